@@ -1,0 +1,1 @@
+//! Reports on class initialization, loading and linking for minijvm.

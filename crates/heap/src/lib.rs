@@ -1,0 +1,1 @@
+//! Objects, allocation, collection, handles and safepoints for minijvm.

@@ -1,0 +1,1 @@
+//! Translates and executes bytecode for minijvm.

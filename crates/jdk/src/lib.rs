@@ -1,0 +1,1 @@
+//! Boots an unmodified JDK on minijvm, and embeds the VM in Rust programs.

@@ -1,0 +1,1 @@
+//! The Java Native Interface for minijvm.

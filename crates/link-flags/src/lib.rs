@@ -1,0 +1,1 @@
+//! Linker flags that let an executable stand in for libjvm.so.

@@ -1,0 +1,1 @@
+//! Verification, preparation and resolution for minijvm.

@@ -1,0 +1,1 @@
+//! Class sources, the run-time class model and class loaders for minijvm.

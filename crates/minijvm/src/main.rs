@@ -1,0 +1,3 @@
+//! A fast JVM bytecode interpreter that explains class initialization.
+
+fn main() {}
