@@ -1,1 +1,38 @@
-//! Boots an unmodified JDK on minijvm, and embeds the VM in Rust programs.
+//! Runs an unmodified JDK's class library on minijvm, and embeds that VM in a Rust program.
+//!
+//! [`Vm::boot`] finds a JDK and boots it on the calling thread; [`Vm::run_main`] and [`Vm::call_static`] run Java
+//! code. The JDK's C libraries allow one VM per process, and need the program to be linked with the flags that
+//! `minijvm_link_flags` emits from `build.rs`. `docs/embedding.md` has a complete example.
+//!
+//! Inside, this crate is all that the VM knows about the JDK: the order of its boot, the native methods that it
+//! expects of a VM (`natives/`, a module per Java class), `java.lang.invoke`, and what differs between versions.
+
+mod boot;
+mod boxing;
+mod discovery;
+mod embedding;
+mod exit;
+mod exports;
+mod fields;
+mod host;
+mod intrinsics;
+mod invoke;
+mod jni_host;
+mod launch;
+mod management;
+mod natives;
+mod options;
+mod reflection;
+mod stack_trace;
+mod threads;
+mod throwables;
+
+pub use boot::BootError;
+pub use discovery::{DiscoveryError, Jdk};
+pub use embedding::{CallError, Initialization, JavaValue, Vm};
+#[doc(hidden)]
+pub use exit::on_exit;
+pub use launch::Launch;
+pub use options::{AssertionRule, AssertionScope, Assertions, Options, Verification};
+
+use host::jdk;

@@ -1,0 +1,114 @@
+//! What the embedder or the command line chooses about a VM.
+
+use std::path::PathBuf;
+
+/// How to boot a VM. Start from [`Options::default`] and set the fields that matter.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The JDK to run on. Without one, [`Jdk::find`](crate::Jdk::find) chooses.
+    pub java_home: Option<PathBuf>,
+    /// The application's folders and jars. If there are none, the working folder.
+    pub class_path: Vec<PathBuf>,
+    /// Folders and jars that the bootstrap loader searches after the JDK's image (`-Xbootclasspath/a`).
+    pub boot_class_path: Vec<PathBuf>,
+    /// System properties (`-D`); a later one replaces an earlier one. Module options are properties too, such as
+    /// `jdk.module.path` and `jdk.module.addopens.0`.
+    pub properties: Vec<(String, String)>,
+    /// The heap's limit in bytes (`-Xmx`). By default it follows the memory of the machine or container.
+    pub max_heap: Option<usize>,
+    /// The heap's size at the start, in bytes (`-Xms`).
+    pub initial_heap: Option<usize>,
+    /// The size of a Java thread's stack, in bytes (`-Xss`).
+    pub stack_size: Option<usize>,
+    /// Where `assert` statements are checked (`-ea`, `-da`, `-esa`).
+    pub assertions: Assertions,
+    /// Which classes are verified (`-Xverify`).
+    pub verification: Verification,
+    /// Whether classes may use the JDK's preview features (`--enable-preview`).
+    pub enable_preview: bool,
+    /// Prints each class as it is loaded (`-verbose:class`).
+    pub verbose_class: bool,
+    /// Prints each collection (`-verbose:gc`).
+    pub verbose_gc: bool,
+    /// Counts instructions and calls (`--stats`).
+    pub stats: bool,
+    /// Collects and moves objects at every chance, to find bugs in the VM.
+    pub gc_stress: bool,
+    /// Checks the whole heap around each collection, to find bugs in the VM.
+    pub gc_verify: bool,
+    /// The flags as they were typed, which a program reads from `RuntimeMXBean.getInputArguments`.
+    pub vm_arguments: Vec<String>,
+}
+
+/// Which classes the linker verifies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Verification {
+    /// None: a damaged class can then corrupt memory.
+    None,
+    /// Those from outside the JDK's image.
+    #[default]
+    Remote,
+    /// The JDK's too.
+    All,
+}
+
+/// Where `assert` statements are checked. By default, nowhere.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Assertions {
+    /// The default for classes that the bootstrap loader did not define (`-ea`).
+    pub user: bool,
+    /// The default for the bootstrap loader's classes (`-esa`).
+    pub system: bool,
+    /// Exceptions to the defaults. The most specific rule wins, and among equals the last.
+    pub rules: Vec<AssertionRule>,
+}
+
+/// One `-ea:…` or `-da:…` flag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AssertionRule {
+    /// The classes that it covers.
+    pub scope: AssertionScope,
+    /// Whether they check their assertions.
+    pub enabled: bool,
+}
+
+/// The classes that an [`AssertionRule`] covers. Names have dots, as in `com.example`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AssertionScope {
+    /// One class.
+    Class(String),
+    /// A package and its subpackages. The empty name is the unnamed package alone.
+    Package(String),
+}
+
+impl Assertions {
+    /// Whether the class called `name` (with dots) checks its assertions.
+    pub(crate) fn enabled_for(&self, name: &str, is_system: bool) -> bool {
+        let last_rule = |scope| self.rules.iter().rfind(|rule| rule.scope == scope).map(|rule| rule.enabled);
+        let packages = name.rmatch_indices('.').map(|(dot, _)| &name[..dot]);
+        let unnamed = (!name.contains('.')).then_some("");
+        last_rule(AssertionScope::Class(name.into()))
+            .or_else(|| packages.chain(unnamed).find_map(|package| last_rule(AssertionScope::Package(package.into()))))
+            .unwrap_or(if is_system { self.system } else { self.user })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::AssertionScope::{Class, Package};
+    use super::*;
+
+    #[test]
+    fn the_most_specific_assertion_rule_wins() {
+        let rules = [(Class("a.b.On".into()), true), (Package("a.b".into()), false), (Package("a".into()), true)];
+        let rules = rules.map(|(scope, enabled)| AssertionRule { scope, enabled }).to_vec();
+        let assertions = Assertions { user: false, system: true, rules };
+        assert!(assertions.enabled_for("a.b.On", false));
+        assert!(!assertions.enabled_for("a.b.c.Off", false));
+        assert!(assertions.enabled_for("a.bc.On", false));
+        assert!(!assertions.enabled_for("Main", false));
+        assert!(assertions.enabled_for("java.lang.String", true));
+    }
+}
