@@ -1,0 +1,115 @@
+//! An ordered list of folders and jars, for the bootstrap loader's appended path and for tools.
+//! The application loader reads its own class path, in Java.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::{Jar, Problem, SourceError, class_of_resource, read_file};
+
+#[derive(Default)]
+pub struct ClassPath {
+    entries: Vec<Entry>,
+}
+
+pub enum Entry {
+    Folder(PathBuf),
+    Jar(Jar),
+}
+
+/// A class file, and the folder or jar that holds it.
+pub struct Found<'a> {
+    pub bytes: Vec<u8>,
+    pub origin: &'a Path,
+}
+
+impl ClassPath {
+    /// Opens every path as Java `release` sees it. Like `java`, it passes over paths that don't exist.
+    pub fn open(paths: impl IntoIterator<Item: AsRef<Path>>, release: u32) -> Result<Self, SourceError> {
+        let present = paths.into_iter().filter(|path| path.as_ref().exists());
+        Ok(Self { entries: present.map(|path| Entry::open(path.as_ref(), release)).collect::<Result<_, _>>()? })
+    }
+
+    /// The first class file for an internal name.
+    pub fn find(&self, name: &str) -> Result<Option<Found<'_>>, SourceError> {
+        for entry in &self.entries {
+            if let Some(bytes) = entry.find(name)? {
+                return Ok(Some(Found { bytes, origin: entry.path() }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The internal names of all classes, sorted, each once.
+    pub fn class_names(&self) -> Result<Vec<String>, SourceError> {
+        let lists: Vec<_> = self.entries.iter().map(Entry::class_names).collect::<Result<_, _>>()?;
+        Ok(sorted_set(lists.concat()))
+    }
+}
+
+impl Entry {
+    pub fn open(path: &Path, release: u32) -> Result<Self, SourceError> {
+        if path.is_dir() { Ok(Self::Folder(path.to_owned())) } else { Jar::open(path, release).map(Self::Jar) }
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Folder(path) => path,
+            Self::Jar(jar) => jar.path(),
+        }
+    }
+
+    pub fn find(&self, name: &str) -> Result<Option<Vec<u8>>, SourceError> {
+        // No class name has these parts (JVMS 4.2.1), and as a path they would leave the folder.
+        if name.split('/').any(|part| part.is_empty() || part.contains(['.', '\0'])) {
+            return Ok(None);
+        }
+        match self {
+            Self::Folder(folder) => match read_file(&folder.join(format!("{name}.class"))) {
+                Err(SourceError { problem: Problem::Io(error), .. }) if is_absence(error.kind()) => Ok(None),
+                outcome => outcome.map(Some),
+            },
+            Self::Jar(jar) => jar.find(name),
+        }
+    }
+
+    /// The internal names of its classes, sorted, each once.
+    pub fn class_names(&self) -> Result<Vec<String>, SourceError> {
+        match self {
+            Self::Folder(folder) => classes_under(folder),
+            Self::Jar(jar) => Ok(jar.class_names()),
+        }
+        .map(sorted_set)
+    }
+}
+
+fn is_absence(kind: ErrorKind) -> bool {
+    matches!(
+        kind,
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory | ErrorKind::InvalidFilename
+    )
+}
+
+fn classes_under(folder: &Path) -> Result<Vec<String>, SourceError> {
+    let mut names = Vec::new();
+    for file in walkdir::WalkDir::new(folder).follow_links(true) {
+        let file = match file {
+            Ok(file) => file,
+            // A link that dangles or loops holds no further class.
+            Err(error) if error.io_error().is_none_or(|error| is_absence(error.kind())) => continue,
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                return Err(SourceError::new(&path, std::io::Error::from(error)));
+            }
+        };
+        let resource = file.path().strip_prefix(folder).ok().and_then(Path::to_str);
+        let resource = resource.filter(|resource| file.file_type().is_file() && !resource.starts_with("META-INF/"));
+        names.extend(resource.and_then(class_of_resource).map(str::to_owned));
+    }
+    Ok(names)
+}
+
+fn sorted_set(mut names: Vec<String>) -> Vec<String> {
+    names.sort_unstable();
+    names.dedup();
+    names
+}
