@@ -1,0 +1,118 @@
+//! Field and method descriptors (JVMS 4.3). Given a malformed one, these functions give nonsense but do not panic.
+
+/// What a field, array element, parameter or result holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Boolean,
+    Byte,
+    Char,
+    Short,
+    Int,
+    Long,
+    Float,
+    Double,
+    Reference,
+    Void,
+}
+
+impl Kind {
+    /// The kind of a field descriptor, or of `V`.
+    #[inline]
+    pub fn of(descriptor: &str) -> Self {
+        match descriptor.as_bytes().first() {
+            Some(b'Z') => Self::Boolean,
+            Some(b'B') => Self::Byte,
+            Some(b'C') => Self::Char,
+            Some(b'S') => Self::Short,
+            Some(b'I') => Self::Int,
+            Some(b'J') => Self::Long,
+            Some(b'F') => Self::Float,
+            Some(b'D') => Self::Double,
+            Some(b'V') => Self::Void,
+            _ => Self::Reference,
+        }
+    }
+
+    /// How many local variables or operand stack entries a value takes.
+    #[inline]
+    pub fn slots(self) -> usize {
+        match self {
+            Self::Void => 0,
+            Self::Long | Self::Double => 2,
+            _ => 1,
+        }
+    }
+
+    /// The computational type (JVMS 2.11.1): small integers become `Int`.
+    #[inline]
+    pub fn widened(self) -> Self {
+        if matches!(self, Self::Boolean | Self::Byte | Self::Char | Self::Short) { Self::Int } else { self }
+    }
+
+    /// Its descriptor. A reference's is that of `Object`.
+    pub fn descriptor(self) -> &'static str {
+        ["Z", "B", "C", "S", "I", "J", "F", "D", "Ljava/lang/Object;", "V"][self as usize]
+    }
+
+    /// Its Java keyword, or `object`.
+    pub fn name(self) -> &'static str {
+        ["boolean", "byte", "char", "short", "int", "long", "float", "double", "object", "void"][self as usize]
+    }
+}
+
+/// The field descriptors of a method's parameters, and then what follows them.
+struct Parameters<'a>(&'a str);
+
+impl<'a> Parameters<'a> {
+    fn of(descriptor: &'a str) -> Self {
+        Self(descriptor.strip_prefix('(').unwrap_or_default())
+    }
+}
+
+impl<'a> Iterator for Parameters<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        let bytes = self.0.as_bytes();
+        let element = bytes.iter().position(|&byte| byte != b'[')?;
+        let last = match bytes[element] {
+            b')' => return None,
+            b'L' => bytes.iter().position(|&byte| byte == b';')?,
+            _ => element,
+        };
+        let (parameter, rest) = self.0.split_at_checked(last + 1)?;
+        self.0 = rest;
+        Some(parameter)
+    }
+}
+
+/// The field descriptor of each parameter in a method descriptor.
+#[inline]
+pub fn parameters(descriptor: &str) -> impl Iterator<Item = &str> {
+    Parameters::of(descriptor)
+}
+
+/// The field descriptor of a method's result, or `V`.
+pub fn return_type(descriptor: &str) -> &str {
+    // A class name may contain a parenthesis, so searching for one is not enough.
+    let mut parameters = Parameters::of(descriptor);
+    parameters.by_ref().for_each(drop);
+    parameters.0.strip_prefix(')').unwrap_or_default()
+}
+
+/// The name of the class that a reference's descriptor stands for: `a/B` for `La/B;`, and an array's unchanged.
+#[inline]
+pub fn class_name(descriptor: &str) -> &str {
+    descriptor.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')).unwrap_or(descriptor)
+}
+
+/// A field descriptor as Java source spells it: `java.lang.String[]` for `[Ljava/lang/String;`.
+pub fn java_name(descriptor: &str) -> String {
+    let element = descriptor.trim_start_matches('[');
+    let name = match Kind::of(element) {
+        Kind::Reference => class_name(element).replace('/', "."),
+        primitive => primitive.name().to_owned(),
+    };
+    name + &"[]".repeat(descriptor.len() - element.len())
+}

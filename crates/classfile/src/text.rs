@@ -1,0 +1,33 @@
+//! Modified UTF-8 (JVMS 4.4.7). It can hold unpaired surrogates, which no Rust string or CESU-8 decoder can.
+
+use crate::reader::Reader;
+
+/// Each UTF-16 unit with the number of bytes that encode it, or `None` for a malformed sequence.
+fn units(bytes: &[u8]) -> impl Iterator<Item = Option<(u16, usize)>> {
+    let mut reader = Reader(bytes);
+    std::iter::from_fn(move || {
+        let lead = reader.u8()?;
+        let (bits, length) = match lead {
+            0x01..=0x7f => (lead, 1),
+            0xc0..=0xdf => (lead & 0x1f, 2),
+            0xe0..=0xef => (lead & 0x0f, 3),
+            _ => return Some(None),
+        };
+        let unit = (1..length).try_fold(u16::from(bits), |unit, _| {
+            reader.u8().filter(|byte| byte & 0xc0 == 0x80).map(|byte| unit << 6 | u16::from(byte & 0x3f))
+        });
+        Some(unit.map(|unit| (unit, length)))
+    })
+}
+
+pub(crate) fn to_utf16(bytes: &[u8]) -> Vec<u16> {
+    units(bytes).map(|unit| unit.map_or(0xfffd, |(unit, _)| unit)).collect()
+}
+
+/// Unpaired surrogates become the last private-use characters, so that different names stay different.
+pub(crate) fn to_string(bytes: &[u8]) -> String {
+    let stand_in = |surrogate: u16| char::from_u32(0x10_2000 + u32::from(surrogate)).unwrap_or_default();
+    char::decode_utf16(to_utf16(bytes))
+        .map(|c| c.unwrap_or_else(|error| stand_in(error.unpaired_surrogate())))
+        .collect()
+}
