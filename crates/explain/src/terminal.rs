@@ -1,0 +1,101 @@
+//! Text for a terminal. Reports always carry styles; the stream that they are written to strips them if need be.
+
+use std::borrow::Cow;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+pub const PLAIN: Style = Style::new();
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const PLACE: Style = AnsiColor::Cyan.on_default();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+
+/// A wider cell pushes the rest of its own row to the right, and not every other row too.
+const WIDEST_COLUMN: usize = 72;
+
+/// Spells out, as `\n` or `\u{1b}`, every character that could move the cursor, restyle or reorder a line.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_active) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// `text`, made [`printable`], in `style`.
+pub fn styled(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", printable(text))
+}
+
+/// "1 class", "2 classes".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}
+
+/// Rows of cells in aligned columns. Cells are made [`printable`], and a column with no text takes no room.
+#[derive(Default)]
+pub struct Table {
+    rows: Vec<Vec<(Style, String)>>,
+}
+
+impl Table {
+    pub fn row<T: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = (Style, T)>) {
+        let mut row: Vec<_> =
+            cells.into_iter().map(|(style, text)| (style, printable(text.as_ref()).into_owned())).collect();
+        while row.pop_if(|(_, text)| text.is_empty()).is_some() {}
+        self.rows.push(row);
+    }
+
+    /// The table's lines, each after `indent`.
+    pub fn render(&self, indent: &str) -> String {
+        let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
+        // A row of one cell is a remark that spans the columns.
+        for row in self.rows.iter().filter(|row| row.len() > 1) {
+            for (width, (_, text)) in widths.iter_mut().zip(row) {
+                *width = text.width().clamp(*width, WIDEST_COLUMN);
+            }
+        }
+        let mut lines = String::new();
+        for row in &self.rows {
+            let mut padding = indent.to_owned();
+            for ((style, text), &width) in row.iter().zip(&widths) {
+                if !text.is_empty() {
+                    lines += &format!("{padding}{style}{text}{style:#}");
+                    padding.clear();
+                }
+                if width > 0 {
+                    padding += &" ".repeat(width.saturating_sub(text.width()) + 3);
+                }
+            }
+            lines.push('\n');
+        }
+        lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("a\x1b[2J\n\u{202e}é"), r"a\u{1b}[2J\n\u{202e}é");
+    }
+
+    #[test]
+    fn columns_align_by_display_width_and_empty_ones_vanish() {
+        let mut table = Table::default();
+        table.row([(PLAIN, "単位"), (PLAIN, ""), (PLAIN, "x")]);
+        table.row([(PLAIN, "a"), (PLAIN, ""), (PLAIN, "y")]);
+        table.row([(PLAIN, "a long remark"), (PLAIN, "")]);
+        assert_eq!(table.render(" "), " 単位   x\n a      y\n a long remark\n");
+    }
+}
