@@ -1,0 +1,167 @@
+//! A thread's `JNIEnv`: its local references, and the crossings between C and the VM.
+//!
+//! A thread in C counts as stopped, so the collector never waits for it. The exception is a critical region,
+//! where C holds a pointer into the heap: there the thread stays running, and a collection waits for it.
+
+use std::cell::{Cell, RefCell};
+use std::mem::{self, ManuallyDrop};
+
+use minijvm_heap::{Handle, HandleMark, Ref};
+use minijvm_interpreter::{Result, Thread, Value};
+
+use crate::reference::{Object, Ownership};
+use crate::table::{FUNCTIONS, FunctionTable};
+use crate::types::{JavaType, value_bits};
+
+/// What a `JNIEnv *` points at.
+#[repr(C)]
+pub struct Env {
+    functions: &'static FunctionTable,
+    thread: Cell<*const Thread>,
+    critical_regions: Cell<u32>,
+    /// Never dropped with the OS thread, because C may detach from a thread destructor that runs after Rust's.
+    locals: ManuallyDrop<RefCell<Locals>>,
+}
+
+/// The bookkeeping for one native call's local references, which are handles of the thread.
+#[derive(Default)]
+struct Locals {
+    /// Slots that `DeleteLocalRef` gave back.
+    free: Vec<*mut u64>,
+    /// For each `PushLocalFrame`: where its handles begin, and the free slots of the frame around it.
+    pushed: Vec<(HandleMark, Vec<*mut u64>)>,
+}
+
+thread_local! {
+    static ENV: Env = const {
+        Env {
+            functions: &FUNCTIONS,
+            thread: Cell::new(std::ptr::null()),
+            critical_regions: Cell::new(0),
+            locals: ManuallyDrop::new(RefCell::new(Locals { free: Vec::new(), pushed: Vec::new() })),
+        }
+    };
+}
+
+impl Env {
+    /// The environment of `thread`, which is the calling thread.
+    pub(crate) fn of(thread: &Thread) -> &Env {
+        // SAFETY: the variable has no destructor, so it lasts as long as the OS thread, and `Env` is not `Sync`.
+        let env = unsafe { &*ENV.with(std::ptr::from_ref) };
+        env.thread.set(thread);
+        env
+    }
+
+    pub(crate) fn thread(&self) -> &Thread {
+        // SAFETY: C gets an `Env` only from `of`, and may use it only while its thread is attached.
+        unsafe { &*self.thread.get() }
+    }
+
+    /// Runs C code with a fresh set of local references. They are freed with the caller's handles.
+    pub(crate) fn call_c<T>(&self, code: impl FnOnce() -> T) -> T {
+        let outer = self.locals.take();
+        self.thread().mutator().enter_native();
+        let result = code();
+        if self.critical_regions.replace(0) == 0 {
+            self.thread().mutator().leave_native();
+        }
+        self.locals.replace(outer);
+        result
+    }
+
+    /// Crosses from C into the VM and back.
+    pub(crate) fn in_vm<T>(&self, body: impl FnOnce(&Thread) -> T) -> T {
+        let thread = self.thread();
+        if self.critical_regions.get() == 0 {
+            thread.mutator().leave_native();
+        }
+        let result = body(thread);
+        if self.critical_regions.get() == 0 {
+            thread.mutator().enter_native();
+        }
+        result
+    }
+
+    /// Runs the body of a JNI function. If it throws, the exception stays pending and C gets `None`.
+    pub fn try_run<T>(&self, body: impl FnOnce(&Thread) -> Result<T>) -> Option<T> {
+        self.in_vm(|thread| {
+            let _scope = thread.mutator().scope();
+            body(thread).ok()
+        })
+    }
+
+    /// As `try_run`, for the functions that fail with zero.
+    pub(crate) fn run<T: Default>(&self, body: impl FnOnce(&Thread) -> Result<T>) -> T {
+        self.try_run(body).unwrap_or_default()
+    }
+
+    /// As `try_run`, for the functions that return `JNI_OK` or `JNI_ERR`.
+    pub(crate) fn run_status(&self, body: impl FnOnce(&Thread) -> Result<()>) -> i32 {
+        self.try_run(body).map_or(-1, |()| 0)
+    }
+
+    /// As `run`, for a Java value. An object becomes a new local reference.
+    pub(crate) fn run_value<T: JavaType>(&self, body: impl FnOnce(&Thread) -> Result<Value>) -> T {
+        self.in_vm(|thread| {
+            let scope = thread.mutator().scope();
+            let Ok(value) = body(thread) else { return T::default() };
+            let Value::Ref(object) = value else { return T::from_bits(value_bits(value)) };
+            let object = object.map(Handle::raw);
+            drop(scope);
+            T::from_bits(self.new_local(object).0 as u64)
+        })
+    }
+
+    pub(crate) fn run_object<H: Into<Value>>(&self, body: impl FnOnce(&Thread) -> Result<H>) -> Object {
+        self.run_value(|thread| body(thread).map(Into::into))
+    }
+
+    fn new_local(&self, object: Option<Ref>) -> Object {
+        let Some(object) = object else { return Object::default() };
+        let slot = match self.locals.borrow_mut().free.pop() {
+            Some(slot) => {
+                // SAFETY: a free slot is a handle of a frame that is still open.
+                unsafe { slot.write(object.bits()) };
+                slot
+            }
+            None => self.thread().mutator().handle(object).slot(),
+        };
+        Object::new(slot, Ownership::Local)
+    }
+
+    pub(crate) fn delete_local(&self, object: Object) {
+        // SAFETY: the slot of a local reference is a handle of this thread, and only C refers to it.
+        if object.ownership() == Some(Ownership::Local) && unsafe { object.slot().replace(0) } != 0 {
+            self.locals.borrow_mut().free.push(object.slot());
+        }
+    }
+
+    pub(crate) fn push_local_frame(&self) {
+        let mut locals = self.locals.borrow_mut();
+        let outer_free = mem::take(&mut locals.free);
+        locals.pushed.push((self.thread().mutator().mark_handles(), outer_free));
+    }
+
+    pub(crate) fn pop_local_frame(&self, result: Object) -> Object {
+        let result = result.get(self.thread()).map(Handle::raw);
+        let frame = self.locals.borrow_mut().pushed.pop();
+        if let Some((mark, outer_free)) = frame {
+            self.thread().mutator().release_handles(mark);
+            self.locals.borrow_mut().free = outer_free;
+        }
+        self.new_local(result)
+    }
+
+    /// Forgets the local references of a thread that detaches.
+    pub(crate) fn reset(&self) {
+        self.locals.take();
+    }
+
+    pub(crate) fn enter_critical_region(&self) {
+        self.critical_regions.update(|count| count + 1);
+    }
+
+    pub(crate) fn leave_critical_region(&self) {
+        self.critical_regions.update(|count| count.saturating_sub(1));
+    }
+}

@@ -1,0 +1,95 @@
+//! Class operations, and the registration of native methods.
+
+use std::sync::atomic::Ordering;
+
+use minijvm_interpreter::{Result, Thread, Trigger};
+use minijvm_loader::{Class, Loader, Method};
+
+use crate::env::Env;
+use crate::library;
+use crate::modified_utf8::Text;
+use crate::reference::Object;
+use crate::types::Boolean;
+
+pub(crate) extern "C" fn version(_: &Env) -> i32 {
+    library().jni_version()
+}
+
+pub(crate) extern "C" fn define(env: &Env, name: Text, loader: Object, bytes: *const u8, length: i32) -> Object {
+    let bytes = match usize::try_from(length) {
+        // SAFETY: C passes a buffer of that length.
+        Ok(length) if !bytes.is_null() => unsafe { std::slice::from_raw_parts(bytes, length) },
+        _ => &[],
+    };
+    env.run_object(|thread| {
+        let class = library().define_class(thread, name.to_str().as_deref(), loader.get(thread), bytes)?;
+        Ok(class.mirror(thread.mutator()))
+    })
+}
+
+pub(crate) extern "C" fn find(env: &Env, name: Text) -> Object {
+    env.run_object(|thread| {
+        let name =
+            name.to_str().ok_or_else(|| thread.throw("java/lang/NoClassDefFoundError", "No class name given"))?;
+        // HotSpot also takes a descriptor here, and libraries rely on it.
+        let name = name.strip_prefix('L').and_then(|name| name.strip_suffix(';')).unwrap_or(&name);
+        let class = Loader::of(thread, library().current_loader(thread)?)?.load(thread, name)?;
+        thread.initialize(class, Trigger::Jni)?;
+        Ok(class.mirror(thread.mutator()))
+    })
+}
+
+pub(crate) extern "C" fn superclass(env: &Env, class: Object) -> Object {
+    env.run_object(|thread| {
+        let class = class.class(thread)?;
+        Ok(class.superclass().filter(|_| !class.is_interface()).map(|class| class.mirror(thread.mutator())))
+    })
+}
+
+pub(crate) extern "C" fn is_assignable(env: &Env, from: Object, to: Object) -> Boolean {
+    env.run(|thread| Ok(from.class(thread)?.is_subtype_of(to.class(thread)?).into()))
+}
+
+pub(crate) extern "C" fn module(env: &Env, class: Object) -> Object {
+    env.run_value(|thread| thread.call_method(class.non_null(thread)?, "getModule", "()Ljava/lang/Module;", &[]))
+}
+
+/// `JNINativeMethod`
+#[repr(C)]
+pub(crate) struct Registration {
+    name: Text,
+    descriptor: Text,
+    address: usize,
+}
+
+impl Registration {
+    fn method(&self, thread: &Thread, class: Class) -> Result<Method> {
+        let (name, descriptor) = (self.name.to_str().unwrap_or_default(), self.descriptor.to_str().unwrap_or_default());
+        let message = match class.find_method(&name, &descriptor) {
+            Some(method) if method.is_native() => return Ok(method),
+            Some(method) => format!("Method {method} is not declared as native"),
+            None => format!("Method '{}.{name}{descriptor}' name or signature does not match", class.java_name()),
+        };
+        Err(thread.throw("java/lang/NoSuchMethodError", &message))
+    }
+}
+
+pub(crate) extern "C" fn register_natives(env: &Env, class: Object, methods: *const Registration, count: i32) -> i32 {
+    env.run_status(|thread| {
+        let class = class.class(thread)?;
+        for index in 0..count {
+            // SAFETY: C passes an array of `count` entries.
+            let registration = unsafe { &*methods.add(index as usize) };
+            registration.method(thread, class)?.native_address().store(registration.address, Ordering::Release);
+        }
+        Ok(())
+    })
+}
+
+pub(crate) extern "C" fn unregister_natives(env: &Env, class: Object) -> i32 {
+    env.run_status(|thread| {
+        let natives = class.class(thread)?.methods().filter(|method| method.is_native());
+        natives.for_each(|method| method.native_address().store(0, Ordering::Release));
+        Ok(())
+    })
+}

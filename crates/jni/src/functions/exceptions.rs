@@ -1,0 +1,61 @@
+//! Throwing, inspecting and clearing the pending exception.
+
+use minijvm_interpreter::Value;
+
+use super::strings::new_string_from;
+use super::{calls, members};
+use crate::env::Env;
+use crate::modified_utf8::Text;
+use crate::reference::Object;
+use crate::types::Boolean;
+
+pub(crate) extern "C" fn throw(env: &Env, exception: Object) -> i32 {
+    env.run_status(|thread| {
+        let _pending = thread.throw_object(exception.non_null(thread)?);
+        Ok(())
+    })
+}
+
+pub(crate) extern "C" fn throw_new(env: &Env, class: Object, message: Text) -> i32 {
+    env.run_status(|thread| {
+        thread.take_exception();
+        let class = class.class(thread)?;
+        let message = new_string_from(thread, message)?;
+        let descriptor = if message.is_some() { "(Ljava/lang/String;)V" } else { "()V" };
+        let constructor = members::find_method(thread, class, "<init>", descriptor, false)?;
+        let exception = calls::allocate(thread, class)?;
+        let arguments: Vec<Value> = [exception].into_iter().chain(message).map(Value::from).collect();
+        thread.call(constructor, &arguments)?;
+        let _pending = thread.throw_object(exception);
+        Ok(())
+    })
+}
+
+pub(crate) extern "C" fn occurred(env: &Env) -> Object {
+    env.run_object(|thread| Ok(thread.pending_exception()))
+}
+
+pub(crate) extern "C" fn check(env: &Env) -> Boolean {
+    env.run(|thread| Ok(thread.pending_exception().is_some().into()))
+}
+
+pub(crate) extern "C" fn clear(env: &Env) {
+    env.try_run(|thread| Ok(thread.take_exception()));
+}
+
+/// Prints the pending exception and clears it.
+pub(crate) extern "C" fn describe(env: &Env) {
+    env.try_run(|thread| {
+        let Some(exception) = thread.take_exception() else { return Ok(()) };
+        let name = thread.call_method(thread.non_null(thread.object())?, "getName", "()Ljava/lang/String;", &[])?;
+        eprint!("Exception in thread \"{}\" ", thread.string(thread.non_null(name.object())?));
+        thread.call_method(exception, "printStackTrace", "()V", &[]).map(drop)
+    });
+    clear(env);
+}
+
+pub(crate) extern "C" fn fatal_error(env: &Env, message: Text) -> ! {
+    eprintln!("FATAL ERROR in native method: {}", message.to_str().unwrap_or_default());
+    env.in_vm(|thread| thread.frames().for_each(|frame| eprintln!("\tat {}", frame.method())));
+    std::process::abort()
+}

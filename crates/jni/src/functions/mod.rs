@@ -1,0 +1,49 @@
+//! The JNI functions, grouped as the specification groups them. `table` gives each its index.
+//!
+//! C is trusted, as the specification allows: its pointers, identifiers and references are valid and of the right
+//! type. Null objects and indexes out of bounds do throw.
+
+pub(crate) mod arrays;
+pub(crate) mod calls;
+pub(crate) mod classes;
+pub(crate) mod exceptions;
+pub(crate) mod members;
+pub(crate) mod objects;
+pub(crate) mod references;
+pub(crate) mod strings;
+
+use crate::types::Boolean;
+
+/// The `jboolean *isCopy` parameter, which may be null.
+type IsCopy<'a> = Option<&'a mut Boolean>;
+
+fn report_copy(is_copy: IsCopy, copied: bool) {
+    if let Some(is_copy) = is_copy {
+        *is_copy = copied.into();
+    }
+}
+
+/// Copies `items` to memory that C holds until it calls a release function. Null if there is no memory left.
+fn lend<T: Copy>(items: &[T], is_copy: IsCopy) -> *mut T {
+    report_copy(is_copy, true);
+    // SAFETY: the block holds the items and one zero after them, which ends a string.
+    unsafe {
+        let copy = libc::calloc(items.len() + 1, size_of::<T>()).cast::<T>();
+        if !copy.is_null() {
+            copy.copy_from_nonoverlapping(items.as_ptr(), items.len());
+        }
+        copy
+    }
+}
+
+/// Takes back what [`lend`] gave out.
+fn take_back<T>(copy: *mut T) {
+    // SAFETY: C releases each copy once.
+    unsafe { libc::free(copy.cast()) }
+}
+
+/// The indexes from `start` to `start + count`, if a sequence of `length` has them all.
+fn region(start: i32, count: i32, length: usize) -> Option<std::ops::Range<usize>> {
+    let (start, count) = (usize::try_from(start).ok()?, usize::try_from(count).ok()?);
+    (start + count <= length).then_some(start..start + count)
+}

@@ -1,0 +1,114 @@
+//! The invocation interface (`JavaVM`), through which threads that C started attach to the running VM.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use minijvm_interpreter::Thread;
+
+use crate::env::Env;
+use crate::library;
+use crate::modified_utf8::Text;
+use crate::reference::Object;
+use crate::table::Table;
+
+const JNI_OK: i32 = 0;
+const JNI_ERR: i32 = -1;
+const JNI_EDETACHED: i32 = -2;
+const JNI_EVERSION: i32 = -3;
+
+/// What a `JavaVM *` points at.
+#[repr(transparent)]
+pub(crate) struct JavaVm(&'static Table<8>);
+
+static JAVA_VM: JavaVm = JavaVm(&Table([
+    std::ptr::null(),
+    std::ptr::null(),
+    std::ptr::null(),
+    destroy as *const (),
+    attach::<false> as *const (),
+    detach as *const (),
+    get_env as *const (),
+    attach::<true> as *const (),
+]));
+
+thread_local! {
+    /// Owns the thread that `attach` made. It is a raw pointer so that C can still detach from a thread destructor.
+    static ATTACHED: Cell<*const Thread> = const { Cell::new(std::ptr::null()) };
+}
+
+/// Whether `version` is a JNI version that the class library knows.
+pub fn is_supported_version(version: i32) -> bool {
+    let known = matches!((version >> 16, version & 0xffff), (1, 1 | 2 | 4 | 6 | 8) | (9 | 10 | 19..=21 | 24, 0));
+    known && version <= library().jni_version()
+}
+
+pub(crate) extern "C" fn get_java_vm(_: &Env, vm: &mut *const JavaVm) -> i32 {
+    *vm = &JAVA_VM;
+    JNI_OK
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn JNI_GetCreatedJavaVMs(vms: Option<&mut *const JavaVm>, capacity: i32, count: Option<&mut i32>) -> i32 {
+    if let Some(first) = vms.filter(|_| capacity > 0) {
+        *first = &JAVA_VM;
+    }
+    if let Some(count) = count {
+        *count = 1;
+    }
+    JNI_OK
+}
+
+/// Only the program that made a VM may destroy it, and that is never C.
+extern "C" fn destroy(_: &JavaVm) -> i32 {
+    eprintln!("minijvm: DestroyJavaVM is not supported");
+    JNI_ERR
+}
+
+extern "C" fn get_env(_: &JavaVm, env: &mut *const Env, version: i32) -> i32 {
+    *env = std::ptr::null();
+    match Thread::current() {
+        None => JNI_EDETACHED,
+        Some(_) if !is_supported_version(version) => JNI_EVERSION,
+        Some(thread) => {
+            *env = Env::of(thread);
+            JNI_OK
+        }
+    }
+}
+
+/// `JavaVMAttachArgs`
+#[repr(C)]
+struct AttachArguments {
+    version: i32,
+    name: Text,
+    group: Object,
+}
+
+extern "C" fn attach<const DAEMON: bool>(_: &JavaVm, env: &mut *const Env, arguments: Option<&AttachArguments>) -> i32 {
+    if let Some(thread) = Thread::current() {
+        *env = Env::of(thread);
+        return JNI_OK;
+    }
+    let arguments = arguments.filter(|arguments| is_supported_version(arguments.version));
+    let name = arguments.and_then(|arguments| arguments.name.to_str());
+    let group = |thread: &Thread| arguments?.group.get(thread);
+    let Some(thread) = library().attach_thread(name.as_deref(), &group, DAEMON) else { return JNI_ERR };
+    *env = Env::of(&thread);
+    thread.mutator().enter_native();
+    ATTACHED.set(Arc::into_raw(thread));
+    JNI_OK
+}
+
+extern "C" fn detach(_: &JavaVm) -> i32 {
+    let Some(thread) = Thread::current() else { return JNI_OK };
+    // A thread with Java frames cannot detach.
+    if ATTACHED.get().is_null() || Env::of(thread).in_vm(|thread| thread.frames().next().is_some()) {
+        return JNI_ERR;
+    }
+    // SAFETY: `attach` stored the pointer, and it is taken back once.
+    let thread = unsafe { Arc::from_raw(ATTACHED.replace(std::ptr::null())) };
+    thread.mutator().leave_native();
+    Env::of(&thread).reset();
+    library().detach_thread(&thread);
+    JNI_OK
+}
