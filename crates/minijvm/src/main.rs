@@ -1,3 +1,20 @@
-//! A fast JVM bytecode interpreter that explains class initialization.
+//! The `minijvm` command: `java`'s launcher, and the subcommands that report on classes.
 
-fn main() {}
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")))]
+compile_error!("minijvm builds only for Linux on x86-64 with glibc");
+
+mod arguments;
+mod commands;
+mod crash;
+mod output;
+mod program;
+mod progress;
+mod settings;
+mod vm_thread;
+
+fn main() {
+    crash::install_hook();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    std::process::exit(commands::dispatch(words.collect()))
+}

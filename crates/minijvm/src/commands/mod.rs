@@ -1,0 +1,78 @@
+//! The subcommands. Each module has an `Args` for clap and a `run` that returns the exit code.
+
+mod generate;
+mod run;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::{arguments, output};
+
+/// The exit code of `java`, and so of the commands that run a program, when it cannot be started.
+const NOT_STARTED: i32 = 1;
+/// The exit code of the other commands on a wrong call or unreadable input.
+const WRONG_CALL: i32 = 2;
+/// The exit code when a command finds what it looks for.
+pub const FINDINGS: i32 = 3;
+
+/// A fast JVM bytecode interpreter that explains class initialization
+#[derive(Parser)]
+#[command(name = "minijvm", version, disable_version_flag = true)]
+#[command(args_conflicts_with_subcommands = true, args_override_self = true, arg_required_else_help = true)]
+#[command(override_usage = run::USAGE, after_help = run::OTHER_FLAGS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Args,
+    /// Print the manual page or a shell's completions
+    #[arg(long, value_name = "WHAT", exclusive = true)]
+    generate: Option<generate::Kind>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a program, even one whose main class has a subcommand's name
+    #[command(after_help = run::OTHER_FLAGS)]
+    Run(run::Args),
+}
+
+/// Carries out a command line, given without the program's name, and returns the exit code.
+pub fn dispatch(words: Vec<String>) -> i32 {
+    let mut grammar = Cli::command();
+    let mut scanner = arguments::Scanner::new(&grammar);
+    let respelled = scanner.respell(words);
+    let failure = if scanner.runs_a_program() { NOT_STARTED } else { WRONG_CALL };
+    let outcome = respelled.and_then(|words| {
+        let matches = grammar.try_get_matches_from_mut(words);
+        match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
+            Ok(cli) => cli.run(),
+            Err(help_or_error) => {
+                output::ignore_closed_pipe(help_or_error.print())?;
+                Ok(if help_or_error.use_stderr() { failure } else { 0 })
+            }
+        }
+    });
+    outcome.unwrap_or_else(|error| {
+        output::print_error(&error);
+        failure
+    })
+}
+
+impl Cli {
+    fn run(self) -> anyhow::Result<i32> {
+        if let Some(kind) = self.generate {
+            return generate::run(kind, Cli::command());
+        }
+        match self.command.unwrap_or(Command::Run(self.run)) {
+            Command::Run(args) => run::run(args),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_grammar_is_consistent() {
+        <super::Cli as clap::CommandFactory>::command().debug_assert();
+    }
+}

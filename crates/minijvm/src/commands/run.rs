@@ -1,0 +1,34 @@
+//! `minijvm [run]`: runs a program as `java` does.
+
+use minijvm_jdk::Vm;
+
+use crate::program::ProgramArgs;
+
+pub const USAGE: &str = "minijvm [OPTIONS] <Main.class | com.example.Main | Main.java> [ARGUMENT]...
+       minijvm [OPTIONS] -jar <app.jar> [ARGUMENT]...
+       minijvm [OPTIONS] -m <module[/class]> [ARGUMENT]...
+       minijvm <COMMAND> ...";
+
+/// Help for the flags of `java` whose spelling clap cannot show.
+pub const OTHER_FLAGS: &str = "\
+Also, as for java:
+  -Xmx<SIZE>, -Xms<SIZE>, -Xss<SIZE>  The heap's limit, its first size, and a thread's stack size
+  -ea[:<CLASS>|:<PACKAGE>...], -da    Check, or skip, assertions (-esa and -dsa for the JDK's)
+  -verbose:class, -verbose:gc         Print each class loaded, or each collection
+  -Xverify:<all|remote|none>          Which classes to verify
+  -Xbootclasspath/a:<PATH>            Append to the bootstrap loader's path
+  -version, -showversion              Print the versions on standard error, and exit or go on
+  @<FILE>                             Read more arguments from a file
+Tuning flags (-server, -Xint, -Xshare:..., -XX:...) are accepted. CLASSPATH, JDK_JAVA_OPTIONS and
+JAVA_TOOL_OPTIONS are read, and RUST_LOG turns on the VM's own logs.";
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<i32> {
+    args.program.prepare()?.map_or(Ok(0), |program| program.run(Vm::boot))
+}

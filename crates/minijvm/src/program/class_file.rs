@@ -1,0 +1,70 @@
+//! `minijvm some/folder/Main.class`: the name inside the file tells where the class path starts.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use minijvm_classfile::ClassFile;
+use minijvm_jdk::Jdk;
+
+const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
+/// What a class file's major version exceeds its Java release by.
+const RELEASE_TO_MAJOR: u16 = 44;
+
+/// A class file's place on a class path.
+pub struct Located {
+    /// The class's name, with dots.
+    pub name: String,
+    /// The folder that holds its outermost package.
+    pub root: PathBuf,
+}
+
+pub fn locate(path: &Path, jdk: &Jdk) -> Result<Located> {
+    let class = parse(path, jdk)?;
+    let name = class.name().replace('/', ".");
+    let expected = PathBuf::from(format!("{}.class", class.name()));
+    // The path as typed may not show the package's folders: it may start inside them, or be a link.
+    let spellings = [Ok(path.to_owned()), std::path::absolute(path)].into_iter();
+    let mut spellings = spellings.chain(std::iter::once_with(|| path.canonicalize())).flatten();
+    let full_path = spellings.find(|spelling| spelling.ends_with(&expected)).with_context(|| {
+        let fault = if path.file_name() == expected.file_name() {
+            "is in the wrong folder for its package"
+        } else {
+            "has the wrong file name"
+        };
+        format!(
+            "{} holds class {name}, and {fault}; move it to {} under any folder, as `javac -d FOLDER` does",
+            path.display(),
+            expected.display()
+        )
+    })?;
+    let root = full_path.ancestors().nth(expected.components().count()).filter(|root| *root != Path::new(""));
+    let root = root.unwrap_or(Path::new(".")).to_owned();
+    ensure!(
+        !root.to_string_lossy().contains(':'),
+        "the folder {} cannot be on a class path, because its name has a `:`; run minijvm from inside it",
+        root.display()
+    );
+    Ok(Located { name, root })
+}
+
+fn parse(path: &Path, jdk: &Jdk) -> Result<ClassFile> {
+    let shown = path.display();
+    let bytes = minijvm_loader::source::read_file(path)?;
+    ensure!(
+        bytes.starts_with(&MAGIC),
+        "{shown} is not a class file (it does not start with the magic number CAFEBABE); compile one with `javac`"
+    );
+    if let Some(&[high, low]) = bytes.get(6..8) {
+        let major = u16::from_be_bytes([high, low]);
+        ensure!(
+            major <= jdk.class_file_version(),
+            "{shown} is too new: it was compiled for Java {} (class file version {major}), and {} is JDK {version}; \
+             pass --java-home with a newer JDK, or compile with `javac --release {version}`",
+            major - RELEASE_TO_MAJOR,
+            jdk.home.display(),
+            version = jdk.version
+        );
+    }
+    ClassFile::parse(bytes.into())
+        .map_err(|error| anyhow!("{shown} is not a valid class file: {error}; compile or copy it again"))
+}
