@@ -1,0 +1,158 @@
+//! Making objects: a bump in the thread's own buffer, or else a new buffer, or else a collection.
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::barrier::{move_slots, record};
+use crate::collector::{Collector, Goal};
+use crate::generations::heap;
+use crate::memory::KIB;
+use crate::{HEADER_SIZE, Handle, LENGTH_OFFSET, Mutator, Ref, SECOND_SHAPE_OFFSET, Shape, array_size, metadata};
+
+/// Buffers start small, for programs with thousands of threads. The largest is still in cache once it is zeroed.
+const BUFFER_SIZES: Range<usize> = KIB..32 * KIB;
+/// Under stress, one collection in this many is a full one.
+const STRESS_FULL_PERIOD: usize = 16;
+
+/// The heap is full of reachable objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("Java heap space")]
+pub struct OutOfMemory;
+
+/// Zeroed memory in eden that one thread allocates from.
+#[derive(Default)]
+#[repr(C)]
+pub(crate) struct Buffer {
+    top: Cell<usize>,
+    end: Cell<usize>,
+    size: Cell<usize>,
+}
+
+impl Buffer {
+    pub(crate) fn retire(&self) {
+        self.top.set(0);
+        self.end.set(0);
+        self.size.set(self.size.get() / 2);
+    }
+
+    fn next_size(&self) -> usize {
+        self.size.set((self.size.get() * 2).clamp(BUFFER_SIZES.start, BUFFER_SIZES.end));
+        self.size.get()
+    }
+}
+
+#[inline(always)]
+fn give_header(address: usize, shape: Shape) -> Ref {
+    let object = Ref::at(address);
+    object.set(0, u64::from(shape.bits()));
+    object
+}
+
+impl Mutator {
+    /// A zeroed object of `size` bytes, a multiple of 8, if the buffer has room. Never a safepoint.
+    #[inline(always)]
+    pub fn try_allocate(&self, shape: Shape, size: usize) -> Option<Ref> {
+        let start = self.buffer.top.get();
+        let end = start.wrapping_add(size);
+        if end > self.buffer.end.get() {
+            return None;
+        }
+        self.buffer.top.set(end);
+        Some(give_header(start, shape))
+    }
+
+    /// An array, if the buffer has room. Never a safepoint.
+    #[inline(always)]
+    pub fn try_allocate_array(&self, shape: Shape, length: u32) -> Option<Ref> {
+        let array = self.try_allocate(shape, array_size(shape.element_size(), length as usize))?;
+        array.set(LENGTH_OFFSET, length);
+        Some(array)
+    }
+
+    #[inline]
+    pub fn new_instance(&self, shape: Shape) -> Result<Handle, OutOfMemory> {
+        Ok(self.handle(self.allocate(shape, shape.size())?))
+    }
+
+    #[inline]
+    pub fn new_array(&self, shape: Shape, length: usize) -> Result<Handle, OutOfMemory> {
+        let stored_length = i32::try_from(length).map_err(|_| OutOfMemory)?;
+        let array = self.allocate(shape, array_size(shape.element_size(), length))?;
+        array.set(LENGTH_OFFSET, stored_length);
+        Ok(self.handle(array))
+    }
+
+    /// An object of an extended `shape`, which `second` lays out.
+    pub fn new_extended(&self, shape: Shape, second: Shape) -> Result<Handle, OutOfMemory> {
+        let scope = self.scope();
+        self.keep_alive(second.owner());
+        let object = self.allocate(shape, second.size())?;
+        object.set(SECOND_SHAPE_OFFSET, second.bits());
+        drop(scope);
+        Ok(self.handle(object))
+    }
+
+    /// A shallow copy, unlocked and with no identity hash yet.
+    pub fn clone_object(&self, original: Handle) -> Result<Handle, OutOfMemory> {
+        let size = original.raw().size();
+        let copy = self.allocate(original.shape(), size)?;
+        move_slots(original.raw().start() + HEADER_SIZE, copy.start() + HEADER_SIZE, size - HEADER_SIZE);
+        if !copy.is_young() {
+            copy.for_each_slot(|slot| record(slot, slot.get()));
+        }
+        Ok(self.handle(copy))
+    }
+
+    /// Collects the whole heap, as `System.gc` asks.
+    pub fn collect(&self) {
+        Collector::run(&self.claim_world(), Goal::Full);
+    }
+
+    #[inline]
+    fn allocate(&self, shape: Shape, size: usize) -> Result<Ref, OutOfMemory> {
+        self.try_allocate(shape, size).map_or_else(|| self.allocate_slowly(shape, size), Ok)
+    }
+
+    #[cold]
+    fn allocate_slowly(&self, shape: Shape, size: usize) -> Result<Ref, OutOfMemory> {
+        let _scope = self.scope();
+        self.keep_alive(shape.owner());
+        let stress = heap().config.stress;
+        if stress != 0 {
+            self.apply_stress(stress);
+        }
+        // An object that would waste much of a buffer gets memory of its own. So does each one under stress, which
+        // keeps the buffer empty and brings every allocation here.
+        let alone = stress != 0 || size > BUFFER_SIZES.end / 8;
+        let memory = self.claim(size, if alone { size } else { size + self.buffer.next_size() })?;
+        if !alone {
+            self.buffer.top.set(memory.start + size);
+            self.buffer.end.set(memory.end);
+        }
+        Ok(give_header(memory.start, shape))
+    }
+
+    fn claim(&self, size: usize, wanted: usize) -> Result<Range<usize>, OutOfMemory> {
+        let without_collecting = || {
+            let mut generations = heap().generations.lock();
+            let full_is_due = generations.is_large(size) && generations.full_collection_is_due(size);
+            if full_is_due || metadata::wants_collection() { None } else { generations.claim(size, wanted) }
+        };
+        let claim = without_collecting().or_else(|| {
+            let world = self.claim_world();
+            // Another thread may have collected while this one waited for its turn.
+            without_collecting().or_else(|| Collector::run(&world, Goal::Allocate { size, wanted }))
+        });
+        Ok(claim.ok_or(OutOfMemory)?.zeroed())
+    }
+
+    fn apply_stress(&self, period: usize) {
+        static CHANCES: AtomicUsize = AtomicUsize::new(1);
+        let chance = CHANCES.fetch_add(1, Relaxed);
+        if chance.is_multiple_of(period) {
+            let full = (chance / period).is_multiple_of(STRESS_FULL_PERIOD);
+            Collector::run(&self.claim_world(), if full { Goal::Full } else { Goal::Young });
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The write barrier, and the remembered set that it feeds: the slots outside the young generation that point into it.
+//!
+//! The set is exact: one bit for each slot. Two levels of summary bytes lead a young collection to the bits that are
+//! set, so its cost follows the entries and not the old generation's size. Adding takes no lock, no thread and no call.
+
+use std::arch::x86_64::__m128i;
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use crate::memory::{METADATA, MIB, REMEMBERED_BITS, REMEMBERED_SUMMARIES, Region, YOUNG};
+use crate::object::{ELEMENTS_OFFSET, REFERENCE_SIZE, Ref, Slot};
+
+/// The bytes of heap that a word of bits, a fine summary byte and a coarse one stand for.
+const WORD_SPAN: usize = 64 * REFERENCE_SIZE;
+const FINE_SPAN: usize = 8 * WORD_SPAN;
+const COARSE_SPAN: usize = 64 * FINE_SPAN;
+const COARSE: usize = REMEMBERED_SUMMARIES;
+const FINE: usize = REMEMBERED_SUMMARIES + MIB;
+
+const fn word_address(address: usize) -> usize {
+    REMEMBERED_BITS + address / WORD_SPAN * 8
+}
+
+#[inline(always)]
+fn word(address: usize) -> &'static AtomicU64 {
+    // SAFETY: `Coverage` maps the bits for an address before any slot is placed there.
+    unsafe { AtomicU64::from_ptr(word_address(address) as *mut u64) }
+}
+
+#[inline(always)]
+fn bit(slot: Slot) -> u64 {
+    1 << (slot.0 / REFERENCE_SIZE % 64)
+}
+
+#[inline(always)]
+fn summary(table: usize, index: usize) -> &'static AtomicU8 {
+    // SAFETY: `map_summaries` maps both tables whole, before the first object exists.
+    unsafe { AtomicU8::from_ptr((table + index) as *mut u8) }
+}
+
+/// The barrier: every store of a reference ends here.
+#[inline(always)]
+pub(crate) fn record(slot: Slot, value: Option<Ref>) {
+    if slot.0 < YOUNG && value.is_some_and(Ref::is_young) && !is_remembered(slot) {
+        word(slot.0).fetch_or(bit(slot), Relaxed);
+        summarize(slot);
+    }
+}
+
+/// Adds a slot while the world is stopped, which saves the atomic instruction.
+#[inline(always)]
+pub(crate) fn remember_alone(slot: Slot) {
+    word(slot.0).store(word(slot.0).load(Relaxed) | bit(slot), Relaxed);
+    summarize(slot);
+}
+
+#[inline(always)]
+fn summarize(slot: Slot) {
+    summary(FINE, slot.0 / FINE_SPAN).store(1, Relaxed);
+    summary(COARSE, slot.0 / COARSE_SPAN).store(1, Relaxed);
+}
+
+#[inline(always)]
+pub(crate) fn is_remembered(slot: Slot) -> bool {
+    word(slot.0).load(Relaxed) & bit(slot) != 0
+}
+
+/// Removes the slots of a space from the set and visits each. The visitor may put its slot back.
+pub(crate) fn drain(space: Range<usize>, mut visit: impl FnMut(Slot)) {
+    let take = |flag: &AtomicU8| flag.load(Relaxed) != 0 && (flag.store(0, Relaxed), true).1;
+    let coarse_indexes = space.start / COARSE_SPAN..space.end.div_ceil(COARSE_SPAN);
+    for coarse in coarse_indexes.filter(|&index| take(summary(COARSE, index))) {
+        for fine in (coarse * 64..(coarse + 1) * 64).filter(|&index| take(summary(FINE, index))) {
+            for first in (fine * FINE_SPAN..(fine + 1) * FINE_SPAN).step_by(WORD_SPAN) {
+                let mut bits = word(first).load(Relaxed);
+                word(first).store(0, Relaxed);
+                while bits != 0 {
+                    visit(Slot(first + bits.trailing_zeros() as usize * REFERENCE_SIZE));
+                    bits &= bits - 1;
+                }
+            }
+        }
+    }
+}
+
+pub(crate) fn map_summaries() -> io::Result<()> {
+    Region::sparse(REMEMBERED_SUMMARIES).grow_to(FINE + YOUNG / FINE_SPAN)
+}
+
+/// The remembered bits of one space, which must grow with it.
+pub(crate) struct Coverage(Region);
+
+impl Coverage {
+    pub(crate) const fn new(space_start: usize) -> Coverage {
+        assert!(space_start >= METADATA);
+        Coverage(Region::sparse(word_address(space_start)))
+    }
+
+    pub(crate) fn grow_to(&mut self, space_end: usize) -> io::Result<()> {
+        self.0.grow_to(word_address(space_end.next_multiple_of(COARSE_SPAN)))
+    }
+}
+
+/// Copies `count` elements between reference arrays, which may be one array. The caller has checked the bounds and the
+/// element types.
+#[inline]
+pub fn copy_references(source: Ref, from: usize, target: Ref, to: usize, count: usize) {
+    let read = source.slot(ELEMENTS_OFFSET + from * REFERENCE_SIZE).0;
+    let write = target.slot(ELEMENTS_OFFSET + to * REFERENCE_SIZE).0;
+    move_slots(read, write, count * REFERENCE_SIZE);
+    if !target.is_young() {
+        for slot in (0..count).map(|index| Slot(write + index * REFERENCE_SIZE)) {
+            record(slot, slot.get());
+        }
+    }
+}
+
+/// `memmove` that never splits a slot. The real one may copy bytes, and a racing thread would see half a reference.
+#[inline]
+pub(crate) fn move_slots(read: usize, write: usize, size: usize) {
+    #[derive(Clone, Copy)]
+    #[repr(C, packed(4))]
+    struct FourSlots(__m128i);
+
+    #[inline(always)]
+    fn copy<T: Copy>(read: usize, write: usize, offset: usize) {
+        // SAFETY: both ranges lie inside objects, and are aligned for slots.
+        unsafe { ((write + offset) as *mut T).write_volatile(((read + offset) as *const T).read_volatile()) }
+    }
+
+    let wide = (0..size / 16).map(|index| index * 16);
+    let narrow = (size / 16 * 4..size / REFERENCE_SIZE).map(|index| index * REFERENCE_SIZE);
+    if write.wrapping_sub(read) >= size {
+        wide.for_each(|offset| copy::<FourSlots>(read, write, offset));
+        narrow.for_each(|offset| copy::<u32>(read, write, offset));
+    } else {
+        narrow.rev().for_each(|offset| copy::<u32>(read, write, offset));
+        wide.rev().for_each(|offset| copy::<FourSlots>(read, write, offset));
+    }
+}

@@ -1,0 +1,115 @@
+//! The old generation's side tables: a mark bit for each word, and where each run of 64 words slides to.
+//!
+//! Every word of a live object is marked, so an object's new address is its run's destination plus the marked words
+//! before it in the run. Headers need no room for forwarding, and dead objects are never read.
+
+use std::io;
+use std::ops::Range;
+
+use crate::Ref;
+use crate::memory::{DESTINATIONS, MARK_BITS, OLD, Region, fill};
+use crate::object::ALIGNMENT;
+
+/// The bytes of heap that one `u64` of mark bits stands for.
+const RUN: usize = 64 * ALIGNMENT;
+
+pub(crate) struct MarkTables {
+    bits: Region,
+    destinations: Region,
+}
+
+#[inline(always)]
+fn run_of(address: usize) -> usize {
+    (address - OLD) / RUN
+}
+
+#[inline(always)]
+fn position_in_run(address: usize) -> usize {
+    address / ALIGNMENT % 64
+}
+
+#[inline(always)]
+fn bits<'a>(run: usize) -> &'a mut u64 {
+    // SAFETY: the tables are mapped ahead of the old generation, and only the collecting thread uses them.
+    unsafe { &mut *(MARK_BITS as *mut u64).add(run) }
+}
+
+/// In words, as a compressed reference is.
+#[inline(always)]
+fn destination<'a>(run: usize) -> &'a mut u32 {
+    // SAFETY: as in `bits`.
+    unsafe { &mut *(DESTINATIONS as *mut u32).add(run) }
+}
+
+impl MarkTables {
+    pub(crate) fn new() -> MarkTables {
+        MarkTables { bits: Region::sparse(MARK_BITS), destinations: Region::sparse(DESTINATIONS) }
+    }
+
+    pub(crate) fn grow_to(&mut self, old_end: usize) -> io::Result<()> {
+        let runs = run_of(old_end) + 1;
+        self.bits.grow_to(MARK_BITS + runs * size_of::<u64>())?;
+        self.destinations.grow_to(DESTINATIONS + runs * size_of::<u32>())
+    }
+}
+
+#[inline(always)]
+pub(super) fn is_marked(object: Ref) -> bool {
+    *bits(run_of(object.start())) >> position_in_run(object.start()) & 1 != 0
+}
+
+/// Marks an object's first word, which needs no look at the object.
+#[inline(always)]
+pub(super) fn mark_start(object: Ref) {
+    *bits(run_of(object.start())) |= 1 << position_in_run(object.start());
+}
+
+#[inline(always)]
+pub(super) fn mark_whole(object: Ref, size: usize) {
+    let (first, last) = (object.start(), object.start() + size - ALIGNMENT);
+    let (head, tail) = (u64::MAX << position_in_run(first), u64::MAX >> (63 - position_in_run(last)));
+    if run_of(first) == run_of(last) {
+        *bits(run_of(first)) |= head & tail;
+    } else {
+        *bits(run_of(first)) |= head;
+        (run_of(first) + 1..run_of(last)).for_each(|run| *bits(run) = u64::MAX);
+        *bits(run_of(last)) |= tail;
+    }
+}
+
+/// The first word in `range` whose mark is `marked`, or the range's end.
+#[inline(always)]
+pub(super) fn find(range: Range<usize>, marked: bool) -> usize {
+    let mut address = range.start;
+    while address < range.end {
+        let word = *bits(run_of(address));
+        let ahead = if marked { word } else { !word } >> position_in_run(address);
+        if ahead != 0 {
+            return range.end.min(address + ahead.trailing_zeros() as usize * ALIGNMENT);
+        }
+        address = (address + 1).next_multiple_of(RUN);
+    }
+    range.end
+}
+
+/// Plans to slide the marked words of `used` together from `bottom` up. Returns where they will end.
+pub(super) fn plan(used: Range<usize>, bottom: usize) -> usize {
+    let mut next = (bottom / ALIGNMENT) as u32;
+    for run in run_of(used.start)..=run_of(used.end) {
+        *destination(run) = next;
+        next += bits(run).count_ones();
+    }
+    next as usize * ALIGNMENT
+}
+
+/// Where the plan puts a marked object.
+#[inline(always)]
+pub(super) fn new_address(object: Ref) -> Ref {
+    let run = run_of(object.start());
+    let before = *bits(run) & !(u64::MAX << position_in_run(object.start()));
+    Ref::at((*destination(run) + before.count_ones()) as usize * ALIGNMENT)
+}
+
+pub(super) fn clear(used: Range<usize>) {
+    fill(MARK_BITS..MARK_BITS + (run_of(used.end) + 1) * size_of::<u64>(), 0);
+}

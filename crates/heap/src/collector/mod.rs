@@ -1,0 +1,179 @@
+//! The collector: which collection to run, and what it asks of the rest of the VM.
+//!
+//! A young collection copies the survivors out of eden (`scavenge`). A full one promotes all of those, marks the old
+//! generation (`mark`) and slides it together (`compact`). Both stop the world and run on the thread that needed them.
+
+mod compact;
+mod mark;
+mod mark_bits;
+mod references;
+mod scavenge;
+mod verify;
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use parking_lot::{Mutex, MutexGuard};
+
+pub(crate) use mark_bits::MarkTables;
+pub use references::has_pending_references;
+
+use crate::generations::{Claim, Generations, heap};
+use crate::memory::{KIB, MIB};
+use crate::safepoint::World;
+use crate::{Owner, Ref, metadata};
+use scavenge::Tenuring;
+
+/// What the VM holds outside the heap. Called with the world stopped; no method may allocate an object, block, or ask
+/// for [`statistics`](crate::statistics).
+pub trait Roots: Sync {
+    /// Names every reference in frames and threads, and the owners of running methods. Handles need no naming.
+    fn visit(&self, visitor: &mut dyn Visitor);
+    /// These owners died. Their shapes are freed when this returns, and their roots are already null.
+    fn unload(&self, dead: &[Owner]);
+    /// Updates weak tables. `forward` gives an object's new address, which must not be read through yet, or `None`
+    /// if it died. Unless `full`, only young objects have moved or died.
+    fn sweep(&self, forward: &dyn Fn(Ref) -> Option<Ref>, full: bool);
+}
+
+pub trait Visitor {
+    /// A slot that holds an object's address, or zero. Naming it twice does no harm.
+    fn slot(&mut self, slot: *mut u64);
+    fn owner(&mut self, owner: Owner);
+}
+
+/// Visits the 64-bit roots that belong to threads.
+fn visit_threads(world: &World, visitor: &mut dyn Visitor) {
+    heap().roots.visit(visitor);
+    for mutator in world.mutators() {
+        mutator.locals.visit(visitor);
+    }
+}
+
+/// What a slot that was named to a [`Visitor`] holds.
+fn read_root(slot: *mut u64) -> Option<Ref> {
+    // SAFETY: `Roots::visit` names only slots that hold null or an object, and their threads are stopped.
+    unsafe { Ref::from_bits(*slot) }
+}
+
+fn write_root(slot: *mut u64, object: Ref) {
+    // SAFETY: as in `read_root`.
+    unsafe { *slot = object.bits() }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    Young,
+    Full,
+    /// Whatever it takes to claim this memory.
+    Allocate {
+        size: usize,
+        wanted: usize,
+    },
+}
+
+/// When the last young collection ended.
+static LAST_YOUNG: Mutex<Option<Instant>> = Mutex::new(None);
+
+pub(crate) struct Collector<'a> {
+    world: &'a World<'a>,
+    generations: MutexGuard<'static, Generations>,
+}
+
+impl Collector<'_> {
+    /// Stops the world and collects. For [`Goal::Allocate`], `None` means that the heap is full.
+    pub(crate) fn run(world: &World, goal: Goal) -> Option<Claim> {
+        world.stop();
+        world.mutators().iter().for_each(|mutator| mutator.buffer.retire());
+        let mut collector = Collector { world, generations: heap().generations.lock() };
+        match goal {
+            Goal::Young => collector.young(),
+            Goal::Full => _ = collector.full(false),
+            Goal::Allocate { size, wanted } => return collector.make_room(size, wanted),
+        }
+        None
+    }
+
+    fn make_room(&mut self, size: usize, wanted: usize) -> Option<Claim> {
+        let born_old = if self.generations.is_large(size) { size } else { 0 };
+        let full_is_due =
+            |this: &Self| this.generations.full_collection_is_due(born_old) || metadata::wants_collection();
+        if !full_is_due(self) {
+            self.young();
+            if !full_is_due(self)
+                && let Some(claim) = self.claim(size, wanted)
+            {
+                return Some(claim);
+            }
+        }
+        let kept_soft_references = self.full(false);
+        self.claim(size, wanted).or_else(|| {
+            kept_soft_references.then(|| self.full(true))?;
+            self.claim(size, wanted)
+        })
+    }
+
+    /// A collection must leave a margin, or a nearly full heap would be collected without end. The margin stays
+    /// usable, so the program can still handle its `OutOfMemoryError`.
+    fn claim(&mut self, size: usize, wanted: usize) -> Option<Claim> {
+        let margin = (self.generations.record.max / 64).min(16 * MIB);
+        if self.generations.room() < size + margin { None } else { self.generations.claim(size, wanted) }
+    }
+
+    fn young(&mut self) {
+        let start = Instant::now();
+        let eden_was_full = self.generations.eden.used().len() > self.generations.eden_size / 2;
+        self.observed("Young", |this| scavenge::run(this.world, &mut this.generations, Tenuring::SecondSurvival));
+        let end = Instant::now();
+        self.generations.record.young_collections.add(end - start);
+        if let Some(previous) = LAST_YOUNG.lock().replace(end)
+            && eden_was_full
+        {
+            self.generations.resize_eden(end - start, start - previous);
+        }
+    }
+
+    /// Returns whether soft references kept anything alive.
+    fn full(&mut self, clear_soft: bool) -> bool {
+        let start = Instant::now();
+        let kept_soft_references = self.observed("Full", |this| {
+            scavenge::run(this.world, &mut this.generations, Tenuring::All);
+            let marking = mark::run(this.world, clear_soft);
+            compact::run(&mut this.generations, &marking);
+            if !marking.dead_owners.is_empty() {
+                heap().roots.unload(&marking.dead_owners);
+            }
+            metadata::STORE.lock().free(&marking.dead_owners);
+            this.generations.resize_old();
+            marking.kept_soft_references
+        });
+        self.generations.record.old.after_collection = self.generations.old.used().len();
+        self.generations.record.full_collections.add(start.elapsed());
+        kept_soft_references
+    }
+
+    /// Runs a collection between the checks and reports that the settings ask for.
+    fn observed<T>(&mut self, kind: &str, collect: impl FnOnce(&mut Self) -> T) -> T {
+        let config = &heap().config;
+        let check = |this: &Self| config.verify.then(|| verify::run(this.world, &this.generations));
+        check(self);
+        let (start, before) = (Instant::now(), self.generations.statistics());
+        let result = collect(self);
+        self.generations.record.young.after_collection = self.generations.young_used();
+        if config.verbose || log::log_enabled!(log::Level::Debug) {
+            let after = self.generations.statistics();
+            let number = before.young_collections.count + before.full_collections.count;
+            let [before, used, committed] = [before.used(), after.used(), after.committed()].map(|bytes| bytes / KIB);
+            let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+            let line = format!("GC({number}) Pause {kind} {before}K->{used}K({committed}K) {milliseconds:.3}ms");
+            log::debug!("{line}");
+            if config.verbose {
+                // A closed output is no reason to stop the program.
+                let _ = writeln!(io::stdout(), "[gc] {line}");
+            }
+        }
+        check(self);
+        references::announce_pending();
+        result
+    }
+}

@@ -1,0 +1,182 @@
+//! The young collection: copies what is reachable in the young generation, and never looks at the rest.
+
+use std::mem;
+use std::ops::Range;
+
+use super::references::{self, Discovered, Tracer};
+use super::{Visitor, read_root, visit_threads, write_root};
+use crate::generations::{Generations, heap};
+use crate::memory::{EDEN, END, SURVIVORS, YOUNG};
+use crate::object::{Slot, compress, expand};
+use crate::safepoint::World;
+use crate::shape::Form;
+use crate::{Owner, Ref, Shape, Strength, barrier, global, metadata};
+
+/// A copied object's header holds this in place of a shape, and the new address in place of the lock word.
+const FORWARDED: u32 = 1;
+
+/// When an object moves to the old generation. Its place tells its age, so the header needs no bits for that.
+#[derive(PartialEq)]
+pub(super) enum Tenuring {
+    SecondSurvival,
+    All,
+}
+
+struct Scavenger {
+    /// Eden and the survivor space in use.
+    condemned: Range<usize>,
+    eden: Range<usize>,
+    survivor_room: Range<usize>,
+    old_top: usize,
+    /// Copies whose slots have not been updated yet. Last in, first out keeps children near their parents.
+    unscanned: Vec<Ref>,
+    discovered: Discovered,
+}
+
+pub(super) fn run(world: &World, generations: &mut Generations, tenuring: Tenuring) {
+    let Generations { eden, survivors, spare, old, eden_size, .. } = generations;
+    let wanted_end = spare.bottom + *eden_size / 2;
+    let keeps_survivors = tenuring == Tenuring::SecondSurvival && spare.region.grow_to(wanted_end).is_ok();
+    let mut scavenger = Scavenger {
+        condemned: if survivors.bottom < EDEN { YOUNG..SURVIVORS[1] } else { EDEN..END },
+        eden: eden.used(),
+        survivor_room: spare.bottom..if keeps_survivors { wanted_end } else { spare.bottom },
+        old_top: old.top,
+        unscanned: Vec::with_capacity(256),
+        discovered: Discovered::default(),
+    };
+
+    // The remembered set goes first: scanning promoted objects adds to it.
+    let root_cells = metadata::STORE.lock().used();
+    for space in [root_cells, old.used()] {
+        barrier::drain(space, |slot| scavenger.update(slot));
+    }
+    visit_threads(world, &mut scavenger);
+    global::STRONG.lock().update_young(|object| Some(scavenger.evacuate(object)));
+    scavenger.trace();
+    references::process(&mut scavenger);
+    global::WEAK.lock().update_young(|object| scavenger.survivor(object));
+    heap().roots.sweep(&|object| scavenger.survivor(object), false);
+
+    old.top = scavenger.old_top;
+    spare.top = scavenger.survivor_room.start;
+    eden.shrink_to(eden.bottom);
+    survivors.shrink_to(survivors.bottom);
+    mem::swap(survivors, spare);
+}
+
+#[inline(always)]
+fn forwarding_address(header: u64) -> Option<Ref> {
+    if header as u32 == FORWARDED { expand((header >> 32) as u32) } else { None }
+}
+
+impl Scavenger {
+    #[inline(always)]
+    fn is_condemned(&self, object: Ref) -> bool {
+        self.condemned.contains(&object.start())
+    }
+
+    /// Where `object` lives after this collection.
+    #[inline(always)]
+    fn evacuate(&mut self, object: Ref) -> Ref {
+        if !self.is_condemned(object) {
+            return object;
+        }
+        let header: u64 = object.get(0);
+        forwarding_address(header).unwrap_or_else(|| self.copy(object, object.shape()))
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, object: Ref, shape: Shape) -> Ref {
+        let description = shape.description();
+        let size = description.size_of(object);
+        let stays_young = self.eden.contains(&object.start()) && size <= self.survivor_room.len();
+        let top = if stays_young { &mut self.survivor_room.start } else { &mut self.old_top };
+        let copy = Ref::at(*top);
+        *top += size;
+        copy_words(object, copy, size);
+        object.set(0, u64::from(compress(Some(copy))) << 32 | u64::from(FORWARDED));
+        if !description.is_leaf() {
+            self.unscanned.push(copy);
+        }
+        copy
+    }
+
+    #[inline(always)]
+    fn update(&mut self, slot: Slot) {
+        if let Some(object) = slot.get().filter(|object| object.is_young()) {
+            let moved = self.evacuate(object);
+            slot.set_without_barrier(Some(moved));
+            if slot.0 < YOUNG && moved.is_young() {
+                barrier::remember_alone(slot);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn scan_referent(&mut self, reference: Ref, strength: Strength) {
+        let slot = references::referent_slot(reference);
+        let undecided = slot.get().is_some_and(|referent| self.survivor(referent).is_none());
+        // Only a full collection knows whether memory is short enough to clear a soft reference.
+        if !(undecided && strength != Strength::Soft && self.discovered.add(reference, strength)) {
+            self.update(slot);
+        }
+    }
+}
+
+/// Most objects are a few words, for which calling `memcpy` costs more than the copy.
+#[inline(always)]
+fn copy_words(from: Ref, to: Ref, size: usize) {
+    if size <= 16 {
+        to.set::<u64>(0, from.get(0));
+        to.set::<u64>(size - 8, from.get(size - 8));
+    } else if size <= 32 {
+        to.set::<[u64; 2]>(0, from.get(0));
+        to.set::<[u64; 2]>(size - 16, from.get(size - 16));
+    } else if size <= 64 {
+        to.set::<[u64; 4]>(0, from.get(0));
+        to.set::<[u64; 4]>(size - 32, from.get(size - 32));
+    } else {
+        // SAFETY: `to` is fresh memory of that size, in another space.
+        unsafe { from.address(0).copy_to_nonoverlapping(to.address(0), size) }
+    }
+}
+
+impl Tracer for Scavenger {
+    fn discovered(&mut self) -> &mut Discovered {
+        &mut self.discovered
+    }
+
+    fn survivor(&self, object: Ref) -> Option<Ref> {
+        if self.is_condemned(object) { forwarding_address(object.get(0)) } else { Some(object) }
+    }
+
+    fn keep(&mut self, slot: Slot) {
+        self.update(slot);
+    }
+
+    fn trace(&mut self) {
+        while let Some(object) = self.unscanned.pop() {
+            let description = object.shape().description();
+            description.for_each_strong_slot(
+                object,
+                #[inline(always)]
+                |slot| self.update(slot),
+            );
+            if let Form::Reference(strength) = description.form {
+                self.scan_referent(object, strength);
+            }
+        }
+    }
+}
+
+impl Visitor for Scavenger {
+    fn slot(&mut self, slot: *mut u64) {
+        if let Some(object) = read_root(slot) {
+            write_root(slot, self.evacuate(object));
+        }
+    }
+
+    /// Every owner survives a young collection.
+    fn owner(&mut self, _: Owner) {}
+}

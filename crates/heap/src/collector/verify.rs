@@ -1,0 +1,93 @@
+//! Heap checking: walks all that is reachable, and panics at the first reference that the collector could not trust.
+
+use std::fmt::Debug;
+use std::ops::Range;
+
+use super::{Visitor, read_root, visit_threads};
+use crate::generations::Generations;
+use crate::memory::{METADATA, YOUNG};
+use crate::metadata::{BLOCK_SIZE, STORE};
+use crate::object::{ALIGNMENT, Slot};
+use crate::safepoint::World;
+use crate::shape::Form;
+use crate::{Owner, Ref, SECOND_SHAPE_OFFSET, barrier, global};
+
+struct Checker {
+    /// Each space in use, with a bit for each object seen in it.
+    spaces: [(Range<usize>, Vec<u64>); 3],
+    /// For each block of metadata, whether it is a live shape.
+    shapes: Vec<bool>,
+    unscanned: Vec<Ref>,
+}
+
+pub(super) fn run(world: &World, generations: &Generations) {
+    let store = STORE.lock();
+    let spaces = [&generations.eden, &generations.survivors, &generations.old];
+    let mut checker = Checker {
+        spaces: spaces.map(|space| (space.used(), vec![0; space.used().len().div_ceil(64 * ALIGNMENT)])),
+        shapes: vec![false; store.used().len() / BLOCK_SIZE],
+        unscanned: Vec::new(),
+    };
+    for shape in store.owners().flat_map(|owner| store.shapes(owner)) {
+        checker.shapes[(shape - METADATA) / BLOCK_SIZE] = true;
+    }
+    store.owners().flat_map(|owner| store.roots(owner)).for_each(|slot| checker.check_slot(slot, &"a root cell"));
+    visit_threads(world, &mut checker);
+    for table in [&global::STRONG, &global::WEAK] {
+        table.lock().update_all(|object| {
+            checker.check(object, &"a global reference");
+            Some(object)
+        });
+    }
+    while let Some(object) = checker.unscanned.pop() {
+        object.for_each_slot(|slot| checker.check_slot(slot, &(object, object.shape(), slot)));
+    }
+}
+
+impl Checker {
+    fn check_slot(&mut self, slot: Slot, holder: &dyn Debug) {
+        if let Some(object) = slot.get() {
+            let remembered = slot.0 >= YOUNG || !object.is_young() || barrier::is_remembered(slot);
+            assert!(remembered, "heap check: a store into {holder:x?} missed the write barrier");
+            self.check(object, holder);
+        }
+    }
+
+    fn check(&mut self, object: Ref, holder: &dyn Debug) {
+        let fail = |fault: &str| -> ! { panic!("heap check: {holder:x?} holds {object:?}, which {fault}") };
+        let Some((space, seen)) = self.spaces.iter_mut().find(|(space, _)| space.contains(&object.start())) else {
+            fail("is outside the spaces in use")
+        };
+        if !object.start().is_multiple_of(ALIGNMENT) {
+            fail("is misaligned");
+        }
+        let word = (object.start() - space.start) / ALIGNMENT;
+        if seen[word / 64] >> (word % 64) & 1 != 0 {
+            return;
+        }
+        seen[word / 64] |= 1 << (word % 64);
+        let has_shape_at = |offset| {
+            let place = (object.get::<u32>(offset) as usize).wrapping_sub(METADATA);
+            place.is_multiple_of(BLOCK_SIZE) && self.shapes.get(place / BLOCK_SIZE) == Some(&true)
+        };
+        if !has_shape_at(0) || object.shape().description().form == Form::Extended && !has_shape_at(SECOND_SHAPE_OFFSET)
+        {
+            fail("has no live shape");
+        }
+        if object.start() + object.size() > space.end {
+            fail("runs past the end of its space");
+        }
+        self.unscanned.push(object);
+    }
+}
+
+impl Visitor for Checker {
+    fn slot(&mut self, slot: *mut u64) {
+        if let Some(object) = read_root(slot) {
+            self.check(object, &("the frame slot or handle", slot));
+        }
+    }
+
+    /// The roots of every owner are checked, alive or not.
+    fn owner(&mut self, _: Owner) {}
+}

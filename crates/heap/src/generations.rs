@@ -1,0 +1,218 @@
+//! The spaces that objects live in, and the policy that sizes them.
+//!
+//! The limit applies to the bytes in use in all spaces together, so the young generation shrinks as the old one fills,
+//! and live data can take nearly all of `-Xmx`.
+
+use std::io;
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use crate::barrier::{self, Coverage};
+use crate::collector::MarkTables;
+use crate::memory::{EDEN, MIB, OLD, Region, SURVIVORS, fill};
+use crate::{Config, Roots, StartError, Statistics, metadata};
+
+/// Eden starts small enough to stay in cache, and large enough for the JDK to boot in.
+const SMALLEST_EDEN: usize = 4 * MIB;
+const LARGEST_EDEN: usize = 64 * MIB;
+/// The least that the old generation grows between full collections.
+const SMALLEST_OLD_GROWTH: usize = 16 * MIB;
+/// Under stress the old generation starts this far up, and every full collection slides it down a little.
+const STRESS_OFFSET: usize = MIB;
+
+pub(crate) struct Heap {
+    pub(crate) config: Config,
+    pub(crate) roots: &'static dyn Roots,
+    pub(crate) generations: Mutex<Generations>,
+}
+
+static HEAP: OnceLock<Heap> = OnceLock::new();
+
+pub(crate) fn heap() -> &'static Heap {
+    HEAP.get().expect("the heap is initialized before it is used")
+}
+
+/// Sets up the process's heap. Shapes and owners may be made earlier; objects may not.
+pub fn initialize(config: Config, roots: &'static dyn Roots) -> Result<(), StartError> {
+    if HEAP.get().is_some() {
+        return Err(StartError::AlreadyStarted);
+    }
+    let mut generations = Generations::new(config.limit()?, &config);
+    barrier::map_summaries()?;
+    metadata::STORE.lock().reserve()?;
+    generations.reserve_promotion(generations.eden_size)?;
+    HEAP.set(Heap { config, roots, generations: Mutex::new(generations) }).map_err(|_| StartError::AlreadyStarted)
+}
+
+/// A region that is filled from the bottom.
+pub(crate) struct Space {
+    pub(crate) region: Region,
+    pub(crate) bottom: usize,
+    pub(crate) top: usize,
+    /// Memory above both this and `top` has never been written, so needs no zeroing.
+    untouched: usize,
+}
+
+impl Space {
+    fn new(region: Region, offset: usize) -> Space {
+        let bottom = region.start() + offset;
+        Space { region, bottom, top: bottom, untouched: bottom }
+    }
+
+    pub(crate) fn used(&self) -> Range<usize> {
+        self.bottom..self.top
+    }
+
+    fn claim(&mut self, size: usize) -> Option<Claim> {
+        let memory = self.top..self.top + size;
+        self.region.grow_to(memory.end).ok()?;
+        self.top = memory.end;
+        Some(Claim { dirty_end: memory.end.min(self.untouched), memory })
+    }
+
+    /// Declares everything above `top` free.
+    pub(crate) fn shrink_to(&mut self, top: usize) {
+        if heap().config.verify {
+            fill(top..self.top, 0xdb);
+        }
+        self.untouched = self.untouched.max(self.top);
+        self.top = top;
+    }
+
+    /// Gives the system the free memory past the first `size` bytes.
+    fn trim(&mut self, size: usize) {
+        let end = self.top.max(self.bottom + size);
+        if self.untouched > end {
+            self.untouched = self.untouched.min(self.region.release_from(end));
+        }
+    }
+}
+
+/// Memory that a thread was given, and zeroes after it lets go of the lock.
+pub(crate) struct Claim {
+    memory: Range<usize>,
+    dirty_end: usize,
+}
+
+impl Claim {
+    pub(crate) fn zeroed(self) -> Range<usize> {
+        fill(self.memory.start..self.dirty_end, 0);
+        self.memory
+    }
+}
+
+pub(crate) struct Generations {
+    pub(crate) eden: Space,
+    /// The survivors of the last young collection, and the empty space that the next one copies into.
+    pub(crate) survivors: Space,
+    pub(crate) spare: Space,
+    pub(crate) old: Space,
+    pub(crate) mark_tables: MarkTables,
+    coverage: Coverage,
+    pub(crate) eden_size: usize,
+    /// The size of the old generation at which a full collection is due.
+    old_size: usize,
+    initial: usize,
+    pub(crate) record: Statistics,
+}
+
+impl Generations {
+    fn new(max: usize, config: &Config) -> Generations {
+        let [survivors, spare] = SURVIVORS.map(|start| Space::new(Region::dense(start, 2 * MIB), 0));
+        let mut generations = Generations {
+            eden: Space::new(Region::dense(EDEN, 0), 0),
+            survivors,
+            spare,
+            old: Space::new(Region::dense(OLD, 2 * MIB), if config.stress == 0 { 0 } else { STRESS_OFFSET }),
+            mark_tables: MarkTables::new(),
+            coverage: Coverage::new(OLD),
+            eden_size: SMALLEST_EDEN.min(max / 4),
+            old_size: 0,
+            initial: config.initial.unwrap_or(0),
+            record: Statistics { max, ..Statistics::default() },
+        };
+        generations.resize_old();
+        generations
+    }
+
+    pub(crate) fn young_used(&self) -> usize {
+        self.eden.used().len() + self.survivors.used().len()
+    }
+
+    pub(crate) fn used(&self) -> usize {
+        self.young_used() + self.old.used().len()
+    }
+
+    /// The bytes left below the limit.
+    pub(crate) fn room(&self) -> usize {
+        self.record.max.saturating_sub(self.used())
+    }
+
+    /// Maps what a collection would need if all survived and `more` bytes besides, so that no collection can fail.
+    fn reserve_promotion(&mut self, more: usize) -> io::Result<()> {
+        let end = self.old.top + self.young_used() + more;
+        self.old.region.grow_to(end)?;
+        self.coverage.grow_to(end)?;
+        self.mark_tables.grow_to(end)
+    }
+
+    /// Objects this large are born old, to save copying them.
+    pub(crate) fn is_large(&self, size: usize) -> bool {
+        size > self.eden_size / 2
+    }
+
+    /// Whether the old generation would pass its size with `more` bytes.
+    pub(crate) fn full_collection_is_due(&self, more: usize) -> bool {
+        self.old.used().len() + more > self.old_size
+    }
+
+    /// At least `size` bytes, and up to `wanted` if there is room. `None` calls for a collection.
+    pub(crate) fn claim(&mut self, size: usize, wanted: usize) -> Option<Claim> {
+        let large = self.is_large(size);
+        let space_left = if large { size } else { self.eden_size.saturating_sub(self.eden.used().len()) };
+        let granted = wanted.min(space_left).min(self.room()) & !7;
+        if granted < size {
+            return None;
+        }
+        self.reserve_promotion(granted).ok()?;
+        self.record.allocated += granted as u64;
+        if large { &mut self.old } else { &mut self.eden }.claim(granted)
+    }
+
+    /// After a young collection that took `pause`, with `interval` since the one before: a larger eden makes
+    /// collections rarer and gives objects time to die, and a smaller one stays in cache.
+    pub(crate) fn resize_eden(&mut self, pause: Duration, interval: Duration) {
+        let largest = LARGEST_EDEN.min(self.record.max / 4);
+        if pause * 25 > interval {
+            self.eden_size = largest.min(self.eden_size * 2);
+        } else if pause * 400 < interval && self.eden_size > SMALLEST_EDEN {
+            self.eden_size = SMALLEST_EDEN.max(self.eden_size / 2);
+            self.eden.trim(self.eden_size);
+            self.survivors.trim(0);
+            self.spare.trim(0);
+        }
+    }
+
+    /// After a full collection: the old generation may double, so the work of collecting it is linear in what is
+    /// promoted. Near the limit it leaves a quarter of the room to the young one.
+    pub(crate) fn resize_old(&mut self) {
+        let live = self.old.used().len();
+        let wanted = (live + live.max(SMALLEST_OLD_GROWTH)).max(self.initial);
+        self.old_size = wanted.min(live + self.room() / 4 * 3);
+        self.old.trim(self.old_size);
+    }
+
+    pub(crate) fn statistics(&mut self) -> Statistics {
+        let (young_used, old_used) = (self.young_used(), self.old.used().len());
+        let Statistics { young, old, max, .. } = &mut self.record;
+        (young.used, old.used) = (young_used, old_used);
+        (young.peak, old.peak) = (young.peak.max(young_used), old.peak.max(old_used));
+        old.committed = self.old_size.min(max.saturating_sub(young_used)).max(old_used);
+        young.committed =
+            (self.eden_size + self.survivors.used().len()).min(max.saturating_sub(old.committed)).max(young_used);
+        self.record
+    }
+}

@@ -1,0 +1,151 @@
+//! The space below 4 GiB that holds shapes and root cells, in blocks of one size that owners hold.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::{io, mem, ptr};
+
+use parking_lot::Mutex;
+
+use crate::barrier::Coverage;
+use crate::memory::{METADATA, OLD, Region, fill};
+use crate::object::Slot;
+use crate::shape::Description;
+use crate::{Owner, REFERENCE_SIZE};
+
+pub(crate) const BLOCK_SIZE: usize = 128;
+
+/// Classes weigh little in the heap and much outside it, so their number must prompt full collections too. This many
+/// unloadable shapes may be made between two, or as many as survived the last.
+const SHAPE_ALLOWANCE: usize = 4096;
+static SHAPES_UNTIL_COLLECTION: AtomicIsize = AtomicIsize::new(SHAPE_ALLOWANCE as isize);
+
+pub(crate) fn wants_collection() -> bool {
+    SHAPES_UNTIL_COLLECTION.load(Relaxed) < 0
+}
+
+pub(crate) static STORE: Mutex<Store> = Mutex::new(Store {
+    region: Region::sparse(METADATA),
+    coverage: Coverage::new(METADATA),
+    top: METADATA,
+    free_blocks: Vec::new(),
+    owners: Vec::new(),
+    free_owners: Vec::new(),
+});
+
+#[derive(Default)]
+struct Holdings {
+    shapes: Vec<usize>,
+    root_blocks: Vec<usize>,
+    /// The unused cells of the last root block.
+    spare_roots: Range<usize>,
+    freed: bool,
+}
+
+pub(crate) struct Store {
+    region: Region,
+    coverage: Coverage,
+    top: usize,
+    free_blocks: Vec<usize>,
+    owners: Vec<Holdings>,
+    free_owners: Vec<Owner>,
+}
+
+impl Store {
+    pub(crate) fn used(&self) -> Range<usize> {
+        METADATA..self.top
+    }
+
+    /// Maps room for one more block.
+    pub(crate) fn reserve(&mut self) -> io::Result<()> {
+        let end = self.top + BLOCK_SIZE;
+        if end > OLD {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        self.region.grow_to(end)?;
+        self.coverage.grow_to(end)
+    }
+
+    fn new_block(&mut self) -> usize {
+        self.free_blocks.pop().unwrap_or_else(|| {
+            if let Err(error) = self.reserve() {
+                // As when `malloc` fails for the rest of a class's metadata, the process cannot go on.
+                eprintln!("minijvm: no memory is left for class metadata: {error}");
+                std::process::exit(1);
+            }
+            self.top += BLOCK_SIZE;
+            self.top - BLOCK_SIZE
+        })
+    }
+
+    fn holdings(&mut self, owner: Owner) -> &mut Holdings {
+        let index = owner.0 as usize;
+        if index >= self.owners.len() {
+            self.owners.resize_with(index + 1, Holdings::default);
+        }
+        &mut self.owners[index]
+    }
+
+    /// One more than the highest owner's number.
+    pub(crate) fn owner_limit(&self) -> usize {
+        self.owners.len().max(1)
+    }
+
+    pub(crate) fn new_owner(&mut self) -> Owner {
+        let owner = self.free_owners.pop().unwrap_or(Owner(self.owner_limit() as u32));
+        self.holdings(owner).freed = false;
+        owner
+    }
+
+    pub(crate) fn new_shape_block(&mut self, owner: Owner) -> usize {
+        let block = self.new_block();
+        self.holdings(owner).shapes.push(block);
+        if !owner.is_permanent() {
+            SHAPES_UNTIL_COLLECTION.fetch_sub(1, Relaxed);
+        }
+        block
+    }
+
+    pub(crate) fn new_root(&mut self, owner: Owner) -> Slot {
+        if self.holdings(owner).spare_roots.is_empty() {
+            let block = self.new_block();
+            let holdings = self.holdings(owner);
+            holdings.root_blocks.push(block);
+            holdings.spare_roots = block..block + BLOCK_SIZE;
+        }
+        let spare = &mut self.holdings(owner).spare_roots;
+        spare.start += REFERENCE_SIZE;
+        Slot(spare.start - REFERENCE_SIZE)
+    }
+
+    /// The owners that have not been freed.
+    pub(crate) fn owners(&self) -> impl Iterator<Item = Owner> {
+        (0..).zip(&self.owners).filter(|(_, holdings)| !holdings.freed).map(|(index, _)| Owner(index))
+    }
+
+    pub(crate) fn shapes(&self, owner: Owner) -> &[usize] {
+        &self.owners[owner.0 as usize].shapes
+    }
+
+    pub(crate) fn roots(&self, owner: Owner) -> impl Iterator<Item = Slot> {
+        let blocks = self.owners.get(owner.0 as usize).into_iter().flat_map(|holdings| &holdings.root_blocks);
+        blocks.flat_map(|&block| (block..block + BLOCK_SIZE).step_by(REFERENCE_SIZE).map(Slot))
+    }
+
+    /// Frees all that `dead` held, at the end of a full collection.
+    pub(crate) fn free(&mut self, dead: &[Owner]) {
+        for &owner in dead {
+            let holdings = mem::replace(self.holdings(owner), Holdings { freed: true, ..Holdings::default() });
+            for &shape in &holdings.shapes {
+                // SAFETY: the block holds a description, which no object names any more.
+                unsafe { ptr::drop_in_place(shape as *mut Description) };
+            }
+            for block in holdings.shapes.into_iter().chain(holdings.root_blocks) {
+                fill(block..block + BLOCK_SIZE, 0);
+                self.free_blocks.push(block);
+            }
+            self.free_owners.push(owner);
+        }
+        let surviving: usize = self.owners.iter().skip(1).map(|holdings| holdings.shapes.len()).sum();
+        SHAPES_UNTIL_COLLECTION.store(surviving.max(SHAPE_ALLOWANCE) as isize, Relaxed);
+    }
+}
