@@ -1,1 +1,28 @@
-//! Class sources, the run-time class model and class loaders for minijvm.
+//! Class sources, the run-time class model and class loaders (JVMS 5.3). This crate is internal to minijvm.
+//!
+//! [`source`] finds bytes, a [`Loader`] defines a [`Class`] from them, and the [`Registry`] keeps every class until
+//! the collector finds its owner dead. Nothing here runs Java code: it asks a [`Context`] to.
+//!
+//! [`Class`], [`Method`], [`Field`], [`Module`] and [`Loader`] are pointers to metadata. They, and the `'static`
+//! borrows that they hand out, are valid while their owner is alive. Whoever holds one across a safepoint also holds
+//! something that keeps it so: an instance, a mirror, the loader's object, or a frame of a class that resolved it.
+
+mod access;
+mod constraints;
+mod context;
+mod define;
+mod describe;
+mod loader;
+mod model;
+mod module;
+mod registry;
+pub mod source;
+
+pub use access::Denial;
+pub use context::{Context, Event, Result, Thrown, errors};
+pub use define::{Definition, Hidden};
+pub use describe::{describe_class, describe_pair};
+pub use loader::Loader;
+pub use model::{Class, Dispatch, Field, Method, Resolved, Signature, State, Type};
+pub use module::{Audience, Module, ModuleDescription, ModuleError};
+pub use registry::{Registry, RegistryConfig, Verification, WellKnown};

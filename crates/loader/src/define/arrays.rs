@@ -1,0 +1,101 @@
+//! The classes that have no class file: array classes (JVMS 5.3.3) and primitive types.
+
+use minijvm_classfile::{Access, Kind};
+use minijvm_heap::{Layout, Shape};
+
+use super::layout::{InstanceLayout, size_of_kind};
+use super::mirror;
+use crate::model::{ClassData, InterfaceTable, Late, Origin, Subtyping, Traits, allocate};
+use crate::{Class, Context, Registry, Result, State, Type, errors};
+
+/// JVMS 4.3.2.
+pub(crate) const MAX_DIMENSIONS: usize = 255;
+
+impl Class {
+    /// The class of arrays whose components have this type.
+    #[inline]
+    pub fn array_class(self, context: &dyn Context) -> Result<Class> {
+        self.existing_array_class().map_or_else(|| self.create_array_class(context), Ok)
+    }
+
+    #[inline]
+    pub fn existing_array_class(self) -> Option<Class> {
+        self.data().late.array_class.get().copied()
+    }
+
+    fn create_array_class(self, context: &dyn Context) -> Result<Class> {
+        let name = format!("[{}", self.descriptor());
+        if self.kind() == Kind::Void || name.bytes().take_while(|&byte| byte == b'[').count() > MAX_DIMENSIONS {
+            return Err(context.throw(errors::ILLEGAL_ARGUMENT, ""));
+        }
+        let (registry, _scope) = (context.registry(), context.mutator().scope());
+        let load = |name| registry.boot().load(context, name);
+        let object = load("java/lang/Object")?;
+        let interfaces = [load("java/lang/Cloneable")?, load("java/io/Serializable")?];
+
+        // Every array of references is an `Object[]`, so that type has a place in their displays.
+        let (layout, subtyping) = if self.is_primitive() {
+            let layout = Layout::PrimitiveArray { element_size: size_of_kind(self.kind()) as usize };
+            (layout, Subtyping { parent: Some(object), is_in_all_subtypes: true })
+        } else {
+            let parent = if self == object { object } else { object.array_class(context)? };
+            (Layout::ReferenceArray, Subtyping { parent: Some(parent), is_in_all_subtypes: self == object })
+        };
+        let class = Class(allocate(|_| ClassData {
+            superclass: Some(object),
+            depth: 1,
+            component: Some(self),
+            interfaces: InterfaceTable::new(&interfaces, None),
+            ..without_file(registry, name, self, layout)
+        }));
+        finish(context, class, subtyping)?;
+        let winner = *self.data().late.array_class.get_or_init(|| class);
+        if winner == class {
+            registry.publish(class);
+        }
+        Ok(winner)
+    }
+}
+
+/// The class of `int.class`, `void.class` and the like.
+pub(crate) fn primitive(context: &dyn Context, kind: Kind, object: Class) -> Result<Class> {
+    let layout = InstanceLayout::default();
+    let data = without_file(context.registry(), kind.name().into(), object, layout.for_heap(None));
+    let class = Class(allocate(|_| ClassData { kind, ..data }));
+    finish(context, class, Subtyping { parent: None, is_in_all_subtypes: true })?;
+    Ok(class)
+}
+
+/// A class with the loader, module, owner and visibility of `like`.
+fn without_file(registry: &Registry, name: String, like: Class, layout: Layout) -> ClassData {
+    ClassData {
+        id: registry.next_id(),
+        given_name: Some(name.into()),
+        file: None,
+        origin: Origin::Unknown,
+        loader: like.loader(),
+        module: like.module(),
+        owner: like.owner(),
+        access: like.access() & Access::PUBLIC | Access::ABSTRACT | Access::FINAL,
+        traits: Traits::empty(),
+        kind: Kind::Reference,
+        superclass: None,
+        depth: 0,
+        component: None,
+        interfaces: InterfaceTable::default(),
+        methods: Box::default(),
+        fields: Box::default(),
+        injected: Box::default(),
+        layout: InstanceLayout::default(),
+        shape: Shape::new(like.owner(), layout),
+        mirror: like.owner().root(None),
+        late: Late::default(),
+    }
+}
+
+fn finish(context: &dyn Context, class: Class, subtyping: Subtyping) -> Result<()> {
+    Type::install(class.shape(), class, subtyping);
+    class.set_state(State::Initialized);
+    context.registry().adopt(class);
+    mirror::create(context, class, None)
+}

@@ -1,0 +1,86 @@
+//! Putting a class's metadata together from its class file and supertypes.
+
+use minijvm_classfile::{Access, ClassFile, Kind};
+use minijvm_heap::{Layout, Owner, Shape};
+
+use super::layout::InstanceLayout;
+use super::supertypes::Supertypes;
+use crate::model::{ClassData, FieldData, InterfaceTable, Late, MethodData, Origin, Subtyping, Traits, allocate};
+use crate::module::package_of;
+use crate::{Class, Loader, Registry, Type};
+
+/// The opcode `return`.
+const RETURN: u8 = 0xb1;
+
+pub(super) struct Parts {
+    pub(super) loader: Loader,
+    pub(super) owner: Owner,
+    pub(super) file: ClassFile,
+    pub(super) hidden_name: Option<String>,
+    pub(super) origin: Origin,
+    pub(super) traits: Traits,
+    pub(super) supertypes: Supertypes,
+}
+
+/// A class or interface that has no mirror yet. From here on, its owner's death frees it.
+pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
+    let Parts { loader, owner, file, hidden_name, origin, traits, supertypes } = parts;
+    let (id, superclass) = (registry.next_id(), supertypes.superclass);
+    let class = Class(allocate(|place| {
+        let class = Class(place);
+        let name = file.name();
+        let jdk_name = (loader.is_boot() && hidden_name.is_none()).then_some(name);
+
+        let injected = jdk_name.map(|name| registry.injected_into(name)).unwrap_or_default();
+        let declared = (0..file.fields().len()).map(|slot| FieldData::declared(class, &file, slot));
+        let added = injected.iter().enumerate().map(|(slot, field)| FieldData::injected(class, slot, field));
+        let fields: Box<[_]> = declared.chain(added).collect();
+        let layout = InstanceLayout::of_instances(superclass, jdk_name, &fields);
+        let is_mirror_class = jdk_name == Some("java/lang/Class");
+        let shape = Shape::new(owner, if is_mirror_class { Layout::Extended } else { layout.for_heap(superclass) });
+
+        let entry = registry.initial_entry();
+        ClassData {
+            id,
+            origin,
+            loader,
+            module: loader.module_of_class(package_of(hidden_name.as_deref().unwrap_or(name))),
+            given_name: hidden_name.map(|name| format!("{name}+{id:#018x}").into()),
+            owner,
+            access: file.access(),
+            traits: traits | traits_from_code(&file, jdk_name, superclass),
+            kind: Kind::Reference,
+            superclass,
+            depth: superclass.map_or(0, |superclass| superclass.data().depth + 1),
+            component: None,
+            interfaces: InterfaceTable::new(&supertypes.interfaces, superclass),
+            methods: (0..file.methods().len()).map(|slot| MethodData::new(class, &file, slot, entry)).collect(),
+            fields,
+            injected,
+            layout,
+            shape,
+            mirror: owner.root(None),
+            late: Late::default(),
+            file: Some(file),
+        }
+    }));
+    Type::install(class.shape(), class, Subtyping { parent: superclass, is_in_all_subtypes: true });
+    registry.adopt(class);
+    class
+}
+
+fn traits_from_code(file: &ClassFile, jdk_name: Option<&str>, superclass: Option<Class>) -> Traits {
+    let inherited = superclass.map_or(Traits::empty(), |superclass| superclass.data().traits);
+    let mut traits = inherited & (Traits::FINALIZER | Traits::MAGIC);
+    match jdk_name {
+        Some("jdk/internal/reflect/MagicAccessorImpl") => traits |= Traits::MAGIC,
+        Some("java/lang/invoke/MethodHandle" | "java/lang/invoke/VarHandle") => traits |= Traits::POLYMORPHIC,
+        _ => {}
+    }
+    let is = |index, text: &[u8]| file.pool().utf8_bytes(index) == Some(text);
+    let mut candidates = file.methods().iter().filter(|method| !method.access.contains(Access::STATIC));
+    if let Some(finalize) = candidates.find(|m| is(m.name_index, b"finalize") && is(m.descriptor_index, b"()V")) {
+        traits.set(Traits::FINALIZER, file.code(finalize).is_none_or(|code| code.bytecode != [RETURN]));
+    }
+    traits
+}

@@ -1,0 +1,102 @@
+//! Where fields go: instance fields in the object, and statics in the class's mirror.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use minijvm_classfile::{Access, Kind};
+use minijvm_heap::{HEADER_SIZE, Layout, REFERENCE_SIZE, Strength};
+use smallvec::SmallVec;
+
+use crate::Class;
+use crate::model::FieldData;
+
+/// The part of an instance's layout that subclasses build on.
+#[derive(Clone)]
+pub(crate) struct InstanceLayout {
+    /// Where its last field ends. A subclass's fields start there, in what would be padding.
+    end: u32,
+    /// The offsets of its references.
+    references: Box<[u32]>,
+    /// Set for a `SoftReference`, `WeakReference`, `FinalReference` or `PhantomReference`.
+    strength: Option<Strength>,
+}
+
+impl Default for InstanceLayout {
+    fn default() -> Self {
+        Self { end: HEADER_SIZE as u32, references: Box::default(), strength: None }
+    }
+}
+
+impl InstanceLayout {
+    /// Places a new class's instance fields after its superclass's. `jdk_name` is its name if it is the JDK's.
+    pub(super) fn of_instances(superclass: Option<Class>, jdk_name: Option<&str>, fields: &[FieldData]) -> Self {
+        let root = Self::default();
+        let inherited = superclass.map_or(&root, |superclass| &superclass.data().layout);
+        // A mirror keeps its second shape right after the header.
+        let reserved = if jdk_name == Some("java/lang/Class") { size_of::<u32>() as u32 } else { 0 };
+        let mut layout = inherited.extended(inherited.end + reserved, fields, false);
+        layout.strength = jdk_name.and_then(strength_of).or(inherited.strength);
+        layout
+    }
+
+    /// Places a class's static fields after the instance fields of `java.lang.Class`, whose layout this is.
+    pub(super) fn with_statics(&self, fields: &[FieldData]) -> Self {
+        self.extended(self.end, fields, true)
+    }
+
+    /// Takes the largest field that is aligned where the last one ended, so that padding is rare.
+    fn extended(&self, mut end: u32, fields: &[FieldData], statics: bool) -> Self {
+        let mut references = SmallVec::<[u32; 32]>::from_slice(&self.references);
+        let wanted = fields.iter().filter(|field| field.access.contains(Access::STATIC) == statics);
+        let mut left = wanted.clone().count();
+        let mut queues =
+            [8, 4, 2, 1].map(|size| (size, wanted.clone().filter(move |field| size_of_kind(field.kind) == size)));
+        while left > 0 {
+            let mut aligned = queues.iter_mut().filter(|(size, _)| end.is_multiple_of(*size));
+            let Some(field) = aligned.find_map(|(_, queue)| queue.next()) else {
+                end += 1;
+                continue;
+            };
+            field.offset.store(end, Relaxed);
+            if field.kind == Kind::Reference {
+                references.push(end);
+            }
+            end += size_of_kind(field.kind);
+            left -= 1;
+        }
+        Self { end, references: references.as_slice().into(), strength: None }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        (self.end as usize).next_multiple_of(8)
+    }
+
+    /// The same, as the collector needs it. `superclass` leads to the fields of `java.lang.ref.Reference`.
+    pub(super) fn for_heap(&self, superclass: Option<Class>) -> Layout {
+        let (size, references) = (self.size(), self.references.iter().map(|&offset| offset as usize).collect());
+        let Some(strength) = self.strength else { return Layout::Instance { size, references } };
+        let base = superclass.and_then(|class| class.ancestry().find(|class| class.data().depth == 1));
+        let offset = |name| base.and_then(|base| base.declared_field(name)).expect("a field of Reference").offset();
+        let [referent, discovered, next] = ["referent", "discovered", "next"].map(offset);
+        Layout::Reference { size, references, strength, referent, discovered, next }
+    }
+}
+
+pub(super) fn size_of_kind(kind: Kind) -> u32 {
+    match kind {
+        Kind::Boolean | Kind::Byte | Kind::Void => 1,
+        Kind::Char | Kind::Short => 2,
+        Kind::Int | Kind::Float => 4,
+        Kind::Long | Kind::Double => 8,
+        Kind::Reference => REFERENCE_SIZE as u32,
+    }
+}
+
+fn strength_of(name: &str) -> Option<Strength> {
+    match name.strip_prefix("java/lang/ref/")? {
+        "SoftReference" => Some(Strength::Soft),
+        "WeakReference" => Some(Strength::Weak),
+        "FinalReference" => Some(Strength::Final),
+        "PhantomReference" => Some(Strength::Phantom),
+        _ => None,
+    }
+}

@@ -1,0 +1,149 @@
+//! Deriving a class from its bytes (JVMS 5.3.5).
+
+pub(crate) mod arrays;
+mod build;
+pub(crate) mod layout;
+pub(crate) mod mirror;
+mod supertypes;
+
+use std::borrow::Cow;
+
+use minijvm_classfile::{ClassFile, Supported};
+use minijvm_heap::Handle;
+
+pub(crate) use self::supertypes::check_circularity;
+use crate::model::{Origin, Traits};
+use crate::module::package_of;
+use crate::{Class, Context, Event, Loader, Result, Verification, errors};
+
+/// A request to define a class.
+#[derive(Default)]
+pub struct Definition<'a> {
+    /// The internal name that the bytes must have. For a hidden class, the name to give it instead of theirs.
+    pub name: Option<&'a str>,
+    pub bytes: Cow<'static, [u8]>,
+    /// Where the bytes came from, for people to read.
+    pub source: Option<&'a str>,
+    pub hidden: Option<Hidden>,
+    /// The VM or the JDK generated the bytes, so they need no format check and no verification.
+    pub generated: bool,
+    /// Fills in the new mirror's protection domain or class data, before other threads can find the class.
+    pub fill_mirror: Option<&'a dyn Fn(Handle)>,
+}
+
+/// How to define a hidden class: one that no loader finds by name.
+#[derive(Clone, Copy, Default)]
+pub struct Hidden {
+    /// The host of the nest that it joins. Without one, it hosts its own.
+    pub nest_host: Option<Class>,
+    /// Whether it lives as long as its loader, and not just as long as it is in use.
+    pub strong: bool,
+    /// Whether the VM heeds its `jdk.internal` annotations, whatever its loader.
+    pub vm_annotations: bool,
+}
+
+impl Loader {
+    /// Defines a class with this as its defining loader. Even a hidden one lasts until the caller's handle scope ends.
+    pub fn define(self, context: &dyn Context, definition: Definition<'_>) -> Result<Class> {
+        let origin = definition.source.map_or(Origin::Unknown, |source| Origin::Described(source.into()));
+        let (class, is_new) = self.derive(context, definition, origin)?;
+        if is_new { Ok(class) } else { Err(self.duplicate_definition(context, class)) }
+    }
+
+    /// Gives the class, and false if the loader already had one of that name.
+    pub(crate) fn derive(
+        self,
+        context: &dyn Context,
+        mut definition: Definition<'_>,
+        origin: Origin,
+    ) -> Result<(Class, bool)> {
+        context.check_stack()?;
+        let owner = self.owner_for(context, definition.hidden);
+        let _scope = context.mutator().scope();
+        let traits = self.traits_of(&definition, &origin);
+        let file = parse(context, std::mem::take(&mut definition.bytes), traits)?;
+        let name = self.check_name(context, &definition, &file)?;
+        let supertypes = supertypes::load(context, self, &file, definition.hidden.is_none().then_some(name))?;
+        if definition.hidden.is_none()
+            && let Some(earlier) = self.find_loaded(name)
+        {
+            return Ok((earlier, false));
+        }
+
+        let hidden_name = definition.hidden.map(|_| name.to_owned());
+        let parts = build::Parts { loader: self, owner, file, hidden_name, origin, traits, supertypes };
+        let class = build::instance_class(context.registry(), parts);
+        if let Some(hidden) = definition.hidden {
+            class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
+        }
+        if !class.is_trusted() {
+            supertypes::check(context, class)?;
+        }
+        mirror::create(context, class, definition.fill_mirror)?;
+
+        let recorded = if class.is_hidden() { class } else { self.record(context, class)? };
+        if recorded == class {
+            context.registry().publish(class);
+            context.report(Event::Defined(class));
+        }
+        Ok((recorded, recorded == class))
+    }
+
+    fn traits_of(self, definition: &Definition<'_>, origin: &Origin) -> Traits {
+        // The platform and application loaders read their share of the image in Java.
+        let is_trusted = match origin {
+            Origin::Image(_) => true,
+            Origin::Described(source) => self.is_built_in() && !self.is_boot() && source.starts_with("jrt:/"),
+            Origin::Unknown => false,
+        };
+        let has_vm_annotations = definition.hidden.is_some_and(|hidden| hidden.vm_annotations);
+        let mut traits = Traits::empty();
+        traits.set(Traits::TRUSTED, is_trusted);
+        traits.set(Traits::WELL_FORMED, is_trusted || definition.generated);
+        traits.set(Traits::HIDDEN, definition.hidden.is_some());
+        traits.set(Traits::PRIVILEGED, self.is_privileged() || has_vm_annotations);
+        traits
+    }
+
+    /// The name that the class will have, short of a hidden class's suffix.
+    fn check_name<'a>(
+        self,
+        context: &dyn Context,
+        definition: &Definition<'a>,
+        file: &'a ClassFile,
+    ) -> Result<&'a str> {
+        let name = definition.name.unwrap_or(file.name());
+        if definition.hidden.is_none() && name != file.name() {
+            let message = format!("{name} (wrong name: {})", file.name());
+            return Err(context.throw(errors::NO_CLASS_DEFINITION, &message));
+        }
+        if name.starts_with("java/") && !self.is_privileged() {
+            let message = format!("Prohibited package name: {}", package_of(name).replace('/', "."));
+            return Err(context.throw(errors::SECURITY, &message));
+        }
+        Ok(name)
+    }
+
+    #[cold]
+    pub(crate) fn duplicate_definition(self, context: &dyn Context, earlier: Class) -> crate::Thrown {
+        let message = format!(
+            "loader {} attempted duplicate {} definition for {earlier}. ({})",
+            self.describe(context),
+            earlier.noun(),
+            crate::describe_class(context, earlier, true),
+        );
+        context.throw(errors::LINKAGE, &message)
+    }
+}
+
+fn parse(context: &dyn Context, bytes: Cow<'static, [u8]>, traits: Traits) -> Result<ClassFile> {
+    let config = context.registry().config();
+    let parsed = if traits.contains(Traits::WELL_FORMED) && config.verification != Verification::All {
+        ClassFile::parse_trusted(bytes)
+    } else {
+        // The JDK's own classes may use preview features whatever the options say.
+        let preview = config.preview || traits.contains(Traits::WELL_FORMED);
+        ClassFile::parse_for(bytes, Supported { newest: config.newest_version, preview })
+    };
+    parsed.map_err(|error| context.throw(error.exception_class(), &error.to_string()))
+}

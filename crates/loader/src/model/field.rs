@@ -1,0 +1,142 @@
+//! A field of a loaded class.
+
+use std::fmt;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use minijvm_classfile::{Access, ClassFile, Kind, Member};
+
+use super::member_index::{Keyed, key_of};
+use super::method::text;
+use super::{Class, Traits, metadata_pointer};
+use crate::registry::InjectedField;
+
+metadata_pointer! {
+    /// A static or instance field.
+    Field => FieldData
+}
+
+pub(crate) struct FieldData {
+    class: Class,
+    key: u32,
+    pub(crate) offset: AtomicU32,
+    /// Its position among the declared fields, or among the injected ones.
+    slot: u16,
+    pub(crate) access: Access,
+    pub(crate) kind: Kind,
+    is_injected: bool,
+}
+
+impl FieldData {
+    pub(crate) fn declared(class: Class, file: &ClassFile, slot: usize) -> Self {
+        let member = &file.fields()[slot];
+        let (name, descriptor) = (text(file, member.name_index), text(file, member.descriptor_index));
+        Self::new(class, slot, member.access, name, descriptor)
+    }
+
+    pub(crate) fn injected(class: Class, slot: usize, &(_, name, descriptor): &InjectedField) -> Self {
+        Self { is_injected: true, ..Self::new(class, slot, Access::PRIVATE, name, descriptor) }
+    }
+
+    fn new(class: Class, slot: usize, access: Access, name: &str, descriptor: &str) -> Self {
+        let (key, kind) = (key_of(&[name]), Kind::of(descriptor));
+        Self { class, key, offset: AtomicU32::new(0), slot: slot as u16, access, kind, is_injected: false }
+    }
+}
+
+impl Keyed for FieldData {
+    fn key(&self) -> u32 {
+        self.key
+    }
+}
+
+impl Field {
+    #[inline]
+    pub fn class(self) -> Class {
+        self.data().class
+    }
+
+    /// Its position among its class's fields.
+    pub fn slot(self) -> usize {
+        self.data().slot.into()
+    }
+
+    /// Whether the VM added it to a JDK class. Neither bytecode nor reflection sees such a field.
+    pub fn is_injected(self) -> bool {
+        self.data().is_injected
+    }
+
+    fn file(self) -> &'static ClassFile {
+        self.class().file().expect("only classes from files have fields")
+    }
+
+    /// Its entry in the class file. An injected field has none, and must not be asked.
+    pub fn member(self) -> &'static Member {
+        assert!(!self.is_injected());
+        &self.file().fields()[self.slot()]
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.is_injected() {
+            true => self.class().data().injected[self.slot()].1,
+            false => text(self.file(), self.member().name_index),
+        }
+    }
+
+    pub fn descriptor(self) -> &'static str {
+        match self.is_injected() {
+            true => self.class().data().injected[self.slot()].2,
+            false => text(self.file(), self.member().descriptor_index),
+        }
+    }
+
+    #[inline]
+    pub fn kind(self) -> Kind {
+        self.data().kind
+    }
+
+    #[inline]
+    pub fn access(self) -> Access {
+        self.data().access
+    }
+
+    #[inline]
+    pub fn is_static(self) -> bool {
+        self.access().contains(Access::STATIC)
+    }
+
+    #[inline]
+    pub fn is_final(self) -> bool {
+        self.access().contains(Access::FINAL)
+    }
+
+    #[inline]
+    pub fn is_volatile(self) -> bool {
+        self.access().contains(Access::VOLATILE)
+    }
+
+    /// Its byte offset in an instance, or in its class's mirror if it is static.
+    #[inline]
+    pub fn offset(self) -> usize {
+        self.data().offset.load(Relaxed) as usize
+    }
+
+    /// Whether it has an annotation that instructs the VM. Only the JDK's own classes may give such instructions.
+    pub fn has_vm_annotation(self, descriptor: &str) -> bool {
+        self.class().has(Traits::PRIVILEGED)
+            && !self.is_injected()
+            && self.file().has_annotation(self.member(), descriptor)
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.class(), self.name())
+    }
+}
+
+impl fmt::Debug for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}:{}", self.class().name(), self.name(), self.descriptor())
+    }
+}

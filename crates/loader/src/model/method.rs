@@ -1,0 +1,274 @@
+//! A method of a loaded class.
+
+use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicPtr, AtomicU16, AtomicU32, AtomicUsize};
+
+use minijvm_classfile::{Access, ClassFile, Code, Member, descriptor};
+
+use super::extension::Extension;
+use super::member_index::Keyed;
+use super::{Class, Signature, Traits, metadata_pointer};
+
+metadata_pointer! {
+    /// A method, constructor or class initializer.
+    Method => MethodData
+}
+
+/// How a call that resolved to a method finds the one to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dispatch {
+    /// Nothing can override it.
+    Direct,
+    /// Through this entry of the receiver's vtable.
+    Virtual(u16),
+    /// Through this entry of the receiver's itable for the method's interface.
+    Interface(u16),
+}
+
+pub(crate) struct MethodData {
+    entry: AtomicPtr<()>,
+    extension: Extension,
+    class: Class,
+    native_address: AtomicUsize,
+    key: u32,
+    /// Its vtable index, or `NO_INDEX`.
+    vtable_index: AtomicU32,
+    slot: u16,
+    access: Access,
+    /// Found on first use.
+    argument_count: AtomicU16,
+    /// Found on first use: `MARKS_KNOWN` and one bit per annotation.
+    marks: AtomicU16,
+}
+
+const NO_INDEX: u32 = u32::MAX;
+const UNCOUNTED: u16 = u16::MAX;
+const MARKS_KNOWN: u16 = 1;
+const HIDDEN: (u16, &str) = (2, "Ljdk/internal/vm/annotation/Hidden;");
+const CALLER_SENSITIVE: (u16, &str) = (4, "Ljdk/internal/reflect/CallerSensitive;");
+
+impl MethodData {
+    pub(crate) fn new(class: Class, file: &ClassFile, slot: usize, entry: *mut ()) -> Self {
+        let member = &file.methods()[slot];
+        Self {
+            entry: AtomicPtr::new(entry),
+            extension: Extension::default(),
+            class,
+            native_address: AtomicUsize::new(0),
+            key: Signature::new(text(file, member.name_index), text(file, member.descriptor_index)).key,
+            vtable_index: AtomicU32::new(NO_INDEX),
+            slot: slot as u16,
+            access: member.access,
+            argument_count: AtomicU16::new(UNCOUNTED),
+            marks: AtomicU16::new(0),
+        }
+    }
+}
+
+impl Keyed for MethodData {
+    fn key(&self) -> u32 {
+        self.key
+    }
+}
+
+/// A member's name or descriptor, which the parser has checked.
+#[inline]
+pub(super) fn text(file: &ClassFile, index: u16) -> &str {
+    match file.pool().utf8_bytes(index) {
+        // SAFETY: ASCII is UTF-8. This test is quicker than full validation, and loading makes it for every member.
+        Some(bytes) if bytes.is_ascii() => unsafe { str::from_utf8_unchecked(bytes) },
+        _ => file.pool().utf8(index).unwrap_or_default(),
+    }
+}
+
+impl Method {
+    /// Where [`Method::entry`] is, from [`Method::bits`].
+    pub const ENTRY_OFFSET: usize = std::mem::offset_of!(MethodData, entry);
+
+    #[inline]
+    pub fn class(self) -> Class {
+        self.data().class
+    }
+
+    /// The class file that declares it.
+    #[inline]
+    pub fn file(self) -> &'static ClassFile {
+        self.class().file().expect("only classes from files have methods")
+    }
+
+    #[inline]
+    pub fn member(self) -> &'static Member {
+        &self.file().methods()[self.slot()]
+    }
+
+    /// Its position among its class's methods.
+    #[inline]
+    pub fn slot(self) -> usize {
+        self.data().slot.into()
+    }
+
+    pub fn name(self) -> &'static str {
+        text(self.file(), self.member().name_index)
+    }
+
+    pub fn descriptor(self) -> &'static str {
+        text(self.file(), self.member().descriptor_index)
+    }
+
+    pub fn signature(self) -> Signature<'static> {
+        Signature { name: self.name(), descriptor: self.descriptor(), key: self.data().key }
+    }
+
+    pub fn code(self) -> Option<Code<'static>> {
+        self.file().code(self.member())
+    }
+
+    #[inline]
+    pub fn access(self) -> Access {
+        self.data().access
+    }
+
+    #[inline]
+    pub fn is_static(self) -> bool {
+        self.access().contains(Access::STATIC)
+    }
+
+    #[inline]
+    pub fn is_public(self) -> bool {
+        self.access().contains(Access::PUBLIC)
+    }
+
+    #[inline]
+    pub fn is_private(self) -> bool {
+        self.access().contains(Access::PRIVATE)
+    }
+
+    #[inline]
+    pub fn is_final(self) -> bool {
+        self.access().contains(Access::FINAL)
+    }
+
+    #[inline]
+    pub fn is_abstract(self) -> bool {
+        self.access().contains(Access::ABSTRACT)
+    }
+
+    #[inline]
+    pub fn is_native(self) -> bool {
+        self.access().contains(Access::NATIVE)
+    }
+
+    #[inline]
+    pub fn is_synchronized(self) -> bool {
+        self.access().contains(Access::SYNCHRONIZED)
+    }
+
+    pub fn is_constructor(self) -> bool {
+        self.name() == "<init>"
+    }
+
+    /// Whether it takes part in overriding: an instance method that is neither private nor a constructor.
+    pub fn is_inheritable(self) -> bool {
+        !self.access().intersects(Access::STATIC | Access::PRIVATE) && !self.name().starts_with('<')
+    }
+
+    /// One per value, whatever its size, and one for the receiver.
+    #[inline]
+    pub fn argument_count(self) -> usize {
+        match self.data().argument_count.load(Relaxed) {
+            UNCOUNTED => self.count_arguments(),
+            count => count.into(),
+        }
+    }
+
+    fn count_arguments(self) -> usize {
+        let count = descriptor::parameters(self.descriptor()).count() + usize::from(!self.is_static());
+        self.data().argument_count.store(count as u16, Relaxed);
+        count
+    }
+
+    /// Meaningful once its class is linked, as it is for any method that resolution returns.
+    #[inline]
+    pub fn dispatch(self) -> Dispatch {
+        match self.data().vtable_index.load(Relaxed) {
+            NO_INDEX if self.class().is_interface() && !self.access().intersects(Access::STATIC | Access::PRIVATE) => {
+                Dispatch::Interface(self.data().slot)
+            }
+            NO_INDEX => Dispatch::Direct,
+            index => Dispatch::Virtual(index as u16),
+        }
+    }
+
+    pub fn set_vtable_index(self, index: u16) {
+        self.data().vtable_index.store(index.into(), Relaxed);
+    }
+
+    /// JVMS 2.9.3.
+    pub fn is_signature_polymorphic(self) -> bool {
+        self.access().contains(Access::NATIVE | Access::VARARGS)
+            && self.class().has_polymorphic_methods()
+            && self.descriptor().starts_with("([Ljava/lang/Object;)")
+    }
+
+    /// Whether stack traces leave it out.
+    pub fn is_hidden(self) -> bool {
+        self.class().is_hidden() || self.marks() & HIDDEN.0 != 0
+    }
+
+    pub fn is_caller_sensitive(self) -> bool {
+        self.marks() & CALLER_SENSITIVE.0 != 0
+    }
+
+    /// Whether it has an annotation that instructs the VM. Only the JDK's own classes may give such instructions.
+    pub fn has_vm_annotation(self, descriptor: &str) -> bool {
+        self.class().has(Traits::PRIVILEGED) && self.file().has_annotation(self.member(), descriptor)
+    }
+
+    fn marks(self) -> u16 {
+        let mut marks = self.data().marks.load(Relaxed);
+        if marks == 0 {
+            let present = [HIDDEN, CALLER_SENSITIVE].into_iter().filter(|mark| self.has_vm_annotation(mark.1));
+            marks = present.fold(MARKS_KNOWN, |marks, mark| marks | mark.0);
+            self.data().marks.store(marks, Relaxed);
+        }
+        marks
+    }
+
+    /// Where the interpreter goes to run it.
+    #[inline]
+    pub fn entry(self) -> &'static AtomicPtr<()> {
+        &self.data().entry
+    }
+
+    /// The address of its JNI function, or 0.
+    #[inline]
+    pub fn native_address(self) -> &'static AtomicUsize {
+        &self.data().native_address
+    }
+
+    /// The interpreter's state for it, made on first use and dropped with its class.
+    #[inline]
+    pub fn extension<T: Default + Send + Sync + 'static>(self) -> &'static T {
+        self.data().extension.get_or_default()
+    }
+
+    /// Its extension, if one was made.
+    #[inline]
+    pub fn existing_extension<T: 'static>(self) -> Option<&'static T> {
+        self.data().extension.get()
+    }
+}
+
+/// As HotSpot's messages name a method: `'int a.B.f(long)'`.
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "'{}'", self.signature().in_java(Some(self.class())))
+    }
+}
+
+impl fmt::Debug for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}{}", self.class().name(), self.name(), self.descriptor())
+    }
+}

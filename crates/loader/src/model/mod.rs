@@ -1,0 +1,74 @@
+//! What the VM holds for a class once it is loaded.
+
+mod class;
+mod extension;
+mod field;
+mod member_index;
+mod method;
+mod pool_cache;
+mod relations;
+mod types;
+
+pub use class::{Class, State};
+pub(crate) use class::{ClassData, Late, Origin, Traits};
+pub use field::Field;
+pub(crate) use field::FieldData;
+pub use member_index::Signature;
+pub(crate) use method::MethodData;
+pub use method::{Dispatch, Method};
+pub use pool_cache::Resolved;
+pub use types::Type;
+pub(crate) use types::{InterfaceTable, Subtyping};
+
+/// Declares a `Copy` pointer to metadata that compares by address. The crate's docs say how long it is valid.
+macro_rules! metadata_pointer {
+    ($(#[$doc:meta])* $name:ident => $data:ty) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        #[repr(transparent)]
+        pub struct $name(pub(crate) std::ptr::NonNull<$data>);
+
+        // SAFETY: it acts as a shared reference, and metadata changes only through atomics and locks.
+        unsafe impl Send for $name {}
+        // SAFETY: as above.
+        unsafe impl Sync for $name {}
+
+        impl $name {
+            #[inline]
+            pub(crate) fn data(self) -> &'static $data {
+                // SAFETY: metadata is written before its pointer is shared, and freed only when its owner is dead.
+                unsafe { self.0.as_ref() }
+            }
+
+            /// Its address, which is a multiple of 8.
+            #[inline]
+            pub fn bits(self) -> u64 {
+                self.0.as_ptr() as u64
+            }
+
+            /// # Safety
+            /// `bits` came from [`Self::bits`], and the owner is still alive.
+            #[inline]
+            pub unsafe fn from_bits(bits: u64) -> Self {
+                // SAFETY: the caller's promise.
+                Self(unsafe { std::ptr::NonNull::new_unchecked(bits as *mut $data) })
+            }
+        }
+    };
+}
+pub(crate) use metadata_pointer;
+
+/// Boxes metadata whose parts point back at it. `build` may store the address but must not read through it.
+pub(crate) fn allocate<T>(build: impl FnOnce(std::ptr::NonNull<T>) -> T) -> std::ptr::NonNull<T> {
+    let place = std::ptr::NonNull::from(Box::leak(Box::<T>::new_uninit())).cast::<T>();
+    // SAFETY: the allocation has room for a `T`, and nothing reads it yet.
+    unsafe { place.write(build(place)) };
+    place
+}
+
+/// # Safety
+/// `place` came from [`allocate`], and is never used again.
+pub(crate) unsafe fn free<T>(place: std::ptr::NonNull<T>) {
+    // SAFETY: the caller's promise.
+    drop(unsafe { Box::from_raw(place.as_ptr()) });
+}

@@ -1,0 +1,74 @@
+//! The run-time constant pool (JVMS 5.1): what each symbolic reference resolved to.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use minijvm_heap::Root;
+
+use super::{Class, Field, Method};
+
+/// The outcome of resolving a reference to a class, field or method.
+#[derive(Clone, Copy)]
+pub enum Resolved {
+    Class(Class),
+    Field(Field),
+    Method(Method),
+    /// It threw this `LinkageError`.
+    Failure(Root),
+}
+
+const TAG_BITS: u32 = 2;
+const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
+
+impl Resolved {
+    fn pack(self) -> u64 {
+        match self {
+            Resolved::Class(class) => class.bits(),
+            Resolved::Field(field) => field.bits() | 1,
+            Resolved::Method(method) => method.bits() | 2,
+            Resolved::Failure(root) => u64::from(root.bits()) << TAG_BITS | 3,
+        }
+    }
+
+    fn unpack(word: u64) -> Option<Self> {
+        let bits = word & !TAG_MASK;
+        // SAFETY: the word is from `pack`, and a class keeps alive whatever it has resolved.
+        (word != 0).then(|| unsafe {
+            match word & TAG_MASK {
+                0 => Resolved::Class(Class::from_bits(bits)),
+                1 => Resolved::Field(Field::from_bits(bits)),
+                2 => Resolved::Method(Method::from_bits(bits)),
+                _ => Resolved::Failure(Root::from_bits((word >> TAG_BITS) as u32)),
+            }
+        })
+    }
+}
+
+/// Most of a pool is text or is never resolved, so the cache is made a page at a time.
+const PAGE: usize = 16;
+type Page = OnceLock<Box<[AtomicU64; PAGE]>>;
+
+#[derive(Default)]
+pub(crate) struct PoolCache(OnceLock<Box<[Page]>>);
+
+impl Class {
+    /// What constant pool entry `index` resolved to, if that was tried.
+    #[inline]
+    pub fn resolved(self, index: u16) -> Option<Resolved> {
+        let index = usize::from(index);
+        let page = self.data().late.pool.0.get()?.get(index / PAGE)?.get()?;
+        Resolved::unpack(page[index % PAGE].load(Ordering::Acquire))
+    }
+
+    /// Records an outcome for an entry of its pool, and returns the first one recorded (JVMS 5.4.3).
+    pub fn record_resolved(self, index: u16, outcome: Resolved) -> Resolved {
+        let index = usize::from(index);
+        let pages = self.data().late.pool.0.get_or_init(|| {
+            let length = self.file().map_or(0, |file| file.pool().len());
+            (0..=length / PAGE).map(|_| Page::new()).collect()
+        });
+        let entry = &pages[index / PAGE].get_or_init(Box::default)[index % PAGE];
+        let earlier = entry.compare_exchange(0, outcome.pack(), Ordering::AcqRel, Ordering::Acquire).err();
+        earlier.and_then(Resolved::unpack).unwrap_or(outcome)
+    }
+}

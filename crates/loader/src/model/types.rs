@@ -1,0 +1,289 @@
+//! The part of a class that casts and calls read. It sits in the shape, one load away from any object.
+
+use std::ptr::{NonNull, null_mut};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicPtr, AtomicU32};
+
+use minijvm_classfile::Access;
+use minijvm_heap::{CLIENT_SIZE, Ref, Shape};
+
+use super::{Class, Method, MethodData};
+
+/// A class, as 32 bits. Its methods make no calls and never panic.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Type(pub(crate) Shape);
+
+/// Classes this shallow have a fixed place in the display of each of their subclasses.
+const DISPLAY_DEPTH: usize = 9;
+/// The last place in a display holds the type itself.
+const OWN_PLACE: u8 = DISPLAY_DEPTH as u8;
+/// Interfaces are in a hash table instead.
+const NO_PLACE: u8 = u8::MAX;
+
+#[repr(C)]
+struct TypeData {
+    class: Class,
+    vtable: AtomicPtr<Option<Method>>,
+    /// The itables of all its interfaces, end to end. Made by the first interface call, and filled entry by entry.
+    itables: AtomicPtr<AtomicPtr<MethodData>>,
+    buckets: *const Bucket,
+    bucket_mask: u32,
+    vtable_length: AtomicU32,
+    /// For an interface, where probing for it starts.
+    hash: u32,
+    element: u32,
+    display: [u32; DISPLAY_DEPTH + 1],
+    /// Where its subtypes' displays hold it.
+    place: u8,
+}
+
+const _: () = assert!(size_of::<TypeData>() <= CLIENT_SIZE, "it must fit a shape's client area");
+
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    /// The interface's type, or 0.
+    interface: u32,
+    /// Where its itable starts.
+    start: u32,
+}
+
+/// A class's superinterfaces, as lists and as a hash table.
+#[derive(Default)]
+pub(crate) struct InterfaceTable {
+    /// The direct ones, then all of them.
+    classes: Box<[Class]>,
+    direct_count: u32,
+    through_direct_count: u32,
+    buckets: Box<[Bucket]>,
+    itables: OnceLock<Box<[AtomicPtr<MethodData>]>>,
+}
+
+impl InterfaceTable {
+    pub(crate) fn new(direct: &[Class], superclass: Option<Class>) -> Self {
+        let inherited = superclass.map_or(&[][..], Class::all_interfaces);
+        let is_new = |seen: &[Class], interface: Class| !seen.iter().any(|known| known.is_subtype_of(interface));
+        let mut classes = smallvec::SmallVec::<[Class; 32]>::from_slice(direct);
+        for (position, interface) in direct.iter().enumerate() {
+            let closure = std::iter::once(interface).chain(interface.all_interfaces());
+            classes.extend(closure.copied().filter(|&interface| is_new(&direct[..position], interface)));
+        }
+        let through_direct_count = (classes.len() - direct.len()) as u32;
+        classes.extend(inherited.iter().copied().filter(|&interface| is_new(direct, interface)));
+        let buckets = hash_table(&classes[direct.len()..]);
+        let (classes, direct_count) = (classes.as_slice().into(), direct.len() as u32);
+        Self { classes, direct_count, through_direct_count, buckets, itables: OnceLock::new() }
+    }
+
+    pub(super) fn direct(&self) -> &[Class] {
+        &self.classes[..self.direct_count as usize]
+    }
+
+    pub(super) fn all(&self) -> &[Class] {
+        &self.classes[self.direct_count as usize..]
+    }
+
+    /// The direct ones and their superinterfaces.
+    pub(super) fn through_direct(&self) -> &[Class] {
+        &self.all()[..self.through_direct_count as usize]
+    }
+}
+
+/// At most half full, so that a probe soon meets an empty bucket.
+fn hash_table(interfaces: &[Class]) -> Box<[Bucket]> {
+    if interfaces.is_empty() {
+        return Box::default();
+    }
+    let mut buckets = vec![Bucket::default(); (interfaces.len() * 2).next_power_of_two()].into_boxed_slice();
+    let (mask, mut start) = (buckets.len() - 1, 0);
+    for interface in interfaces {
+        let mut position = interface.ty().data().hash as usize;
+        while buckets[position & mask].interface != 0 {
+            position += 1;
+        }
+        buckets[position & mask] = Bucket { interface: interface.ty().bits(), start };
+        start += interface.methods().len() as u32;
+    }
+    buckets
+}
+
+/// Whose display a new type extends, and whether its place there is certain.
+#[derive(Clone, Copy)]
+pub(crate) struct Subtyping {
+    pub(crate) parent: Option<Class>,
+    /// False for an array type whose subtypes don't all extend its display.
+    pub(crate) is_in_all_subtypes: bool,
+}
+
+impl Type {
+    /// Makes `shape` stand for `class`.
+    pub(crate) fn install(shape: Shape, class: Class, subtyping: Subtyping) {
+        static NO_BUCKETS: [Bucket; 1] = [Bucket { interface: 0, start: 0 }];
+        let parent = subtyping.parent.map(|parent| parent.ty().data());
+        let mut display = parent.map_or([0; DISPLAY_DEPTH + 1], |parent| parent.display);
+        let place = match parent {
+            _ if class.access().contains(Access::INTERFACE) => NO_PLACE,
+            _ if !subtyping.is_in_all_subtypes => OWN_PLACE,
+            Some(parent) => OWN_PLACE.min(parent.place + 1),
+            None => 0,
+        };
+        display[usize::from(place.min(OWN_PLACE))] = class.shape().bits();
+        display[usize::from(OWN_PLACE)] = class.shape().bits();
+        let buckets = &*class.data().interfaces.buckets;
+        let buckets = if buckets.is_empty() { &NO_BUCKETS } else { buckets };
+        let data = TypeData {
+            class,
+            vtable: AtomicPtr::new(null_mut()),
+            itables: AtomicPtr::new(null_mut()),
+            buckets: buckets.as_ptr(),
+            bucket_mask: buckets.len() as u32 - 1,
+            vtable_length: AtomicU32::new(0),
+            hash: (class.id().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as u32,
+            element: class.component().unwrap_or(class).shape().bits(),
+            display,
+            place,
+        };
+        // SAFETY: the client area is ours, aligned and large enough, and no object has this shape yet.
+        unsafe { shape.client().cast::<TypeData>().write(data) };
+    }
+
+    /// Makes `shape` lead to `class` and no more: all that the second shape of a mirror is asked.
+    pub(crate) fn install_mirrored(shape: Shape, class: Class) {
+        // SAFETY: as in `install`; the other fields are valid as zeros.
+        unsafe { (&raw mut (*shape.client().cast::<TypeData>()).class).write(class) };
+    }
+
+    #[inline(always)]
+    fn data(self) -> &'static TypeData {
+        // SAFETY: every shape is made by this crate, which installs its type before any use.
+        unsafe { &*self.0.client().cast::<TypeData>() }
+    }
+
+    #[inline(always)]
+    pub fn of(object: Ref) -> Type {
+        Type(object.shape())
+    }
+
+    /// A stand-in whose [`Type::class`] is the class that `mirror` stands for.
+    #[inline(always)]
+    pub(super) fn mirrored_by(mirror: Ref) -> Type {
+        Type(mirror.second_shape())
+    }
+
+    /// The type that a `java.lang.Class` object stands for.
+    #[inline(always)]
+    pub fn from_mirror(mirror: Ref) -> Type {
+        Type::mirrored_by(mirror).class().ty()
+    }
+
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        self.0.bits()
+    }
+
+    /// # Safety
+    /// `bits` came from [`Type::bits`], and the class is still loaded.
+    #[inline(always)]
+    pub unsafe fn from_bits(bits: u32) -> Type {
+        // SAFETY: the caller's promise.
+        Type(unsafe { Shape::from_bits(bits) })
+    }
+
+    #[inline(always)]
+    pub fn shape(self) -> Shape {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn class(self) -> Class {
+        self.data().class
+    }
+
+    /// An array's component type. Any other type gives itself.
+    #[inline(always)]
+    pub fn element(self) -> Type {
+        // SAFETY: an array class and its component have one owner.
+        unsafe { Type::from_bits(self.data().element) }
+    }
+
+    /// True is certain. False is certain if `other.quick_check_is_exact()`.
+    #[inline(always)]
+    pub fn is_subtype_quick(self, other: Type) -> bool {
+        match self.data().display.get(usize::from(other.data().place)) {
+            Some(&entry) => entry == other.bits(),
+            None => self.bucket(other).is_some() || self == other,
+        }
+    }
+
+    #[inline(always)]
+    pub fn quick_check_is_exact(self) -> bool {
+        self.data().place != OWN_PLACE
+    }
+
+    #[inline(always)]
+    fn bucket(self, interface: Type) -> Option<Bucket> {
+        let (data, mut position) = (self.data(), interface.data().hash);
+        loop {
+            // SAFETY: the mask keeps the position within the table, which lives as long as the class.
+            let bucket = unsafe { *data.buckets.add((position & data.bucket_mask) as usize) };
+            match bucket.interface {
+                found if found == interface.bits() => return Some(bucket),
+                0 => return None,
+                _ => position = position.wrapping_add(1),
+            }
+        }
+    }
+
+    /// `None` if the method is abstract or the table isn't there yet: the linker's `select` sorts out which.
+    #[inline(always)]
+    pub fn virtual_method(self, index: u16) -> Option<Method> {
+        let data = self.data();
+        if u32::from(index) >= data.vtable_length.load(Acquire) {
+            return None;
+        }
+        // SAFETY: the length is published after the table, which lives as long as the class.
+        unsafe { *data.vtable.load(Acquire).add(index.into()) }
+    }
+
+    /// `None` until the linker's `select` has filled the entry. `index` is from [`Method::dispatch`].
+    #[inline(always)]
+    pub fn interface_method(self, interface: Type, index: u16) -> Option<Method> {
+        let itables = NonNull::new(self.data().itables.load(Acquire))?;
+        let position = self.bucket(interface)?.start as usize + usize::from(index);
+        // SAFETY: an interface's itable has an entry for each of its methods.
+        NonNull::new(unsafe { itables.add(position).as_ref() }.load(Acquire)).map(Method)
+    }
+}
+
+impl Class {
+    /// The vtable, in which an abstract method is `None`. It is absent until the class is prepared.
+    pub fn vtable(self) -> Option<&'static [Option<Method>]> {
+        self.data().late.vtable.get().map(|table| &**table)
+    }
+
+    /// Runs `prepare` unless a thread already has, and installs the vtable that it returns. Other threads wait, so
+    /// it must not reach a safepoint.
+    pub fn prepare_once(self, prepare: impl FnOnce() -> Box<[Option<Method>]>) {
+        let table = self.data().late.vtable.get_or_init(prepare);
+        let data = self.ty().data();
+        data.vtable.store(table.as_ptr().cast_mut(), Release);
+        data.vtable_length.store(table.len() as u32, Release);
+    }
+
+    /// Records in its itable that a call of the interface method `resolved` runs `selected`.
+    pub fn fill_itable(self, resolved: Method, selected: Method) {
+        let Some(bucket) = self.ty().bucket(resolved.class().ty()) else { return };
+        let itables = self.data().interfaces.itables.get_or_init(|| {
+            self.all_interfaces().iter().flat_map(|class| class.methods()).map(|_| AtomicPtr::default()).collect()
+        });
+        itables[bucket.start as usize + resolved.slot()].store(selected.0.as_ptr(), Release);
+        self.ty().data().itables.store(itables.as_ptr().cast_mut(), Release);
+    }
+}
+
+impl std::fmt::Debug for Type {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.class().fmt(f)
+    }
+}
