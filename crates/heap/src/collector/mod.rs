@@ -31,8 +31,8 @@ pub trait Roots: Sync {
     fn visit(&self, visitor: &mut dyn Visitor);
     /// These owners died. Their shapes are freed when this returns, and their roots are already null.
     fn unload(&self, dead: &[Owner]);
-    /// Updates weak tables. `forward` gives an object's new address, which must not be read through yet, or `None`
-    /// if it died. Unless `full`, only young objects have moved or died.
+    /// Updates weak tables. `forward` gives an object's new address, or `None` if it died. Unless `full`, only young
+    /// objects have moved or died. If `full`, no object is young, and each is still at its previous address.
     fn sweep(&self, forward: &dyn Fn(Ref) -> Option<Ref>, full: bool);
 }
 
