@@ -1,0 +1,48 @@
+# Each target first installs what it needs and the machine lacks (scripts/setup).
+
+MINIJVM := $(or $(CARGO_TARGET_DIR),target)/release/minijvm
+EXAMPLE := java-fixtures/diagnose/early-read-through-cycle
+# Expanded in recipes, after set-up has run.
+JDK = $(shell scripts/jdk-home)
+
+.PHONY: run build test lint stress random bench compare dist libraries
+
+run: build ## Explain the initialization order of an example
+	"$(JDK)/bin/javac" --release 17 -d target/example $(EXAMPLE)/Main.java
+	$(MINIJVM) explain --java-home "$(JDK)" target/example/Main.class
+
+build: ## Build target/release/minijvm
+	@scripts/setup
+	cargo build --locked --release -p minijvm
+
+libraries:
+	@scripts/setup libraries
+
+# The debug build dispatches from a loop and checks its assertions; the release build chains tail calls.
+test: libraries build ## Run all tests: the debug build on one JDK, the release build on each that is installed
+	MINIJVM_TEST_JDKS="$(JDK)" cargo test --locked --workspace
+	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures --test product
+	scripts/test-install
+
+lint: ## Check formatting, clippy and the API docs
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
+
+stress: libraries build ## Run every fixture under collector stress, with heap checking
+	MINIJVM_GC_STRESS=20000 MINIJVM_GC_VERIFY=1 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures
+
+SEEDS := 0..5000
+random: build ## Compare seeded random programs with java
+	MINIJVM_TEST_SEEDS=$(SEEDS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test product random_programs -- --nocapture
+
+bench: ## Run the criterion benchmarks
+	@scripts/setup
+	JAVA_HOME="$(JDK)" cargo bench --locked -p minijvm-benches
+
+compare: build ## Time minijvm beside the installed JVMs, and draw docs/comparison.svg
+	@scripts/setup libraries peers
+	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin compare -- --chart docs/comparison.svg $(SUITES)
+
+dist: build ## Pack minijvm with a Java runtime into target/dist/
+	scripts/dist

@@ -1,0 +1,177 @@
+//! Every way of naming a program and its options. Where `java` has the same form, both must give the same result.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use minijvm_testkit::{Run, Sources, compile, default_jdk, jdks, minijvm, minijvm_on};
+
+use crate::files::{ECHO, folder_with, jar};
+
+/// The standard output of a command line that runs alike on `java`, on minijvm, and under `explain`.
+#[track_caller]
+fn like_java(folder: &Path, variables: &[(&str, &str)], words: &[&str]) -> String {
+    let run = |vm: &mut Command| vm.current_dir(folder).envs(variables.iter().copied()).args(words).run();
+    let expected = run(&mut default_jdk().tool("java"));
+    assert_eq!(run(&mut minijvm()), expected);
+    let explained = run(minijvm().arg("explain"));
+    assert_eq!((explained.code, &explained.stdout), (expected.code, &expected.stdout), "{explained}");
+    expected.stdout
+}
+
+fn echo_class() -> Vec<u8> {
+    fs::read(compile(ECHO).join("Main.class")).unwrap()
+}
+
+/// A library class, and a main class in a package that prints a value from it.
+fn library_and_user() -> (std::path::PathBuf, std::path::PathBuf) {
+    let library =
+        Sources::new([("lib/Value.java", "package lib; public class Value { public static int get() { return 7; } }")])
+            .compile();
+    let user = "package a.b; public class Main { public static void main(String[] x) { System.out.println(lib.Value.get()); } }";
+    (library.clone(), Sources::new([("a/b/Main.java", user)]).class_path([library]).compile())
+}
+
+#[test]
+fn a_class_file_runs_from_any_folder() {
+    let (library, user) = library_and_user();
+    let full_path = user.join("a/b/Main.class");
+    for (folder, file) in [
+        ("", "a/b/Main.class"),
+        ("a/b", "Main.class"),
+        ("a/b", "../b/./Main.class"),
+        ("/", full_path.to_str().unwrap()),
+    ] {
+        assert_eq!(minijvm().current_dir(user.join(folder)).arg("-cp").arg(&library).arg(file).succeed(), "7\n");
+    }
+}
+
+#[test]
+fn arguments_after_the_main_class_are_untouched() {
+    let words = ["Main", "--help", "-cp", "@absent", "--", "", "a b", "explain", "é世"];
+    assert_eq!(like_java(&compile(ECHO), &[], &words), "[--help, -cp, @absent, --, , a b, explain, é世]\n");
+}
+
+#[test]
+fn run_starts_a_class_with_a_subcommands_name() {
+    let classes = Sources::new([("check.java", ECHO.replace("Main", "check"))]).compile();
+    assert_eq!(minijvm().current_dir(classes).args(["run", "check", "x"]).succeed(), "[x]\n");
+}
+
+#[test]
+fn the_class_path_has_three_spellings_a_variable_and_wildcards() {
+    let folder = folder_with(&[("my café/Main.class", echo_class())]);
+    jar(&folder.path().join("lib/echo.jar"), "", &compile(ECHO));
+    let run = |variables, words: &[&str]| {
+        like_java(folder.path(), variables, &[words, &["Main", "$java.class.path"]].concat())
+    };
+    assert_eq!(run(&[], &["-cp", "wrong", "-classpath", "my café"]), "[my café]\n");
+    assert_eq!(run(&[("CLASSPATH", "wrong")], &["--class-path=absent:lib/*"]), "[absent:lib/echo.jar]\n");
+    assert_eq!(run(&[("CLASSPATH", "lib/*")], &[]), "[lib/echo.jar]\n");
+}
+
+#[test]
+fn options_come_from_variables_then_files_then_the_line() {
+    let options = "# settings\r\n-Db=file \"-Dc=two words\"\r\n-Dd=file\r\n";
+    let folder = folder_with(&[("Main.class", echo_class()), ("options", options.into()), ("rest", "Main $a".into())]);
+    let variables = [("JAVA_TOOL_OPTIONS", "-Da=tool -Db=tool -De='x y'"), ("JDK_JAVA_OPTIONS", "-Da=launcher")];
+    let words = ["@options", "-Dd=line=1", "-Df", "@rest", "$b", "$c", "$d", "$e", "$f"];
+    assert_eq!(like_java(folder.path(), &variables, &words), "[launcher, file, two words, line=1, x y, ]\n");
+}
+
+#[test]
+fn an_argument_file_may_start_with_a_byte_order_mark() {
+    let folder = folder_with(&[("Main.class", echo_class()), ("options", "\u{feff}-Da=1".into())]);
+    assert_eq!(minijvm().current_dir(&folder).args(["@options", "Main", "$a"]).succeed(), "[1]\n");
+}
+
+#[test]
+fn tuning_flags_are_accepted() {
+    let words =
+        ["-server", "-Xint", "-Xshare:auto", "-XX:+UseSerialGC", "-Xms8m", "-Xmx64M", "-Xss2m", "-Xmn2m", "Main"];
+    assert_eq!(like_java(&compile(ECHO), &[], &words), "[]\n");
+}
+
+#[test]
+fn a_jar_names_its_main_class_and_class_path() {
+    let (library, user) = library_and_user();
+    let folder = tempfile::tempdir().unwrap();
+    jar(&folder.path().join("my app/lib/value.jar"), "", &library);
+    jar(&folder.path().join("my app/app.jar"), "Main-Class: a.b.Ma\r\n in\r\nClass-Path: lib/value.jar\r\n", &user);
+    assert_eq!(like_java(folder.path(), &[], &["-cp", "ignored", "-jar", "-Dx=1", "my app/app.jar"]), "7\n");
+}
+
+#[test]
+fn assertion_flags_take_patterns() {
+    let main = "package a.b; public class Main { public static void main(String[] x) {
+        System.out.print(Main.class.desiredAssertionStatus() + \" \" + String.class.desiredAssertionStatus()); } }";
+    let classes = Sources::new([("a/b/Main.java", main)]).compile();
+    for (flags, expected) in [
+        ("-ea", "true false"),
+        ("-esa", "false true"),
+        ("-enableassertions:a...", "true false"),
+        ("-ea -da:a.b...", "false false"),
+        ("-ea:a.b.Main -da:a.b...", "true false"),
+    ] {
+        let words: Vec<_> = flags.split(' ').chain(["a.b.Main"]).collect();
+        assert_eq!(like_java(&classes, &[], &words), expected, "{flags}");
+    }
+}
+
+#[test]
+fn a_module_runs_with_the_access_that_it_is_given() {
+    let main = "package p; public class Main { public static void main(String[] x) {
+        Module own = Main.class.getModule(), base = Object.class.getModule();
+        System.out.print(own + \" \" + base.isOpen(\"java.lang\", own) + \" \" + base.isExported(\"sun.nio.ch\", own)
+            + \" \" + ModuleLayer.boot().findModule(\"java.sql\").isPresent() + \" \" + x.length); } }";
+    let classes = Sources::new([("module-info.java", "module app {}"), ("p/Main.java", main)]).compile();
+    let plain = like_java(&classes, &[], &["-p", ".", "--limit-modules", "app", "-m", "app/p.Main", "-x"]);
+    assert_eq!(plain, "module app false false false 1");
+    let granted = "--module-path=. --add-opens java.base/java.lang=app --add-exports=java.base/sun.nio.ch=app \
+                   --add-modules java.sql --module=app/p.Main";
+    assert_eq!(like_java(&classes, &[], &granted.split(' ').collect::<Vec<_>>()), "module app true true true 0");
+}
+
+#[test]
+fn a_source_file_runs_on_each_jdk() {
+    let folder = folder_with(&[("Main.java", ECHO)]);
+    for jdk in jdks() {
+        assert_eq!(minijvm_on(jdk).current_dir(&folder).args(["Main.java", "a"]).succeed(), "[a]\n");
+    }
+}
+
+#[test]
+fn a_program_reads_its_flags_as_typed() {
+    let classes = compile(
+        "public class Main { public static void main(String[] x) {
+            System.out.print(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments()); } }",
+    );
+    let words = ["-Da=1", "-cp", ".", "-ea", "--add-modules", "java.sql", "-Xmx64m", "Main", "-Db=2"];
+    assert_eq!(like_java(&classes, &[], &words), "[-Da=1, -ea, --add-modules=java.sql, -Xmx64m]");
+}
+
+#[test]
+fn verbose_flags_print_classes_and_collections() {
+    let classes = compile("public class Main { public static void main(String[] x) { System.gc(); } }");
+    let run = |flag| minijvm().current_dir(&classes).args([flag, "Main"]).succeed();
+    assert!(run("-verbose:class").contains("java.lang.Object source: "));
+    assert!(run("-verbose:gc").contains("Pause"));
+}
+
+#[test]
+fn versions_go_to_the_streams_that_java_uses() {
+    let own = concat!("minijvm ", env!("CARGO_PKG_VERSION"));
+    assert!(minijvm().arg("--version").succeed().starts_with(own));
+    let outcome = minijvm().current_dir(compile(ECHO)).args(["-showversion", "Main"]).run();
+    assert!(outcome.stderr.starts_with(&format!("openjdk version \"{}", default_jdk().version)), "{outcome}");
+    assert_eq!(outcome.stdout, "[]\n");
+    assert_eq!(minijvm().args(["-version", "Main"]).succeed(), "");
+}
+
+#[test]
+fn help_completions_and_the_manual_name_the_options() {
+    for words in [&["--help"][..], &["help", "run"], &["--generate", "man"], &["--generate=bash"], &["--generate=zsh"]]
+    {
+        assert!(minijvm().args(words).succeed().replace("\\-", "-").contains("--java-home"), "{words:?}");
+    }
+}

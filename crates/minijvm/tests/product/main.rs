@@ -1,0 +1,6 @@
+//! Tests that run the `minijvm` binary. They are modules of one test program, which keeps the build quick.
+
+mod bad_input;
+mod files;
+mod launcher;
+mod sources;
