@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use crate::reader::{Reader, Table};
 use crate::{Attributes, Pool};
 
@@ -72,6 +74,12 @@ impl<'a> Code<'a> {
             index == slot && (usize::from(start)..=usize::from(start) + usize::from(length)).contains(&bci)
         })?;
         self.pool.utf8(name)
+    }
+
+    /// The range of code in which each named local variable has a value.
+    pub fn local_ranges(&self) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        let rows = self.rows("LocalVariableTable");
+        rows.map(|[start, length, _, _, _]| usize::from(start)..usize::from(start) + usize::from(length))
     }
 
     /// The body of the `StackMapTable` attribute (JVMS 4.7.4).

@@ -1,1 +1,3 @@
 //! Verification, preparation and resolution for minijvm.
+
+pub mod verify;
