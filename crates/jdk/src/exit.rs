@@ -1,0 +1,34 @@
+//! The end of the process.
+
+use minijvm_interpreter::Thread;
+use parking_lot::Mutex;
+
+/// Given the exit code, returns the one to use.
+type ExitHook = fn(&Thread, i32) -> i32;
+
+static HOOKS: Mutex<Vec<ExitHook>> = Mutex::new(Vec::new());
+
+/// Held for good by the first thread to end the VM, so that a second cannot cut its hooks short.
+static ENDING: Mutex<()> = Mutex::new(());
+
+/// Adds a hook that runs once when the VM ends, however it does, after Java's shutdown hooks.
+pub fn on_exit(hook: ExitHook) {
+    HOOKS.lock().push(hook);
+}
+
+pub(crate) fn run_hooks(thread: &Thread, code: i32) -> i32 {
+    std::mem::forget(thread.mutator().blocked(|| ENDING.lock()));
+    let hooks = std::mem::take(&mut *HOOKS.lock());
+    hooks.into_iter().fold(code, |code, hook| hook(thread, code))
+}
+
+/// Ends the process at once: Java's shutdown hooks have run, or are not to.
+pub(crate) fn halt(thread: &Thread, code: i32) -> ! {
+    std::process::exit(run_hooks(thread, code))
+}
+
+/// Ends the process for a failure so early that no exception can be made for it.
+pub(crate) fn fail_to_boot(reason: &str) -> ! {
+    eprintln!("Error occurred during initialization of VM\n{reason}");
+    std::process::exit(1)
+}

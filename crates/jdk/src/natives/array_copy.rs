@@ -1,0 +1,102 @@
+//! `System.arraycopy` with all of its checks. An intrinsic takes the common cases before they get here.
+
+use minijvm_classfile::Kind;
+use minijvm_heap::{ELEMENTS_OFFSET, Handle, copy_references};
+use minijvm_interpreter::{Args, Result, Thread, Thrown, Value};
+use minijvm_loader::Class;
+
+use super::array::element_size;
+
+/// One side of a copy.
+#[derive(Clone, Copy)]
+struct Side {
+    role: &'static str,
+    array: Handle,
+    component: Class,
+    start: i32,
+}
+
+impl Side {
+    fn new(thread: &Thread, role: &'static str, array: Handle, start: i32) -> Result<Side> {
+        let class = Class::of_handle(array);
+        let not_an_array = || bad_type(thread, format!("{role} type {} is not an array", class.java_name()));
+        Ok(Side { role, array, component: class.component().ok_or_else(not_an_array)?, start })
+    }
+
+    fn type_name(self) -> &'static str {
+        if self.component.is_primitive() { self.component.kind().name() } else { "object array" }
+    }
+
+    fn describe(self) -> String {
+        format!("{}[{}]", self.type_name(), self.array.length())
+    }
+}
+
+pub(super) fn copy(thread: &Thread, args: Args) -> Result<Value> {
+    let (source, destination) = (thread.non_null(args.object(0))?, thread.non_null(args.object(2))?);
+    let from = Side::new(thread, "source", source, args.int(1))?;
+    let to = Side::new(thread, "destination", destination, args.int(3))?;
+    let kind = from.component.kind();
+    if kind != to.component.kind() {
+        let (from, to) = (from.type_name(), to.type_name());
+        return Err(bad_type(thread, format!("type mismatch: can not copy {from}[] into {to}[]")));
+    }
+    let count = checked_count([from, to], args.int(4)).map_err(|problem| {
+        thread.throw("java/lang/ArrayIndexOutOfBoundsException", &format!("arraycopy: {problem}"))
+    })?;
+
+    if kind == Kind::Reference {
+        return copy_objects(thread, from, to, count).map(Value::from);
+    }
+    let size = element_size(kind);
+    let address = |side: Side| side.array.raw().address(ELEMENTS_OFFSET + side.start as usize * size);
+    // SAFETY: both ranges were checked to be inside arrays of this element size, and no safepoint intervenes.
+    unsafe { std::ptr::copy(address(from), address(to), count * size) };
+    Ok(Value::Void)
+}
+
+fn checked_count(sides: [Side; 2], count: i32) -> std::result::Result<usize, String> {
+    if let Some(side) = sides.iter().find(|side| side.start < 0) {
+        return Err(format!("{} index {} out of bounds for {}", side.role, side.start, side.describe()));
+    }
+    let count = usize::try_from(count).map_err(|_| format!("length {count} is negative"))?;
+    let end = |side: &Side| side.start as usize + count;
+    match sides.iter().find(|side| end(side) > side.array.length()) {
+        Some(side) => Err(format!("last {} index {} out of bounds for {}", side.role, end(side), side.describe())),
+        None => Ok(count),
+    }
+}
+
+/// Copies up to the first element that the destination cannot hold, and throws for that one.
+fn copy_objects(thread: &Thread, from: Side, to: Side, count: usize) -> Result<()> {
+    let (source_start, destination_start) = (from.start as usize, to.start as usize);
+    if from.component.is_subtype_of(to.component) {
+        copy_references(from.array.raw(), source_start, to.array.raw(), destination_start, count);
+        return Ok(());
+    }
+    for index in 0..count {
+        let _scope = thread.mutator().scope();
+        let element = from.array.element(thread.mutator(), source_start + index);
+        if element.is_some_and(|element| !Class::of_handle(element).is_subtype_of(to.component)) {
+            return Err(bad_type(thread, mismatch(from.component, to.component)));
+        }
+        to.array.set_element(destination_start + index, element);
+    }
+    Ok(())
+}
+
+fn mismatch(source: Class, destination: Class) -> String {
+    let (from, to) = (source.java_name(), destination.java_name());
+    if destination.is_subtype_of(source) {
+        format!(
+            "element type mismatch: can not cast one of the elements of {from}[] to the type of the destination \
+             array, {to}"
+        )
+    } else {
+        format!("type mismatch: can not copy {from}[] into {to}[]")
+    }
+}
+
+fn bad_type(thread: &Thread, problem: String) -> Thrown {
+    thread.throw("java/lang/ArrayStoreException", &format!("arraycopy: {problem}"))
+}

@@ -1,0 +1,119 @@
+//! The natives of `Class` that relate it to others by attribute: inner classes, nests and sealing.
+
+use minijvm_classfile::{ClassFile, InnerClass};
+use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_linker::resolve_class;
+use minijvm_loader::{Class, errors};
+
+use super::class::{mirror, this};
+use crate::fields::classes;
+use crate::reflection::{OBJECT, mirror_array, optional_string};
+
+classes! { VM_ERROR = "java/lang/VirtualMachineError" }
+
+fn inner_classes(class: Class) -> impl Iterator<Item = InnerClass<'static>> {
+    class.file().into_iter().flat_map(ClassFile::inner_classes)
+}
+
+/// Whether entry `index` of the pool of `from` is `class`. The name is compared first, so nothing else is loaded.
+fn refers_to(thread: &Thread, from: Class, index: u16, class: Class) -> Result<bool> {
+    let name = from.file().and_then(|file| file.pool().class_name(index));
+    Ok(name == Some(class.name()) && resolve_class(thread, from, index)? == class)
+}
+
+/// The entry that the `InnerClasses` of `from` has for `class`.
+fn entry_for(thread: &Thread, from: Class, class: Class) -> Result<Option<InnerClass<'static>>> {
+    for entry in inner_classes(from) {
+        if refers_to(thread, from, entry.inner, class)? {
+            return Ok(Some(entry));
+        }
+    }
+    Ok(None)
+}
+
+/// Throws unless `outer` lists `inner` too, and as its own member if `inner` says that it is one.
+fn check_agreement(thread: &Thread, outer: Class, inner: Class, is_member: bool) -> Result<()> {
+    let agrees = match entry_for(thread, outer, inner)? {
+        Some(InnerClass { outer: Some(index), .. }) if is_member => refers_to(thread, outer, index, outer)?,
+        entry => entry.is_some() && !is_member,
+    };
+    if agrees {
+        return Ok(());
+    }
+    let message = format!("{} and {} disagree on InnerClasses attribute", outer.java_name(), inner.java_name());
+    Err(thread.throw(errors::INCOMPATIBLE_CHANGE, &message))
+}
+
+pub(super) fn declared_classes(thread: &Thread, args: Args) -> Result<Value> {
+    let class = this(args);
+    let mut members = Vec::new();
+    for entry in inner_classes(class) {
+        if entry.outer.map_or(Ok(false), |outer| refers_to(thread, class, outer, class))? {
+            members.push(resolve_class(thread, class, entry.inner)?);
+        }
+    }
+    Ok(mirror_array(thread, members)?.into())
+}
+
+pub(super) fn declaring_class(thread: &Thread, args: Args) -> Result<Value> {
+    let class = this(args);
+    let Some(entry) = entry_for(thread, class, class)? else { return Ok(Value::Ref(None)) };
+    let enclosing = entry.outer.or_else(|| Some(class.file()?.enclosing_method()?.class));
+    let Some(outer) = enclosing.map(|index| resolve_class(thread, class, index)).transpose()? else {
+        return Ok(Value::Ref(None));
+    };
+    check_agreement(thread, outer, class, entry.outer.is_some())?;
+    Ok(mirror(thread, entry.outer.and(Some(outer))))
+}
+
+pub(super) fn simple_name(thread: &Thread, args: Args) -> Result<Value> {
+    let entry = entry_for(thread, this(args), this(args))?;
+    Ok(optional_string(thread, entry.and_then(|entry| entry.name))?.into())
+}
+
+/// The enclosing class, and the enclosing method's name and descriptor.
+pub(super) fn enclosing_method(thread: &Thread, args: Args) -> Result<Value> {
+    let class = this(args);
+    let Some(enclosing) = class.file().and_then(ClassFile::enclosing_method) else { return Ok(Value::Ref(None)) };
+    let outer = resolve_class(thread, class, enclosing.class)?.mirror(thread.mutator());
+    let (name, descriptor) = enclosing.method.unzip();
+    let parts = [Some(outer), optional_string(thread, name)?, optional_string(thread, descriptor)?];
+    Ok(thread.new_object_array(OBJECT.get(thread)?, &parts)?.into())
+}
+
+pub(super) fn nest_host(thread: &Thread, args: Args) -> Result<Value> {
+    Ok(mirror(thread, Some(minijvm_linker::nest_host(thread, this(args))?)))
+}
+
+pub(super) fn nest_members(thread: &Thread, args: Args) -> Result<Value> {
+    let host = minijvm_linker::nest_host(thread, this(args))?;
+    let mut members = vec![host];
+    for member in resolvable(thread, host, host.file().into_iter().flat_map(ClassFile::nest_members))? {
+        if minijvm_linker::nest_host(thread, member)? == host {
+            members.push(member);
+        }
+    }
+    Ok(mirror_array(thread, members)?.into())
+}
+
+pub(super) fn permitted_subclasses(thread: &Thread, args: Args) -> Result<Value> {
+    let class = this(args);
+    let Some(permitted) = class.file().and_then(ClassFile::permitted_subclasses) else { return Ok(Value::Ref(None)) };
+    Ok(mirror_array(thread, resolvable(thread, class, permitted)?)?.into())
+}
+
+/// The classes at these pool indexes, less those that cannot be resolved.
+fn resolvable(thread: &Thread, from: Class, indexes: impl Iterator<Item = u16>) -> Result<Vec<Class>> {
+    let vm_error = VM_ERROR.get(thread)?;
+    let mut classes = Vec::new();
+    for index in indexes {
+        match resolve_class(thread, from, index) {
+            Ok(class) => classes.extend(class.file().map(|_| class)),
+            Err(_) => {
+                let fatal = thread.take_exception().filter(|&error| Class::of_handle(error).is_subtype_of(vm_error));
+                fatal.map_or(Ok(()), |error| Err(thread.throw_object(error)))?;
+            }
+        }
+    }
+    Ok(classes)
+}

@@ -1,0 +1,122 @@
+//! `jdk.internal.reflect.Reflection`, and the accessors behind `Method.invoke` and `Constructor.newInstance`.
+
+use minijvm_classfile::{Kind, descriptor};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Args, Result, Thread, Thrown, Trigger, Value};
+use minijvm_linker::nest_host;
+use minijvm_loader::{Class, errors};
+use smallvec::SmallVec;
+
+use super::Natives;
+use super::class::{mirror, raw_access_flags};
+use crate::boxing::{boxed, unbox, widen};
+use crate::fields::methods;
+use crate::reflection::{class_argument, method_of, parameter_types};
+use crate::{jdk, stack_trace};
+
+pub(crate) const NATIVES: Natives = &[
+    ("getCallerClass", "()Ljava/lang/Class;", caller_class),
+    ("getClassAccessFlags", "(Ljava/lang/Class;)I", |t, a| Ok(raw_access_flags(class_argument(t, a.object(0))?))),
+    ("areNestMates", "(Ljava/lang/Class;Ljava/lang/Class;)Z", |t, a| {
+        let host = |index| nest_host(t, class_argument(t, a.object(index))?);
+        Ok((host(0)? == host(1)?).into())
+    }),
+    ("invoke0", "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;", invoke),
+    ("newInstance0", "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;", new_instance),
+];
+
+methods! {
+    "java/lang/reflect/InvocationTargetException" { NEW_TARGET_EXCEPTION = "<init>" "(Ljava/lang/Throwable;)V" }
+}
+
+type Arguments = SmallVec<[Value; 8]>;
+
+/// The class that called the method that asks.
+fn caller_class(thread: &Thread, _: Args) -> Result<Value> {
+    let mut methods = thread.frames().skip(1).map(|frame| frame.method());
+    if !methods.next().is_some_and(|asking| asking.is_caller_sensitive()) {
+        return Err(thread.throw("java/lang/InternalError", "CallerSensitive annotation expected at frame 1"));
+    }
+    Ok(mirror(thread, methods.find(|&method| !stack_trace::is_call_plumbing(method)).map(|method| method.class())))
+}
+
+fn invoke(thread: &Thread, args: Args) -> Result<Value> {
+    let executable = thread.non_null(args.object(0))?;
+    let method = method_of(thread, executable)?;
+    let mut arguments = Arguments::new();
+    // JDK 17 initializes the declaring class of an instance method too, which shows when it is an interface.
+    if method.is_static() || jdk().version < 21 {
+        thread.initialize(method.class(), Trigger::Reflection)?;
+    }
+    if !method.is_static() {
+        let receiver = thread.non_null(args.object(1))?;
+        check_receiver(thread, Class::of_handle(receiver), method.class())?;
+        arguments.push(receiver.into());
+    }
+    unbox_arguments(thread, executable, args.object(2), &mut arguments)?;
+    let outcome =
+        if method.is_static() { thread.call(method, &arguments) } else { thread.call_virtual(method, &arguments) };
+    let result = outcome.map_err(|_| wrap_pending(thread))?;
+    Ok(boxed(thread, Kind::of(descriptor::return_type(method.descriptor())), result)?.into())
+}
+
+fn check_receiver(thread: &Thread, receiver: Class, declaring: Class) -> Result<()> {
+    if receiver.is_subtype_of(declaring) {
+        return Ok(());
+    }
+    let message = match jdk().version {
+        ..25 => "object is not an instance of declaring class".into(),
+        _ => format!("object of type {} is not an instance of {}", receiver.java_name(), declaring.java_name()),
+    };
+    Err(thread.throw(errors::ILLEGAL_ARGUMENT, &message))
+}
+
+fn new_instance(thread: &Thread, args: Args) -> Result<Value> {
+    let executable = thread.non_null(args.object(0))?;
+    let constructor = method_of(thread, executable)?;
+    let object = instantiate(thread, constructor.class())?;
+    let mut arguments = Arguments::from_iter([object.into()]);
+    unbox_arguments(thread, executable, args.object(1), &mut arguments)?;
+    thread.call(constructor, &arguments).map_err(|_| wrap_pending(thread))?;
+    Ok(object.into())
+}
+
+/// Initializes `class` and allocates an instance, if it can have one.
+pub(super) fn instantiate(thread: &Thread, class: Class) -> Result<Handle> {
+    if class.file().is_none() || class.is_abstract() {
+        return Err(thread.throw("java/lang/InstantiationException", &class.java_name()));
+    }
+    if class.name() == "java/lang/Class" {
+        return Err(thread.throw("java/lang/IllegalAccessException", &class.java_name()));
+    }
+    thread.initialize(class, Trigger::Reflection)?;
+    thread.new_object(class)
+}
+
+fn unbox_arguments(thread: &Thread, executable: Handle, given: Option<Handle>, into: &mut Arguments) -> Result<()> {
+    let illegal = |message: &str| thread.throw(errors::ILLEGAL_ARGUMENT, message);
+    let types = parameter_types(thread, executable)?;
+    let (count, expected) = (given.map_or(0, Handle::length), types.length());
+    if count != expected {
+        let counts = if jdk().version < 21 { String::new() } else { format!(": {count} expected: {expected}") };
+        return Err(illegal(&format!("wrong number of arguments{counts}")));
+    }
+    for index in 0..count {
+        let parameter = class_argument(thread, types.element(thread.mutator(), index))?;
+        let value = match given.and_then(|given| given.element(thread.mutator(), index)) {
+            None if parameter.is_primitive() => return Err(illegal("")),
+            None => Some(Value::Ref(None)),
+            Some(object) if parameter.is_primitive() => {
+                unbox(thread, object).and_then(|(kind, value)| widen(value, kind, parameter.kind()))
+            }
+            Some(object) => Class::of_handle(object).is_subtype_of(parameter).then_some(object.into()),
+        };
+        into.push(value.ok_or_else(|| illegal("argument type mismatch"))?);
+    }
+    Ok(())
+}
+
+fn wrap_pending(thread: &Thread) -> Thrown {
+    let wrapped = NEW_TARGET_EXCEPTION.construct(thread, &[thread.take_exception().into()]);
+    wrapped.map_or(Thrown, |wrapped| thread.throw_object(wrapped))
+}

@@ -1,0 +1,41 @@
+//! The natives of `java.base` that have no implementation. Each throws an error that names its feature, and
+//! `docs/compatibility.md` lists the features.
+
+use minijvm_interpreter::{Args, NativeFn, Result, Thread, Thrown, Value};
+
+use super::nothing;
+
+/// The feature that a native method belongs to, if it is one that minijvm lacks.
+pub(crate) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
+    Some(match (class, method) {
+        ("jdk/internal/invoke/NativeEntryPoint", _) => FOREIGN_CALLS,
+        _ if class.starts_with("jdk/internal/foreign/abi/") => FOREIGN_CALLS,
+        ("jdk/internal/vm/Continuation", _) | (_, "setContinuation") if is_library(class) => "Continuation",
+        ("jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive", _) => "class data sharing",
+        ("jdk/internal/perf/Perf", "attach" | "attach0") => "attaching to another VM",
+        ("jdk/internal/misc/Unsafe", "getUncompressedObject") => "Unsafe.getUncompressedObject",
+        ("jdk/internal/misc/Unsafe", "writeback0" | "writebackPreSync0" | "writebackPostSync0") => "persistent memory",
+        _ => return None,
+    })
+}
+
+const FOREIGN_CALLS: &str = "calling C through java.lang.foreign";
+
+fn is_library(class: &str) -> bool {
+    class.starts_with("java/") || class.starts_with("jdk/internal/")
+}
+
+pub(super) fn find(class: &str, method: &str) -> Option<NativeFn> {
+    // The class may still initialize: the error belongs to the use of the feature.
+    feature_of(class, method).map(|_| if method == "registerNatives" { nothing } else { refuse as NativeFn })
+}
+
+fn refuse(thread: &Thread, _: Args) -> Result<Value> {
+    let method = thread.frames().next().map(|frame| frame.method());
+    let feature = method.and_then(|method| feature_of(method.class().name(), method.name()));
+    Err(throw(thread, feature.unwrap_or("this native method")))
+}
+
+pub(crate) fn throw(thread: &Thread, feature: &str) -> Thrown {
+    thread.throw("java/lang/UnsupportedOperationException", &format!("minijvm does not support {feature}"))
+}

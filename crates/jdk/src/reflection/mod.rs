@@ -1,0 +1,111 @@
+//! The VM's classes and members as the objects that `java.lang.reflect` shows, and back.
+
+mod members;
+
+use minijvm_classfile::{Kind, descriptor};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread};
+use minijvm_loader::{Class, Loader};
+
+pub(crate) use members::{
+    field_object, field_of, is_trusted_final, method_object, method_of, parameter_objects, parameter_types,
+    record_component_object, type_annotations,
+};
+
+use crate::fields::{classes, fields};
+use crate::jdk;
+
+classes! {
+    pub(crate) CLASS = "java/lang/Class",
+    pub(crate) OBJECT = "java/lang/Object",
+    pub(crate) STRING = "java/lang/String",
+}
+
+fields! {
+    "java/lang/Class" {
+        NAME = "name",
+        PROTECTION_DOMAIN = "protectionDomain",
+        VM_PROTECTION_DOMAIN = "vmProtectionDomain",
+    }
+}
+
+/// The class that a `Class` argument stands for. Null throws.
+pub(crate) fn class_argument(thread: &Thread, mirror: Option<Handle>) -> Result<Class> {
+    thread.non_null(mirror).map(Class::from_mirror)
+}
+
+/// Loads the type that a field descriptor, or `V`, names.
+pub(crate) fn class_of_descriptor(thread: &Thread, loader: Loader, descriptor: &str) -> Result<Class> {
+    match Kind::of(descriptor) {
+        Kind::Reference => loader.load(thread, descriptor::class_name(descriptor)),
+        primitive => Ok(thread.runtime().registry().primitive(primitive)),
+    }
+}
+
+/// An array of `element`, with an entry made from each item.
+pub(crate) fn array_of<T, E: Into<Option<Handle>>>(
+    thread: &Thread,
+    element: Class,
+    items: impl IntoIterator<Item = T>,
+    mut make: impl FnMut(T) -> Result<E>,
+) -> Result<Handle> {
+    let items: Vec<T> = items.into_iter().collect();
+    let array = thread.new_array(element.array_class(thread)?, items.len() as i32)?;
+    for (index, item) in items.into_iter().enumerate() {
+        let _scope = thread.mutator().scope();
+        array.set_element(index, make(item)?.into());
+    }
+    Ok(array)
+}
+
+pub(crate) fn mirror_array(thread: &Thread, classes: impl IntoIterator<Item = Class>) -> Result<Handle> {
+    array_of(thread, CLASS.get(thread)?, classes, |class| Ok(class.mirror(thread.mutator())))
+}
+
+pub(crate) fn string_array(thread: &Thread, texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Handle> {
+    array_of(thread, STRING.get(thread)?, texts, |text| thread.new_string(text.as_ref()))
+}
+
+/// The interned string, which reflection needs because it compares names with `==`.
+pub(crate) fn interned(thread: &Thread, text: &str) -> Result<Handle> {
+    thread.intern_utf16(&text.encode_utf16().collect::<smallvec::SmallVec<[u16; 64]>>())
+}
+
+pub(crate) fn optional_string(thread: &Thread, text: Option<&str>) -> Result<Option<Handle>> {
+    text.map(|text| interned(thread, text)).transpose()
+}
+
+pub(crate) fn optional_bytes(thread: &Thread, bytes: Option<&[u8]>) -> Result<Option<Handle>> {
+    bytes.map(|bytes| thread.new_primitive_array(Kind::Byte, bytes)).transpose()
+}
+
+/// What `Class.getName` returns, which the mirror caches.
+pub(crate) fn class_name(thread: &Thread, class: Class) -> Result<Handle> {
+    let mirror = class.mirror(thread.mutator());
+    if let Some(name) = NAME.object(thread, mirror) {
+        return Ok(name);
+    }
+    let name = interned(thread, &class.java_name())?;
+    NAME.set_object(mirror, name);
+    Ok(name)
+}
+
+/// Where a mirror keeps its protection domain: JDK 25 declares a field, and earlier ones leave it to the VM.
+fn protection_domain_field() -> &'static crate::fields::JdkField {
+    if jdk().version >= 25 { &PROTECTION_DOMAIN } else { &VM_PROTECTION_DOMAIN }
+}
+
+pub(crate) fn protection_domain(thread: &Thread, class: Class) -> Option<Handle> {
+    protection_domain_field().object(thread, class.element().mirror(thread.mutator()))
+}
+
+pub(crate) fn set_protection_domain(mirror: Handle, domain: Option<Handle>) {
+    protection_domain_field().set_object(mirror, domain);
+}
+
+/// Whether `class` is a record (JLS 8.10).
+pub(crate) fn is_record(class: Class) -> bool {
+    class.is_final()
+        && class.superclass().is_some_and(|superclass| superclass.name() == "java/lang/Record")
+        && class.file().is_some_and(|file| file.record_components().is_some())
+}

@@ -1,0 +1,176 @@
+//! Stack traces. A throw records one word per frame; `StackTraceElement`s are built only if someone asks.
+
+use minijvm_classfile::Kind;
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Frame, Result, Thread};
+use minijvm_loader::{Class, Method};
+use smallvec::SmallVec;
+
+use crate::fields::{classes, fields};
+use crate::reflection::{OBJECT, array_of, class_name, interned, optional_string};
+
+/// The most frames that a throwable records, as with HotSpot's default.
+const MAX_DEPTH: usize = 1024;
+
+/// The line number of a native method, and of code with no line table.
+const NATIVE_LINE: i32 = -2;
+const UNKNOWN_LINE: i32 = -1;
+
+classes! { ELEMENT = "java/lang/StackTraceElement" }
+
+fields! {
+    "java/lang/Throwable" { pub(crate) BACKTRACE = "backtrace", DEPTH = "depth" }
+    "java/lang/ClassLoader" { LOADER_NAME = "name" }
+    "java/lang/StackTraceElement" {
+        CLASS_OBJECT = "declaringClassObject",
+        CLASS_LOADER_NAME = "classLoaderName",
+        MODULE_NAME = "moduleName",
+        MODULE_VERSION = "moduleVersion",
+        CLASS_NAME = "declaringClass",
+        METHOD_NAME = "methodName",
+        FILE_NAME = "fileName",
+        LINE_NUMBER = "lineNumber",
+    }
+}
+
+/// Where a frame is: a method and, unless it is native, a bytecode offset.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub(crate) method: Method,
+    pub(crate) bci: Option<u16>,
+}
+
+impl Place {
+    /// Set in a backtrace's first word if the frame that threw was left out. Methods are aligned, so the bit is free.
+    const HIDDEN_TOP: u64 = 1;
+    const BCI_SHIFT: u32 = 48;
+
+    pub(crate) fn of(frame: &Frame) -> Place {
+        Place { method: frame.method(), bci: frame.bci() }
+    }
+
+    fn pack(self) -> u64 {
+        self.method.bits() | u64::from(self.bci.unwrap_or(0)) << Self::BCI_SHIFT
+    }
+
+    fn unpack(word: u64) -> Place {
+        // SAFETY: reflection hides `Throwable.backtrace`, so the word came from `pack`, and the backtrace keeps the
+        // method's class alive.
+        let method = unsafe { Method::from_bits(word & ((1 << Self::BCI_SHIFT) - 1) & !Self::HIDDEN_TOP) };
+        Place { method, bci: (!method.is_native()).then_some((word >> Self::BCI_SHIFT) as u16) }
+    }
+
+    fn line(self) -> i32 {
+        if self.method.is_native() {
+            return NATIVE_LINE;
+        }
+        self.method.code().and_then(|code| code.line_at(self.bci?.into())).map_or(UNKNOWN_LINE, i32::from)
+    }
+}
+
+/// The frames of `thread` that a stack trace shows, innermost first.
+pub(crate) fn visible(thread: &Thread) -> Vec<Place> {
+    thread.frames().filter(|frame| !frame.method().is_hidden()).map(|frame| Place::of(&frame)).collect()
+}
+
+/// Records the current stack in `throwable`, less the frames that are making it.
+///
+/// The backtrace is a `long[]` of packed places. If some of their classes could be unloaded, it is an `Object[]`
+/// holding that array and then their mirrors.
+pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
+    let class = Class::of_handle(throwable);
+    let is_own = |frame: &Frame, name| frame.method().name() == name && class.is_subtype_of(frame.method().class());
+    let frames = thread.frames().skip_while(|frame| is_own(frame, "fillInStackTrace"));
+
+    let mut words = SmallVec::<[u64; 64]>::new();
+    let mut unloadable = SmallVec::<[Class; 4]>::new();
+    let mut flags = 0;
+    for frame in frames.skip_while(|frame| is_own(frame, "<init>")) {
+        let method = frame.method();
+        if method.is_hidden() {
+            flags |= if words.is_empty() { Place::HIDDEN_TOP } else { 0 };
+            continue;
+        }
+        words.push(Place::of(&frame).pack() | std::mem::take(&mut flags));
+        let owner = method.class().owner();
+        if !owner.is_permanent() && !unloadable.iter().any(|kept| kept.owner() == owner) {
+            unloadable.push(method.class());
+        }
+        if words.len() == MAX_DEPTH {
+            break;
+        }
+    }
+
+    let mut backtrace = thread.new_primitive_array(Kind::Long, &words)?;
+    if !unloadable.is_empty() {
+        let mirrors = unloadable.iter().map(|class| class.mirror(thread.mutator()));
+        let parts: SmallVec<[_; 5]> = [backtrace].into_iter().chain(mirrors).map(Some).collect();
+        backtrace = thread.new_object_array(OBJECT.get(thread)?, &parts)?;
+    }
+    BACKTRACE.set_object(throwable, backtrace);
+    DEPTH.set(throwable, words.len() as i32);
+    Ok(())
+}
+
+fn words_of(thread: &Thread, backtrace: Option<Handle>) -> Vec<u64> {
+    let is_nested = |backtrace| Class::of_handle(backtrace).component().is_some_and(|class| !class.is_primitive());
+    let words = backtrace.and_then(|it| if is_nested(it) { it.element(thread.mutator(), 0) } else { Some(it) });
+    words.map(|words| words.to_vec()).unwrap_or_default()
+}
+
+/// The places in the `backtrace` field of a throwable.
+pub(crate) fn decode(thread: &Thread, backtrace: Option<Handle>) -> Vec<Place> {
+    words_of(thread, backtrace).into_iter().map(Place::unpack).collect()
+}
+
+/// The method and bytecode offset of each frame that `throwable` recorded, innermost first.
+pub fn backtrace_of(thread: &Thread, throwable: Handle) -> Vec<(Method, Option<u16>)> {
+    decode(thread, BACKTRACE.object(thread, throwable)).into_iter().map(|place| (place.method, place.bci)).collect()
+}
+
+/// Where `throwable` was made, unless that frame is hidden.
+pub(crate) fn origin(thread: &Thread, throwable: Handle) -> Option<Place> {
+    let first = *words_of(thread, BACKTRACE.object(thread, throwable)).first()?;
+    (first & Place::HIDDEN_TOP == 0).then(|| Place::unpack(first))
+}
+
+/// A new `StackTraceElement[]`.
+pub(crate) fn elements(thread: &Thread, places: &[Place]) -> Result<Handle> {
+    array_of(thread, ELEMENT.get(thread)?, places, |&place| {
+        let element = ELEMENT.allocate(thread)?;
+        fill_element(thread, element, place).map(|()| element)
+    })
+}
+
+pub(crate) fn fill_element(thread: &Thread, element: Handle, place: Place) -> Result<()> {
+    let class = place.method.class();
+    let loader = class.loader().object(thread.mutator());
+    CLASS_OBJECT.set_object(element, class.mirror(thread.mutator()));
+    CLASS_LOADER_NAME.set_object(element, loader.and_then(|loader| LOADER_NAME.object(thread, loader)));
+    MODULE_NAME.set_object(element, optional_string(thread, class.module().name())?);
+    MODULE_VERSION.set_object(element, optional_string(thread, class.module().version())?);
+    CLASS_NAME.set_object(element, class_name(thread, class)?);
+    METHOD_NAME.set_object(element, interned(thread, place.method.name())?);
+    FILE_NAME.set_object(element, optional_string(thread, place.method.file().source_file())?);
+    LINE_NUMBER.set(element, place.line());
+    Ok(())
+}
+
+/// The methods on the stack that count as callers: all but the plumbing of reflection and method handles.
+pub(crate) fn callers(thread: &Thread) -> impl Iterator<Item = Method> {
+    thread.frames().map(|frame| frame.method()).filter(|&method| !is_call_plumbing(method))
+}
+
+pub(crate) fn is_call_plumbing(method: Method) -> bool {
+    let class = method.class();
+    if method.is_hidden() && method.has_vm_annotation("Ljava/lang/invoke/LambdaForm$Compiled;") {
+        return true;
+    }
+    match class.package() {
+        "java/lang/reflect" => class.name() == "java/lang/reflect/Method" && method.name() == "invoke",
+        "jdk/internal/reflect" => class
+            .ancestry()
+            .any(|class| class.is_trusted() && class.name() == "jdk/internal/reflect/MethodAccessorImpl"),
+        _ => false,
+    }
+}

@@ -1,0 +1,103 @@
+//! Makes the exceptions that the VM itself throws.
+
+use std::cell::Cell;
+use std::sync::OnceLock;
+
+use minijvm_heap::{Global, Handle};
+use minijvm_interpreter::{Result, Thread, Trigger};
+
+use crate::fields::{classes, fields};
+use crate::{exit, stack_trace};
+
+classes! {
+    OUT_OF_MEMORY = "java/lang/OutOfMemoryError",
+    STACK_OVERFLOW = "java/lang/StackOverflowError",
+}
+
+fields! {
+    "java/lang/Throwable" { MESSAGE = "detailMessage", CAUSE = "cause" }
+}
+
+/// Thrown when there is no room even for a new error. It has no stack trace, and being set says that `prepare` ran.
+static LAST_RESORT: OnceLock<Global> = OnceLock::new();
+
+thread_local! {
+    static MAKING_OUT_OF_MEMORY: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Readies the errors that are needed when there is no heap or stack left to load their classes.
+pub(crate) fn prepare(thread: &Thread) -> Result<()> {
+    STACK_OVERFLOW.initialized(thread)?;
+    let error = OUT_OF_MEMORY.allocate(thread)?;
+    MESSAGE.set_object(error, thread.new_string("Java heap space")?);
+    LAST_RESORT.get_or_init(|| Global::new(error));
+    Ok(())
+}
+
+/// A new exception of a bootstrap class. An empty message means none.
+pub(crate) fn new(thread: &Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle> {
+    if LAST_RESORT.get().is_none() {
+        exit::fail_to_boot(&format!("{}: {message}", class.replace('/', ".")));
+    }
+    let class = thread.boot_class(class)?;
+    thread.initialize(class, Trigger::Vm)?;
+    let exception = thread.new_object(class)?;
+    let text = (!message.is_empty()).then(|| thread.new_string(message)).transpose()?;
+    let plain = text.is_none().then(|| class.declared_method("<init>", "()V")).flatten();
+    match (plain, class.declared_method("<init>", "(Ljava/lang/String;)V")) {
+        (Some(constructor), _) => thread.call(constructor, &[exception.into()])?,
+        (None, Some(constructor)) => thread.call(constructor, &[exception.into(), text.into()])?,
+        (None, None) => panic!("the VM throws {class}, which has no constructor that takes a message"),
+    };
+    if cause.is_some() {
+        CAUSE.set_object(exception, cause);
+    }
+    Ok(exception)
+}
+
+/// A new `StackOverflowError`. No constructor runs, since there is no stack for one.
+pub(crate) fn stack_overflow(thread: &Thread) -> Result<Handle> {
+    if LAST_RESORT.get().is_none() {
+        exit::fail_to_boot("the stack is too small to start: raise -Xss");
+    }
+    let error = STACK_OVERFLOW.allocate(thread)?;
+    stack_trace::record(thread, error).map(|()| error)
+}
+
+/// An `OutOfMemoryError`: a new one with a stack trace if that much still fits.
+pub(crate) fn out_of_memory(thread: &Thread) -> Handle {
+    let Some(shared) = LAST_RESORT.get() else { exit::fail_to_boot("the heap is too small to start: raise -Xmx") };
+    let shared = thread.mutator().handle(shared.handle().raw());
+    if MAKING_OUT_OF_MEMORY.replace(true) {
+        return shared;
+    }
+    let fresh = OUT_OF_MEMORY.allocate(thread).and_then(|error| {
+        MESSAGE.set_object(error, MESSAGE.object(thread, shared));
+        stack_trace::record(thread, error).map(|()| error)
+    });
+    MAKING_OUT_OF_MEMORY.set(false);
+    fresh.unwrap_or_else(|_| thread.take_exception().unwrap_or(shared))
+}
+
+/// The class and message of `exception`, read without running Java.
+pub(crate) fn summary(thread: &Thread, exception: Handle) -> (String, Option<String>) {
+    let message = MESSAGE.object(thread, exception).map(|message| thread.string(message));
+    (minijvm_loader::Class::of_handle(exception).java_name(), message)
+}
+
+/// `exception` and its causes with their stacks, for when Java cannot be trusted to print it.
+pub(crate) fn report(thread: &Thread, exception: Handle) -> String {
+    const MAX_CAUSES: usize = 8;
+    let cause_of = |&exception: &Handle| CAUSE.object(thread, exception).filter(|cause| !cause.same(exception));
+    let sections = std::iter::successors(Some(exception), cause_of).take(MAX_CAUSES).map(|exception| {
+        let (class, message) = summary(thread, exception);
+        let frames = stack_trace::backtrace_of(thread, exception).into_iter().map(|(method, bci)| {
+            let line = method.code().and_then(|code| code.line_at(bci?.into()));
+            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+            format!("\n\tat {}.{}{line}", method.class().java_name(), method.name())
+        });
+        let message = message.map(|message| format!(": {message}")).unwrap_or_default();
+        format!("{class}{message}{}", frames.collect::<String>())
+    });
+    sections.collect::<Vec<_>>().join("\nCaused by: ")
+}
