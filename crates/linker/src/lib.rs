@@ -1,3 +1,18 @@
-//! Verification, preparation and resolution for minijvm.
+//! Linking (JVMS 5.4): verification, preparation and resolution. This crate is internal to minijvm.
+//!
+//! [`link`] makes a class ready to be initialized. Each symbolic reference is resolved later, when an instruction
+//! first needs it, and [`select`] finds the method that a resolved call runs for one receiver.
 
+mod hierarchy;
+mod link;
+mod prepare;
+mod resolve;
 pub mod verify;
+
+pub use hierarchy::Loaded;
+pub use link::link;
+pub use prepare::prepare;
+pub use resolve::access::{are_nestmates, check_class_access, nest_host};
+pub use resolve::lookup::{lookup_field, lookup_method, missing_method};
+pub use resolve::select::{cast_failure, not_implemented, select, select_special, selection};
+pub use resolve::{peek_class, peek_field, peek_method, resolve_class, resolve_field, resolve_method};

@@ -138,11 +138,12 @@ impl Loader {
 
 fn parse(context: &dyn Context, bytes: Cow<'static, [u8]>, traits: Traits) -> Result<ClassFile> {
     let config = context.registry().config();
-    let parsed = if traits.contains(Traits::WELL_FORMED) && config.verification != Verification::All {
+    let is_doubted = traits.contains(Traits::TRUSTED) && config.verification == Verification::All;
+    let parsed = if traits.contains(Traits::WELL_FORMED) && !is_doubted {
         ClassFile::parse_trusted(bytes)
     } else {
         // The JDK's own classes may use preview features whatever the options say.
-        let preview = config.preview || traits.contains(Traits::WELL_FORMED);
+        let preview = config.preview || is_doubted;
         ClassFile::parse_for(bytes, Supported { newest: config.newest_version, preview })
     };
     parsed.map_err(|error| context.throw(error.exception_class(), &error.to_string()))

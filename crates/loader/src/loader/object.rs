@@ -7,8 +7,12 @@ use super::{Loader, Role};
 use crate::registry::InjectedField;
 use crate::{Class, Context, Result};
 
-pub(crate) const INJECTED: &[InjectedField] =
-    &[("java/lang/ClassLoader", "vmLoader", "J"), ("java/lang/ClassLoader", "vmAnchor", "Ljava/lang/Object;")];
+/// The fields that lead from the JDK's objects to the VM's loaders and modules.
+pub(crate) const INJECTED: &[InjectedField] = &[
+    ("java/lang/ClassLoader", "vmLoader", "J"),
+    ("java/lang/ClassLoader", "vmAnchor", "Ljava/lang/Object;"),
+    ("java/lang/Module", "vmModule", "J"),
+];
 
 /// Offsets in `java.lang.ClassLoader`.
 pub(crate) struct LoaderFields {

@@ -1,0 +1,72 @@
+//! A method and the one that it overrides must agree on the classes in their descriptor (JVMS 5.4.2).
+
+use minijvm_loader::{Class, Context, Method, Result, describe_class, errors};
+
+use super::overridden_by;
+use crate::selection;
+
+pub(crate) fn impose(context: &dyn Context, class: Class) -> Result<()> {
+    // The JDK's loaders find each name in one module only.
+    if class.is_trusted() || class.is_interface() {
+        return Ok(());
+    }
+    let own = || class.methods().filter(|method| method.is_inheritable());
+    if class.ancestry().any(|ancestor| ancestor.loader() != class.loader() && ancestor.superclass().is_some()) {
+        for method in own() {
+            overridden_by(method).into_iter().try_for_each(|other| bind(context, class, method, other))?;
+        }
+    }
+    for &interface in class.all_interfaces() {
+        if !class.superclass().is_some_and(|superclass| superclass.is_subtype_of(interface)) {
+            for declared in interface.methods().filter(|method| method.is_inheritable()) {
+                selection(class, declared).map_or(Ok(()), |selected| bind(context, class, selected, declared))?;
+            }
+        } else if interface.loader() != class.loader() {
+            for method in own() {
+                let declared = interface.method_with(method.signature()).filter(|declared| declared.is_inheritable());
+                declared.map_or(Ok(()), |declared| bind(context, class, method, declared))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Binds the loaders of `selected` and of `declared`, in whose place it runs for instances of `class`.
+pub(crate) fn bind(context: &dyn Context, class: Class, selected: Method, declared: Method) -> Result<()> {
+    let (holder, supertype) = (selected.class(), declared.class());
+    let Err(name) = context.registry().constrain(selected.descriptor(), [holder.loader(), supertype.loader()]) else {
+        return Ok(());
+    };
+    let (ours, theirs) = (holder.loader().describe(context), supertype.loader().describe(context));
+    let (conflict, order) = if supertype.is_interface() {
+        let conflict = format!(
+            "in interface itable initialization for class {class}: when selecting method {declared} the class loader \
+             {theirs} for super interface {supertype}, and the class loader {ours} of the selected method's {}, {holder}",
+            holder.noun(),
+        );
+        (conflict, [supertype, holder])
+    } else {
+        let conflict = format!(
+            "for class {class}: when selecting overriding method {selected} the class loader {ours} of the selected \
+             method's type {holder} and the class loader {theirs} for its super type {supertype}"
+        );
+        (conflict, [holder, supertype])
+    };
+    Err(violation(context, &format!(" {conflict}"), name, order))
+}
+
+/// The error for a broken constraint on a method's descriptor.
+pub(crate) fn violation(
+    context: &dyn Context,
+    conflict: &str,
+    name: &str,
+    classes: [Class; 2],
+) -> minijvm_loader::Thrown {
+    let places = classes.map(|class| describe_class(context, class, true)).join("; ");
+    let message = format!(
+        "loader constraint violation{conflict} have different Class objects for the type {} used in the signature \
+         ({places})",
+        name.replace('/', "."),
+    );
+    context.throw(errors::LINKAGE, &message)
+}

@@ -1,0 +1,52 @@
+//! Vtables. Only methods of classes have entries: a call that resolves to an interface's method goes through an itable.
+
+use minijvm_classfile::Access;
+use minijvm_loader::{Class, Dispatch, Method};
+use smallvec::SmallVec;
+
+/// The index of every method that a full table has no room for. No table reaches it, so such calls are searched for.
+const OVERFLOW: u16 = u16::MAX;
+
+/// Extends the superclass's table, and gives the class's methods their indexes.
+pub(super) fn build(class: Class) -> Box<[Option<Method>]> {
+    if class.is_interface() {
+        return Box::default();
+    }
+    let inherited = class.superclass().and_then(Class::vtable).unwrap_or_default();
+    let mut table = SmallVec::<[Option<Method>; 128]>::from_slice(inherited);
+    for method in class.methods().filter(|method| method.is_inheritable()) {
+        let entry = (!method.is_abstract()).then_some(method);
+        let mut shared = None;
+        for overridden in overridden_by(method) {
+            if let Dispatch::Virtual(index) = overridden.dispatch()
+                && index != OVERFLOW
+            {
+                table[usize::from(index)] = entry;
+                shared.get_or_insert(index);
+            }
+        }
+        if method.is_final() || class.is_final() {
+            continue;
+        }
+        // What overrides an inherited method from another package doesn't override a package-private one.
+        let is_open_to_all = method.access().intersects(Access::PUBLIC | Access::PROTECTED);
+        let index = shared.filter(|_| is_open_to_all).unwrap_or_else(|| {
+            let index = table.len() as u16;
+            table.extend((index < OVERFLOW).then_some(entry));
+            index
+        });
+        method.set_vtable_index(index);
+    }
+    table.as_slice().into()
+}
+
+/// The methods of superclasses that `method` overrides, nearest first, directly or through another (JVMS 5.4.5).
+pub(crate) fn overridden_by(method: Method) -> SmallVec<[Method; 4]> {
+    let (signature, mut found) = (method.signature(), SmallVec::<[Method; 4]>::new());
+    for candidate in method.class().ancestry().skip(1).filter_map(|class| class.method_with(signature)) {
+        if method.can_override_directly(candidate) || found.iter().any(|via| via.can_override_directly(candidate)) {
+            found.push(candidate);
+        }
+    }
+    found
+}

@@ -1,0 +1,59 @@
+//! Access control (JVMS 5.4.4).
+
+use minijvm_classfile::Access;
+use minijvm_loader::{Class, Context, Result, Thrown, errors};
+
+use super::resolve_class;
+
+/// Throws `IllegalAccessError` unless `from` may name `class`.
+pub fn check_class_access(context: &dyn Context, from: Class, class: Class) -> Result<()> {
+    from.check_access_to(class).map_err(|why| context.throw(errors::ILLEGAL_ACCESS, &why.explain(context, from, class)))
+}
+
+/// Whether `from` may use a member that `holder` declares and that it reached through the class `named`.
+pub(super) fn is_accessible(
+    context: &dyn Context,
+    from: Class,
+    named: Class,
+    holder: Class,
+    access: Access,
+) -> Result<bool> {
+    if access.contains(Access::PUBLIC) || from == holder || from.is_magic_accessor() {
+        return Ok(true);
+    }
+    if access.contains(Access::PRIVATE) {
+        return are_nestmates(context, from, holder);
+    }
+    let is_inherited = access.contains(Access::PROTECTED)
+        && from.is_subtype_of(holder)
+        && (access.contains(Access::STATIC) || from.is_subtype_of(named) || named.is_subtype_of(from));
+    Ok(is_inherited || from.shares_package_with(holder))
+}
+
+pub fn are_nestmates(context: &dyn Context, first: Class, second: Class) -> Result<bool> {
+    Ok(nest_host(context, first)? == nest_host(context, second)?)
+}
+
+/// The host of a class's nest. A class whose claimed host is missing or disowns it is its own host.
+pub fn nest_host(context: &dyn Context, class: Class) -> Result<Class> {
+    if let Some(&host) = class.known_nest_host().get() {
+        return Ok(host);
+    }
+    let host = match class.file().and_then(|file| file.nest_host()).map(|index| resolve_class(context, class, index)) {
+        Some(Ok(host)) if host.shares_package_with(class) && lists_member(host, class) => host,
+        Some(Err(Thrown)) => {
+            let exception = context.take_exception().ok_or(Thrown)?;
+            if context.registry().is_instance(exception, "java/lang/VirtualMachineError") {
+                return Err(context.throw_object(exception));
+            }
+            class
+        }
+        _ => class,
+    };
+    Ok(*class.known_nest_host().get_or_init(|| host))
+}
+
+fn lists_member(host: Class, member: Class) -> bool {
+    let file = host.file().filter(|_| !host.is_hidden());
+    file.is_some_and(|file| file.nest_members().any(|index| file.pool().class_name(index) == Some(member.name())))
+}

@@ -1,0 +1,121 @@
+//! Resolution (JVMS 5.4.3): from a constant pool entry to the class, field or method that it names.
+
+pub(crate) mod access;
+pub(crate) mod lookup;
+pub(crate) mod select;
+
+use minijvm_classfile::{MemberRef, Pool};
+use minijvm_heap::{Handle, Root};
+use minijvm_loader::{Class, Context, Field, Method, Resolved, Result, Thrown, errors};
+
+use self::access::check_class_access;
+use self::lookup::{lookup_field, lookup_method};
+
+/// The class that entry `index` of `from` has resolved to, if it has.
+#[inline]
+pub fn peek_class(from: Class, index: u16) -> Option<Class> {
+    if let Resolved::Class(class) = from.resolved(index)? { Some(class) } else { None }
+}
+
+#[inline]
+pub fn peek_field(from: Class, index: u16) -> Option<Field> {
+    if let Resolved::Field(field) = from.resolved(index)? { Some(field) } else { None }
+}
+
+#[inline]
+pub fn peek_method(from: Class, index: u16) -> Option<Method> {
+    if let Resolved::Method(method) = from.resolved(index)? { Some(method) } else { None }
+}
+
+/// JVMS 5.4.3.1.
+pub fn resolve_class(context: &dyn Context, from: Class, index: u16) -> Result<Class> {
+    resolve(context, from, index, peek_class, |pool| {
+        // A hidden class is known to no loader, but it knows itself.
+        if from.file().is_some_and(|file| file.this_index() == index) {
+            return Ok(Resolved::Class(from));
+        }
+        let name = pool.class_name(index).ok_or_else(|| wrong_entry(context, from, index))?;
+        let class = from.loader().load(context, name)?;
+        check_class_access(context, from, class).map(|()| Resolved::Class(class))
+    })
+}
+
+/// JVMS 5.4.3.2.
+pub fn resolve_field(context: &dyn Context, from: Class, index: u16) -> Result<Field> {
+    resolve(context, from, index, peek_field, |pool| {
+        let (class, member) = member_at(context, from, pool, index)?;
+        lookup_field(context, Some(from), class, member.name, member.descriptor).map(Resolved::Field)
+    })
+}
+
+/// JVMS 5.4.3.3 and 5.4.3.4. A signature polymorphic reference gives the native method that is declared for it.
+pub fn resolve_method(context: &dyn Context, from: Class, index: u16) -> Result<Method> {
+    resolve(context, from, index, peek_method, |pool| {
+        let (class, MemberRef { name, descriptor, is_interface, .. }) = member_at(context, from, pool, index)?;
+        lookup_method(context, Some(from), class, name, descriptor, is_interface).map(Resolved::Method)
+    })
+}
+
+fn member_at<'a>(context: &dyn Context, from: Class, pool: Pool<'a>, index: u16) -> Result<(Class, MemberRef<'a>)> {
+    let member = pool.member(index).ok_or_else(|| wrong_entry(context, from, index))?;
+    Ok((resolve_class(context, from, member.class_index)?, member))
+}
+
+/// Makes the first attempt to resolve an entry. Its outcome stands for every later one, even a `LinkageError`.
+#[inline]
+fn resolve<T>(
+    context: &dyn Context,
+    from: Class,
+    index: u16,
+    peek: fn(Class, u16) -> Option<T>,
+    attempt: impl FnOnce(Pool<'static>) -> Result<Resolved>,
+) -> Result<T> {
+    if from.resolved(index).is_none()
+        && let Some(pool) = from.file().map(|file| file.pool()).filter(|pool| usize::from(index) < pool.len())
+    {
+        match attempt(pool) {
+            Ok(outcome) => drop(from.record_resolved(index, outcome)),
+            Err(Thrown) => record_failure(context, from, index)?,
+        }
+    }
+    peek(from, index).ok_or_else(|| match from.resolved(index) {
+        Some(Resolved::Failure(first)) => throw_again(context, first),
+        _ => wrong_entry(context, from, index),
+    })
+}
+
+/// Leaves the pending exception pending, unless another thread's outcome was recorded first.
+#[cold]
+fn record_failure(context: &dyn Context, from: Class, index: u16) -> Result<()> {
+    let exception = context.take_exception().ok_or(Thrown)?;
+    if context.registry().is_instance(exception, errors::LINKAGE) {
+        let ours = from.owner().root(Some(exception.raw()));
+        if !matches!(from.record_resolved(index, Resolved::Failure(ours)), Resolved::Failure(first) if first == ours) {
+            return Ok(());
+        }
+    }
+    Err(context.throw_object(exception))
+}
+
+/// Throws a like error with a fresh stack trace. One whose class isn't the JDK's is thrown again as it is.
+#[cold]
+fn throw_again(context: &dyn Context, first: Root) -> Thrown {
+    let (mutator, throwable) = (context.mutator(), context.registry().well_known().throwable);
+    let first = mutator.handle(first.get().expect("a failure is recorded with its exception"));
+    let class = Class::of_handle(first);
+    if !class.loader().is_boot() {
+        return context.throw_object(first);
+    }
+    let field = |name| -> Option<Handle> { first.get_ref(mutator, throwable.declared_field(name)?.offset()) };
+    let message = field("detailMessage").map(|message| context.read_string(message)).unwrap_or_default();
+    match field("cause").filter(|cause| !cause.same(first)) {
+        Some(cause) => context.throw_caused(class.name(), &message, cause),
+        None => context.throw(class.name(), &message),
+    }
+}
+
+/// Only code that wasn't verified gets here.
+#[cold]
+fn wrong_entry(context: &dyn Context, from: Class, index: u16) -> Thrown {
+    context.throw(errors::VERIFY, &format!("Illegal type at constant pool entry {index} in class {from}"))
+}
