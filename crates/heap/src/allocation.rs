@@ -1,6 +1,7 @@
 //! Making objects: a bump in the thread's own buffer, or else a new buffer, or else a collection.
 
 use std::cell::Cell;
+use std::iter::successors;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -107,6 +108,16 @@ impl Mutator {
     /// Collects the whole heap, as `System.gc` asks.
     pub fn collect(&self) {
         Collector::run(&self.claim_world(), Goal::Full);
+    }
+
+    /// Every reachable object that is `wanted`. It collects first, which leaves them side by side in the old generation.
+    pub fn find_objects(&self, wanted: impl Fn(Ref) -> bool) -> Vec<Handle> {
+        let world = self.claim_world();
+        Collector::run(&world, Goal::Full);
+        let used = heap().generations.lock().old.used();
+        let addresses = successors(Some(used.start), |&at| (at < used.end).then(|| at + Ref::at(at).size()));
+        let objects = addresses.take_while(|&at| at < used.end).map(Ref::at);
+        objects.filter(|&object| wanted(object)).map(|object| self.handle(object)).collect()
     }
 
     #[inline]

@@ -119,11 +119,6 @@ macro_rules! owns_cell {
                 // SAFETY: cells are never deallocated.
                 $name(unsafe { AtomicU64::from_ptr(slot) })
             }
-
-            /// Whether `slot` is one that this type uses.
-            pub fn holds(slot: *mut u64) -> bool {
-                $table.lock().chunks.iter().any(|chunk| chunk.as_ptr_range().contains(&slot.cast_const().cast()))
-            }
         }
 
         impl Drop for $name {

@@ -111,14 +111,4 @@ impl Mutator {
     pub fn release_to(&self, mark: HandleMark) {
         self.locals.used.set(self.locals.used.get().min(mark.0));
     }
-
-    /// Frees one handle made since `floor`, as JNI's `DeleteLocalRef` does. Any other handle is left alone.
-    pub fn release(&self, handle: Handle, floor: HandleMark) {
-        let locals = &self.locals;
-        let slots = || (floor.0..locals.used.get()).rev().map(|index| locals.slot(index));
-        if let Some(slot) = slots().find(|slot| slot.as_ptr() == handle.slot()) {
-            slot.set(0);
-            locals.used.set(locals.used.get() - slots().take_while(|slot| slot.get() == 0).count());
-        }
-    }
 }

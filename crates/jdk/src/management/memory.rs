@@ -1,0 +1,125 @@
+//! The memory, memory pool and garbage collector beans: a pool and a collector for each generation.
+
+use std::sync::OnceLock;
+
+use minijvm_heap::{Global, Handle, Pauses, Usage, statistics};
+use minijvm_interpreter::{Args, Result, Thread, Value};
+
+use crate::fields::{JdkClass, classes, methods};
+use crate::natives::{Natives, nothing, null};
+
+classes! { POOL_BEAN = "java/lang/management/MemoryPoolMXBean", MANAGER_BEAN = "java/lang/management/MemoryManagerMXBean" }
+
+methods! {
+    "java/lang/management/MemoryUsage" { NEW_USAGE = "<init>" "(JJJJ)V" }
+    "sun/management/MemoryPoolImpl" { NEW_POOL = "<init>" "(Ljava/lang/String;ZJJ)V" }
+    "sun/management/GarbageCollectorImpl" { NEW_COLLECTOR = "<init>" "(Ljava/lang/String;)V" }
+    "com/sun/management/internal/GarbageCollectorExtImpl" { NEW_EXTENDED_COLLECTOR = "<init>" "(Ljava/lang/String;)V" }
+}
+
+const POOLS: &str = "()[Ljava/lang/management/MemoryPoolMXBean;";
+const MANAGERS: &str = "()[Ljava/lang/management/MemoryManagerMXBean;";
+const USAGE: &str = "()Ljava/lang/management/MemoryUsage;";
+/// A size or threshold that is not defined.
+const UNDEFINED: i64 = -1;
+
+pub(super) const MEMORY: Natives = &[
+    ("getMemoryPools0", POOLS, |thread, _| array(thread, &POOL_BEAN, &beans(thread)?.pools)),
+    ("getMemoryManagers0", MANAGERS, |thread, _| array(thread, &MANAGER_BEAN, &beans(thread)?.collectors)),
+    ("getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;", total_usage),
+];
+
+pub(super) const POOL: Natives = &[
+    ("getUsage0", USAGE, |thread, args| pool_usage(thread, args, |usage| usage.used)),
+    ("getPeakUsage0", USAGE, |thread, args| pool_usage(thread, args, |usage| usage.peak)),
+    ("getCollectionUsage0", USAGE, |thread, args| pool_usage(thread, args, |usage| usage.after_collection)),
+    ("getMemoryManagers0", MANAGERS, |thread, args| {
+        let beans = beans(thread)?;
+        array(thread, &MANAGER_BEAN, &beans.collectors[generation(&beans.pools, args)..])
+    }),
+];
+
+pub(super) const COLLECTOR: Natives = &[
+    ("getMemoryPools0", POOLS, |thread, args| {
+        let beans = beans(thread)?;
+        array(thread, &POOL_BEAN, &beans.pools[..=generation(&beans.collectors, args)])
+    }),
+    ("getCollectionCount", "()J", |thread, args| Ok((pauses(thread, args)?.count as i64).into())),
+    ("getCollectionTime", "()J", |thread, args| Ok((pauses(thread, args)?.total.as_millis() as i64).into())),
+    // Monitoring libraries add listeners and ask for details at start-up. No details are kept, and none are sent.
+    ("setNotificationEnabled", "(Lcom/sun/management/GarbageCollectorMXBean;Z)V", nothing),
+    ("getNumGcExtAttributes", "(Ljava/lang/management/GarbageCollectorMXBean;)I", |_, _| Ok(0.into())),
+    (
+        "getLastGcInfo0",
+        "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/management/MemoryUsage;\
+         [Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;",
+        null,
+    ),
+];
+
+/// Young first, then old. A full collection covers both pools.
+struct Beans {
+    pools: [Global; 2],
+    collectors: [Global; 2],
+}
+
+fn beans(thread: &Thread) -> Result<&'static Beans> {
+    static BEANS: OnceLock<Beans> = OnceLock::new();
+    if let Some(beans) = BEANS.get() {
+        return Ok(beans);
+    }
+    let pool = |name| {
+        let arguments = [thread.new_string(name)?.into(), true.into(), UNDEFINED.into(), UNDEFINED.into()];
+        NEW_POOL.construct(thread, &arguments).map(Global::new)
+    };
+    // A runtime image may lack the module jdk.management.
+    let extended = NEW_EXTENDED_COLLECTOR.get(thread).map_err(|_| thread.take_exception()).is_ok();
+    let constructor = if extended { &NEW_EXTENDED_COLLECTOR } else { &NEW_COLLECTOR };
+    let collector = |name| constructor.construct(thread, &[thread.new_string(name)?.into()]).map(Global::new);
+    let beans = Beans {
+        pools: [pool("Eden Space")?, pool("Tenured Gen")?],
+        collectors: [collector("Copy")?, collector("MarkSweepCompact")?],
+    };
+    Ok(BEANS.get_or_init(|| beans))
+}
+
+/// Which of the pair the receiver is.
+fn generation(pair: &[Global; 2], args: Args) -> usize {
+    pair[1].handle().same(args.this()).into()
+}
+
+fn array(thread: &Thread, element: &JdkClass, beans: &[Global]) -> Result<Value> {
+    let beans: Vec<Option<Handle>> = beans.iter().map(|bean| Some(bean.handle())).collect();
+    thread.new_object_array(element.get(thread)?, &beans).map(Value::from)
+}
+
+fn usage_object(thread: &Thread, used: usize, committed: usize, max: Option<usize>) -> Result<Value> {
+    let committed = committed.max(used);
+    let max = max.map_or(UNDEFINED, |max| max.max(committed) as i64);
+    NEW_USAGE.construct(thread, &[0, used as i64, committed as i64, max].map(Value::from)).map(Value::from)
+}
+
+fn total_usage(thread: &Thread, args: Args) -> Result<Value> {
+    if args.boolean(1) {
+        let heap = statistics();
+        return usage_object(thread, heap.used(), heap.committed(), Some(heap.max));
+    }
+    // Class metadata and translated code come from `malloc`.
+    // SAFETY: `mallinfo` has no preconditions.
+    let malloc = unsafe { libc::mallinfo() };
+    let [used, arenas, mapped] = [malloc.uordblks, malloc.arena, malloc.hblkhd].map(|bytes| bytes as u32 as usize);
+    usage_object(thread, used + mapped, arenas + mapped, None)
+}
+
+fn pool_usage(thread: &Thread, args: Args, used: fn(&Usage) -> usize) -> Result<Value> {
+    let index = generation(&beans(thread)?.pools, args);
+    let heap = statistics();
+    let (usage, max) = [(heap.young, None), (heap.old, Some(heap.max))][index];
+    usage_object(thread, used(&usage), usage.committed, max)
+}
+
+fn pauses(thread: &Thread, args: Args) -> Result<Pauses> {
+    let index = generation(&beans(thread)?.collectors, args);
+    let heap = statistics();
+    Ok([heap.young_collections, heap.full_collections][index])
+}

@@ -1,0 +1,26 @@
+//! `java.lang.management`: the natives behind the runtime, memory, thread, class loading and collector beans.
+//!
+//! The operating system bean needs nothing of the VM, so the JDK's own library serves it. A native that is not here
+//! throws `UnsupportedOperationException`, since the library's would call HotSpot's private interface.
+
+mod memory;
+mod threads;
+mod vm;
+
+use crate::natives::Natives;
+
+pub(crate) fn natives_of(class: &str) -> Option<Natives> {
+    Some(
+        match class.strip_prefix("sun/management/").or_else(|| class.strip_prefix("com/sun/management/internal/"))? {
+            "VMManagementImpl" => vm::MANAGEMENT,
+            "Flag" => vm::FLAG,
+            "ThreadImpl" => threads::NATIVES,
+            "MemoryImpl" => memory::MEMORY,
+            "MemoryPoolImpl" => memory::POOL,
+            "MemoryManagerImpl" | "GarbageCollectorImpl" | "GarbageCollectorExtImpl" | "GcInfoBuilder" => {
+                memory::COLLECTOR
+            }
+            _ => return None,
+        },
+    )
+}

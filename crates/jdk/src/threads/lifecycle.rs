@@ -1,0 +1,179 @@
+//! How threads begin and end: the main one, those that Java starts, and those that C code attaches.
+
+use std::sync::{Arc, OnceLock};
+
+use minijvm_heap::{Global, Handle};
+use minijvm_interpreter::sync::{self, Status};
+use minijvm_interpreter::{Result, Thread, Thrown};
+use minijvm_loader::Class;
+
+use super::object::{self, DAEMON, EETOP, PRIORITY, STACK_SIZE, STATUS};
+use super::{live, os, signals};
+use crate::fields::{classes, methods};
+use crate::jdk;
+
+classes! { THREAD = "java/lang/Thread" }
+
+methods! {
+    "java/lang/Thread" {
+        NEW_NAMED = "<init>" "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+        NEW_UNNAMED = "<init>" "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V",
+        RUN = "run" "()V",
+        DISPATCH_UNCAUGHT = "dispatchUncaughtException" "(Ljava/lang/Throwable;)V",
+        EXIT = "exit" "()V",
+    }
+    "java/lang/ThreadGroup" {
+        NEW_SYSTEM_GROUP = "<init>" "()V",
+        NEW_GROUP = "<init>" "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+        ADD_TO_GROUP = "add" "(Ljava/lang/Thread;)V",
+    }
+}
+
+const NORMAL_PRIORITY: i32 = 5;
+/// Java frames are on a stack of their own. The native one holds only C code and the VM's re-entries, such as class
+/// loading, which need this much however small `-Xss` is.
+const SMALLEST_NATIVE_STACK: usize = 1 << 20;
+
+struct Groups {
+    system: Global,
+    main: Global,
+}
+
+static GROUPS: OnceLock<Groups> = OnceLock::new();
+
+pub(super) fn system_group() -> Option<Handle> {
+    GROUPS.get().map(|groups| groups.system.handle())
+}
+
+/// Makes the first two thread groups, and the `java.lang.Thread` of the thread that boots the VM.
+pub(crate) fn create_main(thread: &Thread) -> Result<()> {
+    let system = NEW_SYSTEM_GROUP.construct(thread, &[])?;
+    let main = NEW_GROUP.construct(thread, &[system.into(), thread.intern_str("main")?.into()])?;
+    GROUPS.get_or_init(|| Groups { system: Global::new(system), main: Global::new(main) });
+    // On JDK 17, `System.initPhase1` adds it to its group.
+    give_object(thread, Some("main"), main, false)?;
+    signals::start_dispatcher().map_err(|_| cannot_start(thread))
+}
+
+/// Gives a running thread its `java.lang.Thread`. The constructor finds that it is its own parent, and reads the
+/// fields that a parent would have.
+fn give_object(thread: &Thread, name: Option<&str>, group: Handle, daemon: bool) -> Result<Handle> {
+    let object = THREAD.allocate(thread)?;
+    let (constructor, second) = match name {
+        Some(name) => (&NEW_NAMED, Some(thread.new_string(name)?)),
+        None => (&NEW_UNNAMED, None),
+    };
+    PRIORITY.set(object, NORMAL_PRIORITY);
+    EETOP.set(object, -1_i64);
+    thread.set_object(object);
+    thread.call(constructor.get(thread)?, &[object.into(), group.into(), second.into()])?;
+    DAEMON.set(object, u8::from(daemon));
+    STATUS.set(object, Status::Runnable as i32);
+    live::add(thread.shared(), object);
+    live::note_os_thread(thread);
+    Ok(object)
+}
+
+/// Makes a running thread a Java thread, in the main group unless another is given.
+fn join_group(thread: &Thread, name: Option<&str>, group: Option<Handle>, daemon: bool) -> Result<()> {
+    let group = group.unwrap_or_else(|| GROUPS.wait().main.handle());
+    let object = give_object(thread, name, group, daemon)?;
+    if jdk().version < 21 {
+        ADD_TO_GROUP.call(thread, &[group.into(), object.into()])?;
+    }
+    Ok(())
+}
+
+/// Makes the calling OS thread a Java thread, as JNI's `AttachCurrentThread` does. It is left running.
+pub(crate) fn attach(
+    name: Option<&str>,
+    group: &dyn Fn(&Thread) -> Option<Handle>,
+    daemon: bool,
+) -> Option<Arc<Thread>> {
+    let thread = Thread::new(jdk().runtime(), jdk().stack_size).ok()?;
+    thread.attach();
+    let scope = thread.mutator().scope();
+    let joined = join_group(&thread, name, group(&thread), daemon);
+    drop(scope);
+    if joined.is_err() {
+        thread.take_exception();
+        thread.object().and_then(|object| live::remove(&thread, object));
+        thread.detach();
+        return None;
+    }
+    Some(thread)
+}
+
+/// Ends the calling Java thread, and leaves the VM.
+pub(crate) fn detach(thread: &Thread) {
+    let _keep = end(thread);
+    thread.detach();
+}
+
+fn cannot_start(thread: &Thread) -> Thrown {
+    let message = "unable to create native thread: possibly out of memory or process/resource limits reached";
+    thread.throw("java/lang/OutOfMemoryError", message)
+}
+
+/// `Thread.start0`. The thread is alive when this returns, though it may not have run yet.
+pub(crate) fn start(parent: &Thread, object: Handle) -> Result<()> {
+    if STATUS.get::<i32>(object) != 0 {
+        return Err(parent.throw("java/lang/IllegalThreadStateException", ""));
+    }
+    let requested = usize::try_from(STACK_SIZE.get::<i64>(object)).ok().filter(|&size| size > 0);
+    let stack_size = requested.unwrap_or(jdk().stack_size);
+    let child = Thread::new(parent.runtime(), stack_size).map_err(|_| cannot_start(parent))?;
+    child.set_object(object);
+    STATUS.set(object, Status::Runnable as i32);
+    live::add(child.clone(), object);
+    let (name, runner) = (object::name(parent, object), child.clone());
+    let run = move || {
+        os::set_own_name(&name);
+        runner.attach();
+        live::note_os_thread(&runner);
+        // An exception stays pending for `detach`.
+        _ = RUN.call(&runner, &[runner.object().into()]);
+        detach(&runner);
+    };
+    os::spawn(stack_size.max(SMALLEST_NATIVE_STACK), run).map_err(|_| {
+        live::remove(&child, object);
+        STATUS.set(object, 0_i32);
+        cannot_start(parent)
+    })
+}
+
+/// Reports any pending exception, runs `Thread.exit`, and wakes the threads that have joined this one.
+fn end(thread: &Thread) -> Option<Arc<Thread>> {
+    let _scope = thread.mutator().scope();
+    let object = thread.object()?;
+    if let Some(exception) = thread.take_exception()
+        && DISPATCH_UNCAUGHT.call(thread, &[object.into(), exception.into()]).is_err()
+        && let Some(second) = thread.take_exception()
+    {
+        let (class, name) = (Class::of_handle(second).java_name(), object::name(thread, object));
+        eprintln!("\nException: {class} thrown from the UncaughtExceptionHandler in thread \"{name}\"");
+    }
+    if EXIT.call(thread, &[object.into()]).is_err() {
+        thread.take_exception();
+    }
+    sync::lock(thread, object);
+    STATUS.set(object, Status::Terminated as i32);
+    let shared = live::remove(thread, object);
+    sync::notify(thread, object, true).and_then(|()| sync::unlock(thread, object)).expect("the lock is held");
+    shared
+}
+
+/// Ends the main thread, so that others can join it, and waits for all that are not daemons. As under `java`, its OS
+/// thread goes on as a new Java thread, which will run the shutdown.
+pub(crate) fn finish_main(thread: &Thread) {
+    let _scope = thread.mutator().scope();
+    let main = thread.object().map(|object| thread.mutator().handle(object.raw()));
+    end(thread);
+    if join_group(thread, Some("DestroyJavaVM"), None, false).is_err() {
+        // The heap is full. The shutdown can still run, as the thread that has ended.
+        thread.take_exception();
+        main.inspect(|&main| _ = live::remove(thread, main)).into_iter().for_each(|main| thread.set_object(main));
+        return live::wait_for_non_daemons(thread, 0);
+    }
+    live::wait_for_non_daemons(thread, 1);
+}

@@ -1,0 +1,17 @@
+//! Java threads: each `java.lang.Thread` that is alive has an OS thread of its own, virtual ones too.
+
+mod deadlock;
+mod dump;
+mod lifecycle;
+mod live;
+mod object;
+mod os;
+pub(crate) mod signals;
+mod snapshot;
+
+pub(crate) use deadlock::deadlocked;
+pub(crate) use lifecycle::{attach, create_main, detach, finish_main, start};
+pub(crate) use live::{census, cpu_time, find, platform_threads, reset_peak, unpark};
+pub(crate) use object::{java_id, set_status, take_interrupt};
+pub(crate) use os::set_own_name;
+pub(crate) use snapshot::Snapshot;

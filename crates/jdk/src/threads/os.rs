@@ -1,0 +1,61 @@
+//! What Java threads need of the operating system's.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::time::Duration;
+use std::{io, ptr};
+
+/// Starts a detached thread. Unlike `std::thread`, it maps no signal stack once started, which would abort the process
+/// just when a program has made more threads than the system allows.
+pub(super) fn spawn<F: FnOnce() + Send + 'static>(stack_size: usize, work: F) -> io::Result<()> {
+    extern "C" fn begin<F: FnOnce()>(work: *mut c_void) -> *mut c_void {
+        // SAFETY: `spawn` gave up this box for us.
+        (unsafe { Box::from_raw(work.cast::<F>()) })();
+        ptr::null_mut()
+    }
+
+    let work = Box::into_raw(Box::new(work));
+    let (mut attributes, mut id) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: the attributes are initialized first and destroyed last, and the box is taken back only if no thread got it.
+    unsafe {
+        libc::pthread_attr_init(attributes.as_mut_ptr());
+        libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), stack_size);
+        libc::pthread_attr_setdetachstate(attributes.as_mut_ptr(), libc::PTHREAD_CREATE_DETACHED);
+        let error = libc::pthread_create(id.as_mut_ptr(), attributes.as_ptr(), begin::<F>, work.cast());
+        libc::pthread_attr_destroy(attributes.as_mut_ptr());
+        if error != 0 {
+            drop(Box::from_raw(work));
+            return Err(io::Error::from_raw_os_error(error));
+        }
+    }
+    Ok(())
+}
+
+/// Names the calling thread for `top` and debuggers. The kernel keeps 15 bytes.
+pub(crate) fn set_own_name(name: &str) {
+    let name = format!("{name}\0");
+    // SAFETY: the name ends with a zero byte.
+    unsafe { libc::prctl(libc::PR_SET_NAME, name.as_ptr()) };
+}
+
+/// A thread's processor-time clock.
+#[derive(Clone, Copy)]
+pub(super) struct OsThread(libc::clockid_t);
+
+impl OsThread {
+    pub(super) fn current() -> OsThread {
+        let mut clock = 0;
+        // SAFETY: the thread is this one, and the pointer is to a local.
+        unsafe { libc::pthread_getcpuclockid(libc::pthread_self(), &mut clock) };
+        OsThread(clock)
+    }
+
+    pub(super) fn cpu_time(self, user_only: bool) -> Option<Duration> {
+        // On Linux the low two bits of a clock's id choose what it counts, and 1 is user time.
+        let clock = if user_only { self.0 & !3 | 1 } else { self.0 };
+        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the pointer is to a local. The clock of a thread that has ended is merely invalid.
+        (unsafe { libc::clock_gettime(clock, &mut time) } == 0)
+            .then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+}
