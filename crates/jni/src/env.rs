@@ -15,7 +15,7 @@ use crate::types::{JavaType, value_bits};
 
 /// What a `JNIEnv *` points at.
 #[repr(C)]
-pub struct Env {
+pub(crate) struct Env {
     functions: &'static FunctionTable,
     thread: Cell<*const Thread>,
     critical_regions: Cell<u32>,
@@ -83,7 +83,7 @@ impl Env {
     }
 
     /// Runs the body of a JNI function. If it throws, the exception stays pending and C gets `None`.
-    pub fn try_run<T>(&self, body: impl FnOnce(&Thread) -> Result<T>) -> Option<T> {
+    pub(crate) fn try_run<T>(&self, body: impl FnOnce(&Thread) -> Result<T>) -> Option<T> {
         self.in_vm(|thread| {
             let _scope = thread.mutator().scope();
             body(thread).ok()
@@ -139,14 +139,14 @@ impl Env {
     pub(crate) fn push_local_frame(&self) {
         let mut locals = self.locals.borrow_mut();
         let outer_free = mem::take(&mut locals.free);
-        locals.pushed.push((self.thread().mutator().mark_handles(), outer_free));
+        locals.pushed.push((self.thread().mutator().mark(), outer_free));
     }
 
     pub(crate) fn pop_local_frame(&self, result: Object) -> Object {
         let result = result.get(self.thread()).map(Handle::raw);
         let frame = self.locals.borrow_mut().pushed.pop();
         if let Some((mark, outer_free)) = frame {
-            self.thread().mutator().release_handles(mark);
+            self.thread().mutator().release_to(mark);
             self.locals.borrow_mut().free = outer_free;
         }
         self.new_local(result)
@@ -164,4 +164,9 @@ impl Env {
     pub(crate) fn leave_critical_region(&self) {
         self.critical_regions.update(|count| count.saturating_sub(1));
     }
+}
+
+/// Leaves an exception pending for a VM function that C called without a `JNIEnv`.
+pub fn throw_from_c(thread: &Thread, class: &str, message: &str) {
+    Env::of(thread).run(|thread| Err(thread.throw(class, message)))
 }

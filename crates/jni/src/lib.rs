@@ -1,7 +1,7 @@
 //! The Java Native Interface: calls from Java into C, and the functions through which C calls back.
 //!
 //! - [`call_native`] finds a native method's symbol and calls it (`symbol`, `downcall`).
-//! - C reaches the VM through a thread's [`Env`], which points at the function table (`table`, `functions`).
+//! - C reaches the VM through a thread's `Env`, which points at the function table (`table`, `functions`).
 //! - Threads that C started join through the invocation interface (`invocation`).
 //!
 //! Whatever depends on the class library is behind [`ClassLibrary`]. This crate is internal to minijvm.
@@ -24,7 +24,7 @@ use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::{Class, Field, Method};
 
 pub use downcall::call_native;
-pub use env::Env;
+pub use env::throw_from_c;
 pub use invocation::is_supported_version;
 pub use symbol::symbol_names;
 
@@ -40,8 +40,8 @@ pub trait ClassLibrary: Sync {
 
     fn reflect_method(&self, thread: &Thread, method: Method) -> Result<Handle>;
     fn reflect_field(&self, thread: &Thread, field: Field) -> Result<Handle>;
-    fn unreflect_method(&self, thread: &Thread, executable: Handle) -> Result<Method>;
-    fn unreflect_field(&self, thread: &Thread, field: Handle) -> Result<Field>;
+    fn unreflect_method(&self, thread: &Thread, executable: Handle) -> Method;
+    fn unreflect_field(&self, thread: &Thread, field: Handle) -> Field;
 
     fn new_direct_buffer(&self, thread: &Thread, address: usize, capacity: i64) -> Result<Handle>;
     /// The address and capacity of `buffer`, if it is a direct buffer.
@@ -55,7 +55,7 @@ pub trait ClassLibrary: Sync {
         daemon: bool,
     ) -> Option<Arc<Thread>>;
     fn detach_thread(&self, thread: &Thread);
-    fn is_virtual_thread(&self, thread: &Thread, object: Handle) -> bool;
+    fn is_virtual_thread(&self, object: Handle) -> bool;
 }
 
 static LIBRARY: OnceLock<&'static dyn ClassLibrary> = OnceLock::new();

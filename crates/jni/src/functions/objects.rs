@@ -28,7 +28,7 @@ pub(crate) extern "C" fn is_same(env: &Env, first: Object, second: Object) -> Bo
 }
 
 pub(crate) extern "C" fn is_virtual_thread(env: &Env, object: Object) -> Boolean {
-    env.run(|thread| Ok(object.get(thread).is_some_and(|object| library().is_virtual_thread(thread, object)).into()))
+    env.run(|thread| Ok(object.get(thread).is_some_and(|object| library().is_virtual_thread(object)).into()))
 }
 
 pub(crate) extern "C" fn monitor_enter(env: &Env, object: Object) -> i32 {

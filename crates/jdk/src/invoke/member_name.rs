@@ -1,0 +1,173 @@
+//! `MemberName`: the JDK's symbolic reference to a field or method, which the VM resolves in place.
+
+use minijvm_classfile::Access;
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread, Thrown};
+use minijvm_loader::{Class, Field, Method};
+
+use super::reference_kind::*;
+use crate::fields::fields;
+use crate::reflection;
+
+fields! {
+    "java/lang/invoke/MemberName" {
+        pub(crate) CLASS = "clazz",
+        NAME = "name",
+        TYPE = "type",
+        FLAGS = "flags",
+        pub(super) TARGET = "vmtarget",
+    }
+    "java/lang/invoke/MethodType" { RESULT = "rtype", PARAMETERS = "ptypes" }
+}
+
+// `flags` holds these, the member's modifiers and its reference kind.
+const IS_METHOD: i32 = 0x1_0000;
+const IS_CONSTRUCTOR: i32 = 0x2_0000;
+const IS_FIELD: i32 = 0x4_0000;
+const CALLER_SENSITIVE: i32 = 0x10_0000;
+const TRUSTED_FINAL: i32 = 0x20_0000;
+const KIND_SHIFT: i32 = 24;
+
+pub(crate) enum Member {
+    Field(Field),
+    Method(Method),
+}
+
+/// What a `MemberName` was resolved to, if it was.
+pub(crate) fn target(name: Handle) -> Option<Member> {
+    let bits = Some(TARGET.get::<u64>(name)).filter(|&bits| bits != 0)?;
+    // SAFETY: the VM stored the bits and the flags together, and `clazz` keeps the member's class alive.
+    Some(unsafe {
+        match FLAGS.get::<i32>(name) & IS_FIELD {
+            0 => Member::Method(Method::from_bits(bits)),
+            _ => Member::Field(Field::from_bits(bits)),
+        }
+    })
+}
+
+pub(super) fn method(thread: &Thread, name: Handle) -> Result<Method> {
+    let Some(Member::Method(method)) = target(name) else { return Err(unresolved(thread)) };
+    Ok(method)
+}
+
+pub(crate) fn field(thread: &Thread, name: Handle) -> Result<Field> {
+    let Some(Member::Field(field)) = target(name) else { return Err(unresolved(thread)) };
+    Ok(field)
+}
+
+fn unresolved(thread: &Thread) -> Thrown {
+    thread.throw("java/lang/InternalError", "mname not resolved")
+}
+
+fn reference_kind(name: Handle) -> u8 {
+    (FLAGS.get::<i32>(name) >> KIND_SHIFT) as u8 & 0xf
+}
+
+/// Whether calling the member selects a method by the receiver's class.
+pub(crate) fn dispatches(name: Handle) -> bool {
+    matches!(reference_kind(name), INVOKE_VIRTUAL | INVOKE_INTERFACE)
+}
+
+fn store(thread: &Thread, name: Handle, class: Class, bits: u64, flags: i32, kind: u8) {
+    CLASS.set_object(name, class.mirror(thread.mutator()));
+    FLAGS.set(name, flags | i32::from(kind) << KIND_SHIFT);
+    TARGET.set(name, bits);
+}
+
+pub(crate) fn set_field(thread: &Thread, name: Handle, field: Field, is_setter: bool) {
+    let kind =
+        if field.is_static() { [GET_STATIC, PUT_STATIC] } else { [GET_FIELD, PUT_FIELD] }[usize::from(is_setter)];
+    let trusted = if reflection::is_trusted_final(field) { TRUSTED_FINAL } else { 0 };
+    store(thread, name, field.class(), field.bits(), i32::from(field.access().bits()) | IS_FIELD | trusted, kind);
+}
+
+/// `named` is the class that the reference names. Unless `may_dispatch`, the handle calls this very method.
+pub(crate) fn set_method(thread: &Thread, name: Handle, method: Method, named: Class, may_dispatch: bool) {
+    let declaring = method.class();
+    let is_bound = method.is_constructor() || method.is_private() || method.is_final() || declaring.is_final();
+    let (class, kind) = match () {
+        () if method.is_static() => (declaring, INVOKE_STATIC),
+        () if is_bound || !may_dispatch => (declaring, INVOKE_SPECIAL),
+        () if !declaring.is_interface() => (declaring, INVOKE_VIRTUAL),
+        () if named.is_interface() => (declaring, INVOKE_INTERFACE),
+        // A method that a class inherits from an interface counts as the class's own.
+        () => (named, INVOKE_VIRTUAL),
+    };
+    let mut access = method.access();
+    if method.is_signature_polymorphic() {
+        access.remove(Access::VARARGS);
+    }
+    let sort = if method.is_constructor() { IS_CONSTRUCTOR } else { IS_METHOD };
+    let sensitive = if method.is_caller_sensitive() { CALLER_SENSITIVE } else { 0 };
+    store(thread, name, class, method.bits(), i32::from(access.bits()) | sort | sensitive, kind);
+}
+
+/// Fills in the name and type of a resolved member. The JDK parses the descriptor when it needs to.
+pub(crate) fn expand(thread: &Thread, name: Handle) -> Result<()> {
+    let (simple_name, descriptor) = match target(name).ok_or_else(|| unresolved(thread))? {
+        Member::Field(field) => (field.name(), field.descriptor()),
+        Member::Method(method) => (method.name(), method.descriptor()),
+    };
+    for (field, text) in [(&NAME, simple_name), (&TYPE, descriptor)] {
+        if field.object(thread, name).is_none() {
+            field.set_object(name, thread.intern(thread.new_string(text)?)?);
+        }
+    }
+    Ok(())
+}
+
+/// The descriptor of a member's type, which is a `MethodType`, a `Class` or already a `String`.
+fn descriptor(thread: &Thread, ty: Handle) -> Result<String> {
+    let of_mirror = |mirror| reflection::class_argument(thread, mirror).map(Class::descriptor);
+    match Class::of_handle(ty).name() {
+        "java/lang/String" => Ok(thread.string(ty)),
+        "java/lang/Class" => of_mirror(Some(ty)),
+        "java/lang/invoke/MethodType" => {
+            let parameters = thread.non_null(PARAMETERS.object(thread, ty))?;
+            let parameters =
+                (0..parameters.length()).map(|index| of_mirror(parameters.element(thread.mutator(), index)));
+            Ok(format!("({}){}", parameters.collect::<Result<String>>()?, of_mirror(RESULT.object(thread, ty))?))
+        }
+        _ => Err(thread.throw("java/lang/InternalError", "unrecognized type")),
+    }
+}
+
+/// Resolves a reference as the instruction for its kind would. The JDK itself checks a field's accessibility and
+/// whether it is static.
+pub(crate) fn resolve(thread: &Thread, name: Handle, caller: Option<Class>) -> Result<()> {
+    if target(name).is_some() {
+        return Ok(());
+    }
+    let named = reflection::class_argument(thread, CLASS.object(thread, name))?;
+    let simple_name = thread.string(thread.non_null(NAME.object(thread, name))?);
+    let descriptor = descriptor(thread, thread.non_null(TYPE.object(thread, name))?)?;
+    let kind = reference_kind(name);
+    let is_field = FLAGS.get::<i32>(name) & IS_FIELD != 0;
+    minijvm_linker::link(thread, named)?;
+
+    if is_field {
+        let field = named.find_typed_field(&simple_name, &descriptor);
+        let field = field.ok_or_else(|| thread.throw("java/lang/NoSuchFieldError", &simple_name))?;
+        set_field(thread, name, field, matches!(kind, PUT_FIELD | PUT_STATIC));
+        return Ok(());
+    }
+    let is_interface = if kind == INVOKE_VIRTUAL { false } else { kind == INVOKE_INTERFACE || named.is_interface() };
+    let mut method = minijvm_linker::lookup_method(thread, caller, named, &simple_name, &descriptor, is_interface)?;
+    let wants_constructor = FLAGS.get::<i32>(name) & IS_CONSTRUCTOR != 0;
+    // `invoke` and the like are not methods that a handle could call; the JDK makes invokers for them instead.
+    let is_generic_invoker = method.is_signature_polymorphic() && method.is_public();
+    if is_generic_invoker || method.name() == "<clinit>" || method.is_constructor() != wants_constructor {
+        return Err(thread.throw("java/lang/NoSuchMethodError", "method resolution failed"));
+    }
+    if method.is_static() != (kind == INVOKE_STATIC) {
+        let expected = if method.is_static() { "instance not static" } else { "static" };
+        return Err(
+            thread.throw("java/lang/IncompatibleClassChangeError", &format!("Expected {expected} method {method}"))
+        );
+    }
+    if matches!(kind, INVOKE_SPECIAL | NEW_INVOKE_SPECIAL) && !method.is_signature_polymorphic() {
+        method = minijvm_linker::select_special(thread, caller.unwrap_or(named), named, method)?;
+    }
+    set_method(thread, name, method, named, dispatches(name));
+    Ok(())
+}

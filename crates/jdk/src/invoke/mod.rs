@@ -1,0 +1,43 @@
+//! `java.lang.invoke`: call sites, signature-polymorphic calls and the constants that go with them.
+//!
+//! There are two ways to link. The general one (`upcalls`) hands the work to the JDK's Java code, which builds method
+//! handles and lambda forms and asks the VM about members (`member_name`). That costs a short program more than
+//! everything else it does, so the sites that `javac` emits are linked without it where possible (`direct`).
+
+mod direct;
+pub(crate) mod member_name;
+mod reference_kind;
+mod upcalls;
+
+pub(crate) use direct::{find_intrinsic, find_native};
+use minijvm_interpreter::{Linked, MemberLayout, Result, Thread};
+use minijvm_loader::{Class, Method};
+pub(crate) use upcalls::link_constant;
+
+use crate::fields::fields;
+
+fields! {
+    "java/lang/invoke/MethodHandle" { FORM = "form" }
+    "java/lang/invoke/LambdaForm" { ENTRY = "vmentry" }
+}
+
+/// Links an `invokedynamic` instruction (JVMS 5.4.3.6).
+pub(crate) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
+    match direct::link_call_site(thread, caller, index)? {
+        Some(linked) => Ok(linked),
+        None => upcalls::link_call_site(thread, caller, index),
+    }
+}
+
+/// Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle` (JVMS 2.9.3).
+pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked> {
+    match direct::link_polymorphic(thread, caller, index, declared)? {
+        Some(linked) => Ok(linked),
+        None => upcalls::link_polymorphic(thread, caller, index, declared),
+    }
+}
+
+/// How the interpreter gets from a method handle to the method that runs it.
+pub(crate) fn member_layout() -> MemberLayout {
+    MemberLayout { form: FORM.offset(), vmentry: ENTRY.offset(), target: member_name::TARGET.offset() }
+}

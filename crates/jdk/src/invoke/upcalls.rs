@@ -1,0 +1,190 @@
+//! The general way to link: resolve what the constant pool names, and pass it to `MethodHandleNatives`.
+
+use minijvm_classfile::{BootstrapMethod, Constant, DynamicRef, Kind, Pool, descriptor};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Linked, Result, Thread, Thrown, Value};
+use minijvm_loader::{Class, Context, Method};
+
+use super::{member_name, reference_kind};
+use crate::fields::{JdkMethod, classes, methods};
+use crate::{boxing, jdk, reflection};
+
+classes! { OBJECT = "java/lang/Object" }
+methods! {
+    "java/lang/invoke/MethodHandleNatives" {
+        METHOD_TYPE = "findMethodHandleType" "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
+        METHOD_HANDLE = "linkMethodHandleConstant"
+            "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
+        METHOD = "linkMethod" "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;\
+            [Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+        CALL_SITE = "linkCallSite" "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
+            Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+        CALL_SITE_ON_17 = "linkCallSite" "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
+            Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+        CONSTANT = "linkDynamicConstant" "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
+            Ljava/lang/Object;)Ljava/lang/Object;",
+        CONSTANT_ON_17 = "linkDynamicConstant" "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;\
+            Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+    }
+}
+
+/// An `invokedynamic` or dynamic constant entry, with its bootstrap method.
+pub(super) struct Dynamic {
+    pub(super) caller: Class,
+    pub(super) pool: Pool<'static>,
+    pub(super) name: &'static str,
+    pub(super) descriptor: &'static str,
+    pub(super) bootstrap: BootstrapMethod,
+    index: u16,
+}
+
+impl Dynamic {
+    pub(super) fn at(caller: Class, index: u16) -> Option<Dynamic> {
+        let file = caller.file()?;
+        let DynamicRef { bootstrap, name, descriptor } = file.pool().dynamic(index)?;
+        Some(Dynamic {
+            caller,
+            pool: file.pool(),
+            name,
+            descriptor,
+            bootstrap: file.bootstrap_method(bootstrap)?,
+            index,
+        })
+    }
+
+    /// Resolves the bootstrap method, the type and the static arguments, in that order (JVMS 5.4.3.6), and passes
+    /// them on. JDK 17 also takes the entry's index.
+    fn run(&self, thread: &Thread, [current, on_17]: [&JdkMethod; 2], appendix_box: Option<Handle>) -> Result<Value> {
+        // A dynamic constant that is its own argument ends here, in a StackOverflowError.
+        thread.check_stack()?;
+        let bootstrap = thread.constant(self.caller, self.bootstrap.method_handle)?;
+        let ty = resolve_type(thread, self.caller, self.descriptor)?;
+        let static_arguments = self.static_arguments(thread)?;
+        let (caller, name) = (self.caller.mirror(thread.mutator()), thread.new_string(self.name)?);
+        let mut arguments = vec![caller.into(), bootstrap, name.into(), ty.into(), static_arguments.into()];
+        arguments.extend(appendix_box.map(Value::from));
+        if jdk().version > 17 {
+            return current.call(thread, &arguments);
+        }
+        arguments.insert(1, Value::Int(self.index.into()));
+        on_17.call(thread, &arguments)
+    }
+
+    fn static_arguments(&self, thread: &Thread) -> Result<Option<Handle>> {
+        let boxed = |&index: &u16| {
+            let value = thread.constant(self.caller, index)?;
+            let kind = match value {
+                Value::Ref(object) => return Ok(object),
+                Value::Long(_) => Kind::Long,
+                Value::Float(_) => Kind::Float,
+                Value::Double(_) => Kind::Double,
+                _ => self.pool.dynamic(index).map_or(Kind::Int, |constant| Kind::of(constant.descriptor)),
+            };
+            boxing::box_value(thread, kind, value).map(Some)
+        };
+        let arguments = self.bootstrap.arguments.iter().map(boxed).collect::<Result<Vec<_>>>()?;
+        (!arguments.is_empty()).then(|| thread.new_object_array(OBJECT.get(thread)?, &arguments)).transpose()
+    }
+}
+
+/// Only `-Xverify:none` lets an instruction name the wrong kind of entry.
+fn bad_entry(thread: &Thread, caller: Class, index: u16) -> Thrown {
+    thread.throw("java/lang/ClassFormatError", &format!("Invalid constant pool index {index} in class file {caller}"))
+}
+
+pub(super) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
+    let site = Dynamic::at(caller, index).ok_or_else(|| bad_entry(thread, caller, index))?;
+    link_with_appendix(thread, |appendix_box| site.run(thread, [&CALL_SITE, &CALL_SITE_ON_17], Some(appendix_box)))
+}
+
+pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked> {
+    let call =
+        caller.file().and_then(|file| file.pool().member(index)).ok_or_else(|| bad_entry(thread, caller, index))?;
+    let arguments =
+        member_arguments(thread, caller, reference_kind::INVOKE_VIRTUAL, declared.class(), call.name, call.descriptor)?;
+    link_with_appendix(thread, |appendix_box| METHOD.call(thread, &[&arguments[..], &[appendix_box.into()]].concat()))
+}
+
+/// The JDK answers with a method to call, and stores that method's extra last argument in an array.
+fn link_with_appendix(thread: &Thread, upcall: impl FnOnce(Handle) -> Result<Value>) -> Result<Linked> {
+    let appendix_box = thread.new_object_array(OBJECT.get(thread)?, &[None])?;
+    let member = thread.non_null(upcall(appendix_box)?.object())?;
+    Ok(Linked { method: member_name::method(thread, member)?, appendix: appendix_box.element(thread.mutator(), 0) })
+}
+
+/// Resolves a method type, method handle or dynamic constant (JVMS 5.4.3.5, 5.4.3.6).
+pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Result<Value> {
+    let bad = || bad_entry(thread, caller, index);
+    let pool = caller.file().ok_or_else(bad)?.pool();
+    match pool.get(index) {
+        Some(Constant::MethodType(text)) => {
+            resolve_type(thread, caller, pool.utf8(text).ok_or_else(bad)?).map(Value::from)
+        }
+        Some(Constant::MethodHandle { kind, reference }) => {
+            let member = pool.member(reference).ok_or_else(bad)?;
+            let class = minijvm_linker::resolve_class(thread, caller, member.class_index)?;
+            if kind >= reference_kind::INVOKE_VIRTUAL && member.is_interface != class.is_interface() {
+                let message = format!(
+                    "Inconsistent constant pool data in classfile for class {class}. Method '{}{}' at index {index} is \
+                     {}an interface method reference",
+                    member.name,
+                    member.descriptor,
+                    if member.is_interface { "" } else { "not " }
+                );
+                return Err(thread.throw("java/lang/IncompatibleClassChangeError", &message));
+            }
+            METHOD_HANDLE.call(thread, &member_arguments(thread, caller, kind, class, member.name, member.descriptor)?)
+        }
+        _ => {
+            let constant = Dynamic::at(caller, index).ok_or_else(bad)?;
+            let value = constant.run(thread, [&CONSTANT, &CONSTANT_ON_17], None)?;
+            if Kind::of(constant.descriptor) == Kind::Reference {
+                return Ok(value);
+            }
+            // The JDK has converted the result to the right wrapper.
+            value.object().and_then(boxing::unbox).map(|(_, value)| value).ok_or_else(bad)
+        }
+    }
+}
+
+fn member_arguments(
+    thread: &Thread,
+    caller: Class,
+    kind: u8,
+    class: Class,
+    name: &str,
+    descriptor: &str,
+) -> Result<[Value; 5]> {
+    let ty = resolve_type(thread, caller, descriptor)?;
+    let mirror = |class: Class| class.mirror(thread.mutator()).into();
+    let name = thread.intern(thread.new_string(name)?)?;
+    Ok([mirror(caller), Value::Int(kind.into()), mirror(class), name.into(), ty.into()])
+}
+
+/// The `Class` of a field descriptor, or the `MethodType` of a method descriptor.
+fn resolve_type(thread: &Thread, caller: Class, descriptor: &str) -> Result<Handle> {
+    if !descriptor.starts_with('(') {
+        return Ok(reflection::class_of_descriptor(thread, caller.loader(), descriptor)?.mirror(thread.mutator()));
+    }
+    let Signature { parameters, result } = Signature::resolve(thread, caller, descriptor)?;
+    let parameters = reflection::mirror_array(thread, parameters)?;
+    thread.non_null(METHOD_TYPE.call(thread, &[result.mirror(thread.mutator()).into(), parameters.into()])?.object())
+}
+
+/// The classes in a method descriptor.
+pub(super) struct Signature {
+    pub(super) parameters: Vec<Class>,
+    pub(super) result: Class,
+}
+
+impl Signature {
+    /// Resolves each class as if `caller` had a symbolic reference to it (JVMS 5.4.3.5).
+    pub(super) fn resolve(thread: &Thread, caller: Class, descriptor: &str) -> Result<Signature> {
+        let resolve = |descriptor| {
+            let class = reflection::class_of_descriptor(thread, caller.loader(), descriptor)?;
+            minijvm_linker::check_class_access(thread, caller, class).map(|()| class)
+        };
+        let parameters = descriptor::parameters(descriptor).map(resolve).collect::<Result<_>>()?;
+        Ok(Signature { parameters, result: resolve(descriptor::return_type(descriptor))? })
+    }
+}

@@ -1,0 +1,141 @@
+//! What JNI needs from the JDK: its libraries' symbols, reflection objects, direct buffers and threads.
+
+use std::ffi::CString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread, Value};
+use minijvm_jni::ClassLibrary;
+use minijvm_loader::{Class, Field, Method};
+
+use crate::exports::Library;
+use crate::fields::{classes, fields, methods};
+use crate::{jdk, reflection, threads};
+
+classes! { DIRECT_BUFFER = "sun/nio/ch/DirectBuffer" }
+fields! { "java/nio/Buffer" { ADDRESS = "address", CAPACITY = "capacity" } }
+methods! {
+    "java/lang/ClassLoader" {
+        FIND_NATIVE = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
+        FIND_NATIVE_SINCE_24 = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
+        SYSTEM_LOADER = "getSystemClassLoader" "()Ljava/lang/ClassLoader;",
+        DEFINE_CLASS = "defineClass1"
+            "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
+    }
+    "jdk/internal/loader/NativeLibraries" { LOADING_CLASS = "getFromClass" "()Ljava/lang/Class;" }
+    "java/nio/DirectByteBuffer" { NEW_BUFFER = "<init>" "(JI)V", NEW_BUFFER_SINCE_21 = "<init>" "(JJ)V" }
+}
+
+/// The VM looks in this library itself, because the Java code that loads libraries depends on it.
+static LIBJAVA: OnceLock<Library> = OnceLock::new();
+
+/// Opens the JDK's `libjava.so` and connects JNI to the JDK.
+pub(crate) fn install(home: &Path) -> std::result::Result<(), String> {
+    let path = CString::new(home.join("lib/libjava.so").as_os_str().as_bytes()).map_err(|error| error.to_string())?;
+    // The JDK's other libraries import from it without naming it.
+    let library = Library::open(&path, libc::RTLD_GLOBAL)?;
+    LIBJAVA.get_or_init(|| library);
+    minijvm_jni::install(&JniHost);
+    Ok(())
+}
+
+struct JniHost;
+
+impl ClassLibrary for JniHost {
+    fn jni_version(&self) -> i32 {
+        let major = match jdk().version {
+            24.. => 24,
+            21.. => 21,
+            _ => 10,
+        };
+        major << 16
+    }
+
+    fn find_symbol(&self, thread: &Thread, method: Method, symbol: &str) -> Result<Option<usize>> {
+        let loader = method.class().loader().object(thread.mutator());
+        if loader.is_none()
+            && let Some(address) = LIBJAVA.get().and_then(|libjava| libjava.symbol(&CString::new(symbol).ok()?))
+        {
+            return Ok(Some(address));
+        }
+        let symbol = thread.new_string(symbol)?.into();
+        let address = if jdk().version >= 24 {
+            let (class, name) = (method.class().mirror(thread.mutator()), thread.new_string(method.name())?);
+            FIND_NATIVE_SINCE_24.call(thread, &[loader.into(), class.into(), symbol, name.into()])?
+        } else {
+            FIND_NATIVE.call(thread, &[loader.into(), symbol])?
+        };
+        Ok(Some(address.long() as usize).filter(|&address| address != 0))
+    }
+
+    fn current_loader(&self, thread: &Thread) -> Result<Option<Handle>> {
+        let Some(mut class) = thread.frames().next().map(|frame| frame.method().class()) else {
+            return Ok(SYSTEM_LOADER.call(thread, &[])?.object());
+        };
+        // `JNI_OnLoad` and `JNI_OnUnload` act for the class that loaded the library.
+        if class.is_trusted()
+            && class.name() == "jdk/internal/loader/NativeLibraries"
+            && let Some(mirror) = LOADING_CLASS.call(thread, &[])?.object()
+        {
+            class = Class::from_mirror(mirror);
+        }
+        Ok(class.loader().object(thread.mutator()))
+    }
+
+    fn define_class(&self, thread: &Thread, name: Option<&str>, loader: Option<Handle>, bytes: &[u8]) -> Result<Class> {
+        let name = name.map(|name| thread.new_string(name)).transpose()?;
+        let array = thread.new_primitive_array(minijvm_classfile::Kind::Byte, bytes)?;
+        let (length, null) = (array.length() as i32, Value::Ref(None));
+        let arguments = [loader.into(), name.into(), array.into(), 0.into(), length.into(), null, null];
+        reflection::class_argument(thread, DEFINE_CLASS.call(thread, &arguments)?.object())
+    }
+
+    fn reflect_method(&self, thread: &Thread, method: Method) -> Result<Handle> {
+        reflection::method_object(thread, method)
+    }
+
+    fn reflect_field(&self, thread: &Thread, field: Field) -> Result<Handle> {
+        reflection::field_object(thread, field)
+    }
+
+    fn unreflect_method(&self, thread: &Thread, executable: Handle) -> Method {
+        reflection::method_of(thread, executable)
+    }
+
+    fn unreflect_field(&self, thread: &Thread, field: Handle) -> Field {
+        reflection::field_of(thread, field)
+    }
+
+    fn new_direct_buffer(&self, thread: &Thread, address: usize, capacity: i64) -> Result<Handle> {
+        let address = Value::Long(address as i64);
+        if jdk().version >= 21 {
+            NEW_BUFFER_SINCE_21.construct(thread, &[address, capacity.into()])
+        } else {
+            NEW_BUFFER.construct(thread, &[address, (capacity as i32).into()])
+        }
+    }
+
+    fn direct_buffer(&self, thread: &Thread, buffer: Handle) -> Result<Option<(usize, i64)>> {
+        let is_direct = Class::of_handle(buffer).is_subtype_of(DIRECT_BUFFER.get(thread)?);
+        Ok(is_direct.then(|| (ADDRESS.get(buffer), CAPACITY.get::<i32>(buffer).into())))
+    }
+
+    fn attach_thread(
+        &self,
+        name: Option<&str>,
+        group: &dyn Fn(&Thread) -> Option<Handle>,
+        daemon: bool,
+    ) -> Option<Arc<Thread>> {
+        threads::attach(name, group, daemon)
+    }
+
+    fn detach_thread(&self, thread: &Thread) {
+        threads::detach(thread);
+    }
+
+    fn is_virtual_thread(&self, object: Handle) -> bool {
+        Class::of_handle(object).ancestry().any(|class| class.name() == "java/lang/BaseVirtualThread")
+    }
+}
