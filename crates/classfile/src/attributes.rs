@@ -217,35 +217,4 @@ impl ClassFile {
         let rows = Table(self.member_attribute(method, "MethodParameters")?.get(1..)?);
         Some(rows.map(|[name_index, flags]| MethodParameter { name_index, flags }).collect())
     }
-
-    /// Whether a member has a run-time visible annotation of the type with this descriptor.
-    pub fn has_annotation(&self, member: &Member, descriptor: &str) -> bool {
-        let Some(body) = self.member_attribute(member, "RuntimeVisibleAnnotations") else { return false };
-        let mut reader = Reader(body);
-        (0..reader.u16().unwrap_or(0))
-            .map_while(|_| reader.annotation(MAX_ANNOTATION_DEPTH))
-            .any(|index| self.pool().utf8_bytes(index) == Some(descriptor.as_bytes()))
-    }
-}
-
-/// How deeply annotation values may nest.
-pub(crate) const MAX_ANNOTATION_DEPTH: u32 = 256;
-
-impl Reader<'_> {
-    /// Skips an annotation (JVMS 4.7.16) and gives the pool index of its type.
-    fn annotation(&mut self, depth: u32) -> Option<u16> {
-        let type_index = self.u16()?;
-        (0..self.u16()?).try_for_each(|_| self.u16().and_then(|_| self.skip_element_value(depth)))?;
-        Some(type_index)
-    }
-
-    fn skip_element_value(&mut self, depth: u32) -> Option<()> {
-        let depth = depth.checked_sub(1)?;
-        match self.u8()? {
-            b'e' => self.u32().map(drop),
-            b'@' => self.annotation(depth).map(drop),
-            b'[' => (0..self.u16()?).try_for_each(|_| self.skip_element_value(depth)),
-            _ => self.u16().map(drop),
-        }
-    }
 }

@@ -2,8 +2,8 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use crate::pool::PoolIndex;
-use crate::reader::Reader;
-use crate::{Access, Attributes, Code, FormatError, Pool, Supported, Version, scan};
+use crate::reader::{Reader, Table};
+use crate::{Access, Attributes, Code, FormatError, Pool, Rules, Version, check, scan};
 
 /// The largest class file that is read, in bytes.
 pub const MAX_CLASS_FILE_SIZE: usize = 64 << 20;
@@ -31,13 +31,17 @@ pub struct ClassFile {
 impl ClassFile {
     /// Parses a class of any version that this crate reads, and checks its format (JVMS 4.8).
     pub fn parse(bytes: Cow<'static, [u8]>) -> Result<Self, FormatError> {
-        Self::parse_for(bytes, Supported::default())
+        Self::parse_for(bytes, Rules::default())
     }
 
-    /// Like [`parse`](Self::parse), for a runtime that accepts the given versions.
-    pub fn parse_for(bytes: Cow<'static, [u8]>, supported: Supported) -> Result<Self, FormatError> {
-        let class = Self::parse_trusted(bytes)?;
-        supported.check(class.version(), class.name())?;
+    /// Like [`parse`](Self::parse), for a runtime with these rules.
+    pub fn parse_for(bytes: Cow<'static, [u8]>, rules: Rules) -> Result<Self, FormatError> {
+        let version = scan::header(&bytes)?;
+        let class = Self::parse_trusted(bytes);
+        // A newer format may well look malformed, so the version is the first thing to complain about.
+        rules.check(version, class.as_ref().map_or("<Unknown>", Self::name))?;
+        let class = class?;
+        check::check(&class, rules)?;
         Ok(class)
     }
 
@@ -84,8 +88,11 @@ impl ClassFile {
     }
 
     pub fn interface_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        let indexes = self.reader_at(self.layout.interfaces).table().unwrap_or_default();
-        indexes.map(|[index]| self.pool().class_name(index).unwrap_or_default())
+        self.interface_indexes().map(|[index]| self.pool().class_name(index).unwrap_or_default())
+    }
+
+    pub(crate) fn interface_indexes(&self) -> Table<'_, 1> {
+        self.reader_at(self.layout.interfaces).table().unwrap_or_default()
     }
 
     #[inline]

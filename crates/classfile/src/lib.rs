@@ -14,8 +14,10 @@
 #![forbid(unsafe_code)]
 
 mod access;
+mod annotations;
 mod attributes;
 pub mod bytecode;
+mod check;
 mod class;
 mod code;
 pub mod descriptor;
@@ -35,4 +37,4 @@ pub use code::{Code, Handler};
 pub use descriptor::Kind;
 pub use error::FormatError;
 pub use pool::{Constant, DynamicRef, MemberRef, Pool};
-pub use version::{Supported, Version};
+pub use version::{Rules, Version};

@@ -20,6 +20,17 @@ fn units(bytes: &[u8]) -> impl Iterator<Item = Option<(u16, usize)>> {
     })
 }
 
+/// `allows_overlong` admits characters that take more bytes than they need, as Java did until 1.4.
+pub(crate) fn is_well_formed(bytes: &[u8], allows_overlong: bool) -> bool {
+    let is_shortest = |(unit, length)| match length {
+        2 => unit == 0 || unit >= 0x80,
+        3 => unit >= 0x800,
+        _ => true,
+    };
+    bytes.is_ascii() && !bytes.contains(&0)
+        || units(bytes).all(|unit| unit.is_some_and(|unit| allows_overlong || is_shortest(unit)))
+}
+
 pub(crate) fn to_utf16(bytes: &[u8]) -> Vec<u16> {
     units(bytes).map(|unit| unit.map_or(0xfffd, |(unit, _)| unit)).collect()
 }

@@ -15,18 +15,21 @@ impl fmt::Display for Version {
     }
 }
 
-/// The versions that a Java runtime accepts. The default is all that this crate reads, without preview features.
+/// What a Java runtime accepts. The default is every version that this crate reads, without preview features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Supported {
+pub struct Rules {
     /// The newest major version: the Java release plus 44.
     pub newest: u16,
     /// Whether classes may use the preview features of that release.
     pub preview: bool,
+    /// Whether names in files older than version 49 must be Java identifiers. HotSpot asks this of every class
+    /// that does not come from a built-in loader.
+    pub old_identifiers: bool,
 }
 
-impl Default for Supported {
+impl Default for Rules {
     fn default() -> Self {
-        Self { newest: 69, preview: false }
+        Self { newest: 69, preview: false, old_identifiers: false }
     }
 }
 
@@ -34,10 +37,10 @@ const OLDEST: u16 = 45;
 const FIRST_WITH_PREVIEW: u16 = 56;
 const PREVIEW_MINOR: u16 = 0xffff;
 
-impl Supported {
+impl Rules {
     /// Refuses a version outside this range. `name` is the class's, for the message.
     pub fn check(self, version: Version, name: &str) -> Result<(), FormatError> {
-        let Self { newest, preview } = self;
+        let Self { newest, preview, .. } = self;
         let message = if version.major < OLDEST {
             format!("{name} (class file version {version}) was compiled with an invalid major version")
         } else if version.major > newest {

@@ -3,7 +3,7 @@
 use minijvm_classfile::bytecode::{Instruction, Invocation, Switch};
 use minijvm_classfile::{Constant, Kind};
 
-use super::failure::{Fault, Result, invalid, invalid_because, require};
+use super::failure::{Fault, Result, invalid_because, require};
 use super::method::MethodVerifier;
 use super::types::{Name, Reference, Type};
 

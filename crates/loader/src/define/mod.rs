@@ -8,7 +8,7 @@ mod supertypes;
 
 use std::borrow::Cow;
 
-use minijvm_classfile::{ClassFile, Supported};
+use minijvm_classfile::{ClassFile, Rules};
 use minijvm_heap::Handle;
 
 pub(crate) use self::supertypes::check_circularity;
@@ -61,7 +61,7 @@ impl Loader {
         let owner = self.owner_for(context, definition.hidden);
         let _scope = context.mutator().scope();
         let traits = self.traits_of(&definition, &origin);
-        let file = parse(context, std::mem::take(&mut definition.bytes), traits)?;
+        let file = parse(context, self, std::mem::take(&mut definition.bytes), traits)?;
         let name = self.check_name(context, &definition, &file)?;
         let supertypes = supertypes::load(context, self, &file, definition.hidden.is_none().then_some(name))?;
         if definition.hidden.is_none()
@@ -136,7 +136,7 @@ impl Loader {
     }
 }
 
-fn parse(context: &dyn Context, bytes: Cow<'static, [u8]>, traits: Traits) -> Result<ClassFile> {
+fn parse(context: &dyn Context, loader: Loader, bytes: Cow<'static, [u8]>, traits: Traits) -> Result<ClassFile> {
     let config = context.registry().config();
     let is_doubted = traits.contains(Traits::TRUSTED) && config.verification == Verification::All;
     let parsed = if traits.contains(Traits::WELL_FORMED) && !is_doubted {
@@ -144,7 +144,10 @@ fn parse(context: &dyn Context, bytes: Cow<'static, [u8]>, traits: Traits) -> Re
     } else {
         // The JDK's own classes may use preview features whatever the options say.
         let preview = config.preview || is_doubted;
-        ClassFile::parse_for(bytes, Supported { newest: config.newest_version, preview })
+        ClassFile::parse_for(
+            bytes,
+            Rules { newest: config.newest_version, preview, old_identifiers: !loader.is_built_in() },
+        )
     };
     parsed.map_err(|error| context.throw(error.exception_class(), &error.to_string()))
 }
