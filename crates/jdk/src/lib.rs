@@ -22,6 +22,7 @@ mod launch;
 mod management;
 mod natives;
 mod options;
+mod properties;
 mod reflection;
 mod stack_trace;
 mod threads;
@@ -29,10 +30,13 @@ mod throwables;
 
 pub use boot::BootError;
 pub use discovery::{DiscoveryError, Jdk};
-pub use embedding::{CallError, Initialization, JavaValue, Vm};
+pub use embedding::{CallError, Initialization, JavaValue, Stage, Vm};
 #[doc(hidden)]
 pub use exit::on_exit;
 pub use launch::Launch;
 pub use options::{AssertionRule, AssertionScope, Assertions, Options, Verification};
+
+#[doc(hidden)]
+pub use stack_trace::backtrace_of;
 
 use host::jdk;

@@ -33,8 +33,8 @@ pub struct Options {
     pub verbose_gc: bool,
     /// Counts instructions and calls (`--stats`).
     pub stats: bool,
-    /// Collects and moves objects at every chance, to find bugs in the VM.
-    pub gc_stress: bool,
+    /// Collects and moves objects after this many allocations, to find bugs in the VM. 0 is off.
+    pub gc_stress: u32,
     /// Checks the whole heap around each collection, to find bugs in the VM.
     pub gc_verify: bool,
     /// The flags as they were typed, which a program reads from `RuntimeMXBean.getInputArguments`.

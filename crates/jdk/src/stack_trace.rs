@@ -7,7 +7,7 @@ use minijvm_loader::{Class, Method};
 use smallvec::SmallVec;
 
 use crate::fields::{classes, fields};
-use crate::reflection::{OBJECT, array_of, class_name, interned, optional_string};
+use crate::reflection::{OBJECT, array_of, class_name, optional_string};
 
 /// The most frames that a throwable records, as with HotSpot's default.
 const MAX_DEPTH: usize = 1024;
@@ -150,7 +150,7 @@ pub(crate) fn fill_element(thread: &Thread, element: Handle, place: Place) -> Re
     MODULE_NAME.set_object(element, optional_string(thread, class.module().name())?);
     MODULE_VERSION.set_object(element, optional_string(thread, class.module().version())?);
     CLASS_NAME.set_object(element, class_name(thread, class)?);
-    METHOD_NAME.set_object(element, interned(thread, place.method.name())?);
+    METHOD_NAME.set_object(element, thread.intern_str(place.method.name())?);
     FILE_NAME.set_object(element, optional_string(thread, place.method.file().source_file())?);
     LINE_NUMBER.set(element, place.line());
     Ok(())

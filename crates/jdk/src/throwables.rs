@@ -85,11 +85,11 @@ pub(crate) fn summary(thread: &Thread, exception: Handle) -> (String, Option<Str
     (minijvm_loader::Class::of_handle(exception).java_name(), message)
 }
 
-/// `exception` and its causes with their stacks, for when Java cannot be trusted to print it.
-pub(crate) fn report(thread: &Thread, exception: Handle) -> String {
+/// The pending exception and its causes with their stacks, for when Java cannot be trusted to print it.
+pub(crate) fn report_pending(thread: &Thread) -> String {
     const MAX_CAUSES: usize = 8;
     let cause_of = |&exception: &Handle| CAUSE.object(thread, exception).filter(|cause| !cause.same(exception));
-    let sections = std::iter::successors(Some(exception), cause_of).take(MAX_CAUSES).map(|exception| {
+    let sections = std::iter::successors(thread.take_exception(), cause_of).take(MAX_CAUSES).map(|exception| {
         let (class, message) = summary(thread, exception);
         let frames = stack_trace::backtrace_of(thread, exception).into_iter().map(|(method, bci)| {
             let line = method.code().and_then(|code| code.line_at(bci?.into()));

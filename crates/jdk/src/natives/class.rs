@@ -113,7 +113,7 @@ fn desired_assertion_status(thread: &Thread, args: Args) -> Result<Value> {
 /// The minor version in the high half, and the major in the low.
 fn class_file_version(_: &Thread, args: Args) -> Result<Value> {
     let version = this(args).element().file().map(ClassFile::version);
-    let newest = jdk().class_file_version().into();
+    let newest = jdk().newest_class_version.into();
     Ok(Value::Int(version.map_or(newest, |version| i32::from(version.minor) << 16 | i32::from(version.major))))
 }
 

@@ -5,17 +5,18 @@
 
 mod access_controller;
 mod array;
+mod array_copy;
 mod boot_loader;
 mod cds;
 mod class;
 mod class_loader;
 mod constant_pool;
 mod continuation_support;
-mod finalizer;
+pub(crate) mod finalizer;
 mod members;
 mod method_handle_natives;
 mod module;
-mod native_libraries;
+mod nesting;
 mod object;
 mod perf;
 mod platform;
@@ -30,7 +31,8 @@ mod system;
 mod thread;
 mod throwable;
 mod unsafe_access;
-mod unsupported;
+mod unsafe_memory;
+pub(crate) mod unsupported;
 mod virtual_thread;
 mod vm;
 
@@ -83,9 +85,6 @@ fn table_of(class: &str) -> Option<Natives> {
         "java/lang/reflect/Field" => members::FIELD,
         "java/security/AccessController" | "java/lang/SecurityManager" => access_controller::NATIVES,
         "jdk/internal/loader/BootLoader" => boot_loader::NATIVES,
-        "jdk/internal/loader/NativeLibraries"
-        | "jdk/internal/loader/NativeLibrary"
-        | "jdk/internal/loader/RawNativeLibraries" => native_libraries::NATIVES,
         "jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive" => cds::NATIVES,
         "jdk/internal/misc/ScopedMemoryAccess" => scoped_memory_access::NATIVES,
         "jdk/internal/misc/Signal" => signal::NATIVES,

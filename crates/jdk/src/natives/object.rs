@@ -1,7 +1,9 @@
 //! `java.lang.Object`.
 
+use std::time::Duration;
+
 use minijvm_interpreter::{Args, Result, Thread, Value, sync};
-use minijvm_loader::Class;
+use minijvm_loader::{Class, errors};
 
 use super::{Natives, finalizer};
 use crate::fields::classes;
@@ -36,5 +38,7 @@ fn clone(thread: &Thread, args: Args) -> Result<Value> {
 }
 
 fn wait(thread: &Thread, args: Args) -> Result<Value> {
-    sync::wait(thread, args.this(), args.long(1)).map(Value::from)
+    let negative = |_| thread.throw(errors::ILLEGAL_ARGUMENT, "timeout value is negative");
+    let milliseconds = u64::try_from(args.long(1)).map_err(negative)?;
+    sync::wait(thread, args.this(), (milliseconds > 0).then(|| Duration::from_millis(milliseconds))).map(Value::from)
 }

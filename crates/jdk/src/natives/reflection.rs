@@ -11,7 +11,7 @@ use super::Natives;
 use super::class::{mirror, raw_access_flags};
 use crate::boxing::{boxed, unbox, widen};
 use crate::fields::methods;
-use crate::reflection::{class_argument, method_of, parameter_types};
+use crate::reflection::{class_argument, instantiate, method_of, parameter_types};
 use crate::{jdk, stack_trace};
 
 pub(crate) const NATIVES: Natives = &[
@@ -74,23 +74,11 @@ fn check_receiver(thread: &Thread, receiver: Class, declaring: Class) -> Result<
 fn new_instance(thread: &Thread, args: Args) -> Result<Value> {
     let executable = thread.non_null(args.object(0))?;
     let constructor = method_of(thread, executable)?;
-    let object = instantiate(thread, constructor.class())?;
+    let object = instantiate(thread, constructor.class(), Trigger::Reflection)?;
     let mut arguments = Arguments::from_iter([object.into()]);
     unbox_arguments(thread, executable, args.object(1), &mut arguments)?;
     thread.call(constructor, &arguments).map_err(|_| wrap_pending(thread))?;
     Ok(object.into())
-}
-
-/// Initializes `class` and allocates an instance, if it can have one.
-pub(super) fn instantiate(thread: &Thread, class: Class) -> Result<Handle> {
-    if class.file().is_none() || class.is_abstract() {
-        return Err(thread.throw("java/lang/InstantiationException", &class.java_name()));
-    }
-    if class.name() == "java/lang/Class" {
-        return Err(thread.throw("java/lang/IllegalAccessException", &class.java_name()));
-    }
-    thread.initialize(class, Trigger::Reflection)?;
-    thread.new_object(class)
 }
 
 fn unbox_arguments(thread: &Thread, executable: Handle, given: Option<Handle>, into: &mut Arguments) -> Result<()> {

@@ -9,8 +9,8 @@ use minijvm_loader::{Class, Method};
 
 use super::{Natives, unsupported, yes};
 use crate::fields::{classes, fields, methods};
+use crate::invoke::member_name;
 use crate::jdk;
-use crate::reflection::interned;
 use crate::stack_trace::Place;
 
 pub(crate) const NATIVES: Natives = &[
@@ -114,7 +114,8 @@ fn fill_batch(thread: &Thread, walk: &mut Walk, args: Args, buffer: usize) -> Re
 
 fn describe(thread: &Thread, info: Handle, Place { method, bci }: Place, mode: i64) -> Result<()> {
     if jdk().version < 25 {
-        crate::invoke::describe_method(thread, thread.non_null(MEMBER_NAME.object(thread, info))?, method);
+        let name = thread.non_null(MEMBER_NAME.object(thread, info))?;
+        member_name::set_method(thread, name, method, method.class(), false);
     } else {
         let flags = i32::from(method.access().bits())
             | if method.is_caller_sensitive() { CALLER_SENSITIVE } else { 0 }
@@ -145,9 +146,9 @@ pub(super) fn place_of(thread: &Thread, info: Handle) -> Result<Place> {
 
 fn expand(thread: &Thread, args: Args) -> Result<Value> {
     let method = place_of(thread, args.this())?.method;
-    NAME.set_object(args.this(), interned(thread, method.name())?);
+    NAME.set_object(args.this(), thread.intern_str(method.name())?);
     if TYPE.object(thread, args.this()).is_none() {
-        TYPE.set_object(args.this(), interned(thread, method.descriptor())?);
+        TYPE.set_object(args.this(), thread.intern_str(method.descriptor())?);
     }
     Ok(Value::Void)
 }

@@ -6,7 +6,7 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_loader::{Class, Field, Method, errors};
 
-use super::{array_of, class_of_descriptor, interned, is_record, mirror_array, optional_bytes, optional_string};
+use super::{array_of, class_of_descriptor, is_record, mirror_array, optional_bytes, optional_string};
 use crate::fields::{JdkClass, JdkField, classes, fields, methods};
 
 /// What `Method` and `Constructor` each declare for themselves.
@@ -100,7 +100,7 @@ pub(crate) fn method_object(thread: &Thread, method: Method) -> Result<Handle> {
     layout.annotations.set_object(object, attribute(ANNOTATIONS)?);
     layout.parameter_annotations.set_object(object, attribute("RuntimeVisibleParameterAnnotations")?);
     if !method.is_constructor() {
-        METHOD_NAME.set_object(object, interned(thread, method.name())?);
+        METHOD_NAME.set_object(object, thread.intern_str(method.name())?);
         RETURN_TYPE.set_object(object, return_type.mirror(thread.mutator()));
         ANNOTATION_DEFAULT.set_object(object, attribute("AnnotationDefault")?);
     }
@@ -145,7 +145,7 @@ pub(crate) fn field_object(thread: &Thread, field: Field) -> Result<Handle> {
     let object = FIELD.allocate(thread)?;
     FIELD_CLASS.set_object(object, class.mirror(thread.mutator()));
     FIELD_SLOT.set(object, field.slot() as i32);
-    FIELD_NAME.set_object(object, interned(thread, field.name())?);
+    FIELD_NAME.set_object(object, thread.intern_str(field.name())?);
     FIELD_TYPE.set_object(object, field_type.mirror(thread.mutator()));
     FIELD_MODIFIERS.set(object, i32::from(field.access().bits()));
     FIELD_TRUSTED_FINAL.set(object, u8::from(is_trusted_final(field)));
@@ -188,7 +188,7 @@ pub(crate) fn record_component_object(thread: &Thread, class: Class, component: 
     let accessor = class.declared_method(name, &format!("(){descriptor}"));
     let object = COMPONENT.allocate(thread)?;
     COMPONENT_CLASS.set_object(object, class.mirror(thread.mutator()));
-    COMPONENT_NAME.set_object(object, interned(thread, name)?);
+    COMPONENT_NAME.set_object(object, thread.intern_str(name)?);
     COMPONENT_TYPE.set_object(object, component_type.mirror(thread.mutator()));
     COMPONENT_ACCESSOR.set_object(object, accessor.map(|method| method_object(thread, method)).transpose()?);
     COMPONENT_SIGNATURE.set_object(object, optional_string(thread, attributes.signature())?);

@@ -4,7 +4,7 @@ mod members;
 
 use minijvm_classfile::{Kind, descriptor};
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread};
+use minijvm_interpreter::{Result, Thread, Trigger};
 use minijvm_loader::{Class, Loader};
 
 pub(crate) use members::{
@@ -66,13 +66,8 @@ pub(crate) fn string_array(thread: &Thread, texts: impl IntoIterator<Item: AsRef
     array_of(thread, STRING.get(thread)?, texts, |text| thread.new_string(text.as_ref()))
 }
 
-/// The interned string, which reflection needs because it compares names with `==`.
-pub(crate) fn interned(thread: &Thread, text: &str) -> Result<Handle> {
-    thread.intern_utf16(&text.encode_utf16().collect::<smallvec::SmallVec<[u16; 64]>>())
-}
-
 pub(crate) fn optional_string(thread: &Thread, text: Option<&str>) -> Result<Option<Handle>> {
-    text.map(|text| interned(thread, text)).transpose()
+    text.map(|text| thread.intern_str(text)).transpose()
 }
 
 pub(crate) fn optional_bytes(thread: &Thread, bytes: Option<&[u8]>) -> Result<Option<Handle>> {
@@ -85,7 +80,7 @@ pub(crate) fn class_name(thread: &Thread, class: Class) -> Result<Handle> {
     if let Some(name) = NAME.object(thread, mirror) {
         return Ok(name);
     }
-    let name = interned(thread, &class.java_name())?;
+    let name = thread.intern_str(&class.java_name())?;
     NAME.set_object(mirror, name);
     Ok(name)
 }
@@ -108,4 +103,16 @@ pub(crate) fn is_record(class: Class) -> bool {
     class.is_final()
         && class.superclass().is_some_and(|superclass| superclass.name() == "java/lang/Record")
         && class.file().is_some_and(|file| file.record_components().is_some())
+}
+
+/// Initializes `class` and allocates an instance, if it can have one.
+pub(crate) fn instantiate(thread: &Thread, class: Class, trigger: Trigger) -> Result<Handle> {
+    if class.file().is_none() || class.is_abstract() {
+        return Err(thread.throw("java/lang/InstantiationException", &class.java_name()));
+    }
+    if class.name() == "java/lang/Class" {
+        return Err(thread.throw("java/lang/IllegalAccessException", &class.java_name()));
+    }
+    thread.initialize(class, trigger)?;
+    thread.new_object(class)
 }

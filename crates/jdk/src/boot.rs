@@ -1,0 +1,122 @@
+//! Starts the runtime and takes the class library through its three phases of initialization.
+
+use std::sync::Arc;
+
+use minijvm_interpreter::{Observer, Result, Runtime, RuntimeConfig, Thread, Trigger};
+use minijvm_loader::source::{ClassPath, Image};
+use minijvm_loader::{Registry, RegistryConfig};
+
+use crate::host::HostedJdk;
+use crate::{DiscoveryError, Jdk, Options, Verification, fields, jdk, jni_host, threads, throwables};
+
+/// Why a VM did not start. After any but [`BootError::Discovery`], the process cannot try again.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BootError {
+    /// There is no JDK to run on.
+    #[error(transparent)]
+    Discovery(#[from] DiscoveryError),
+    /// The process has booted a VM before.
+    #[error("this process already has a VM, and the JDK's C libraries allow only one")]
+    AlreadyBooted,
+    /// The JDK's image or C libraries cannot be read, or the heap cannot be reserved.
+    #[error("{0}")]
+    Setup(String),
+    /// The class library threw this exception as it started.
+    #[error("the class library failed to start: {0}")]
+    Exception(String),
+    /// The module system refused its options or modules, and has printed why.
+    #[error("cannot set up the modules: check the module path and the module options")]
+    Modules,
+}
+
+fn setup(error: impl ToString) -> BootError {
+    BootError::Setup(error.to_string())
+}
+
+/// Boots a VM whose main thread is the calling one.
+pub(crate) fn boot(
+    options: Options,
+    observer: Option<&'static dyn Observer>,
+) -> std::result::Result<Arc<Thread>, BootError> {
+    let found = Jdk::find(options.java_home.as_deref())?;
+    let image = Image::open(found.image()).map_err(setup)?;
+    let jdk = HostedJdk::install(found, options).ok_or(BootError::AlreadyBooted)?;
+    jni_host::install(&jdk.home).map_err(setup)?;
+
+    let runtime = Runtime::start(runtime_config(jdk, image)?, jdk, observer).map_err(setup)?;
+    jdk.set_runtime(runtime);
+    let thread = Thread::attach(runtime, jdk.stack_size);
+    let scope = thread.mutator().scope();
+    let outcome = match start_library(&thread) {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(BootError::Modules),
+        Err(_) => Err(BootError::Exception(throwables::report_pending(&thread))),
+    };
+    drop(scope);
+    // Other threads may collect garbage while this one is back in the embedder's code.
+    thread.mutator().enter_native();
+    outcome.map(|()| thread)
+}
+
+fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeConfig, BootError> {
+    let options = &jdk.options;
+    let registry = Registry::new(RegistryConfig {
+        image,
+        boot_append: ClassPath::open(&options.boot_class_path, jdk.version).map_err(setup)?,
+        injected: fields::INJECTED,
+        verification: match options.verification {
+            Verification::None => minijvm_loader::Verification::None,
+            Verification::Remote => minijvm_loader::Verification::Untrusted,
+            Verification::All => minijvm_loader::Verification::All,
+        },
+        newest_version: jdk.newest_class_version,
+        preview: options.enable_preview,
+    });
+    let heap = minijvm_heap::Config {
+        max: options.max_heap,
+        initial: options.initial_heap,
+        stress: options.gc_stress as usize,
+        verify: options.gc_verify,
+        verbose: options.verbose_gc,
+    };
+    Ok(RuntimeConfig { registry, heap, stack_size: jdk.stack_size, stats: options.stats })
+}
+
+/// The order is the one that the library's initializers assume. It is `false` if the module system did not start.
+fn start_library(thread: &Thread) -> Result<bool> {
+    let initialize =
+        |names: &[&str]| names.iter().try_for_each(|name| thread.initialize(thread.boot_class(name)?, Trigger::Vm));
+    initialize(&["java/lang/String", "java/lang/System", "java/lang/Class"])?;
+    describe_machine(thread)?;
+    threads::create_main(thread)?;
+    // The initializers of the last two hand private access to the rest of the library.
+    initialize(&["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"])?;
+    throwables::prepare(thread)?;
+
+    // Properties, standard streams and signals.
+    thread.call_static("java/lang/System", "initPhase1", "()V", &[])?;
+    if jdk().version >= 21 {
+        // Reflection is built on method handles, and will not use them before this.
+        initialize(&["java/lang/invoke/MethodHandleNatives"])?;
+    }
+    // The module system. The arguments ask for errors on standard error, with no stack trace.
+    if thread.call_static("java/lang/System", "initPhase2", "(ZZ)I", &[true.into(), false.into()])?.int() != 0 {
+        return Ok(false);
+    }
+    // The security manager and the system class loader.
+    thread.call_static("java/lang/System", "initPhase3", "()V", &[])?;
+    Ok(true)
+}
+
+/// Overwrites the placeholders in `UnsafeConstants`. Those left at zero say: little-endian, no cache line flush.
+fn describe_machine(thread: &Thread) -> Result<()> {
+    const PAGE_SIZE: i32 = 4096;
+    let constants = thread.boot_class("jdk/internal/misc/UnsafeConstants")?;
+    thread.initialize(constants, Trigger::Vm)?;
+    for (name, value) in [("ADDRESS_SIZE0", 8), ("PAGE_SIZE", PAGE_SIZE), ("UNALIGNED_ACCESS", 1)] {
+        let field = constants.declared_field(name).ok_or_else(|| thread.throw("java/lang/NoSuchFieldError", name))?;
+        thread.set_static(field, value.into());
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! The API through which a Rust program runs Java.
+
+mod calls;
+mod events;
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+pub use calls::{CallError, JavaValue};
+pub use events::{Initialization, Stage};
+use minijvm_interpreter::{Observer, Thread};
+
+use crate::{BootError, Launch, Options, boot, launch};
+
+/// A booted VM. It belongs to the thread that booted it, which Java knows as `main`.
+///
+/// A process has at most one, ever. Dropping it stops nothing: Java's threads run until the process ends.
+pub struct Vm {
+    thread: Arc<Thread>,
+    stays_on_its_thread: PhantomData<*const ()>,
+}
+
+impl Vm {
+    /// Finds a JDK and boots it on the calling thread.
+    pub fn boot(options: Options) -> Result<Vm, BootError> {
+        boot::boot(options, None).map(Vm::new)
+    }
+
+    /// Boots a VM that calls `listener` as classes are initialized, on whichever thread initializes them.
+    pub fn boot_with_listener(
+        options: Options,
+        listener: impl Fn(&Initialization) + Send + Sync + 'static,
+    ) -> Result<Vm, BootError> {
+        Vm::boot_observed(options, Box::leak(Box::new(events::Listener(listener))))
+    }
+
+    #[doc(hidden)]
+    pub fn boot_observed(options: Options, observer: &'static dyn Observer) -> Result<Vm, BootError> {
+        boot::boot(options, Some(observer)).map(Vm::new)
+    }
+
+    fn new(thread: Arc<Thread>) -> Vm {
+        // The runtime goes on visiting the thread after the `Vm` is dropped.
+        std::mem::forget(Arc::clone(&thread));
+        Vm { thread, stays_on_its_thread: PhantomData }
+    }
+
+    /// Runs a program as `java` does: calls `main`, waits for non-daemon threads, runs shutdown hooks, and returns
+    /// the exit code. `System.exit` ends the process instead, and so does the lack of a main class or method.
+    pub fn run_main(self, launch: &Launch, arguments: &[String]) -> i32 {
+        self.enter(|thread| launch::run(thread, launch, arguments))
+    }
+
+    /// Calls a static method of a class on the class path or in the JDK, after initializing the class.
+    ///
+    /// `class` has dots, as in `java.lang.Math`, and `descriptor` is as `javap -s` prints it, such as `(II)I`.
+    pub fn call_static(
+        &self,
+        class: &str,
+        method: &str,
+        descriptor: &str,
+        arguments: &[JavaValue],
+    ) -> Result<JavaValue, CallError> {
+        self.enter(|thread| calls::call_static(thread, class, method, descriptor, arguments))
+    }
+
+    /// Runs `work` as the main thread. Outside, the thread counts as being in native code, and holds up no collection.
+    #[doc(hidden)]
+    pub fn enter<T>(&self, work: impl FnOnce(&Thread) -> T) -> T {
+        let mutator = self.thread.mutator();
+        mutator.leave_native();
+        let scope = mutator.scope();
+        let result = work(&self.thread);
+        drop(scope);
+        mutator.enter_native();
+        result
+    }
+}

@@ -1,0 +1,127 @@
+//! The booted JDK, and the answers that it gives the interpreter.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use minijvm_heap::Handle;
+use minijvm_interpreter::{
+    Args, Host, Intrinsic, Linked, MemberLayout, NativeFn, Result, Runtime, Thread, Value, sync,
+};
+use minijvm_loader::{Class, Loader, Method};
+
+use crate::fields::methods;
+use crate::{Jdk, Options, intrinsics, invoke, natives, threads, throwables};
+
+/// The JDK that this process runs on. Its C libraries have global state, so there is only ever one.
+pub(crate) struct HostedJdk {
+    pub(crate) home: PathBuf,
+    pub(crate) version: u32,
+    pub(crate) newest_class_version: u16,
+    pub(crate) options: Options,
+    /// The stack size of a Java thread that asks for none.
+    pub(crate) stack_size: usize,
+    pub(crate) started: Instant,
+    runtime: OnceLock<&'static Runtime>,
+}
+
+static HOSTED: OnceLock<HostedJdk> = OnceLock::new();
+
+const DEFAULT_STACK_SIZE: usize = 1 << 20;
+
+pub(crate) fn jdk() -> &'static HostedJdk {
+    HOSTED.get().expect("Java runs only once boot has begun")
+}
+
+impl HostedJdk {
+    /// Makes `found` this process's JDK, unless it already has one.
+    pub(crate) fn install(found: Jdk, options: Options) -> Option<&'static HostedJdk> {
+        let hosted = HostedJdk {
+            version: found.version,
+            newest_class_version: found.class_file_version(),
+            home: found.home,
+            stack_size: options.stack_size.unwrap_or(DEFAULT_STACK_SIZE),
+            options,
+            started: Instant::now(),
+            runtime: OnceLock::new(),
+        };
+        HOSTED.set(hosted).ok().map(|()| jdk())
+    }
+
+    pub(crate) fn set_runtime(&self, runtime: &'static Runtime) {
+        self.runtime.get_or_init(|| runtime);
+    }
+
+    pub(crate) fn runtime(&self) -> &'static Runtime {
+        self.runtime.get().expect("Java runs only once the runtime has started")
+    }
+}
+
+methods! {
+    "java/lang/ClassLoader" { LOAD_CLASS = "loadClass" "(Ljava/lang/String;)Ljava/lang/Class;" }
+}
+
+impl Host for HostedJdk {
+    fn bind_native(&self, method: Method) -> Option<NativeFn> {
+        natives::find(method).or_else(|| invoke::find_native(method))
+    }
+
+    fn call_jni(&self, thread: &Thread, method: Method, args: Args) -> Result<Value> {
+        minijvm_jni::call_native(thread, method, args)
+    }
+
+    fn intrinsic(&self, method: Method) -> Option<Intrinsic> {
+        invoke::find_intrinsic(method).or_else(|| intrinsics::find(method))
+    }
+
+    fn load_with(&self, thread: &Thread, loader: Handle, name: &str) -> Result<Option<Handle>> {
+        let arguments = [loader.into(), thread.new_string(&name.replace('/', "."))?.into()];
+        let load = || LOAD_CLASS.call(thread, &arguments).map(Value::object);
+        if Loader::is_parallel_capable(thread, loader) {
+            return load();
+        }
+        sync::lock(thread, loader);
+        let loaded = load();
+        sync::unlock(thread, loader).and(loaded)
+    }
+
+    fn new_throwable(&self, thread: &Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle> {
+        throwables::new(thread, class, message, cause)
+    }
+
+    fn out_of_memory_error(&self, thread: &Thread) -> Handle {
+        throwables::out_of_memory(thread)
+    }
+
+    fn stack_overflow_error(&self, thread: &Thread) -> Result<Handle> {
+        throwables::stack_overflow(thread)
+    }
+
+    fn register_finalizer(&self, thread: &Thread, object: Handle) -> Result<()> {
+        natives::finalizer::register(thread, object)
+    }
+
+    fn set_thread_status(&self, thread: &Thread, status: sync::Status) {
+        threads::set_status(thread, status);
+    }
+
+    fn take_interrupt(&self, thread: &Thread, clear: bool) -> bool {
+        threads::take_interrupt(thread, clear)
+    }
+
+    fn link_call_site(&self, thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
+        invoke::link_call_site(thread, caller, index)
+    }
+
+    fn link_polymorphic(&self, thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked> {
+        invoke::link_polymorphic(thread, caller, index, declared)
+    }
+
+    fn link_constant(&self, thread: &Thread, caller: Class, index: u16) -> Result<Value> {
+        invoke::link_constant(thread, caller, index)
+    }
+
+    fn member_layout(&self) -> MemberLayout {
+        invoke::member_layout()
+    }
+}
