@@ -100,11 +100,11 @@ impl ClassLibrary for JniHost {
         reflection::field_object(thread, field)
     }
 
-    fn unreflect_method(&self, thread: &Thread, executable: Handle) -> Method {
+    fn unreflect_method(&self, thread: &Thread, executable: Handle) -> Result<Method> {
         reflection::method_of(thread, executable)
     }
 
-    fn unreflect_field(&self, thread: &Thread, field: Handle) -> Field {
+    fn unreflect_field(&self, thread: &Thread, field: Handle) -> Result<Field> {
         reflection::field_of(thread, field)
     }
 

@@ -40,8 +40,8 @@ pub trait ClassLibrary: Sync {
 
     fn reflect_method(&self, thread: &Thread, method: Method) -> Result<Handle>;
     fn reflect_field(&self, thread: &Thread, field: Field) -> Result<Handle>;
-    fn unreflect_method(&self, thread: &Thread, executable: Handle) -> Method;
-    fn unreflect_field(&self, thread: &Thread, field: Handle) -> Field;
+    fn unreflect_method(&self, thread: &Thread, executable: Handle) -> Result<Method>;
+    fn unreflect_field(&self, thread: &Thread, field: Handle) -> Result<Field>;
 
     fn new_direct_buffer(&self, thread: &Thread, address: usize, capacity: i64) -> Result<Handle>;
     /// The address and capacity of `buffer`, if it is a direct buffer.

@@ -82,7 +82,7 @@ pub(crate) fn set_field(thread: &Thread, name: Handle, field: Field, is_setter: 
 }
 
 /// `named` is the class that the reference names. Unless `may_dispatch`, the handle calls this very method.
-pub(crate) fn set_method(thread: &Thread, name: Handle, method: Method, named: Class, may_dispatch: bool) {
+fn set_method(thread: &Thread, name: Handle, method: Method, named: Class, may_dispatch: bool) {
     let declaring = method.class();
     let is_bound = method.is_constructor() || method.is_private() || method.is_final() || declaring.is_final();
     let (class, kind) = match () {
@@ -102,6 +102,11 @@ pub(crate) fn set_method(thread: &Thread, name: Handle, method: Method, named: C
     store(thread, name, class, method.bits(), i32::from(access.bits()) | sort | sensitive, kind);
 }
 
+/// Makes a `MemberName` stand for a method as its own class declares it.
+pub(crate) fn describe_method(thread: &Thread, name: Handle, method: Method) {
+    set_method(thread, name, method, method.class(), true);
+}
+
 /// Fills in the name and type of a resolved member. The JDK parses the descriptor when it needs to.
 pub(crate) fn expand(thread: &Thread, name: Handle) -> Result<()> {
     let (simple_name, descriptor) = match target(name).ok_or_else(|| unresolved(thread))? {
@@ -110,7 +115,7 @@ pub(crate) fn expand(thread: &Thread, name: Handle) -> Result<()> {
     };
     for (field, text) in [(&NAME, simple_name), (&TYPE, descriptor)] {
         if field.object(thread, name).is_none() {
-            field.set_object(name, thread.intern(thread.new_string(text)?)?);
+            field.set_object(name, thread.intern_str(text)?);
         }
     }
     Ok(())
@@ -146,8 +151,7 @@ pub(crate) fn resolve(thread: &Thread, name: Handle, caller: Option<Class>) -> R
     minijvm_linker::link(thread, named)?;
 
     if is_field {
-        let field = named.find_typed_field(&simple_name, &descriptor);
-        let field = field.ok_or_else(|| thread.throw("java/lang/NoSuchFieldError", &simple_name))?;
+        let field = minijvm_linker::lookup_field(thread, None, named, &simple_name, &descriptor)?;
         set_field(thread, name, field, matches!(kind, PUT_FIELD | PUT_STATIC));
         return Ok(());
     }

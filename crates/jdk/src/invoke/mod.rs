@@ -10,6 +10,7 @@ mod reference_kind;
 mod upcalls;
 
 pub(crate) use direct::{find_intrinsic, find_native};
+pub(crate) use member_name::describe_method;
 use minijvm_interpreter::{Linked, MemberLayout, Result, Thread};
 use minijvm_loader::{Class, Method};
 pub(crate) use upcalls::link_constant;

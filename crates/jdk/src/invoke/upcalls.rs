@@ -6,10 +6,10 @@ use minijvm_interpreter::{Linked, Result, Thread, Thrown, Value};
 use minijvm_loader::{Class, Context, Method};
 
 use super::{member_name, reference_kind};
-use crate::fields::{JdkMethod, classes, methods};
+use crate::fields::{JdkMethod, methods};
+use crate::reflection::OBJECT;
 use crate::{boxing, jdk, reflection};
 
-classes! { OBJECT = "java/lang/Object" }
 methods! {
     "java/lang/invoke/MethodHandleNatives" {
         METHOD_TYPE = "findMethodHandleType" "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
@@ -80,7 +80,7 @@ impl Dynamic {
                 Value::Double(_) => Kind::Double,
                 _ => self.pool.dynamic(index).map_or(Kind::Int, |constant| Kind::of(constant.descriptor)),
             };
-            boxing::box_value(thread, kind, value).map(Some)
+            boxing::boxed(thread, kind, value)
         };
         let arguments = self.bootstrap.arguments.iter().map(boxed).collect::<Result<Vec<_>>>()?;
         (!arguments.is_empty()).then(|| thread.new_object_array(OBJECT.get(thread)?, &arguments)).transpose()
@@ -142,7 +142,7 @@ pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Resul
                 return Ok(value);
             }
             // The JDK has converted the result to the right wrapper.
-            value.object().and_then(boxing::unbox).map(|(_, value)| value).ok_or_else(bad)
+            value.object().and_then(|boxed| boxing::unbox(thread, boxed)).map(|(_, value)| value).ok_or_else(bad)
         }
     }
 }
@@ -157,7 +157,7 @@ fn member_arguments(
 ) -> Result<[Value; 5]> {
     let ty = resolve_type(thread, caller, descriptor)?;
     let mirror = |class: Class| class.mirror(thread.mutator()).into();
-    let name = thread.intern(thread.new_string(name)?)?;
+    let name = thread.intern_str(name)?;
     Ok([mirror(caller), Value::Int(kind.into()), mirror(class), name.into(), ty.into()])
 }
 

@@ -9,7 +9,7 @@ use crate::fields::{classes, fields};
 use crate::invoke::member_name::{self, Member};
 use crate::{boxing, reflection};
 
-classes! { OBJECT = "java/lang/Object", LINKAGE_ERROR = "java/lang/LinkageError" }
+classes! { LINKAGE_ERROR = "java/lang/LinkageError" }
 fields! { "java/lang/invoke/CallSite" { CALL_SITE_TARGET = "target" } }
 
 const SET_TARGET: &str = "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V";
@@ -34,13 +34,13 @@ pub(crate) const NATIVES: Natives = &[
 fn init(thread: &Thread, args: Args) -> Result<Value> {
     let (name, reflected) = (thread.non_null(args.object(0))?, thread.non_null(args.object(1))?);
     if Class::of_handle(reflected).name() == "java/lang/reflect/Field" {
-        member_name::set_field(thread, name, reflection::field_of(thread, reflected), false);
+        member_name::set_field(thread, name, reflection::field_of(thread, reflected)?, false);
         return Ok(Value::Void);
     }
-    let method = reflection::method_of(thread, reflected);
+    let method = reflection::method_of(thread, reflected)?;
     if !method.is_signature_polymorphic() {
         minijvm_linker::link(thread, method.class())?;
-        member_name::set_method(thread, name, method, method.class(), true);
+        member_name::describe_method(thread, name, method);
     }
     Ok(Value::Void)
 }
@@ -80,8 +80,8 @@ fn member_info(thread: &Thread, args: Args) -> Result<Value> {
         Some(Member::Method(method)) if member_name::dispatches(name) => (method.slot() as i64, Some(name)),
         _ => (-1, Some(name)),
     };
-    let index = boxing::box_value(thread, Kind::Long, index.into())?;
-    thread.new_object_array(OBJECT.get(thread)?, &[Some(index), holder]).map(Value::from)
+    let index = boxing::boxed(thread, Kind::Long, index.into())?;
+    thread.new_object_array(reflection::OBJECT.get(thread)?, &[index, holder]).map(Value::from)
 }
 
 fn set_call_site_target(thread: &Thread, args: Args) -> Result<Value> {

@@ -85,7 +85,7 @@ pub(crate) extern "C" fn field_id<const STATIC: bool>(
 
 pub(crate) extern "C" fn from_reflected_method(env: &Env, executable: Object) -> MethodId {
     env.run(|thread| {
-        let method = library().unreflect_method(thread, executable.non_null(thread)?);
+        let method = library().unreflect_method(thread, executable.non_null(thread)?)?;
         thread.initialize(method.class(), Trigger::Jni)?;
         Ok(MethodId(method.bits()))
     })
@@ -93,7 +93,7 @@ pub(crate) extern "C" fn from_reflected_method(env: &Env, executable: Object) ->
 
 pub(crate) extern "C" fn from_reflected_field(env: &Env, field: Object) -> FieldId {
     env.run(|thread| {
-        let field = library().unreflect_field(thread, field.non_null(thread)?);
+        let field = library().unreflect_field(thread, field.non_null(thread)?)?;
         thread.initialize(field.class(), Trigger::Jni)?;
         Ok(FieldId(field.bits()))
     })

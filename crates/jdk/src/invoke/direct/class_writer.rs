@@ -157,7 +157,7 @@ impl ClassWriter {
 
     /// Defines it as a hidden class in the nest of `host`, to last as long as that class's loader.
     pub(super) fn define(mut self, thread: &Thread, host: Class) -> Result<Class> {
-        let domain = reflection::protection_domain(thread, host.mirror(thread.mutator()));
+        let domain = reflection::protection_domain(thread, host);
         let nest_host = Some(minijvm_linker::nest_host(thread, host)?);
         let bytes = self.to_bytes().into();
         let class = host.loader().define(

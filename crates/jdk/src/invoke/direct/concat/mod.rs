@@ -16,8 +16,8 @@ use parking_lot::Mutex;
 use super::assembler::{Assembler, op, parameter_slots};
 use super::class_writer::{ClassWriter, THIS, entry_of};
 use super::resolve_descriptor;
-use crate::fields::classes;
 use crate::invoke::upcalls::Dynamic;
+use crate::reflection::STRING as STRING_CLASS;
 
 pub(super) const FACTORY: &str = "java/lang/invoke/StringConcatFactory";
 pub(super) const BOOTSTRAP_NAME: &str = "makeConcatWithConstants";
@@ -34,8 +34,6 @@ pub(super) const CONSTANT: char = '\u{2}';
 pub(super) const STRING: &str = "Ljava/lang/String;";
 const OBJECT: &str = "Ljava/lang/Object;";
 const HELPER: &str = "java/lang/StringConcatHelper";
-
-classes! { STRING_CLASS = "java/lang/String" }
 
 /// The class for each list of operand types.
 static CLASSES: Mutex<BTreeMap<(Vec<&'static str>, Form), Class>> = Mutex::new(BTreeMap::new());
