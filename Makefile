@@ -5,7 +5,7 @@ EXAMPLE := java-fixtures/diagnose/early-read-through-cycle
 # Expanded in recipes, after set-up has run.
 JDK = $(shell scripts/jdk-home)
 
-.PHONY: run build test lint stress random bench compare dist libraries
+.PHONY: run build test lint stress soak scaling random bench compare dist libraries
 
 run: build ## Explain the initialization order of an example
 	"$(JDK)/bin/javac" --release 17 -d target/example $(EXAMPLE)/Main.java
@@ -31,6 +31,17 @@ lint: ## Check formatting, clippy and the API docs
 
 stress: libraries build ## Run every fixture under collector stress, with heap checking
 	MINIJVM_GC_STRESS=20000 MINIJVM_GC_VERIFY=1 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures
+
+SOAK_SECONDS := 600
+soak: build ## Allocate, lock, throw and drop loaders on eight threads in a small heap, for ten minutes
+	"$(JDK)/bin/javac" --release 17 -d target/soak java-fixtures/gc/soak/Main.java
+	$(MINIJVM) --java-home "$(JDK)" -Xmx32m -Dseconds=$(SOAK_SECONDS) -cp target/soak Main
+
+scaling: build ## Time the collector at ten times the live heap, ten times the allocation, and two threads
+	"$(JDK)/bin/javac" --release 17 -d target/scaling benches/scaling/Scaling.java
+	@for run in "20 500 1" "200 500 1" "20 5000 1" "20 500 2"; do \
+		$(MINIJVM) --java-home "$(JDK)" -cp target/scaling Scaling $$run || exit; \
+	done
 
 SEEDS := 0..5000
 random: build ## Compare seeded random programs with java

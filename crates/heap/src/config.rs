@@ -85,3 +85,26 @@ fn cgroup_limit(mount: &Path, membership: &str) -> Option<usize> {
     });
     limits.min()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lowest_limit_of_a_control_group_and_its_ancestors_applies() {
+        let mount = tempfile::tempdir().unwrap();
+        let files = [("a/b/memory.max", "max\n"), ("a/memory.max", "300\n"), ("memory/memory.limit_in_bytes", "500\n")];
+        for (file, text) in files.map(|(file, text)| (mount.path().join(file), text)) {
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, text).unwrap();
+        }
+        assert_eq!(cgroup_limit(mount.path(), "0::/a/b\n"), Some(300));
+        assert_eq!(cgroup_limit(mount.path(), "3:cpu:/a\n2:memory:/hidden/by/the/container\n"), Some(500));
+        assert_eq!(cgroup_limit(mount.path(), "0::/\n"), None);
+    }
+
+    #[test]
+    fn a_small_machine_gives_the_heap_a_larger_share() {
+        assert_eq!([64 * MIB, 384 * MIB, 8 * GIB].map(default_limit), [32 * MIB, 128 * MIB, 2 * GIB]);
+    }
+}
