@@ -50,12 +50,10 @@ pub fn lookup_method(
     descriptor: &str,
     is_interface: bool,
 ) -> Result<Method> {
-    if class.is_interface() != is_interface {
-        let (found, expected) = if is_interface { ("class", "interface") } else { ("interface", "class") };
-        let message = format!("Found {found} {class}, but {expected} was expected");
-        return Err(context.throw(errors::INCOMPATIBLE_CHANGE, &message));
-    }
     let signature = Signature::new(name, descriptor);
+    if class.is_interface() != is_interface {
+        return Err(wrong_kind_of_class(context, class, signature));
+    }
     let method = polymorphic_method(class, name)
         .or_else(|| in_classes(class, signature))
         .or_else(|| best_of(&maximally_specific(class, signature)))
@@ -126,6 +124,19 @@ fn best_of(candidates: &[Method]) -> Option<Method> {
 #[cold]
 pub fn missing_method(context: &dyn Context, class: Class, name: &str, descriptor: &str) -> Thrown {
     context.throw(errors::NO_SUCH_METHOD, &format!("'{}'", Signature::new(name, descriptor).in_java(Some(class))))
+}
+
+/// HotSpot words this one way for `invokestatic`, and another for calls with a receiver.
+#[cold]
+fn wrong_kind_of_class(context: &dyn Context, class: Class, signature: Signature<'_>) -> Thrown {
+    let is_static = in_classes(class, signature).is_some_and(Method::is_static);
+    let message = match (is_static, class.is_interface()) {
+        (true, true) => format!("Method '{}' must be InterfaceMethodref constant", signature.in_java(Some(class))),
+        (true, false) => format!("Method '{}' must be Methodref constant", signature.in_java(Some(class))),
+        (false, true) => format!("Found interface {class}, but class was expected"),
+        (false, false) => format!("Found class {class}, but interface was expected"),
+    };
+    context.throw(errors::INCOMPATIBLE_CHANGE, &message)
 }
 
 #[cold]

@@ -81,7 +81,7 @@ impl InstanceLayout {
     }
 }
 
-pub(super) fn size_of_kind(kind: Kind) -> u32 {
+pub(crate) fn size_of_kind(kind: Kind) -> u32 {
     match kind {
         Kind::Boolean | Kind::Byte | Kind::Void => 1,
         Kind::Char | Kind::Short => 2,

@@ -117,7 +117,10 @@ impl Loader {
         let _scope = context.mutator().scope();
         match self.object(context.mutator()) {
             None => self.load_from_boot_sources(context, name),
-            Some(object) => self.load_in_java(context, object, name),
+            Some(object) => match self.load_core_class(context, name)? {
+                None => self.load_in_java(context, object, name),
+                found => Ok(found),
+            },
         }
     }
 
@@ -159,6 +162,15 @@ impl Loader {
         };
         let definition = Definition { name: Some(name), bytes, ..Definition::default() };
         Ok(Some(self.derive(context, definition, origin)?.0))
+    }
+
+    /// The JDK's own loaders pass a name in `java.*` straight to the bootstrap loader, so they needn't be asked.
+    fn load_core_class(self, context: &dyn Context, name: &str) -> Result<Option<Class>> {
+        if !self.is_built_in() || !name.starts_with("java/") {
+            return Ok(None);
+        }
+        let class = context.registry().boot().try_load(context, name)?;
+        class.map(|class| self.record(context, class)).transpose()
     }
 
     /// JVMS 5.3.2. A loader that answers with a class of another name has not found the class.

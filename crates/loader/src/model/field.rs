@@ -121,6 +121,11 @@ impl Field {
         self.data().offset.load(Relaxed) as usize
     }
 
+    /// The bytes that it takes.
+    pub fn size(self) -> usize {
+        crate::define::layout::size_of_kind(self.kind()) as usize
+    }
+
     /// Whether it has an annotation that instructs the VM. Only the JDK's own classes may give such instructions.
     pub fn has_vm_annotation(self, descriptor: &str) -> bool {
         self.class().has(Traits::PRIVILEGED)

@@ -1,0 +1,5 @@
+package shop;
+
+public class Till {
+    @Override public String toString() { return stock.Shelf.item(); }
+}

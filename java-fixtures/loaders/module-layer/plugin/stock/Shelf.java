@@ -1,0 +1,5 @@
+package stock;
+
+public class Shelf {
+    public static String item() { return "tea"; }
+}
