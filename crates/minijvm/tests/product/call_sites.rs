@@ -1,0 +1,50 @@
+//! Call sites that the VM links itself behave as they do when the JDK links them.
+
+use std::process::Command;
+
+use minijvm_testkit::{Fixture, Run, jdks, minijvm_on};
+
+const GENERAL: &str = "-Dminijvm.directLinking=false";
+
+/// The fixture tests run the same programs with direct linking.
+#[test]
+fn the_general_path_gives_the_expected_output() {
+    let all = Fixture::all();
+    let fixtures: Vec<_> = all.iter().filter(|fixture| fixture.name.starts_with("call-sites/")).collect();
+    assert!(!fixtures.is_empty());
+    Fixture::compile_all(&fixtures);
+    for jdk in jdks() {
+        for fixture in fixtures.iter().filter(|fixture| fixture.release() <= jdk.version) {
+            let outcome = minijvm_on(jdk).arg(GENERAL).args(fixture.arguments()).run();
+            fixture.check(&outcome).unwrap_or_else(|error| panic!("{} on JDK {}: {error}", fixture.name, jdk.version));
+        }
+    }
+}
+
+#[test]
+fn class_names_and_stack_traces_agree_with_java() {
+    let arguments = Fixture::named("call-sites/names-and-traces").arguments();
+    let run = |vm: &mut Command| vm.args(&arguments).succeed().stdout;
+    for jdk in jdks() {
+        let expected = run(&mut jdk.tool("java"));
+        assert_eq!(run(&mut minijvm_on(jdk)), expected, "direct, on JDK {}", jdk.version);
+        assert_eq!(run(minijvm_on(jdk).arg(GENERAL)), expected, "general, on JDK {}", jdk.version);
+    }
+}
+
+#[test]
+fn direct_linking_needs_no_bootstrap_method() {
+    for jdk in jdks() {
+        let names = ["names-and-traces", "concatenation", "record-patterns"];
+        let fixtures = names.map(|name| Fixture::named(&format!("call-sites/{name}")));
+        for fixture in fixtures.iter().filter(|fixture| fixture.release() <= jdk.version) {
+            let runs_one = |vm: &mut Command| {
+                vm.arg("-verbose:class").args(fixture.arguments()).succeed().stdout.contains("BootstrapMethodInvoker")
+            };
+            assert!(!runs_one(&mut minijvm_on(jdk)), "{} on JDK {}", fixture.name, jdk.version);
+            if fixture.name.ends_with("concatenation") {
+                assert!(runs_one(minijvm_on(jdk).arg(GENERAL)));
+            }
+        }
+    }
+}
