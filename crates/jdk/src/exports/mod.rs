@@ -11,6 +11,8 @@ use std::ffi::{c_char, c_int, c_void};
 pub(crate) use library::Library;
 use parking_lot::RawMutex;
 use parking_lot::lock_api::RawMutex as _;
+#[cfg(test)]
+pub(crate) use unused::UNUSED;
 
 unsafe extern "C" {
     // System V passes a `va_list` as a pointer.

@@ -14,12 +14,16 @@ pub(super) fn called(name: &str) -> ! {
 }
 
 macro_rules! unused {
-    ($($name:ident)*) => {$(
-        #[unsafe(no_mangle)]
-        extern "C" fn $name() -> ! {
-            called(stringify!($name))
-        }
-    )*};
+    ($($name:ident)*) => {
+        #[cfg(test)]
+        pub(crate) const UNUSED: &[&str] = &[$(stringify!($name)),*];
+        $(
+            #[unsafe(no_mangle)]
+            extern "C" fn $name() -> ! {
+                called(stringify!($name))
+            }
+        )*
+    };
 }
 
 unused! {

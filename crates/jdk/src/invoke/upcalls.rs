@@ -164,7 +164,7 @@ fn member_arguments(
 /// The `Class` of a field descriptor, or the `MethodType` of a method descriptor.
 fn resolve_type(thread: &Thread, caller: Class, descriptor: &str) -> Result<Handle> {
     if !descriptor.starts_with('(') {
-        return Ok(reflection::class_of_descriptor(thread, caller.loader(), descriptor)?.mirror(thread.mutator()));
+        return Ok(caller.loader().load_descriptor(thread, descriptor)?.mirror(thread.mutator()));
     }
     let Signature { parameters, result } = Signature::resolve(thread, caller, descriptor)?;
     let parameters = reflection::mirror_array(thread, parameters)?;
@@ -181,7 +181,7 @@ impl Signature {
     /// Resolves each class as if `caller` had a symbolic reference to it (JVMS 5.4.3.5).
     pub(super) fn resolve(thread: &Thread, caller: Class, descriptor: &str) -> Result<Signature> {
         let resolve = |descriptor| {
-            let class = reflection::class_of_descriptor(thread, caller.loader(), descriptor)?;
+            let class = caller.loader().load_descriptor(thread, descriptor)?;
             minijvm_linker::check_class_access(thread, caller, class).map(|()| class)
         };
         let parameters = descriptor::parameters(descriptor).map(resolve).collect::<Result<_>>()?;

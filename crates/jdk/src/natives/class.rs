@@ -90,7 +90,8 @@ fn for_name(thread: &Thread, args: Args) -> Result<Value> {
         return Err(thread.throw(errors::CLASS_NOT_FOUND, &name));
     }
     let name = name.replace('.', "/");
-    let class = Loader::of(thread, args.object(2))?.for_name(thread, &name)?;
+    let class = Loader::of(thread, args.object(2))?.try_load(thread, &name)?;
+    let class = class.ok_or_else(|| thread.throw(errors::CLASS_NOT_FOUND, &name))?;
     if args.boolean(1) {
         thread.initialize(class, Trigger::Reflection)?;
     }

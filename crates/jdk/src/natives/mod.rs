@@ -12,6 +12,8 @@ mod class;
 mod class_loader;
 mod constant_pool;
 mod continuation_support;
+#[cfg(test)]
+mod coverage;
 pub(crate) mod finalizer;
 mod members;
 mod method_handle_natives;
@@ -48,18 +50,13 @@ pub(crate) fn find(method: Method) -> Option<NativeFn> {
     if !class.is_trusted() {
         return None;
     }
-    lookup(class.name(), method.name(), method.descriptor())
+    bound(class.name(), method.name(), method.descriptor()).or_else(|| unsupported::find(class.name(), method.name()))
 }
 
-fn lookup(class: &str, name: &str, descriptor: &str) -> Option<NativeFn> {
-    let table = table_of(class);
-    let entry = table.and_then(|table| table.iter().find(|entry| entry.0 == name && entry.1 == descriptor));
-    match entry {
-        Some(entry) => Some(entry.2),
-        // It would bind the class's other natives to HotSpot's entry points; ours are bound by name.
-        None if table.is_some() && name == "registerNatives" => Some(nothing),
-        None => unsupported::find(class, name),
-    }
+fn bound(class: &str, name: &str, descriptor: &str) -> Option<NativeFn> {
+    let entry = table_of(class)?.iter().find(|entry| entry.0 == name && entry.1 == descriptor);
+    // `registerNatives` would bind the class's other natives to HotSpot's entry points.
+    entry.map(|entry| entry.2).or((name == "registerNatives").then_some(nothing))
 }
 
 fn table_of(class: &str) -> Option<Natives> {

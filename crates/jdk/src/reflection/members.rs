@@ -6,7 +6,7 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_loader::{Class, Field, Method, errors};
 
-use super::{array_of, class_of_descriptor, is_record, mirror_array, optional_bytes, optional_string};
+use super::{array_of, is_record, mirror_array, optional_bytes, optional_string};
 use crate::fields::{JdkClass, JdkField, classes, fields, methods};
 
 /// What `Method` and `Constructor` each declare for themselves.
@@ -81,7 +81,7 @@ const ANNOTATIONS: &str = "RuntimeVisibleAnnotations";
 /// A new `Method`, or `Constructor` for `<init>`.
 pub(crate) fn method_object(thread: &Thread, method: Method) -> Result<Handle> {
     let (class, file, member) = (method.class(), method.file(), method.member());
-    let load = |descriptor| class_of_descriptor(thread, class.loader(), descriptor);
+    let load = |descriptor| class.loader().load_descriptor(thread, descriptor);
     let attribute = |name| optional_bytes(thread, file.member_attribute(member, name));
     let layout = if method.is_constructor() { &CONSTRUCTOR } else { &METHOD };
 
@@ -141,7 +141,7 @@ pub(crate) fn parameter_types(thread: &Thread, executable: Handle) -> Result<Han
 
 pub(crate) fn field_object(thread: &Thread, field: Field) -> Result<Handle> {
     let class = field.class();
-    let field_type = class_of_descriptor(thread, class.loader(), field.descriptor())?;
+    let field_type = class.loader().load_descriptor(thread, field.descriptor())?;
     let object = FIELD.allocate(thread)?;
     FIELD_CLASS.set_object(object, class.mirror(thread.mutator()));
     FIELD_SLOT.set(object, field.slot() as i32);
@@ -184,7 +184,7 @@ pub(crate) fn parameter_objects(thread: &Thread, executable: Handle) -> Result<O
 
 pub(crate) fn record_component_object(thread: &Thread, class: Class, component: RecordComponent) -> Result<Handle> {
     let RecordComponent { name, descriptor, attributes } = component;
-    let component_type = class_of_descriptor(thread, class.loader(), descriptor)?;
+    let component_type = class.loader().load_descriptor(thread, descriptor)?;
     let accessor = class.declared_method(name, &format!("(){descriptor}"));
     let object = COMPONENT.allocate(thread)?;
     COMPONENT_CLASS.set_object(object, class.mirror(thread.mutator()));

@@ -2,10 +2,10 @@
 
 mod members;
 
-use minijvm_classfile::{Kind, descriptor};
+use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Trigger};
-use minijvm_loader::{Class, Loader};
+use minijvm_loader::Class;
 
 pub(crate) use members::{
     field_object, field_of, is_trusted_final, method_object, method_of, parameter_objects, parameter_types,
@@ -32,14 +32,6 @@ fields! {
 /// The class that a `Class` argument stands for. Null throws.
 pub(crate) fn class_argument(thread: &Thread, mirror: Option<Handle>) -> Result<Class> {
     thread.non_null(mirror).map(Class::from_mirror)
-}
-
-/// Loads the type that a field descriptor, or `V`, names.
-pub(crate) fn class_of_descriptor(thread: &Thread, loader: Loader, descriptor: &str) -> Result<Class> {
-    match Kind::of(descriptor) {
-        Kind::Reference => loader.load(thread, descriptor::class_name(descriptor)),
-        primitive => Ok(thread.runtime().registry().primitive(primitive)),
-    }
 }
 
 /// An array of `element`, with an entry made from each item.

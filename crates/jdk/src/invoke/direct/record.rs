@@ -27,7 +27,7 @@ pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
     let Some((names, fields)) = read(site) else { return Ok(None) };
     if !record.is_trusted() {
         for field in &fields {
-            reflection::class_of_descriptor(thread, record.loader(), field.descriptor)?;
+            record.loader().load_descriptor(thread, field.descriptor)?;
         }
     }
     let mut class = ClassWriter::beside(record, "$$Record");

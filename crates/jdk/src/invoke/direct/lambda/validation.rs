@@ -32,11 +32,8 @@ impl Lambda<'_> {
         let target = resolve(self.target.descriptor)?;
         let Some(method) = self.resolve_target(thread, named)? else { return Ok(None) };
         let instantiated = resolve(self.instantiated)?;
-        let mut interfaces = vec![reflection::class_of_descriptor(
-            thread,
-            caller.loader(),
-            descriptor::return_type(self.site.descriptor),
-        )?];
+        let mut interfaces =
+            vec![caller.loader().load_descriptor(thread, descriptor::return_type(self.site.descriptor))?];
         for &marker in self.markers {
             interfaces.push(minijvm_linker::resolve_class(thread, caller, marker)?);
         }

@@ -27,7 +27,7 @@ pub(super) fn link(thread: &Thread, caller: Class, call: MemberRef) -> Result<Op
     resolve_descriptor(thread, caller, call.descriptor)?;
     let result = descriptor::return_type(call.descriptor);
     if Kind::of(result) == Kind::Reference && result != Kind::Reference.descriptor() {
-        site.result = Some(reflection::class_of_descriptor(thread, caller.loader(), result)?);
+        site.result = Some(caller.loader().load_descriptor(thread, result)?);
     }
 
     let parameters: Vec<_> = descriptor::parameters(call.descriptor).collect();
