@@ -35,4 +35,4 @@ pub use mutator::Mutator;
 pub use object::{ELEMENTS_OFFSET, HEADER_SIZE, LENGTH_OFFSET, REFERENCE_SIZE, Ref, SECOND_SHAPE_OFFSET, array_size};
 pub use owner::{Owner, Root};
 pub use shape::{CLIENT_SIZE, Layout, Shape, Strength};
-pub use statistics::{Pauses, Statistics, Usage, statistics};
+pub use statistics::{Pauses, Statistics, Usage, reset_peak, statistics};

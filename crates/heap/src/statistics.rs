@@ -58,3 +58,8 @@ impl Statistics {
 pub fn statistics() -> Statistics {
     heap().generations.lock().statistics()
 }
+
+/// Starts one generation's [`Usage::peak`] again from its present use.
+pub fn reset_peak(generation: fn(&mut Statistics) -> &mut Usage) {
+    generation(&mut heap().generations.lock().record).peak = 0;
+}

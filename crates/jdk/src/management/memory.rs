@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use minijvm_heap::{Global, Handle, Pauses, Usage, statistics};
+use minijvm_heap::{Global, Handle, Pauses, Usage, reset_peak, statistics};
 use minijvm_interpreter::{Args, Result, Thread, Value};
 
 use crate::fields::{JdkClass, classes, methods};
@@ -31,6 +31,7 @@ pub(super) const MEMORY: Natives = &[
 
 pub(super) const POOL: Natives = &[
     ("getUsage0", USAGE, |thread, args| pool_usage(thread, args, |usage| usage.used)),
+    ("resetPeakUsage0", "()V", reset_pool_peak),
     ("getPeakUsage0", USAGE, |thread, args| pool_usage(thread, args, |usage| usage.peak)),
     ("getCollectionUsage0", USAGE, |thread, args| pool_usage(thread, args, |usage| usage.after_collection)),
     ("getMemoryManagers0", MANAGERS, |thread, args| {
@@ -116,6 +117,14 @@ fn pool_usage(thread: &Thread, args: Args, used: fn(&Usage) -> usize) -> Result<
     let heap = statistics();
     let (usage, max) = [(heap.young, None), (heap.old, Some(heap.max))][index];
     usage_object(thread, used(&usage), usage.committed, max)
+}
+
+fn reset_pool_peak(thread: &Thread, args: Args) -> Result<Value> {
+    match generation(&beans(thread)?.pools, args) {
+        0 => reset_peak(|heap| &mut heap.young),
+        _ => reset_peak(|heap| &mut heap.old),
+    }
+    Ok(Value::Void)
 }
 
 fn pauses(thread: &Thread, args: Args) -> Result<Pauses> {

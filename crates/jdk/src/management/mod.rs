@@ -9,18 +9,23 @@ mod vm;
 
 use crate::natives::Natives;
 
+fn simple_name(class: &str) -> Option<&str> {
+    class.strip_prefix("sun/management/").or_else(|| class.strip_prefix("com/sun/management/internal/"))
+}
+
+/// Whether the natives of `class` are the VM's to supply.
+pub(crate) fn needs_vm(class: &str) -> bool {
+    simple_name(class).is_some_and(|name| name != "OperatingSystemImpl")
+}
+
 pub(crate) fn natives_of(class: &str) -> Option<Natives> {
-    Some(
-        match class.strip_prefix("sun/management/").or_else(|| class.strip_prefix("com/sun/management/internal/"))? {
-            "VMManagementImpl" => vm::MANAGEMENT,
-            "Flag" => vm::FLAG,
-            "ThreadImpl" => threads::NATIVES,
-            "MemoryImpl" => memory::MEMORY,
-            "MemoryPoolImpl" => memory::POOL,
-            "MemoryManagerImpl" | "GarbageCollectorImpl" | "GarbageCollectorExtImpl" | "GcInfoBuilder" => {
-                memory::COLLECTOR
-            }
-            _ => return None,
-        },
-    )
+    Some(match simple_name(class)? {
+        "VMManagementImpl" => vm::MANAGEMENT,
+        "Flag" => vm::FLAG,
+        "ThreadImpl" => threads::NATIVES,
+        "MemoryImpl" => memory::MEMORY,
+        "MemoryPoolImpl" => memory::POOL,
+        "MemoryManagerImpl" | "GarbageCollectorImpl" | "GarbageCollectorExtImpl" | "GcInfoBuilder" => memory::COLLECTOR,
+        _ => return None,
+    })
 }
