@@ -3,4 +3,5 @@
 mod bad_input;
 mod files;
 mod launcher;
+mod random_programs;
 mod sources;

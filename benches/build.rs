@@ -1,0 +1,3 @@
+fn main() {
+    minijvm_link_flags::emit();
+}

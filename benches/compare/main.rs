@@ -1,0 +1,109 @@
+//! Times minijvm beside the installed JVMs, as whole processes and in turns. Prints tables, and can draw a chart.
+
+mod chart;
+mod race;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use minijvm_testkit::{Fixture, Sources, class_path, default_jdk, files_under, workspace};
+
+use race::{Row, Workload};
+
+#[derive(Parser)]
+struct Args {
+    #[arg(default_values = ["kernels", "apps", "startup"])]
+    suites: Vec<Suite>,
+    /// Runs of each workload on each VM; the median counts [default: 21 for startup, else 3]
+    #[arg(long)]
+    runs: Option<std::num::NonZeroUsize>,
+    /// Draw the speed-ups into this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Suite {
+    Kernels,
+    Apps,
+    Startup,
+}
+
+/// The outcome of one suite.
+struct Table {
+    title: &'static str,
+    rows: Vec<Row>,
+}
+
+impl Suite {
+    fn title(self) -> &'static str {
+        match self {
+            Suite::Kernels => "Kernels, against the fastest OpenJDK interpreter",
+            Suite::Apps => "Applications, against the fastest OpenJDK interpreter",
+            Suite::Startup => "Start-up, against the fastest plain java",
+        }
+    }
+
+    fn workloads(self) -> Vec<Workload> {
+        match self {
+            Suite::Kernels => programs_in("kernels"),
+            Suite::Startup => programs_in("startup"),
+            Suite::Apps => Fixture::all().iter().filter_map(application).collect(),
+        }
+    }
+}
+
+fn programs_in(folder: &str) -> Vec<Workload> {
+    let folder = workspace().join("benches/workloads").join(folder);
+    let classes = class_path([Sources::under(&folder).compile()]);
+    let names = files_under(&folder, "java").into_iter().map(|file| file.file_stem().unwrap().display().to_string());
+    names.map(|name| Workload { arguments: vec!["-cp".into(), classes.clone(), name.clone()], name }).collect()
+}
+
+fn application(fixture: &Fixture) -> Option<Workload> {
+    let name = fixture.name.strip_prefix("apps/")?;
+    fixture.libraries().inspect_err(|package| eprintln!("skipping {name}: it needs the package {package}")).ok()?;
+    Some(Workload { name: name.into(), arguments: fixture.arguments() })
+}
+
+impl Table {
+    /// Runs a suite, and prints its table in Markdown as it goes.
+    fn measure(suite: Suite, runs: usize) -> Table {
+        let interpreters = if suite == Suite::Startup { Vec::new() } else { race::peers(&[&["-Xint"], &["-zero"]]) };
+        let plain = race::peers(&[&[]]);
+        println!("\n{}:\n", suite.title());
+        println!("| Workload | minijvm ms | MiB | Peer | ms | Speed-up | Plain `java` ms | MiB |");
+        println!("| --- | ---: | ---: | --- | ---: | ---: | ---: | ---: |");
+        let rows = suite.workloads().into_iter().map(|workload| race::run(workload, &interpreters, &plain, runs));
+        let table = Table { title: suite.title(), rows: rows.inspect(print_row).collect() };
+        let worst = table.rows.iter().map(Row::speed_up).fold(f64::INFINITY, f64::min);
+        println!("\nGeometric mean {:.2}, worst {worst:.2}.", table.mean_speed_up());
+        table
+    }
+
+    fn mean_speed_up(&self) -> f64 {
+        (self.rows.iter().map(|row| row.speed_up().ln()).sum::<f64>() / self.rows.len() as f64).exp()
+    }
+}
+
+fn print_row(row: &Row) {
+    let Row { workload, ours, peer, plain } = row;
+    println!(
+        "| {workload} | {:.0} | {:.0} | {} | {:.0} | {:.2} | {:.0} | {:.0} |",
+        ours.milliseconds,
+        ours.mebibytes,
+        peer.vm,
+        peer.milliseconds,
+        row.speed_up(),
+        plain.milliseconds,
+        plain.mebibytes
+    );
+}
+
+fn main() -> std::io::Result<()> {
+    let args = Args::parse();
+    println!("minijvm runs on JDK {}.", default_jdk().version);
+    let runs = |suite| args.runs.map_or(if suite == Suite::Startup { 21 } else { 3 }, usize::from);
+    let tables: Vec<_> = args.suites.iter().map(|&suite| Table::measure(suite, runs(suite))).collect();
+    args.chart.as_ref().map_or(Ok(()), |file| std::fs::write(file, chart::draw(&tables)))
+}

@@ -1,0 +1,48 @@
+//! Random, valid, terminating Java programs, compared with `java`. They guard the translator and every fused
+//! instruction: each folds all that it computes and catches into a checksum.
+
+mod expression;
+mod program;
+mod statement;
+
+use std::ops::Range;
+
+use minijvm_testkit::{Run, Sources, default_jdk, minijvm};
+
+/// Programs that share one `javac` and one VM.
+const BATCH_SIZE: usize = 200;
+
+/// `MINIJVM_TEST_SEEDS=FROM..TO` chooses other programs.
+fn seeds() -> Range<u64> {
+    let Ok(range) = std::env::var("MINIJVM_TEST_SEEDS") else { return 0..40 };
+    let (from, to) = range.split_once("..").expect("MINIJVM_TEST_SEEDS is FROM..TO");
+    from.parse().unwrap()..to.parse().unwrap()
+}
+
+#[test]
+fn give_the_same_checksums_as_java() {
+    let mut differences = Vec::new();
+    for batch in Vec::from_iter(seeds()).chunks(BATCH_SIZE) {
+        let files = batch.iter().map(|&seed| (format!("P{seed}.java"), program::generate(seed)));
+        let classes = Sources::new(files.chain([("Main.java".into(), include_str!("Main.java").into())])).compile();
+        let names = || batch.iter().map(|seed| format!("P{seed}"));
+        let expected = default_jdk().tool("java").current_dir(&classes).args(["-Xint", "Main"]).args(names()).succeed();
+        assert_eq!(expected.lines().count(), batch.len());
+        let actual = minijvm().current_dir(&classes).args(["-Xmx16m", "Main"]).args(names()).run();
+        if actual.code == 0 && actual.stdout == expected {
+            println!("seeds {} to {} agree", batch[0], batch[batch.len() - 1]);
+            std::fs::remove_dir_all(classes).unwrap();
+            continue;
+        }
+        // After a crash only the first missing line says anything.
+        let finished = actual.stdout.lines().chain(["no result"]);
+        for ((seed, want), got) in
+            batch.iter().zip(expected.lines()).zip(finished).filter(|((_, want), got)| want != got)
+        {
+            std::fs::write(classes.join(format!("P{seed}.java")), program::generate(*seed)).unwrap();
+            differences.push(format!("minijvm -Dtrace=true -cp {} Main P{seed}: {got}, not {want}", classes.display()));
+        }
+        differences.extend((actual.code != 0).then(|| format!("exit code {}: {}", actual.code, actual.stderr)));
+    }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
