@@ -62,7 +62,7 @@ public class Main {
         Class<?> type = lambda.getClass();
         TreeSet<String> members = new TreeSet<>();
         for (Method method : type.getDeclaredMethods()) {
-            members.add(Modifier.toString(method.getModifiers()) + " " + method.getName() + Arrays.toString(method.getParameterTypes()));
+            members.add(Modifier.toString(method.getModifiers() & Modifier.methodModifiers()) + " " + method.getName() + Arrays.toString(method.getParameterTypes()));
         }
         for (Field field : type.getDeclaredFields()) members.add(Modifier.toString(field.getModifiers()) + " " + field.getType() + " " + field.getName());
         for (Constructor<?> constructor : type.getDeclaredConstructors()) members.add(Arrays.toString(constructor.getParameterTypes()));

@@ -1,13 +1,35 @@
 // What differs between JDKs: the names of lambda classes, and the library's frames below a call site.
-import java.util.function.Function;
+import java.lang.invoke.MethodHandles;
+import java.nio.charset.StandardCharsets;
+import java.util.function.*;
 
 public class Main {
     record Holder(Object content, int number) {}
 
-    static class Failing {
+    static class AlwaysThrows {
         @Override public boolean equals(Object other) { throw new IllegalStateException("equals"); }
         @Override public int hashCode() { throw new IllegalStateException("hashCode"); }
         @Override public String toString() { throw new IllegalStateException("toString"); }
+    }
+
+    /** The compiler passes an Integer to a concatenation as it is. Older ones did that with any object. */
+    static class Template implements Consumer<Object> {
+        @Override public void accept(Object operand) {
+            Integer failing = (Integer) operand;
+            String text = "text";
+            trace(() -> System.out.println("" + failing));
+            trace(() -> System.out.println("<" + failing));
+            trace(() -> System.out.println(failing + ">"));
+            trace(() -> System.out.println(text + failing));
+            trace(() -> System.out.println("<" + failing + ">" + text));
+        }
+    }
+
+    /** Defines the template with another class, whose name is as long, in place of Integer. */
+    static Object fromOlderCompiler() throws Exception {
+        String file = new String(Main.class.getResourceAsStream("Main$Template.class").readAllBytes(), StandardCharsets.ISO_8859_1);
+        byte[] bytes = file.replace("java/lang/Integer", "Main$AlwaysThrows").getBytes(StandardCharsets.ISO_8859_1);
+        return MethodHandles.lookup().defineClass(bytes).getDeclaredConstructor().newInstance();
     }
 
     static void trace(Runnable action) {
@@ -18,21 +40,19 @@ public class Main {
         }
     }
 
-    public static void main(String[] args) {
+    @SuppressWarnings("unchecked")
+    public static void main(String[] args) throws Exception {
         Runnable first = () -> {};
         System.out.println(first.getClass().getName().replaceAll("0x\\p{XDigit}{16}$", "ADDRESS"));
 
-        Object failing = new Failing();
-        String text = "text";
-        trace(() -> System.out.println("" + failing));
+        Object failing = new AlwaysThrows();
         trace(() -> System.out.println("<" + failing));
-        trace(() -> System.out.println(text + failing));
-        trace(() -> System.out.println("<" + failing + ">" + text));
+        ((Consumer<Object>) fromOlderCompiler()).accept(failing);
 
         Holder holder = new Holder(failing, 1);
         trace(holder::toString);
         trace(holder::hashCode);
-        trace(() -> holder.equals(new Holder(text, 1)));
+        trace(() -> holder.equals(new Holder("text", 1)));
 
         Function<String, Integer> length = String::length;
         trace(() -> length.apply(null));

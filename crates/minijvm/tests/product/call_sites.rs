@@ -24,7 +24,7 @@ fn the_general_path_gives_the_expected_output() {
 #[test]
 fn class_names_and_stack_traces_agree_with_java() {
     let arguments = Fixture::named("call-sites/names-and-traces").arguments();
-    let run = |vm: &mut Command| vm.args(&arguments).succeed().stdout;
+    let run = |vm: &mut Command| vm.args(&arguments).succeed();
     for jdk in jdks() {
         let expected = run(&mut jdk.tool("java"));
         assert_eq!(run(&mut minijvm_on(jdk)), expected, "direct, on JDK {}", jdk.version);
@@ -39,7 +39,7 @@ fn direct_linking_needs_no_bootstrap_method() {
         let fixtures = names.map(|name| Fixture::named(&format!("call-sites/{name}")));
         for fixture in fixtures.iter().filter(|fixture| fixture.release() <= jdk.version) {
             let runs_one = |vm: &mut Command| {
-                vm.arg("-verbose:class").args(fixture.arguments()).succeed().stdout.contains("BootstrapMethodInvoker")
+                vm.arg("-verbose:class").args(fixture.arguments()).succeed().contains("BootstrapMethodInvoker")
             };
             assert!(!runs_one(&mut minijvm_on(jdk)), "{} on JDK {}", fixture.name, jdk.version);
             if fixture.name.ends_with("concatenation") {

@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 
 use super::assembler::{Assembler, op, parameter_slots};
 use super::class_writer::{ClassWriter, THIS, entry_of};
+use super::lambda::adaptation::primitive_of;
 use super::resolve_descriptor;
 use crate::invoke::upcalls::Dynamic;
 use crate::reflection::STRING as STRING_CLASS;
@@ -60,7 +61,9 @@ pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
 
     let mut filled = texts.iter().filter(|text| !text.is_empty());
     let form = match (&operands[..], filled.clone().count()) {
-        ([OBJECT | "Z" | "F" | "D"], 0) => Form::Alone,
+        (["Z" | "F" | "D"], 0) => Form::Alone,
+        _ if !descriptor::parameters(site.descriptor).any(may_throw) => Form::Joined,
+        ([OBJECT], 0) => Form::Alone,
         ([OBJECT], 1) if texts[1].is_empty() => Form::Prefixed,
         ([OBJECT], 1) | ([OBJECT, OBJECT | STRING] | [STRING, OBJECT], 0) => Form::Pair,
         _ => Form::Joined,
@@ -77,6 +80,11 @@ pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
     };
     CLASSES.lock().insert(key, class);
     Ok(entry_of(class, appendix))
+}
+
+/// Current compilers turn such an operand into a string before the call, but those of JDK 9 to 16 pass it as it is.
+fn may_throw(operand: &str) -> bool {
+    erase(operand) == OBJECT && primitive_of(descriptor::class_name(operand)).is_none()
 }
 
 /// Reduces an operand's type to what decides how it is turned into text.

@@ -19,7 +19,7 @@ pub(in crate::invoke::direct) fn wrapper(primitive: Kind) -> &'static str {
     WRAPPERS.iter().find(|&&(kind, _)| kind == primitive).map_or("", |&(_, wrapper)| wrapper)
 }
 
-pub(super) fn primitive_of(class: &str) -> Option<Kind> {
+pub(in crate::invoke::direct) fn primitive_of(class: &str) -> Option<Kind> {
     WRAPPERS.iter().find(|&&(_, wrapper)| wrapper == class).map(|&(kind, _)| kind)
 }
 

@@ -45,7 +45,9 @@ impl Lambda<'_> {
             code.return_result();
         });
         for descriptor in self.descriptors() {
-            class.method(Access::PUBLIC, self.site.name, descriptor, |code| self.forward(code, &captures, descriptor));
+            let is_marked_bridge = descriptor != self.erased && jdk().version >= 25;
+            let access = if is_marked_bridge { Access::PUBLIC | Access::BRIDGE } else { Access::PUBLIC };
+            class.method(access, self.site.name, descriptor, |code| self.forward(code, &captures, descriptor));
         }
         if self.is_serializable {
             let access = Access::PRIVATE | Access::FINAL;
