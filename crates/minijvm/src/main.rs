@@ -10,6 +10,7 @@ mod output;
 mod program;
 mod progress;
 mod settings;
+mod statistics;
 mod vm_thread;
 
 fn main() {

@@ -10,7 +10,7 @@ use minijvm_jdk::{BootError, Launch, Options, Vm};
 use minijvm_loader::source::Jar;
 
 use crate::settings::VmArgs;
-use crate::vm_thread;
+use crate::{statistics, vm_thread};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -101,6 +101,9 @@ impl ProgramArgs {
 impl Program {
     /// Boots a VM with `boot`, runs the program to its end, and returns its exit code.
     pub fn run(self, boot: impl FnOnce(Options) -> Result<Vm, BootError> + Send) -> Result<i32> {
+        if self.options.stats {
+            minijvm_jdk::on_exit(statistics::print);
+        }
         vm_thread::run(move || Ok(boot(self.options)?.run_main(&self.launch, &self.arguments)))
     }
 }
