@@ -1,7 +1,7 @@
 //! Shows the verifier the classes that a loader has.
 
 use minijvm_classfile::ClassFile;
-use minijvm_loader::{Class, Context, Thrown, errors};
+use minijvm_loader::{Class, Context, Thrown};
 
 use crate::verify::{ClassId, Hierarchy, Unloadable};
 
@@ -9,13 +9,11 @@ use crate::verify::{ClassId, Hierarchy, Unloadable};
 pub struct Loaded<'a> {
     context: &'a dyn Context,
     subject: Class,
-    /// Whether a class that can't be found is assumed to fit. Code that was verified so must never run.
-    pub tolerate_missing: bool,
 }
 
 impl<'a> Loaded<'a> {
     pub fn new(context: &'a dyn Context, subject: Class) -> Self {
-        Self { context, subject, tolerate_missing: false }
+        Self { context, subject }
     }
 }
 
@@ -34,22 +32,8 @@ impl Hierarchy for Loaded<'_> {
     }
 
     fn load(&mut self, name: &str) -> Result<Option<ClassId>, Unloadable> {
-        // No loader could find a hidden class.
-        if name == self.file(self.subject()).name() {
-            return Ok(Some(self.subject()));
-        }
-        let context = self.context;
-        match self.subject.loader().load(context, name) {
-            Ok(class) => Ok(Some(id_of(class))),
-            Err(Thrown) if self.tolerate_missing => match context.take_exception() {
-                Some(error) if !context.registry().is_instance(error, errors::NO_CLASS_DEFINITION) => {
-                    context.throw_object(error);
-                    Err(Unloadable)
-                }
-                _ => Ok(None),
-            },
-            Err(Thrown) => Err(Unloadable),
-        }
+        let class = self.subject.loader().load(self.context, name).map_err(|Thrown| Unloadable)?;
+        Ok(Some(id_of(class)))
     }
 
     fn file(&self, class: ClassId) -> &ClassFile {

@@ -2,6 +2,7 @@
 
 pub(crate) mod access;
 pub(crate) mod lookup;
+pub(crate) mod operand;
 pub(crate) mod select;
 
 use minijvm_classfile::{MemberRef, Pool};
