@@ -216,6 +216,16 @@ impl<'a> Pool<'a> {
         Some(MemberRef { class_index, class, name, descriptor, is_interface: tag == tag::INTERFACE_METHOD })
     }
 
+    /// Only the descriptor of what [`Pool::member`] gives, which is quicker.
+    #[inline]
+    pub fn member_descriptor(self, index: u16) -> Option<&'a str> {
+        let (tag::FIELD | tag::METHOD | tag::INTERFACE_METHOD, mut body) = self.entry(index)? else { return None };
+        let (_class, name_and_type) = (body.u16()?, body.u16()?);
+        let mut body = self.body(name_and_type, tag::NAME_AND_TYPE)?;
+        let (_name, descriptor) = (body.u16()?, body.u16()?);
+        self.utf8(descriptor)
+    }
+
     /// A dynamic constant or `invokedynamic` entry.
     pub fn dynamic(self, index: u16) -> Option<DynamicRef<'a>> {
         let (tag::DYNAMIC | tag::INVOKE_DYNAMIC, mut body) = self.entry(index)? else { return None };

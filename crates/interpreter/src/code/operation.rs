@@ -1,0 +1,158 @@
+//! Operations, what they do with their operands, and the opcodes that pair them with a mode.
+
+use super::table::operations;
+
+/// What an operation does with one of its operands `a`, `b` and `c`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Not a slot.
+    No,
+    In,
+    InRef,
+    InDouble,
+    Out,
+    OutRef,
+    OutDouble,
+    /// Written with a call's result, whose type its descriptor gives.
+    Result,
+}
+
+impl Role {
+    pub(crate) const fn is_input(self) -> bool {
+        matches!(self, Role::In | Role::InRef | Role::InDouble)
+    }
+
+    pub(crate) const fn is_output(self) -> bool {
+        matches!(self, Role::Out | Role::OutRef | Role::OutDouble | Role::Result)
+    }
+}
+
+/// Where control goes after an operation, and whether `c` may be a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Plain,
+    /// `c` may be the 64-bit constant `xy`.
+    Constant,
+    /// `c` may be the 32-bit constant `y`.
+    Store,
+    /// May jump by `x`; `c` may be the 32-bit constant `y`.
+    Branch,
+    Jump,
+    TableSwitch,
+    LookupSwitch,
+    /// Takes two cells, and its mode is the number of arguments.
+    Call,
+    /// `c` may be the 64-bit constant `xy`.
+    Return,
+    End,
+}
+
+impl Form {
+    pub(crate) const fn has_wide_constant(self) -> bool {
+        matches!(self, Form::Constant | Form::Return)
+    }
+
+    pub(crate) const fn has_narrow_constant(self) -> bool {
+        matches!(self, Form::Store | Form::Branch)
+    }
+
+    pub(crate) const fn falls_through(self) -> bool {
+        matches!(self, Form::Plain | Form::Constant | Form::Store | Form::Branch | Form::Call)
+    }
+}
+
+macro_rules! declare {
+    ($($name:ident($a:ident, $b:ident, $c:ident) $form:ident => $method:ident $(::<$type:ty>)? ($($argument:expr),*);)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(u8)]
+        pub(crate) enum Operation {
+            $($name),*
+        }
+
+        impl Operation {
+            pub(crate) const ALL: &[Operation] = &[$(Operation::$name),*];
+            const SIGNATURES: &[([Role; 3], Form)] = &[$(([Role::$a, Role::$b, Role::$c], Form::$form)),*];
+        }
+    };
+}
+operations!(declare);
+
+impl Operation {
+    pub(crate) const fn roles(self) -> [Role; 3] {
+        Self::SIGNATURES[self as usize].0
+    }
+
+    pub(crate) const fn form(self) -> Form {
+        Self::SIGNATURES[self as usize].1
+    }
+
+    pub(crate) const fn with(self, mode: Mode) -> Opcode {
+        Opcode(self as u16 * Mode::COUNT + mode.0 as u16)
+    }
+
+    pub(crate) const fn opcode(self) -> Opcode {
+        self.with(Mode::SLOTS)
+    }
+
+    /// Whether there is a handler for this operation in `mode`.
+    pub(crate) const fn supports(self, mode: Mode) -> bool {
+        let form = self.form();
+        if matches!(form, Form::Call) {
+            return true;
+        }
+        let constant = mode.has_constant();
+        if constant && !(form.has_wide_constant() || form.has_narrow_constant()) {
+            return false;
+        }
+        match mode.accumulator() {
+            None => true,
+            Some(operand) => self.roles()[operand].is_input() && !(constant && operand == 2),
+        }
+    }
+}
+
+/// Where an instruction finds its inputs. Each mode of an operation has a handler of its own.
+///
+/// Every result goes both to its slot and to an accumulator register, from which a later instruction may take
+/// one input without waiting for memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mode(pub(crate) u8);
+
+impl Mode {
+    pub(crate) const COUNT: u16 = 8;
+    pub(crate) const SLOTS: Mode = Mode(0);
+    pub(crate) const CONSTANT: Mode = Mode(4);
+    /// The mode of a call with too many arguments to list: they lie in a row of slots.
+    pub(crate) const SPREAD: Mode = Mode(7);
+
+    pub(crate) const fn has_constant(self) -> bool {
+        self.0 & Self::CONSTANT.0 != 0
+    }
+
+    /// The operand, 0 for `a`, that is read from an accumulator.
+    pub(crate) const fn accumulator(self) -> Option<usize> {
+        (self.0 as usize & 3).checked_sub(1)
+    }
+
+    pub(crate) const fn with_accumulator(self, operand: usize) -> Mode {
+        Mode(self.0 | (operand as u8 + 1))
+    }
+}
+
+/// An index into the dispatch table: an operation in one mode or, from [`Opcode::PLAIN`] on, a fused sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
+pub(crate) struct Opcode(pub(crate) u16);
+
+impl Opcode {
+    /// The number of opcodes that aren't fused.
+    pub(crate) const PLAIN: usize = Operation::ALL.len() * Mode::COUNT as usize;
+
+    pub(crate) const fn operation(self) -> Operation {
+        Operation::ALL[(self.0 / Mode::COUNT) as usize]
+    }
+
+    pub(crate) const fn mode(self) -> Mode {
+        Mode((self.0 % Mode::COUNT) as u8)
+    }
+}

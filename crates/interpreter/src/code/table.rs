@@ -1,0 +1,233 @@
+//! Every operation of the register form, declared once.
+//!
+//! A row gives the name, the [`Role`](super::Role) of operands `a`, `b` and `c`, the [`Form`](super::Form), and the
+//! meaning as a method of the machine. Decoding, printing, reference maps and dispatch all derive from it.
+
+/// Calls the macro `$consumer` with all rows.
+macro_rules! operations {
+    ($consumer:ident) => {
+        $consumer! {
+            // a = c
+            Move(Out, No, In) Constant => copy::<i64>();
+            MoveDouble(OutDouble, No, InDouble) Constant => copy::<f64>();
+            MoveRef(OutRef, No, InRef) Constant => copy::<Object>();
+            // a = the object in root x
+            LoadRoot(OutRef, No, No) Plain => load_root();
+
+            // a = b op c
+            AddInt(Out, In, In) Constant => binary(i32::wrapping_add);
+            SubInt(Out, In, In) Plain => binary(i32::wrapping_sub);
+            MulInt(Out, In, In) Constant => binary(i32::wrapping_mul);
+            DivInt(Out, In, In) Plain => divide(i32::wrapping_div);
+            RemInt(Out, In, In) Plain => divide(i32::wrapping_rem);
+            AndInt(Out, In, In) Constant => binary(|b: i32, c: i32| b & c);
+            OrInt(Out, In, In) Constant => binary(|b: i32, c: i32| b | c);
+            XorInt(Out, In, In) Constant => binary(|b: i32, c: i32| b ^ c);
+            ShlInt(Out, In, In) Constant => binary(i32::wrapping_shl);
+            ShrInt(Out, In, In) Constant => binary(i32::wrapping_shr);
+            UshrInt(Out, In, In) Constant => binary(u32::wrapping_shr);
+            AddLong(Out, In, In) Constant => binary(i64::wrapping_add);
+            SubLong(Out, In, In) Plain => binary(i64::wrapping_sub);
+            MulLong(Out, In, In) Constant => binary(i64::wrapping_mul);
+            DivLong(Out, In, In) Constant => divide(i64::wrapping_div);
+            RemLong(Out, In, In) Constant => divide(i64::wrapping_rem);
+            AndLong(Out, In, In) Constant => binary(|b: i64, c: i64| b & c);
+            OrLong(Out, In, In) Constant => binary(|b: i64, c: i64| b | c);
+            XorLong(Out, In, In) Constant => binary(|b: i64, c: i64| b ^ c);
+            ShlLong(Out, In, In) Constant => binary(i64::wrapping_shl);
+            ShrLong(Out, In, In) Constant => binary(i64::wrapping_shr);
+            UshrLong(Out, In, In) Constant => binary(u64::wrapping_shr);
+            AddFloat(Out, In, In) Constant => binary(|b: f32, c: f32| b + c);
+            SubFloat(Out, In, In) Constant => binary(|b: f32, c: f32| b - c);
+            MulFloat(Out, In, In) Constant => binary(|b: f32, c: f32| b * c);
+            DivFloat(Out, In, In) Constant => binary(|b: f32, c: f32| b / c);
+            RemFloat(Out, In, In) Plain => binary(|b: f32, c: f32| b % c);
+            AddDouble(OutDouble, InDouble, InDouble) Constant => binary(|b: f64, c: f64| b + c);
+            SubDouble(OutDouble, InDouble, InDouble) Constant => binary(|b: f64, c: f64| b - c);
+            MulDouble(OutDouble, InDouble, InDouble) Constant => binary(|b: f64, c: f64| b * c);
+            DivDouble(OutDouble, InDouble, InDouble) Constant => binary(|b: f64, c: f64| b / c);
+            RemDouble(OutDouble, InDouble, InDouble) Plain => binary(|b: f64, c: f64| b % c);
+            // a = b op y, for a constant y above 1, by multiplying with its reciprocal: x shifted right by c
+            DivIntBy(Out, In, No) Plain => divide_by_constant(|_, quotient, _| quotient);
+            RemIntBy(Out, In, No) Plain => divide_by_constant(|b, quotient, y| b.wrapping_sub(quotient.wrapping_mul(y)));
+
+            // a = -1, 0 or 1 as b is below, at or above c; y if they are unordered
+            CompareLong(Out, In, In) Plain => compare::<i64>();
+            CompareFloat(Out, In, In) Plain => compare::<f32>();
+            CompareDouble(Out, InDouble, InDouble) Plain => compare::<f64>();
+
+            // a = op b. Rust's `as` saturates and maps NaN to 0, as JVMS 2.8.3 asks
+            NegInt(Out, In, No) Plain => unary(i32::wrapping_neg);
+            NegLong(Out, In, No) Plain => unary(i64::wrapping_neg);
+            NegFloat(Out, In, No) Plain => unary(|b: f32| -b);
+            NegDouble(OutDouble, InDouble, No) Plain => unary(|b: f64| -b);
+            IntToByte(Out, In, No) Plain => unary(|b: i32| b as i8);
+            IntToChar(Out, In, No) Plain => unary(|b: i32| b as u16);
+            IntToShort(Out, In, No) Plain => unary(|b: i32| b as i16);
+            IntToLong(Out, In, No) Plain => unary(|b: i32| i64::from(b));
+            IntToFloat(Out, In, No) Plain => unary(|b: i32| b as f32);
+            IntToDouble(OutDouble, In, No) Plain => unary(|b: i32| f64::from(b));
+            LongToFloat(Out, In, No) Plain => unary(|b: i64| b as f32);
+            LongToDouble(OutDouble, In, No) Plain => unary(|b: i64| b as f64);
+            FloatToInt(Out, In, No) Plain => unary(|b: f32| b as i32);
+            FloatToLong(Out, In, No) Plain => unary(|b: f32| b as i64);
+            FloatToDouble(OutDouble, In, No) Plain => unary(|b: f32| f64::from(b));
+            DoubleToInt(Out, InDouble, No) Plain => unary(|b: f64| b as i32);
+            DoubleToLong(Out, InDouble, No) Plain => unary(|b: f64| b as i64);
+            DoubleToFloat(Out, InDouble, No) Plain => unary(|b: f64| b as f32);
+
+            // go x bytes further if b op c
+            Jump(No, No, No) Jump => jump();
+            IfEqInt(No, In, In) Branch => branch(i32::eq);
+            IfNeInt(No, In, In) Branch => branch(i32::ne);
+            IfLtInt(No, In, In) Branch => branch(i32::lt);
+            IfGeInt(No, In, In) Branch => branch(i32::ge);
+            IfGtInt(No, In, In) Branch => branch(i32::gt);
+            IfLeInt(No, In, In) Branch => branch(i32::le);
+            IfEqLong(No, In, In) Branch => branch(i64::eq);
+            IfNeLong(No, In, In) Branch => branch(i64::ne);
+            IfLtLong(No, In, In) Branch => branch(i64::lt);
+            IfGeLong(No, In, In) Branch => branch(i64::ge);
+            IfGtLong(No, In, In) Branch => branch(i64::gt);
+            IfLeLong(No, In, In) Branch => branch(i64::le);
+            IfEqDouble(No, InDouble, InDouble) Branch => branch(f64::eq);
+            IfNeDouble(No, InDouble, InDouble) Branch => branch(f64::ne);
+            IfLtDouble(No, InDouble, InDouble) Branch => branch(f64::lt);
+            IfLeDouble(No, InDouble, InDouble) Branch => branch(f64::le);
+            IfNotLtDouble(No, InDouble, InDouble) Branch => branch(|b: &f64, c: &f64| !b.lt(c));
+            IfNotLeDouble(No, InDouble, InDouble) Branch => branch(|b: &f64, c: &f64| !b.le(c));
+            IfEqRef(No, InRef, InRef) Branch => branch(Object::eq);
+            IfNeRef(No, InRef, InRef) Branch => branch(Object::ne);
+            // go where the y cases that follow send b; a table's first key is x
+            TableSwitch(No, In, No) TableSwitch => table_switch();
+            LookupSwitch(No, In, No) LookupSwitch => lookup_switch();
+
+            // a = b[c]
+            LoadByte(Out, InRef, In) Constant => load_element::<i8>();
+            LoadChar(Out, InRef, In) Constant => load_element::<u16>();
+            LoadShort(Out, InRef, In) Constant => load_element::<i16>();
+            LoadInt(Out, InRef, In) Constant => load_element::<i32>();
+            LoadLong(Out, InRef, In) Constant => load_element::<i64>();
+            LoadDouble(OutDouble, InRef, In) Constant => load_element::<f64>();
+            LoadRef(OutRef, InRef, In) Constant => load_element::<Object>();
+            // b[a] = c
+            StoreByte(In, InRef, In) Constant => store_byte_or_boolean();
+            StoreShort(In, InRef, In) Constant => store_element::<i16>();
+            StoreInt(In, InRef, In) Constant => store_element::<i32>();
+            StoreLong(In, InRef, In) Constant => store_element::<i64>();
+            StoreDouble(In, InRef, InDouble) Constant => store_element::<f64>();
+            StoreRef(In, InRef, InRef) Constant => store_reference();
+            // a = b.length
+            Length(Out, InRef, No) Plain => length();
+
+            // a = the field at offset x of b
+            GetByte(Out, InRef, No) Plain => get_field::<i8>();
+            GetChar(Out, InRef, No) Plain => get_field::<u16>();
+            GetShort(Out, InRef, No) Plain => get_field::<i16>();
+            GetInt(Out, InRef, No) Plain => get_field::<i32>();
+            GetLong(Out, InRef, No) Plain => get_field::<i64>();
+            GetDouble(OutDouble, InRef, No) Plain => get_field::<f64>();
+            GetRef(OutRef, InRef, No) Plain => get_field::<Object>();
+            // the field at offset x of b = c
+            PutBoolean(No, InRef, In) Store => put_field::<bool>();
+            PutByte(No, InRef, In) Store => put_field::<i8>();
+            PutShort(No, InRef, In) Store => put_field::<i16>();
+            PutInt(No, InRef, In) Store => put_field::<i32>();
+            PutLong(No, InRef, In) Store => put_field::<i64>();
+            PutDouble(No, InRef, InDouble) Store => put_field::<f64>();
+            PutRef(No, InRef, InRef) Store => put_field::<Object>();
+            // the same and then a fence; a is the field's width in bits
+            PutVolatile(No, InRef, In) Store => put_volatile::<i64>();
+            PutVolatileDouble(No, InRef, InDouble) Store => put_volatile::<f64>();
+            PutVolatileRef(No, InRef, InRef) Store => put_volatile_reference();
+
+            // a = the static at offset y of the mirror in root x
+            GetStaticByte(Out, No, No) Plain => get_static::<i8>();
+            GetStaticChar(Out, No, No) Plain => get_static::<u16>();
+            GetStaticShort(Out, No, No) Plain => get_static::<i16>();
+            GetStaticInt(Out, No, No) Plain => get_static::<i32>();
+            GetStaticLong(Out, No, No) Plain => get_static::<i64>();
+            GetStaticDouble(OutDouble, No, No) Plain => get_static::<f64>();
+            GetStaticRef(OutRef, No, No) Plain => get_static::<Object>();
+            // that static = b
+            PutStaticInt(No, In, No) Plain => put_static::<i32>();
+            PutStaticLong(No, In, No) Plain => put_static::<i64>();
+            PutStaticRef(No, InRef, No) Plain => put_static::<Object>();
+            // the same and then a fence, for volatile and rarer types; a is the width in bits
+            PutStaticFenced(No, In, No) Plain => put_static_fenced();
+            PutStaticFencedRef(No, InRef, No) Plain => put_static_fenced_reference();
+
+            // a = a new object of type x and size y
+            New(OutRef, No, No) Plain => new_object();
+            // a = a new array of type x, with b elements
+            NewArray(OutRef, In, No) Plain => new_array();
+            // a = a new array whose dimensions are this call's arguments
+            NewMultiArray(Result, No, No) Call => leave(Exit::NewMultiArray);
+            // throw unless b is null or of type x; a = whether b is of type x
+            CheckCast(No, InRef, No) Plain => check_cast();
+            InstanceOf(Out, InRef, No) Plain => instance_of();
+            // enter and exit b's monitor
+            Lock(No, InRef, No) Plain => lock();
+            Unlock(No, InRef, No) Plain => unlock();
+
+            // a = the result of a call whose frame starts at slot b. The next cell lists the arguments.
+            // Calls the method xy: always, if the receiver is not null, is of the guard's very type, or implements it
+            CallStatic(Result, No, No) Call => call_direct(Receiver::Absent);
+            CallSpecial(Result, No, No) Call => call_direct(Receiver::NonNull);
+            CallCached(Result, No, No) Call => call_direct(Receiver::Guarded);
+            CallChecked(Result, No, No) Call => call_direct(Receiver::Implementing);
+            // The same, with the guard's root as argument c
+            CallAppended(Result, No, No) Call => call_with_appendix(Receiver::Absent);
+            CallAppendedSpecial(Result, No, No) Call => call_with_appendix(Receiver::NonNull);
+            // Calls entry c of the receiver's vtable, or of its itable for the interface x
+            CallVirtual(Result, No, No) Call => call_virtual(Receiver::NonNull);
+            CallVirtualChecked(Result, No, No) Call => call_virtual(Receiver::Implementing);
+            CallInterface(Result, No, No) Call => call_interface(Receiver::NonNull);
+            CallInterfaceChecked(Result, No, No) Call => call_interface(Receiver::Implementing);
+            // Calls a method handle's lambda form, or the member that is argument c
+            CallHandle(Result, No, No) Call => call_handle();
+            CallMember(Result, No, No) Call => call_member(false);
+            CallMemberVirtual(Result, No, No) Call => call_member(true);
+            // Runs the intrinsic xy, with no frame
+            CallLeaf(Result, No, No) Call => call_leaf(Receiver::Absent);
+            CallLeafSpecial(Result, No, No) Call => call_leaf(Receiver::NonNull);
+            CallLeafAppended(Result, No, No) Call => call_leaf_with_appendix();
+            // Do what a trivial callee would, with no frame; x is its field's offset
+            InlineConstructor(Result, No, No) Call => inline_constructor();
+            InlineSquareRoot(Result, No, No) Call => inline_square_root();
+            InlineGetByte(Result, No, No) Call => inline_getter::<i8>(Receiver::NonNull);
+            InlineGetInt(Result, No, No) Call => inline_getter::<i32>(Receiver::NonNull);
+            InlineGetLong(Result, No, No) Call => inline_getter::<i64>(Receiver::NonNull);
+            InlineGetRef(Result, No, No) Call => inline_getter::<Object>(Receiver::NonNull);
+            CachedGetByte(Result, No, No) Call => inline_getter::<i8>(Receiver::Guarded);
+            CachedGetInt(Result, No, No) Call => inline_getter::<i32>(Receiver::Guarded);
+            CachedGetLong(Result, No, No) Call => inline_getter::<i64>(Receiver::Guarded);
+            CachedGetRef(Result, No, No) Call => inline_getter::<Object>(Receiver::Guarded);
+
+            // leave the method with c
+            Return(No, No, In) Return => return_value(|c: i64| c);
+            ReturnBoolean(No, No, In) Return => return_value(|c: i64| c & 1);
+            ReturnRef(No, No, InRef) Return => return_value(|c: Object| c);
+            ReturnVoid(No, No, No) End => return_void();
+            // throw b
+            Throw(No, InRef, No) End => leave(Exit::Throw);
+
+            // Stand in for an instruction that is not resolved, or only for its class's initializer, as opcode c
+            Unresolved(No, No, No) End => leave(Exit::Resolve);
+            Guarded(No, No, No) End => guarded();
+            // Start a method: check room for a large frame, tell the observer, queue a finalizable receiver
+            CheckStack(No, No, No) Plain => leave(Exit::CheckStack);
+            Observe(No, No, No) Plain => leave(Exit::Observe);
+            RegisterFinalizer(No, InRef, No) Plain => register_finalizer();
+            // Stand in for a method's code: not yet translated, native, intrinsic xy, `invokeBasic`
+            EnterNew(No, No, No) End => leave(Exit::Prepare);
+            EnterNative(No, No, No) End => leave(Exit::Native);
+            EnterLeaf(No, No, No) End => enter_leaf();
+            EnterHandle(No, No, No) End => enter_handle();
+            // Return to the Rust code that called into Java
+            Finish(No, No, No) End => leave(Exit::Finish);
+        }
+    };
+}
+
+pub(crate) use operations;

@@ -1,0 +1,74 @@
+//! Throwing from Rust: the exception waits on the thread while `Err(Thrown)` travels up.
+
+use minijvm_classfile::Kind;
+use minijvm_heap::Handle;
+
+use crate::stack::RESERVE_BYTES;
+use crate::thread::NATIVE_MARGIN;
+use crate::{Result, Thread, Thrown, Value};
+
+impl Thread {
+    pub fn throw_object(&self, exception: Handle) -> Thrown {
+        self.exception.set(exception.raw().bits());
+        Thrown
+    }
+
+    /// If making the exception failed, that failure is pending instead.
+    pub(crate) fn throw_made(&self, exception: Result<Handle>) -> Thrown {
+        exception.map_or(Thrown, |exception| self.throw_object(exception))
+    }
+
+    /// Throws a new instance of a bootstrap class. An empty message means none.
+    #[cold]
+    pub fn throw(&self, class: &str, message: &str) -> Thrown {
+        self.exception.set(0);
+        self.throw_made(self.runtime().host().new_throwable(self, class, message, None))
+    }
+
+    #[cold]
+    pub fn throw_caused(&self, class: &str, message: &str, cause: Handle) -> Thrown {
+        self.exception.set(0);
+        self.throw_made(self.runtime().host().new_throwable(self, class, message, Some(cause)))
+    }
+
+    #[cold]
+    pub fn throw_out_of_memory(&self) -> Thrown {
+        self.throw_object(self.runtime().host().out_of_memory_error(self))
+    }
+
+    /// Makes the error in the reserves of both stacks.
+    #[cold]
+    pub(crate) fn throw_stack_overflow(&self) -> Thrown {
+        if self.overflowing.replace(true) {
+            return self.throw_out_of_memory();
+        }
+        let (limit, native_limit) = (self.stack().limit.get(), self.native_limit.get());
+        self.set_stack_limits(limit + RESERVE_BYTES, native_limit.saturating_sub(NATIVE_MARGIN / 2));
+        let error = self.runtime().host().stack_overflow_error(self);
+        self.set_stack_limits(limit, native_limit);
+        self.overflowing.set(false);
+        self.throw_made(error)
+    }
+
+    fn set_stack_limits(&self, limit: usize, native_limit: usize) {
+        self.stack().limit.set(limit);
+        self.mutator().set_poll_limit(limit);
+        self.native_limit.set(native_limit);
+    }
+
+    pub fn has_pending_exception(&self) -> bool {
+        self.exception.get() != 0
+    }
+
+    pub fn pending_exception(&self) -> Option<Handle> {
+        Value::from_bits(self.mutator(), Kind::Reference, self.exception.get()).object()
+    }
+
+    pub fn take_exception(&self) -> Option<Handle> {
+        self.pending_exception().inspect(|_| self.exception.set(0))
+    }
+
+    pub fn non_null(&self, object: Option<Handle>) -> Result<Handle> {
+        object.ok_or_else(|| self.throw("java/lang/NullPointerException", ""))
+    }
+}

@@ -1,0 +1,84 @@
+//! Handlers that compute and jump.
+
+use std::cmp::Ordering;
+
+use super::Exit;
+use super::machine::{Break, Machine, Step, ensure};
+use super::word::Word;
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub(super) fn copy<T: Word>(&mut self) -> Step {
+        self.result(self.c::<T>())
+    }
+
+    #[inline(always)]
+    pub(super) fn unary<B: Word, A: Word>(&mut self, operation: impl FnOnce(B) -> A) -> Step {
+        self.result(operation(self.b()))
+    }
+
+    #[inline(always)]
+    pub(super) fn binary<B: Word, C: Word>(&mut self, operation: impl FnOnce(B, C) -> B) -> Step {
+        self.result(operation(self.b(), self.c()))
+    }
+
+    #[inline(always)]
+    pub(super) fn divide<T: Word>(&mut self, operation: impl FnOnce(T, T) -> T) -> Step {
+        let divisor: T = self.c();
+        ensure(divisor.to_slot() != 0, Exit::DivisionByZero)?;
+        self.result(operation(self.b(), divisor))
+    }
+
+    /// `finish` gets the dividend, the quotient and the divisor.
+    #[inline(always)]
+    pub(super) fn divide_by_constant(&mut self, finish: impl FnOnce(i32, i32, i32) -> i32) -> Step {
+        let dividend: i32 = self.b();
+        let floor = (i64::from(dividend) * i64::from(self.ip.x())).wrapping_shr(self.ip.operand(2).into()) as i32;
+        self.result(finish(dividend, floor + i32::from(dividend < 0), self.ip.y() as i32))
+    }
+
+    #[inline(always)]
+    pub(super) fn compare<T: Word + PartialOrd>(&mut self) -> Step {
+        let ordering = self.b::<T>().partial_cmp(&self.c());
+        self.result(ordering.map_or(self.ip.y() as i32, |ordering: Ordering| ordering as i32))
+    }
+
+    #[inline(always)]
+    fn jump_by(&mut self, bytes: i32) -> Step {
+        self.ip = self.ip.plus_bytes(bytes);
+        self.poll(self.fp, Exit::Safepoint)?;
+        Err(Break::Jumped)
+    }
+
+    #[inline(always)]
+    pub(super) fn jump(&mut self) -> Step {
+        self.jump_by(self.ip.x() as i32)
+    }
+
+    #[inline(always)]
+    pub(super) fn branch<T: Word>(&mut self, test: impl FnOnce(&T, &T) -> bool) -> Step {
+        if test(&self.b(), &self.c()) { self.jump() } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn table_switch(&mut self) -> Step {
+        let case = self.b::<u32>().wrapping_sub(self.ip.x());
+        let number = if case < self.ip.y() { case as usize + 1 } else { 0 };
+        self.jump_by(self.ip.switch_number(number))
+    }
+
+    #[inline(always)]
+    pub(super) fn lookup_switch(&mut self) -> Step {
+        let (key, cases) = (self.b::<i32>(), self.ip.y() as usize);
+        let (mut case, mut remaining) = (1, cases);
+        while remaining > 1 {
+            let half = remaining / 2;
+            let reached = self.ip.switch_number(cases + case + half) <= key;
+            case = std::hint::select_unpredictable(reached, case + half, case);
+            remaining -= half;
+        }
+        // The translator makes a jump of a switch without cases.
+        let found = self.ip.switch_number(cases + case) == key;
+        self.jump_by(self.ip.switch_number(if found { case } else { 0 }))
+    }
+}

@@ -1,0 +1,245 @@
+//! Handlers that call and return. None of them recurses or allocates.
+
+use std::sync::atomic::{Ordering, compiler_fence};
+
+use minijvm_heap::Ref;
+use minijvm_loader::{Class, Dispatch, Method, Type};
+
+use super::Exit;
+use super::machine::{Break, Machine, Step, ensure};
+use super::objects::{non_null, rooted, type_from};
+use super::word::{Object, Stored, Word};
+use crate::code::Mode;
+use crate::native::{LeafFn, Slots};
+use crate::stack::Fp;
+use crate::state;
+
+/// What a call demands of its first argument.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Receiver {
+    Absent,
+    NonNull,
+    /// Its type is the inline cache's guard.
+    Guarded,
+    /// It implements the guard, which the verifier doesn't prove for an interface.
+    Implementing,
+}
+
+#[inline(always)]
+pub(super) fn method_from(bits: u64) -> Method {
+    // SAFETY: code holds only methods that live as long as it does, and a `MemberName` keeps its own alive.
+    unsafe { Method::from_bits(bits) }
+}
+
+/// The method that a `MemberName` stands for.
+#[inline(always)]
+fn member_target(member: Ref, offset: usize) -> Step<Method> {
+    let bits = member.get(offset);
+    ensure(bits != 0, Exit::NullPointer).map(|()| method_from(bits))
+}
+
+impl Machine<'_> {
+    #[inline(always)]
+    fn first_argument(&self) -> u64 {
+        if self.mode == Mode(0) { 0 } else { self.fp.get(self.ip.argument(0).into()) }
+    }
+
+    #[inline(always)]
+    fn receiver(&self, demand: Receiver) -> Step<Ref> {
+        let receiver = non_null(Object::from_slot(self.first_argument()))?;
+        let fits = match demand {
+            Receiver::Absent | Receiver::NonNull => true,
+            Receiver::Guarded => Type::of(receiver).bits() == self.ip.guard(),
+            Receiver::Implementing => Type::of(receiver).is_subtype_quick(type_from(self.ip.guard())),
+        };
+        ensure(fits, Exit::Select).map(|()| receiver)
+    }
+
+    #[inline(always)]
+    fn check_receiver(&self, demand: Receiver) -> Step {
+        if demand == Receiver::Absent { Ok(()) } else { self.receiver(demand).map(drop) }
+    }
+
+    /// Reads `xy` before the guard, since a cache that is being rewritten loses its guard first.
+    #[inline(always)]
+    fn cached_operand(&self, demand: Receiver) -> Step<u64> {
+        let operand = self.ip.xy();
+        compiler_fence(Ordering::Acquire);
+        self.check_receiver(demand).map(|()| operand)
+    }
+
+    /// Copies the arguments to where the callee's frame will be, and the first one to the accumulator.
+    #[inline(always)]
+    fn pass_arguments(&mut self) -> Fp {
+        let callee = self.fp.plus(self.ip.operand(1).into());
+        self.accumulator = self.first_argument();
+        callee.set(0, self.accumulator);
+        if self.mode == Mode::SPREAD {
+            let first = usize::from(self.ip.argument(0));
+            (1..self.ip.argument(1).into()).for_each(|n| callee.set(n, self.fp.get(first + n)));
+        } else {
+            (1..self.mode.0.into()).for_each(|n| callee.set(n, self.fp.get(self.ip.argument(n).into())));
+        }
+        callee
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, callee: Fp, method: Method) -> Step {
+        self.poll(callee, Exit::CheckStack)?;
+        callee.link(self.ip, self.fp, Some(method));
+        (self.fp, self.ip) = (callee, state::entry(method));
+        Err(Break::Jumped)
+    }
+
+    #[inline(always)]
+    fn call(&mut self, method: Option<Method>) -> Step {
+        let method = method.ok_or_else(|| Break::from(Exit::Select))?;
+        let callee = self.pass_arguments();
+        self.enter(callee, method)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_direct(&mut self, demand: Receiver) -> Step {
+        self.call(Some(method_from(self.cached_operand(demand)?)))
+    }
+
+    #[inline(always)]
+    pub(super) fn call_virtual(&mut self, demand: Receiver) -> Step {
+        self.call(Type::of(self.receiver(demand)?).virtual_method(self.ip.operand(2)))
+    }
+
+    #[inline(always)]
+    pub(super) fn call_interface(&mut self, demand: Receiver) -> Step {
+        self.call(Type::of(self.receiver(demand)?).interface_method(type_from(self.ip.x()), self.ip.operand(2)))
+    }
+
+    #[inline(always)]
+    fn pass_arguments_and_appendix(&mut self) -> Fp {
+        let callee = self.pass_arguments();
+        let appendix = rooted(self.ip.guard()).to_slot();
+        callee.set(self.ip.operand(2).into(), appendix);
+        if self.mode == Mode(0) {
+            self.accumulator = appendix;
+        }
+        callee
+    }
+
+    #[inline(always)]
+    pub(super) fn call_with_appendix(&mut self, demand: Receiver) -> Step {
+        self.check_receiver(demand)?;
+        let callee = self.pass_arguments_and_appendix();
+        self.enter(callee, method_from(self.ip.xy()))
+    }
+
+    /// The method behind `handle.form.vmentry`.
+    #[inline(always)]
+    fn lambda_form(&self, handle: Ref) -> Step<Method> {
+        let layout = self.thread.runtime().member_offsets.get();
+        let form = non_null(handle.get_ref(layout.form))?;
+        member_target(non_null(form.get_ref(layout.vmentry))?, layout.target)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_handle(&mut self) -> Step {
+        self.call(Some(self.lambda_form(self.receiver(Receiver::NonNull)?)?))
+    }
+
+    /// `invokeBasic` as the target of another call: the frame becomes the lambda form's.
+    #[inline(always)]
+    pub(super) fn enter_handle(&mut self) -> Step {
+        self.accumulator = self.fp.get(0);
+        let method = self.lambda_form(non_null(Object::from_slot(self.accumulator))?)?;
+        self.fp.link(self.fp.call_site(), self.fp.caller(), Some(method));
+        self.ip = state::entry(method);
+        Err(Break::Jumped)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_member(&mut self, dispatches: bool) -> Step {
+        let callee = self.pass_arguments();
+        let member = non_null(Object::from_slot(callee.get(self.ip.operand(2).into())))?;
+        let named = member_target(member, self.thread.runtime().member_offsets.get().target)?;
+        if named.is_static() {
+            return self.enter(callee, named);
+        }
+        let receiver = Type::of(self.receiver(Receiver::NonNull)?);
+        let selected = match named.dispatch() {
+            Dispatch::Virtual(index) if dispatches => receiver.virtual_method(index),
+            Dispatch::Interface(index) if dispatches => receiver.interface_method(named.class().ty(), index),
+            _ => Some(named),
+        };
+        self.enter(callee, selected.ok_or_else(|| Break::from(Exit::SelectMember))?)
+    }
+
+    #[inline(always)]
+    fn run_leaf(&mut self, arguments: Fp) -> Step<u64> {
+        // SAFETY: `xy` of a leaf instruction is written from a `LeafFn`.
+        let leaf = unsafe { std::mem::transmute::<u64, LeafFn>(self.ip.xy()) };
+        let result = leaf(self.thread, Slots::of(arguments));
+        self.double_accumulator = 0.0; // Dead after a call, so this spares saving it around the leaf.
+        result.ok_or_else(|| Exit::LeafDeclined.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn call_leaf(&mut self, demand: Receiver) -> Step {
+        self.check_receiver(demand)?;
+        let arguments = self.pass_arguments();
+        let result = self.run_leaf(arguments)?;
+        self.result(result)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_leaf_with_appendix(&mut self) -> Step {
+        self.check_receiver(Receiver::NonNull)?;
+        let arguments = self.pass_arguments_and_appendix();
+        let result = self.run_leaf(arguments)?;
+        self.result(result)
+    }
+
+    #[inline(always)]
+    pub(super) fn enter_leaf(&mut self) -> Step {
+        let result = self.run_leaf(self.fp)?;
+        self.return_to_caller(Some(result))
+    }
+
+    /// A constructor that only calls `Object`'s has work to do only for a finalizable object.
+    #[inline(always)]
+    pub(super) fn inline_constructor(&mut self) -> Step {
+        if Class::of(self.receiver(Receiver::NonNull)?).has_finalizer() {
+            std::hint::cold_path();
+            return self.call_direct(Receiver::NonNull);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn inline_square_root(&mut self) -> Step {
+        self.result(f64::from_slot(self.first_argument()).sqrt().to_bits())
+    }
+
+    #[inline(always)]
+    pub(super) fn inline_getter<T: Stored>(&mut self, demand: Receiver) -> Step {
+        let offset = self.cached_operand(demand)?;
+        self.result(T::load(self.receiver(Receiver::NonNull)?, offset as usize))
+    }
+
+    #[inline(always)]
+    fn return_to_caller(&mut self, value: Option<u64>) -> Step {
+        (self.ip, self.fp) = (self.fp.call_site(), self.fp.caller());
+        if let Some(value) = value {
+            self.result(value)?;
+        }
+        self.ip = self.ip.plus_cells(2);
+        Err(Break::Jumped)
+    }
+
+    #[inline(always)]
+    pub(super) fn return_value<T: Word>(&mut self, narrow: impl FnOnce(T) -> T) -> Step {
+        self.return_to_caller(Some(narrow(self.c()).to_slot()))
+    }
+
+    #[inline(always)]
+    pub(super) fn return_void(&mut self) -> Step {
+        self.return_to_caller(None)
+    }
+}

@@ -1,0 +1,91 @@
+//! Derives the dispatch table from the table of operations and the list of fused sequences.
+
+use std::marker::PhantomData;
+
+use super::Exit;
+use super::calls::Receiver;
+use super::driver::{Handler, handler};
+use super::machine::{Machine, Step};
+use super::word::Object;
+use crate::code::{FUSED, Mode, Opcode, Operation, operations, sequences};
+
+/// What one opcode does. On success `ip` is past all of its instructions.
+pub(super) trait Behaviour {
+    fn run(machine: &mut Machine) -> Step;
+}
+
+/// One operation in one mode.
+struct Single<const OPERATION: u8, const MODE: u8>;
+
+/// Two behaviours in a row, with no dispatch between them.
+struct Then<First, Second>(PhantomData<(First, Second)>);
+
+impl<First: Behaviour, Second: Behaviour> Behaviour for Then<First, Second> {
+    #[inline(always)]
+    fn run(machine: &mut Machine) -> Step {
+        First::run(machine)?;
+        Second::run(machine)
+    }
+}
+
+/// An entry is empty where an operation lacks the mode.
+pub(super) type Table = [Option<Handler>; Opcode::PLAIN + FUSED.len()];
+
+/// Instantiates a handler only where there is one.
+struct Entry<const OPERATION: u8, const MODE: u8>;
+
+impl<const OPERATION: u8, const MODE: u8> Entry<OPERATION, MODE>
+where
+    Single<OPERATION, MODE>: Behaviour,
+{
+    const HANDLER: Option<Handler> = match Operation::ALL[OPERATION as usize].supports(Mode(MODE)) {
+        true => Some(handler::<Single<OPERATION, MODE>>),
+        false => None,
+    };
+}
+
+macro_rules! singles {
+    ($($name:ident($($role:ident),*) $form:ident => $method:ident $(::<$type:ty>)? ($($argument:expr),*);)*) => {
+        $(impl<const MODE: u8> Behaviour for Single<{ Operation::$name as u8 }, MODE> {
+            #[inline(always)]
+            fn run(machine: &mut Machine) -> Step {
+                (machine.mode, machine.form) = (Mode(MODE), const { Operation::$name.form() });
+                machine.$method$(::<$type>)?($($argument),*)?;
+                machine.ip = machine.ip.plus_cells(machine.ip.cells(machine.form));
+                Ok(())
+            }
+        })*
+
+        const SINGLES: &[[Option<Handler>; Mode::COUNT as usize]] = &[$(singles!(@modes $name 0 1 2 3 4 5 6 7)),*];
+    };
+    (@modes $name:ident $($mode:literal)*) => {
+        [$(Entry::<{ Operation::$name as u8 }, $mode>::HANDLER),*]
+    };
+}
+operations!(singles);
+
+macro_rules! fused {
+    ($($($name:ident $mode:literal),+;)*) => {
+        &[$(handler::<fused!(@chain $($name $mode),+)>),*]
+    };
+    (@chain $name:ident $mode:literal) => {
+        Single<{ Operation::$name as u8 }, $mode>
+    };
+    (@chain $name:ident $mode:literal, $($rest:tt)+) => {
+        Then<fused!(@chain $name $mode), fused!(@chain $($rest)+)>
+    };
+}
+
+pub(super) static HANDLERS: Table = {
+    let sequences: &[Handler] = sequences!(fused);
+    let mut table: Table = [None; _];
+    let mut opcode = 0;
+    while opcode < table.len() {
+        table[opcode] = match opcode.checked_sub(Opcode::PLAIN) {
+            None => SINGLES.as_flattened()[opcode],
+            Some(sequence) => Some(sequences[sequence]),
+        };
+        opcode += 1;
+    }
+    table
+};

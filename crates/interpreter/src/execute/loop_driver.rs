@@ -1,0 +1,34 @@
+//! The driver of builds in which a final call may not become a jump: the same handlers, called from a loop.
+
+use super::handlers::{Behaviour, HANDLERS};
+use super::machine::{Break, Machine, Step};
+use super::{Exit, Start};
+use crate::Thread;
+use crate::code::{Form, Mode};
+
+pub(super) type Handler = fn(&mut Machine) -> Step;
+
+pub(super) fn handler<B: Behaviour>(machine: &mut Machine) -> Step {
+    B::run(machine)
+}
+
+/// Runs handlers from the thread's position until one exits.
+pub(crate) fn run(thread: &Thread, start: Start) -> Exit {
+    let (ip, fp) = thread.stack().position();
+    let (accumulator, double_accumulator) = (start.accumulators[0], f64::from_bits(start.accumulators[1]));
+    let mut machine = Machine { ip, fp, accumulator, double_accumulator, thread, mode: Mode::SLOTS, form: Form::Plain };
+    let mut opcode = start.opcode.unwrap_or(ip.opcode());
+    loop {
+        if thread.is_counting() {
+            thread.count(opcode, machine.ip, machine.fp);
+        }
+        opcode = match HANDLERS[usize::from(opcode.0)].expect("an opcode with a handler")(&mut machine) {
+            Ok(()) | Err(Break::Jumped) => machine.ip.opcode(),
+            Err(Break::As(opcode)) => opcode,
+            Err(Break::Exit(exit)) => {
+                thread.stack().set_position(machine.ip, machine.fp);
+                return exit;
+            }
+        };
+    }
+}

@@ -1,0 +1,216 @@
+//! Class initialization (JVMS 5.5). The numbers are the specification's steps.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use minijvm_classfile::{Constant, Kind};
+use minijvm_heap::{Handle, Root};
+use minijvm_loader::{Class, State, errors};
+use parking_lot::{Condvar, Mutex};
+
+use crate::sync::Wait;
+use crate::{Result, Thread, Thrown, state};
+
+const WRAPPER: &str = "java/lang/ExceptionInInitializerError";
+
+/// How often a waiting thread lets the observer look for a deadlock.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+/// What made a class initialize.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Trigger {
+    Launch,
+    New,
+    GetStatic,
+    PutStatic,
+    InvokeStatic,
+    Superclass,
+    Superinterface,
+    Reflection,
+    MethodHandle,
+    Jni,
+    Vm,
+}
+
+#[derive(Default)]
+pub(crate) struct Initialization {
+    /// The specification's lock LC. It is not the mirror's monitor, so Java code cannot hold it.
+    lock: Mutex<()>,
+    finished: Condvar,
+    /// The id of the thread that is initializing the class, or 0.
+    initializer: AtomicU32,
+    /// The cause that each later `NoClassDefFoundError` gets.
+    failure: OnceLock<Root>,
+}
+
+enum Claim {
+    Ours,
+    Recursive,
+    Done,
+    Failed,
+}
+
+/// The [`Thread::id`] of the thread that is initializing `class` now.
+#[inline]
+pub fn initializing_thread(class: Class) -> Option<u32> {
+    let state = class.existing_extension::<state::ClassState>()?;
+    Some(state.initialization.initializer.load(Ordering::Relaxed)).filter(|&id| id != 0)
+}
+
+impl Thread {
+    /// Initializes `class` if no thread has yet. On success it is initialized, or this thread is in the middle of that.
+    #[inline]
+    pub fn initialize(&self, class: Class, trigger: Trigger) -> Result<()> {
+        if class.is_initialized() { Ok(()) } else { initialize(self, class, trigger) }
+    }
+}
+
+fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Result<()> {
+    let (observer, _scope) = (thread.runtime().observer(), thread.mutator().scope());
+    thread.check_stack()?;
+    minijvm_linker::link(thread, class)?;
+    match claim(thread, class) {
+        Claim::Recursive => {
+            observer.initialization_reentered(thread, class, trigger);
+            return Ok(()); // 3
+        }
+        Claim::Done => return Ok(()),                         // 4
+        Claim::Failed => return Err(unusable(thread, class)), // 5
+        Claim::Ours => observer.initialization_claimed(thread, class, trigger),
+    }
+    log::debug!("initializing {class} for {trigger:?}");
+    let prepared = store_constant_strings(thread, class) // 6
+        .and_then(|()| initialize_supertypes(thread, class)); // 7
+    let outcome = prepared.and_then(|()| run_initializer(thread, class)); // 9
+    let failure = outcome.err().and_then(|Thrown| thread.take_exception());
+    observer.initialization_finished(thread, class, failure);
+    let Some(exception) = failure else {
+        finish(class, State::Initialized); // 10
+        return Ok(());
+    };
+    record_failure(thread, class, exception);
+    finish(class, State::Failed); // 7 and 12
+    if prepared.is_err() || thread.registry().is_instance(exception, "java/lang/Error") {
+        return Err(thread.throw_object(exception));
+    }
+    Err(thread.throw_made(thread.construct(WRAPPER, "(Ljava/lang/Throwable;)V", &[exception.into()]))) // 11
+}
+
+/// Steps 1 to 6: waits while another thread initializes the class, and takes it on if nobody has.
+fn claim(thread: &Thread, class: Class) -> Claim {
+    let initialization = &state::of_class(class).initialization;
+    loop {
+        let held = initialization.lock.lock(); // 1
+        match class.state() {
+            State::Initializing if initializing_thread(class) == Some(thread.id()) => return Claim::Recursive,
+            State::Initializing => drop(held),
+            State::Initialized => return Claim::Done,
+            State::Failed => return Claim::Failed,
+            State::Loaded | State::Linked => {
+                initialization.initializer.store(thread.id(), Ordering::Relaxed); // 6
+                class.set_state(State::Initializing);
+                return Claim::Ours;
+            }
+        }
+        wait_for_initializer(thread, class, initialization); // 2
+    }
+}
+
+fn wait_for_initializer(thread: &Thread, class: Class, initialization: &Initialization) {
+    let wait = || {
+        let unfinished = |(): &mut ()| class.state() == State::Initializing;
+        initialization.finished.wait_while_for(&mut initialization.lock.lock(), unfinished, PATIENCE).timed_out()
+    };
+    thread.sync.set_waiting(Wait::Initialization(class));
+    while thread.mutator().blocked(wait) {
+        thread.runtime().observer().still_waiting(thread, class);
+    }
+    thread.sync.set_waiting(Wait::None);
+}
+
+fn finish(class: Class, outcome: State) {
+    let initialization = &state::of_class(class).initialization;
+    let _held = initialization.lock.lock();
+    initialization.initializer.store(0, Ordering::Relaxed);
+    class.set_state(outcome);
+    initialization.finished.notify_all();
+}
+
+/// Numbers with a `ConstantValue` were stored when the class was prepared; strings have to be made.
+fn store_constant_strings(thread: &Thread, class: Class) -> Result<()> {
+    let Some(file) = class.file() else { return Ok(()) };
+    for field in class.fields().filter(|field| field.is_static() && field.kind() == Kind::Reference) {
+        if let Some(Constant::String(text)) = file.constant_value(field.member()) {
+            thread.set_field(class.mirror(thread.mutator()), field, thread.literal(file.pool(), text)?.into());
+        }
+    }
+    Ok(())
+}
+
+/// A class needs its superclass, and its superinterfaces that declare a default method. An interface needs none.
+fn initialize_supertypes(thread: &Thread, class: Class) -> Result<()> {
+    if class.is_interface() {
+        return Ok(());
+    }
+    class.superclass().map_or(Ok(()), |superclass| thread.initialize(superclass, Trigger::Superclass))?;
+    initialize_superinterfaces(thread, class, &mut Vec::new())
+}
+
+/// Depth first, each interface after its own superinterfaces.
+fn initialize_superinterfaces(thread: &Thread, of: Class, seen: &mut Vec<Class>) -> Result<()> {
+    thread.check_stack()?;
+    for &interface in of.interfaces() {
+        if seen.contains(&interface) {
+            continue;
+        }
+        seen.push(interface);
+        initialize_superinterfaces(thread, interface, seen)?;
+        let has_default = || interface.methods().any(|method| !method.is_abstract() && !method.is_static());
+        if !interface.is_initialized() && has_default() {
+            thread.initialize(interface, Trigger::Superinterface)?;
+        }
+    }
+    Ok(())
+}
+
+fn run_initializer(thread: &Thread, class: Class) -> Result<()> {
+    let initializer = class.declared_method("<clinit>", "()V").filter(|method| method.is_static());
+    let Some(initializer) = initializer else { return Ok(()) };
+    thread.runtime().observer().initializer_started(thread, class);
+    thread.call(initializer, &[]).map(drop)
+}
+
+/// Keeps an account of `exception`, as HotSpot does; the exception itself could keep anything alive.
+fn record_failure(thread: &Thread, class: Class, exception: Handle) {
+    match describe_failure(thread, exception) {
+        Ok(account) => drop(state::of_class(class).initialization.failure.set(class.owner().root(Some(account.raw())))),
+        Err(Thrown) => drop(thread.take_exception()),
+    }
+}
+
+fn describe_failure(thread: &Thread, exception: Handle) -> Result<Handle> {
+    let throwable = thread.registry().well_known().throwable;
+    let text = |object: Handle, class: Class, field: &str| {
+        thread.get_field(object, class.declared_field(field)?).object().map(|string| thread.string(string))
+    };
+    let message = text(exception, throwable, "detailMessage").map(|message| format!(": {message}")).unwrap_or_default();
+    let thread_class = thread.boot_class("java/lang/Thread")?;
+    let name = thread.object().and_then(|object| text(object, thread_class, "name")).unwrap_or_default();
+    let summary = format!("Exception {}{message} [in thread \"{name}\"]", Class::of_handle(exception).java_name());
+    let account = thread.runtime().host().new_throwable(thread, WRAPPER, &summary, None)?;
+    if let Some(get_trace) = throwable.declared_method("getStackTrace", "()[Ljava/lang/StackTraceElement;") {
+        let trace = thread.call(get_trace, &[exception.into()])?;
+        thread.call_method(account, "setStackTrace", "([Ljava/lang/StackTraceElement;)V", &[trace])?;
+    }
+    Ok(account)
+}
+
+fn unusable(thread: &Thread, class: Class) -> Thrown {
+    thread.runtime().observer().found_unusable(thread, class);
+    let message = format!("Could not initialize class {}", class.java_name());
+    match state::of_class(class).initialization.failure.get().and_then(|root| root.get()) {
+        Some(cause) => thread.throw_caused(errors::NO_CLASS_DEFINITION, &message, thread.mutator().handle(cause)),
+        None => thread.throw(errors::NO_CLASS_DEFINITION, &message),
+    }
+}

@@ -1,0 +1,47 @@
+//! What the interpreter tells whoever explains a run.
+
+use minijvm_heap::Handle;
+use minijvm_loader::{Class, Event, Field, Method};
+
+use crate::{Args, Thread, Trigger, Value};
+
+/// Each call is made on the thread concerned, whose innermost frame is the place of the event.
+#[allow(unused_variables)]
+pub trait Observer: Sync {
+    fn class_event(&self, thread: &Thread, event: Event) {}
+
+    /// The thread will initialize `class`, its supertypes first.
+    fn initialization_claimed(&self, thread: &Thread, class: Class, trigger: Trigger) {}
+    /// The thread uses a class that it is itself initializing. Every use is told if its statics are watched.
+    fn initialization_reentered(&self, thread: &Thread, class: Class, trigger: Trigger) {}
+    /// `<clinit>` is about to run.
+    fn initializer_started(&self, thread: &Thread, class: Class) {}
+    /// Told before waiting threads wake. `failure` is what `<clinit>` or a supertype's initialization threw.
+    fn initialization_finished(&self, thread: &Thread, class: Class, failure: Option<Handle>) {}
+    /// The thread is about to get `NoClassDefFoundError` for a class whose initialization failed.
+    fn found_unusable(&self, thread: &Thread, class: Class) {}
+    /// Told five times a second while the thread waits for another to initialize `class`.
+    fn still_waiting(&self, thread: &Thread, class: Class) {}
+
+    /// Whether to be told of each access to the class's statics, until it is initialized.
+    fn watches_statics(&self, class: Class) -> bool {
+        false
+    }
+    fn static_read(&self, thread: &Thread, field: Field, value: Value) {}
+    /// Told before the store.
+    fn static_write(&self, thread: &Thread, field: Field, value: Value) {}
+
+    /// Whether to be told of each call of a method that has bytecode.
+    fn watches_calls(&self, method: Method) -> bool {
+        false
+    }
+    fn entered(&self, thread: &Thread, method: Method, arguments: Args) {}
+
+    /// The innermost frame stands at the handler.
+    fn caught(&self, thread: &Thread, exception: Handle) {}
+}
+
+/// Watches nothing.
+pub(crate) struct Nobody;
+
+impl Observer for Nobody {}

@@ -1,0 +1,81 @@
+//! Entering a method that is new, native or intrinsic. Its frame exists, and holds only the arguments.
+
+use minijvm_loader::{Method, errors};
+
+use super::{Shortcut, at_entry};
+use crate::code::{Instruction, Ip, Operation};
+use crate::execute::Start;
+use crate::{Args, Result, Thread, state, sync, translate};
+
+static ENTER_NATIVE: Instruction = Instruction::new(Operation::EnterNative);
+static ENTER_HANDLE: Instruction = Instruction::new(Operation::EnterHandle);
+
+fn go_on_at(thread: &Thread, ip: Ip) -> Start {
+    thread.stack().set_position(ip, thread.stack().position().1);
+    at_entry(thread)
+}
+
+/// Decides, on a method's first call, where its calls enter.
+pub(super) fn prepare(thread: &Thread, method: Method) -> Result<Start> {
+    let entry = if method.is_signature_polymorphic() {
+        if method.name() != "invokeBasic" {
+            let message = format!("cannot call {method} except by an invoke instruction");
+            return Err(thread.throw("java/lang/UnsupportedOperationException", &message));
+        }
+        thread.runtime().member_offsets.set(thread.runtime().host().member_layout());
+        Ip::of_stub(&ENTER_HANDLE)
+    } else if let Shortcut::Leaf(leaf) = Shortcut::of(thread, method) {
+        let stub = Instruction::new(Operation::EnterLeaf).with_xy(leaf as usize as u64);
+        Ip::of_stub(state::of_method(method).leaf.get_or_init(|| stub))
+    } else {
+        body(thread, method)?
+    };
+    state::set_entry(method, entry);
+    Ok(go_on_at(thread, entry))
+}
+
+/// Runs the method itself, after its intrinsic declined.
+pub(super) fn enter_body(thread: &Thread, method: Method) -> Result<Start> {
+    body(thread, method).map(|entry| go_on_at(thread, entry))
+}
+
+fn body(thread: &Thread, method: Method) -> Result<Ip> {
+    if method.is_native() {
+        return Ok(Ip::of_stub(&ENTER_NATIVE));
+    }
+    let (runtime, slot) = (thread.runtime(), &state::of_method(method).code);
+    if let Some(code) = slot.get() {
+        return Ok(code.at(0));
+    }
+    if method.is_abstract() {
+        return Err(thread.throw(errors::ABSTRACT_METHOD, &method.to_string()));
+    }
+    // Reflection, JNI and method handles could otherwise reach code that was never verified.
+    minijvm_linker::link(thread, method.class())?;
+    let code = translate::translate(method, runtime.observer().watches_calls(method))
+        .map_err(|reason| thread.throw(errors::VERIFY, &format!("cannot run {method}: {reason}")))?;
+    log::trace!("translated {method}");
+    runtime.patcher.prepare(&code);
+    Ok(slot.get_or_init(|| code).at(0))
+}
+
+/// Calls a native method, and returns from its frame.
+pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
+    let (host, fp) = (thread.runtime().host(), thread.stack().position().1);
+    let arguments = Args::of(fp);
+    let monitor = method.is_synchronized().then(|| match method.is_static() {
+        true => method.class().mirror(thread.mutator()),
+        false => arguments.this(),
+    });
+    monitor.inspect(|&monitor| sync::lock(thread, monitor));
+    let result = match state::of_method(method).native.get_or_init(|| host.bind_native(method)) {
+        Some(native) => native(thread, arguments),
+        None => host.call_jni(thread, method, arguments),
+    };
+    monitor.map_or(Ok(()), |monitor| sync::unlock(thread, monitor))?;
+    let bits = result?.bits();
+    let (call, caller) = (fp.call_site(), fp.caller());
+    caller.set(call.operand(0).into(), bits);
+    thread.stack().set_position(call.plus_cells(2), caller);
+    Ok(Start { opcode: None, accumulators: [bits, 0] })
+}

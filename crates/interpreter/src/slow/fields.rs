@@ -1,0 +1,102 @@
+//! Resolves the instructions that name a field or a constant.
+
+use minijvm_classfile::Kind;
+use minijvm_heap::Ref;
+use minijvm_loader::{Field, errors};
+
+use super::Site;
+use crate::code::{Mode, Operation::*, Rewrite};
+use crate::constants::is_constant;
+use crate::execute::Start;
+use crate::{Result, Trigger, Value};
+
+impl Site<'_> {
+    fn is_store(self) -> bool {
+        !self.opcode().operation().roles()[0].is_output()
+    }
+}
+
+/// Resolves the field, and makes the checks that depend on the instruction (JVMS 6.5, "Linking Exceptions").
+fn resolve_field(site: Site, index: u16, is_static: bool) -> Result<Field> {
+    let (thread, class, method) = (site.thread, site.class(), site.code.method);
+    let field = minijvm_linker::resolve_field(thread, class, index)?;
+    let kind = if is_static { "static" } else { "non-static" };
+    let name = || Ok(format!("{}.{}", site.named_class(index)?.java_name(), field.name()));
+    if field.is_static() != is_static {
+        return Err(thread.throw(errors::INCOMPATIBLE_CHANGE, &format!("Expected {kind} field {}", name()?)));
+    }
+    if !site.is_store() || !field.is_final() || class.is_trusted() || class.is_magic_accessor() {
+        return Ok(field);
+    }
+    let initializer = if is_static { "<clinit>" } else { "<init>" };
+    let fault = if field.class() != class {
+        format!("class ({}) than the field's declaring class", class.java_name())
+    } else if method.file().version().major >= 53 && method.name() != initializer {
+        format!("method ({}) than the initializer method {initializer} ", method.name())
+    } else {
+        return Ok(field);
+    };
+    let message = format!("Update to {kind} final field {} attempted from a different {fault}", name()?);
+    Err(thread.throw(errors::ILLEGAL_ACCESS, &message))
+}
+
+fn width(kind: Kind) -> u16 {
+    match kind {
+        Kind::Boolean => 1,
+        Kind::Byte => 8,
+        Kind::Char | Kind::Short => 16,
+        Kind::Long | Kind::Double => 64,
+        _ => 32,
+    }
+}
+
+pub(super) fn resolve_instance(site: Site, index: u16) -> Result<Start> {
+    let field = resolve_field(site, index, false)?;
+    let rewrite = match site.opcode().operation() {
+        _ if !(site.is_store() && field.is_volatile()) => Rewrite::to(site.opcode()),
+        PutRef => site.rewrite_to(PutVolatileRef),
+        PutDouble => site.rewrite_to(PutVolatileDouble).a(width(field.kind())),
+        _ => site.rewrite_to(PutVolatile).a(width(field.kind())),
+    };
+    Ok(site.resolved(rewrite.x_and_y(field.offset() as u32, site.ip().y())))
+}
+
+pub(super) fn resolve_static(site: Site, index: u16) -> Result<Start> {
+    let (thread, is_store) = (site.thread, site.is_store());
+    let field = resolve_field(site, index, true)?;
+    let class = field.class();
+    thread.initialize(class, if is_store { Trigger::PutStatic } else { Trigger::GetStatic })?;
+    if thread.is_watching(class) {
+        if !is_store {
+            return Ok(site.complete(thread.get_static(field)));
+        }
+        thread.set_static(field, site.value(field.kind(), site.input(1)));
+        return Ok(site.proceed());
+    }
+    if !is_store && is_constant(field) {
+        return Ok(site.resolved(load(site, thread.get_static(field))));
+    }
+    let rewrite = match site.opcode().operation() {
+        PutStaticRef if field.is_volatile() => site.rewrite_to(PutStaticFencedRef),
+        operation if operation == PutStaticFenced || is_store && field.is_volatile() => {
+            site.rewrite_to(PutStaticFenced).a(width(field.kind()))
+        }
+        _ => Rewrite::to(site.opcode()),
+    };
+    let rewrite = rewrite.x_and_y(class.mirror_root().bits(), field.offset() as u32);
+    Ok(if class.is_initialized() { site.resolved(rewrite) } else { site.resolved_for_initializer(class, rewrite) })
+}
+
+pub(super) fn resolve_constant(site: Site, index: u16) -> Result<Start> {
+    Ok(site.resolved(load(site, site.thread.constant(site.class(), index)?)))
+}
+
+/// An instruction that gives `value`.
+fn load(site: Site, value: Value) -> Rewrite {
+    let root = |object: Option<Ref>| site.class().owner().root(object).bits().into();
+    match value {
+        Value::Ref(object) => Rewrite::to(LoadRoot.opcode()).xy(root(object.map(|object| object.raw()))),
+        Value::Double(_) => Rewrite::to(MoveDouble.with(Mode::CONSTANT)).xy(value.bits()),
+        _ => Rewrite::to(Move.with(Mode::CONSTANT)).xy(value.bits()),
+    }
+}

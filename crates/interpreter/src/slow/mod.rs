@@ -1,0 +1,123 @@
+//! The slow paths: everything that may resolve, collect, block or throw.
+//!
+//! Each starts with the thread at an instruction that has had no effect yet, so the frame's reference map is the one
+//! from before that instruction. It then does the instruction's work, or makes a second try succeed, or throws.
+
+mod calls;
+mod entry;
+mod fields;
+mod objects;
+mod shortcut;
+mod site;
+mod unwind;
+
+use minijvm_classfile::bytecode::Instruction as Bytecode;
+use minijvm_loader::errors;
+
+use crate::code::{Form, Opcode};
+use crate::execute::{self, Exit, Start};
+use crate::{Args, Result, Thread, Thrown, state, sync};
+pub(crate) use shortcut::Shortcut;
+use site::Site;
+
+/// Runs the frame that was just pushed until it returns to its boundary, or an exception reaches that.
+pub(crate) fn run_to_boundary(thread: &Thread) -> Result<()> {
+    let mut start = at_entry(thread);
+    loop {
+        let exit = execute::run(thread, start);
+        if exit == Exit::Finish {
+            return Ok(());
+        }
+        let _scope = thread.mutator().scope();
+        start = match recover(thread, exit) {
+            Ok(start) => start,
+            Err(Thrown) => unwind::to_handler(thread)?,
+        };
+    }
+}
+
+/// A method starts with its first argument in the accumulator.
+fn at_entry(thread: &Thread) -> Start {
+    Start { opcode: None, accumulators: [thread.stack().position().1.get(0), 0] }
+}
+
+fn recover(thread: &Thread, exit: Exit) -> Result<Start> {
+    let (ip, fp) = thread.stack().position();
+    let method = fp.method().expect("a boundary only finishes");
+    if exit == Exit::Native {
+        return entry::call_native(thread, method);
+    }
+    match state::place(method, ip) {
+        Some((code, index)) => recover_in_code(Site { thread, code, index, fp }, exit),
+        None if exit == Exit::Prepare => entry::prepare(thread, method),
+        None if exit == Exit::LeafDeclined => entry::enter_body(thread, method),
+        None => Err(null_pointer(thread)),
+    }
+}
+
+fn recover_in_code(site: Site, exit: Exit) -> Result<Start> {
+    let thread = site.thread;
+    match exit {
+        Exit::Resolve => resolve(site),
+        Exit::Select | Exit::LeafDeclined => calls::link_and_call(site, exit),
+        Exit::SelectMember => calls::call_member(site),
+        Exit::Safepoint => {
+            thread.mutator().safepoint();
+            Ok(site.retry())
+        }
+        Exit::CheckStack => check_stack(site),
+        Exit::Allocate => objects::allocate(site),
+        Exit::NewMultiArray => objects::allocate_nested(site),
+        Exit::CheckType => objects::check_type(site),
+        Exit::CheckStore => objects::store_element(site),
+        Exit::Lock => {
+            sync::lock(thread, site.non_null(1)?);
+            Ok(site.proceed())
+        }
+        Exit::Unlock => sync::unlock(thread, site.non_null(1)?).map(|()| site.proceed()),
+        Exit::RegisterFinalizer => {
+            thread.runtime().host().register_finalizer(thread, site.non_null(1)?).map(|()| site.proceed())
+        }
+        Exit::Observe => {
+            thread.runtime().observer().entered(thread, site.code.method, Args::of(site.fp));
+            Ok(site.proceed())
+        }
+        Exit::Throw => Err(thread.throw_made(site.non_null(1))),
+        Exit::NullPointer => Err(null_pointer(thread)),
+        Exit::OutOfBounds => Err(objects::out_of_bounds(site)),
+        Exit::DivisionByZero => Err(thread.throw("java/lang/ArithmeticException", "/ by zero")),
+        Exit::Finish | Exit::Prepare | Exit::Native => unreachable!("only stubs exit with {exit:?}"),
+    }
+}
+
+/// The JDK asks for the helpful message only when someone reads it.
+fn null_pointer(thread: &Thread) -> Thrown {
+    thread.throw("java/lang/NullPointerException", "")
+}
+
+/// Serves a call whose poll failed, and the start of a method with a large frame.
+fn check_stack(site: Site) -> Result<Start> {
+    site.thread.mutator().safepoint();
+    site.callee_frame()?;
+    Ok(if site.opcode().operation().form() == Form::Call { site.retry() } else { site.proceed() })
+}
+
+/// Resolves the instruction's symbolic reference (JVMS 5.4.3), and rewrites it to hold the result.
+fn resolve(site: Site) -> Result<Start> {
+    use Bytecode::*;
+    match site.bytecode() {
+        GetField(index) | PutField(index) => fields::resolve_instance(site, index),
+        GetStatic(index) | PutStatic(index) => fields::resolve_static(site, index),
+        Ldc(index) | Ldc2(index) => fields::resolve_constant(site, index),
+        Invoke(..) | InvokeDynamic(_) => calls::link_and_call(site, Exit::Resolve),
+        New(_) => objects::resolve_new(site),
+        NewArray(_) | NewReferenceArray(_) => objects::resolve_type(site),
+        CheckCast(_) | InstanceOf(_) => objects::resolve_type_test(site),
+        _ => Err(site.thread.throw(errors::VERIFY, "an instruction has nothing to resolve")),
+    }
+}
+
+/// Runs the instruction once as `opcode`, whatever it holds.
+fn once(site: Site, opcode: Opcode) -> Start {
+    Start { opcode: Some(opcode), ..site.retry() }
+}

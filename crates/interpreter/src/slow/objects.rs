@@ -1,0 +1,91 @@
+//! The slow paths of allocation, type tests and array accesses.
+
+use minijvm_classfile::bytecode::Instruction as Bytecode;
+use minijvm_loader::{Class, errors};
+
+use super::Site;
+use crate::code::{Operation, Rewrite};
+use crate::execute::Start;
+use crate::{Result, Thrown, Trigger};
+
+/// The class of what the instruction makes or tests for.
+fn operand_class(site: Site) -> Result<Class> {
+    use Bytecode::*;
+    let resolve = |index| minijvm_linker::resolve_class(site.thread, site.class(), index);
+    match site.bytecode() {
+        New(index) | NewMultiArray(index, _) | CheckCast(index) | InstanceOf(index) => resolve(index),
+        NewReferenceArray(index) => resolve(index)?.array_class(site.thread),
+        NewArray(kind) => Ok(site.thread.registry().primitive_array(kind)),
+        _ => Err(site.thread.throw(errors::VERIFY, "an instruction names no class")),
+    }
+}
+
+pub(super) fn resolve_new(site: Site) -> Result<Start> {
+    let class = operand_class(site)?;
+    site.thread.check_instantiable(class)?;
+    site.thread.initialize(class, Trigger::New)?;
+    let rewrite = Rewrite::to(site.opcode()).x_and_y(class.ty().bits(), class.shape().size() as u32);
+    Ok(if class.is_initialized() { site.resolved(rewrite) } else { site.resolved_for_initializer(class, rewrite) })
+}
+
+pub(super) fn resolve_type(site: Site) -> Result<Start> {
+    Ok(site.resolved(Rewrite::to(site.opcode()).x_and_y(operand_class(site)?.ty().bits(), 0)))
+}
+
+/// Testing null resolves nothing, so the class need not even exist.
+pub(super) fn resolve_type_test(site: Site) -> Result<Start> {
+    match site.object(1) {
+        Some(_) => resolve_type(site),
+        None if site.opcode().operation() == Operation::InstanceOf => Ok(site.complete(false)),
+        None => Ok(site.proceed()),
+    }
+}
+
+pub(super) fn allocate(site: Site) -> Result<Start> {
+    let class = operand_class(site)?;
+    let object = match site.opcode().operation() {
+        Operation::New => site.thread.new_object(class)?,
+        _ => site.thread.new_array(class, site.input(1) as i32)?,
+    };
+    Ok(site.complete(object))
+}
+
+pub(super) fn allocate_nested(site: Site) -> Result<Start> {
+    let class = operand_class(site)?;
+    let lengths: Vec<i32> = site.arguments().map(|bits| bits as i32).collect();
+    Ok(site.complete(site.thread.new_multi_array(class, &lengths)?))
+}
+
+/// A `checkcast` or `instanceof` that the quick test could not pass.
+pub(super) fn check_type(site: Site) -> Result<Start> {
+    let (thread, wanted, actual) = (site.thread, operand_class(site)?, Class::of_handle(site.non_null(1)?));
+    let passes = actual.is_subtype_of(wanted);
+    if passes && site.ip().y() == 0 && site.is_outlived_by(actual) {
+        let learnt = Rewrite::to(site.opcode()).x_and_y(wanted.ty().bits(), actual.ty().bits());
+        thread.runtime().patcher.revise(site.code, site.index, learnt);
+    }
+    match site.opcode().operation() {
+        Operation::InstanceOf => Ok(site.complete(passes)),
+        _ if passes => Ok(site.proceed()),
+        _ => Err(thread.throw("java/lang/ClassCastException", &minijvm_linker::cast_failure(thread, actual, wanted))),
+    }
+}
+
+/// An `aastore` within bounds that the quick test could not pass.
+pub(super) fn store_element(site: Site) -> Result<Start> {
+    let (array, value) = (site.non_null(1)?, site.non_null(2)?);
+    let class = Class::of_handle(value);
+    if !Class::of_handle(array).component().is_some_and(|component| class.is_subtype_of(component)) {
+        return Err(site.thread.throw("java/lang/ArrayStoreException", &class.java_name()));
+    }
+    array.set_element(site.input(0) as u32 as usize, Some(value));
+    Ok(site.proceed())
+}
+
+pub(super) fn out_of_bounds(site: Site) -> Thrown {
+    let is_load = site.opcode().operation().roles()[0].is_output();
+    let index = site.input(if is_load { 2 } else { 0 }) as i32;
+    let length = site.object(1).map_or(0, |array| array.length());
+    let message = format!("Index {index} out of bounds for length {length}");
+    site.thread.throw("java/lang/ArrayIndexOutOfBoundsException", &message)
+}

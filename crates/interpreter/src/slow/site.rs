@@ -1,0 +1,127 @@
+//! The instruction that a slow path serves, and the ways to go on from it.
+
+use minijvm_classfile::bytecode::Instruction as Bytecode;
+use minijvm_classfile::{Constant, Kind};
+use minijvm_heap::Handle;
+use minijvm_loader::Class;
+
+use super::once;
+use crate::code::{Code, Ip, Opcode, Operation, Rewrite};
+use crate::execute::Start;
+use crate::stack::{Fp, HEADER_SLOTS};
+use crate::{Result, Thread, Value};
+
+#[derive(Clone, Copy)]
+pub(super) struct Site<'thread> {
+    pub thread: &'thread Thread,
+    pub code: &'static Code,
+    pub index: usize,
+    pub fp: Fp,
+}
+
+impl Site<'_> {
+    pub(super) fn ip(self) -> Ip {
+        self.code.at(self.index)
+    }
+
+    /// The opcode as translated.
+    pub(super) fn opcode(self) -> Opcode {
+        self.code.origins[self.index].opcode
+    }
+
+    pub(super) fn bytecode(self) -> Bytecode<'static> {
+        self.code.bytecode(self.index)
+    }
+
+    /// The class whose code this is.
+    pub(super) fn class(self) -> Class {
+        self.code.method.class()
+    }
+
+    /// The class that the field or method reference at `index` names.
+    pub(super) fn named_class(self, index: u16) -> Result<Class> {
+        let class = match self.code.method.file().pool().get(index) {
+            Some(
+                Constant::Field { class, .. }
+                | Constant::Method { class, .. }
+                | Constant::InterfaceMethod { class, .. },
+            ) => class,
+            _ => 0,
+        };
+        minijvm_linker::resolve_class(self.thread, self.class(), class)
+    }
+
+    /// Whether this code may name `other` with nothing else to keep it loaded.
+    pub(super) fn is_outlived_by(self, other: Class) -> bool {
+        other.owner().is_permanent() || other.owner() == self.class().owner()
+    }
+
+    /// The bits of input `a`, `b` or `c`, by number. An accumulator only ever holds a copy of a slot.
+    pub(super) fn input(self, operand: usize) -> u64 {
+        let is_constant = operand == 2 && self.opcode().mode().has_constant();
+        if is_constant { self.ip().xy() } else { self.fp.get(self.ip().operand(operand).into()) }
+    }
+
+    pub(super) fn value(self, kind: Kind, bits: u64) -> Value {
+        Value::from_bits(self.thread.mutator(), kind, bits)
+    }
+
+    pub(super) fn object(self, operand: usize) -> Option<Handle> {
+        self.value(Kind::Reference, self.input(operand)).object()
+    }
+
+    pub(super) fn non_null(self, operand: usize) -> Result<Handle> {
+        self.thread.non_null(self.object(operand))
+    }
+
+    /// The bits of a call's arguments.
+    pub(super) fn arguments(self) -> impl Iterator<Item = u64> {
+        self.ip().call_cell().slots(self.opcode().mode()).map(move |slot| self.fp.get(slot.into()))
+    }
+
+    /// Where a callee's frame would start, if the stack has room.
+    pub(super) fn callee_frame(self) -> Result<Fp> {
+        let callee = self.fp.plus(usize::from(self.code.frame.size) + HEADER_SLOTS);
+        if callee.address() < self.thread.stack().limit.get() {
+            Ok(callee)
+        } else {
+            Err(self.thread.throw_stack_overflow())
+        }
+    }
+
+    /// Goes on at this instruction. The accumulators are filled again, since objects may have moved.
+    pub(super) fn retry(self) -> Start {
+        self.thread.stack().set_position(self.ip(), self.fp);
+        let reload = |slot: u16| if slot < self.code.frame.size { self.fp.get(slot.into()) } else { 0 };
+        Start { opcode: None, accumulators: self.code.origins[self.index].accumulated.map(reload) }
+    }
+
+    /// Goes on at the next instruction.
+    pub(super) fn proceed(self) -> Start {
+        Site { index: self.code.after(self.index), ..self }.retry()
+    }
+
+    /// Writes the instruction's result, and goes on.
+    pub(super) fn complete(self, result: impl Into<Value>) -> Start {
+        self.fp.set(self.ip().operand(0).into(), result.into().bits());
+        self.proceed()
+    }
+
+    /// A rewrite to `operation`, in the mode that the instruction has.
+    pub(super) fn rewrite_to(self, operation: Operation) -> Rewrite {
+        Rewrite::to(operation.with(self.opcode().mode()))
+    }
+
+    /// Gives the instruction its resolved form, and runs that.
+    pub(super) fn resolved(self, rewrite: Rewrite) -> Start {
+        self.thread.runtime().patcher.resolve(self.code, self.index, rewrite);
+        self.retry()
+    }
+
+    /// Runs `rewrite` while this thread is initializing `class`. Other threads must still come here, and wait.
+    pub(super) fn resolved_for_initializer(self, class: Class, rewrite: Rewrite) -> Start {
+        let stand_in = if self.thread.is_watching(class) { Operation::Unresolved } else { Operation::Guarded };
+        self.thread.runtime().patcher.resolve_behind(stand_in, self.code, self.index, rewrite);
+        once(self, rewrite.opcode)
+    }
+}

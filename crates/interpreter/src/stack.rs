@@ -1,0 +1,136 @@
+//! A thread's Java stack: untagged 64-bit slots in one mapping, growing upwards.
+//!
+//! ```text
+//! ... caller's slots | method | caller's fp | call site | arguments, locals, temporaries ...
+//!                                                        ^ fp
+//! ```
+//!
+//! Where Rust code calls into Java, it first pushes a *boundary*: a frame with no method and one slot, for the result.
+
+use std::cell::Cell;
+use std::io;
+
+use memmap2::MmapMut;
+use minijvm_loader::Method;
+
+use crate::code::Ip;
+
+pub(crate) const HEADER_SLOTS: usize = 3;
+
+/// A frame this small fits wherever it may start, so a call checks only its start.
+pub(crate) const SPARE_SLOTS: usize = 1024;
+
+/// Room above the limit for making a `StackOverflowError`.
+pub(crate) const RESERVE_BYTES: usize = 32 << 10;
+
+/// What lies past the reserve: a small frame, a call's arguments, and a boundary with as many again.
+const MARGIN_BYTES: usize = 2 * SPARE_SLOTS * size_of::<u64>();
+
+/// Points at slot 0 of a frame on a live stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub(crate) struct Fp(*mut u64);
+
+impl Fp {
+    #[inline(always)]
+    pub(crate) fn address(self) -> usize {
+        self.0.addr()
+    }
+
+    #[inline(always)]
+    pub(crate) fn plus(self, slots: usize) -> Fp {
+        Fp(self.0.wrapping_add(slots))
+    }
+
+    #[inline(always)]
+    pub(crate) fn slot(self, index: usize) -> *mut u64 {
+        self.0.wrapping_add(index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, index: usize) -> u64 {
+        // SAFETY: code names only slots of its frame or its callee's arguments, and entering checked the room for them.
+        unsafe { self.0.add(index).read() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(self, index: usize, bits: u64) {
+        // SAFETY: as for `get`.
+        unsafe { self.0.add(index).write(bits) }
+    }
+
+    #[inline(always)]
+    fn header(self) -> *mut Header {
+        self.0.cast::<Header>().wrapping_sub(1)
+    }
+
+    /// Makes this a frame of `method`, or a boundary, that returns to the call at `call_site`.
+    #[inline(always)]
+    pub(crate) fn link(self, call_site: Ip, caller: Fp, method: Option<Method>) {
+        // SAFETY: every frame is placed with room for a header below it.
+        unsafe { self.header().write(Header { method, caller, call_site }) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn method(self) -> Option<Method> {
+        // SAFETY: a frame is linked before it is used.
+        unsafe { (*self.header()).method }
+    }
+
+    #[inline(always)]
+    pub(crate) fn caller(self) -> Fp {
+        // SAFETY: as for `method`.
+        unsafe { (*self.header()).caller }
+    }
+
+    #[inline(always)]
+    pub(crate) fn call_site(self) -> Ip {
+        // SAFETY: as for `method`.
+        unsafe { (*self.header()).call_site }
+    }
+
+    /// The lowest boundary is its own caller.
+    pub(crate) fn is_bottom(self) -> bool {
+        self.caller() == self
+    }
+}
+
+#[repr(C)]
+struct Header {
+    method: Option<Method>,
+    caller: Fp,
+    call_site: Ip,
+}
+
+const _: () = assert!(size_of::<Header>() == HEADER_SLOTS * size_of::<u64>());
+
+pub(crate) struct Stack {
+    /// The instruction and the frame at which the handlers stopped.
+    position: Cell<(Ip, Fp)>,
+    /// The address from which no frame may start.
+    pub limit: Cell<usize>,
+    _memory: MmapMut,
+}
+
+impl Stack {
+    pub(crate) fn new(bytes: usize) -> io::Result<Self> {
+        let mut memory = MmapMut::map_anon(bytes.saturating_add(RESERVE_BYTES + MARGIN_BYTES))?;
+        let bottom = Fp(memory.as_mut_ptr().cast()).plus(HEADER_SLOTS);
+        bottom.link(Ip::NOWHERE, bottom, None);
+        Ok(Self {
+            position: Cell::new((Ip::NOWHERE, bottom)),
+            limit: Cell::new(bottom.address() + bytes),
+            _memory: memory,
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn position(&self) -> (Ip, Fp) {
+        self.position.get()
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_position(&self, ip: Ip, fp: Fp) {
+        self.position.set((ip, fp));
+    }
+}

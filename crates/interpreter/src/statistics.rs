@@ -1,0 +1,95 @@
+//! Counting the instructions that run, for `--stats`.
+//!
+//! With `RUST_LOG=minijvm_runs=trace` it also logs every straight run of instructions, from which the fused sequences
+//! are chosen.
+
+use hashbrown::HashMap;
+use minijvm_loader::Method;
+
+use crate::code::{Ip, Opcode, Operation};
+use crate::stack::Fp;
+use crate::{Runtime, Thread};
+
+const RUNS: &str = "minijvm_runs";
+
+/// Numbers of register instructions executed, highest first.
+pub struct Statistics {
+    pub operations: Vec<(String, u64)>,
+    pub methods: Vec<(String, u64)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Counts {
+    operations: HashMap<Opcode, u64>,
+    /// A method's name is taken at once, since the method may be unloaded before the report.
+    methods: HashMap<Method, (String, u64)>,
+    runs: HashMap<Vec<Opcode>, u64>,
+    run: Vec<Opcode>,
+    run_continues_at: usize,
+}
+
+impl Counts {
+    pub(crate) fn add(&mut self, other: &Counts) {
+        other.operations.iter().for_each(|(&opcode, count)| *self.operations.entry(opcode).or_default() += count);
+        other.runs.iter().for_each(|(run, count)| *self.runs.entry(run.clone()).or_default() += count);
+        for (&method, (name, count)) in &other.methods {
+            self.methods.entry(method).or_insert_with(|| (name.clone(), 0)).1 += count;
+        }
+    }
+
+    fn extend_run(&mut self, opcode: Opcode, ip: Ip) {
+        if self.run_continues_at != ip.address().addr() {
+            *self.runs.entry_ref(self.run.as_slice()).or_default() += 1;
+            self.run.clear();
+        }
+        self.run.push(opcode);
+        self.run_continues_at = ip.plus_cells(ip.cells(opcode.operation().form())).address().addr();
+    }
+}
+
+impl Thread {
+    #[inline(always)]
+    pub(crate) fn is_counting(&self) -> bool {
+        self.counts.is_some()
+    }
+
+    #[inline(never)]
+    pub(crate) fn count(&self, opcode: Opcode, ip: Ip, fp: Fp) {
+        let (Some(counts), Some(method)) = (&self.counts, fp.method()) else { return };
+        let counts = &mut *counts.borrow_mut();
+        *counts.operations.entry(opcode).or_default() += 1;
+        counts.methods.entry(method).or_insert_with(|| (method.to_string().trim_matches('\'').to_owned(), 0)).1 += 1;
+        if log::log_enabled!(target: RUNS, log::Level::Trace) {
+            counts.extend_run(opcode, ip);
+        }
+    }
+}
+
+fn highest_first(counts: impl Iterator<Item = (String, u64)>) -> Vec<(String, u64)> {
+    let mut counts: Vec<_> = counts.filter(|&(_, count)| count > 0).collect();
+    counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+    counts
+}
+
+impl Runtime {
+    /// What all threads have counted so far, if the runtime was started to count.
+    pub fn statistics(&self, thread: &Thread) -> Option<Statistics> {
+        let ended = self.counts.as_ref()?;
+        let mut total = Counts::default();
+        thread.mutator().stop_the_world(|| {
+            total.add(&ended.lock());
+            self.threads().iter().flat_map(|thread| &thread.counts).for_each(|counts| total.add(&counts.borrow()));
+        });
+        for (run, count) in &total.runs {
+            let parts: Vec<_> =
+                run.iter().map(|opcode| format!("{:?} {}", opcode.operation(), opcode.mode().0)).collect();
+            log::trace!(target: RUNS, "{count}: {}", parts.join(", "));
+        }
+        let in_all_modes = |&operation: &Operation| {
+            let counts = total.operations.iter().filter(|(opcode, _)| opcode.operation() == operation);
+            (format!("{operation:?}"), counts.map(|(_, count)| count).sum())
+        };
+        let operations = highest_first(Operation::ALL.iter().map(in_all_modes));
+        Some(Statistics { operations, methods: highest_first(total.methods.into_values()) })
+    }
+}

@@ -1,0 +1,127 @@
+//! Translates array accesses, and the instructions that name something in the constant pool.
+
+use minijvm_classfile::bytecode::Instruction as Bytecode;
+use minijvm_classfile::{Constant, Kind};
+
+use super::emitter::NO_SLOT;
+use super::{MALFORMED, Then, Translated, Translator};
+use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*};
+use crate::signature::{self, CallSite};
+
+/// An operation for each of boolean, byte, char, short, int, long, float, double and reference.
+type ByKind = [Operation; 9];
+
+const LOAD: ByKind = [LoadByte, LoadByte, LoadChar, LoadShort, LoadInt, LoadLong, LoadInt, LoadDouble, LoadRef];
+const STORE: ByKind =
+    [StoreByte, StoreByte, StoreShort, StoreShort, StoreInt, StoreLong, StoreInt, StoreDouble, StoreRef];
+pub(super) const GET_FIELD: &ByKind =
+    &[GetByte, GetByte, GetChar, GetShort, GetInt, GetLong, GetInt, GetDouble, GetRef];
+pub(super) const PUT_FIELD: &ByKind =
+    &[PutBoolean, PutByte, PutShort, PutShort, PutInt, PutLong, PutInt, PutDouble, PutRef];
+pub(super) const GET_STATIC: &ByKind = &[
+    GetStaticByte,
+    GetStaticByte,
+    GetStaticChar,
+    GetStaticShort,
+    GetStaticInt,
+    GetStaticLong,
+    GetStaticInt,
+    GetStaticDouble,
+    GetStaticRef,
+];
+pub(super) const PUT_STATIC: &ByKind = &[
+    PutStaticFenced,
+    PutStaticFenced,
+    PutStaticFenced,
+    PutStaticFenced,
+    PutStaticInt,
+    PutStaticLong,
+    PutStaticInt,
+    PutStaticLong,
+    PutStaticRef,
+];
+
+fn pick(operations: &ByKind, kind: Kind) -> Translated<Operation> {
+    operations.get(kind as usize).copied().ok_or(MALFORMED)
+}
+
+impl Translator {
+    pub(super) fn apply_unresolved(&mut self, operation: Operation, result: Kind) -> Translated {
+        self.apply(operation, result).map(|()| self.out.defer())
+    }
+
+    pub(super) fn load_element(&mut self, kind: Kind) -> Translated {
+        self.apply(pick(&LOAD, kind)?, kind)
+    }
+
+    pub(super) fn store_element(&mut self, kind: Kind) -> Translated {
+        self.apply(pick(&STORE, kind)?, Kind::Void)
+    }
+
+    fn field_kind(&self, index: u16) -> Translated<Kind> {
+        self.pool.member_descriptor(index).map(Kind::of).ok_or(MALFORMED)
+    }
+
+    pub(super) fn get(&mut self, index: u16, operations: &ByKind) -> Translated {
+        let kind = self.field_kind(index)?;
+        self.apply_unresolved(pick(operations, kind)?, kind)
+    }
+
+    pub(super) fn put(&mut self, index: u16, operations: &ByKind) -> Translated {
+        self.apply_unresolved(pick(operations, self.field_kind(index)?)?, Kind::Void)
+    }
+
+    pub(super) fn load_constant(&mut self, index: u16) -> Translated<Then> {
+        let kind = match self.pool.get(index).ok_or(MALFORMED)? {
+            Constant::Integer(value) => return self.instruction(Bytecode::Int(value)),
+            Constant::Long(value) => return self.instruction(Bytecode::Long(value)),
+            Constant::Float(value) => return self.instruction(Bytecode::Float(value)),
+            Constant::Double(value) => return self.instruction(Bytecode::Double(value)),
+            Constant::Dynamic { .. } => Kind::of(self.pool.dynamic(index).ok_or(MALFORMED)?.descriptor),
+            _ => Kind::Reference,
+        };
+        let opcode = match kind {
+            Kind::Void => return Err(MALFORMED),
+            Kind::Reference => LoadRoot.opcode(),
+            Kind::Double => MoveDouble.with(Mode::CONSTANT),
+            _ => Move.with(Mode::CONSTANT),
+        };
+        self.produce(Instruction { opcode, ..Instruction::new(Move) }, kind)?;
+        self.out.defer();
+        Ok(Then::Continue)
+    }
+
+    /// The value stays on the stack, where it was.
+    pub(super) fn check_cast(&mut self) -> Translated {
+        let object = self.stack.slot_at(&mut self.out, self.stack.below(1)?);
+        self.out.emit(Instruction { b: object, ..Instruction::new(CheckCast) });
+        self.out.defer();
+        Ok(())
+    }
+
+    pub(super) fn invoke(&mut self, bytecode: &Bytecode) -> Translated {
+        let site = CallSite::of(self.pool, bytecode).ok_or(MALFORMED)?;
+        self.call(CallStatic, site.argument_kinds().count(), signature::result_kind(site.descriptor))?;
+        self.out.defer();
+        Ok(())
+    }
+
+    pub(super) fn call(&mut self, operation: Operation, count: usize, result: Kind) -> Translated {
+        let bottom = self.stack.below(count)?;
+        let mut cell = CallCell::default();
+        let mode = if count <= CallCell::LISTED {
+            for (number, argument) in cell.arguments[..count].iter_mut().enumerate() {
+                *argument = self.stack.slot_at(&mut self.out, bottom + number);
+            }
+            Mode(count as u8)
+        } else {
+            self.stack.send_home(&mut self.out, bottom..bottom + count);
+            cell.arguments[..2].copy_from_slice(&[self.stack.home(bottom), count as u16]);
+            Mode::SPREAD
+        };
+        self.stack.truncate(bottom);
+        self.produce(Instruction { opcode: operation.with(mode), a: NO_SLOT, ..Instruction::new(operation) }, result)?;
+        self.out.continue_with(cell.into());
+        Ok(())
+    }
+}

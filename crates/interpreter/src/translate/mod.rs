@@ -1,0 +1,201 @@
+//! Stack bytecode to register form, a method at a time, on its first call.
+//!
+//! The translator follows the operand stack symbolically: a load or a constant only pushes a note of where the value
+//! is, and the instruction that pops it reads it from there. Where control merges, the stack is in its own slots.
+//! Nothing here resolves a symbolic reference or loads a class.
+
+mod arithmetic;
+mod blocks;
+mod control;
+mod emitter;
+mod members;
+mod operands;
+mod survey;
+
+use std::fmt;
+
+use minijvm_classfile::bytecode::{self, Instruction as Bytecode};
+use minijvm_classfile::{Kind, Pool};
+use minijvm_loader::Method;
+
+use crate::code::{Code, FrameLayout, Instruction, Operation, Origin};
+use crate::stack::SPARE_SLOTS;
+use blocks::Blocks;
+use emitter::Emitter;
+use operands::Operands;
+use survey::Survey;
+
+/// Why a method cannot be translated. Verified code fails only by passing a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Untranslatable(&'static str);
+
+impl fmt::Display for Untranslatable {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.0)
+    }
+}
+
+impl std::error::Error for Untranslatable {}
+
+const MALFORMED: Untranslatable = Untranslatable("its bytecode is malformed");
+
+type Translated<T = ()> = Result<T, Untranslatable>;
+
+struct Translator {
+    method: Method,
+    pool: Pool<'static>,
+    source: minijvm_classfile::Code<'static>,
+    survey: Survey,
+    stack: Operands,
+    blocks: Blocks,
+    out: Emitter,
+    /// The offset of the bytecode after the one being translated.
+    next: usize,
+    /// Set while a loop's test is being copied to the loop's end.
+    inverting: bool,
+}
+
+/// What to translate after one bytecode.
+enum Then {
+    Continue,
+    /// Goes on at this offset, making a second copy of the code there.
+    CopyFrom(usize),
+    EndBlock,
+}
+
+/// Translates `method`. If it is `observed`, it starts by telling the observer.
+pub(crate) fn translate(method: Method, observed: bool) -> Translated<Code> {
+    let source = method.code().ok_or(Untranslatable("it has no bytecode"))?;
+    let survey = Survey::of(method, &source)?;
+    let mut translator = Translator {
+        method,
+        pool: method.file().pool(),
+        stack: Operands::new(survey.locals, source.max_stack),
+        blocks: Blocks::new(source.bytecode.len()),
+        out: Emitter::new(source.bytecode.len()),
+        source,
+        survey,
+        next: 0,
+        inverting: false,
+    };
+    translator.prologue(observed);
+    translator.jump(0)?;
+    while let Some(start) = translator.open_next_block()? {
+        translator.block(start)?;
+    }
+    translator.finish()
+}
+
+impl Translator {
+    fn prologue(&mut self, observed: bool) {
+        if self.stack.most_slots() > SPARE_SLOTS {
+            self.out.emit(Instruction::new(Operation::CheckStack));
+        }
+        if observed {
+            self.out.emit(Instruction::new(Operation::Observe));
+        }
+        let class = self.method.class();
+        if self.method.is_constructor() && class.superclass().is_none() {
+            self.out.emit(Instruction::new(Operation::RegisterFinalizer));
+        }
+        if let Some(monitor) = self.survey.monitor {
+            let operation = if self.method.is_static() { Operation::LoadRoot } else { Operation::MoveRef };
+            self.out.emit(Instruction { a: monitor, x: class.mirror_root().bits(), ..Instruction::new(operation) });
+            self.out.emit(Instruction { b: monitor, ..Instruction::new(Operation::Lock) });
+        }
+        self.out.context = 0;
+    }
+
+    fn decode(&self, bci: usize) -> Translated<(Bytecode<'static>, usize)> {
+        bytecode::decode(self.source.bytecode, bci).map_err(|_| MALFORMED)
+    }
+
+    /// Translates from `start` until control leaves or reaches another block.
+    fn block(&mut self, mut start: usize) -> Translated {
+        let mut bci = start;
+        loop {
+            let context = self.out.context;
+            let bytecode;
+            (bytecode, self.next) = self.decode(bci)?;
+            self.out.bci = bci as u16;
+            let mut then = self.instruction(bytecode)?;
+            if matches!(then, Then::Continue) && self.survey.is_label(self.next) && !self.inverting {
+                then = self.go_to(self.next)?;
+            }
+            if !matches!(then, Then::Continue) {
+                self.queue_handlers(context, start..self.next)?;
+            }
+            match then {
+                Then::Continue => bci = self.next,
+                Then::CopyFrom(target) => (start, bci) = (target, target),
+                Then::EndBlock => return self.out.check_size(),
+            }
+        }
+    }
+
+    fn instruction(&mut self, bytecode: Bytecode) -> Translated<Then> {
+        use Bytecode::*;
+        match bytecode {
+            Nop => {}
+            Null => self.stack.push_constant(Kind::Reference, 0)?,
+            Int(value) => self.stack.push_constant(Kind::Int, value.into())?,
+            Long(value) => self.stack.push_constant(Kind::Long, value)?,
+            Float(value) => self.stack.push_constant(Kind::Float, (value.to_bits() as i32).into())?,
+            Double(value) => self.stack.push_constant(Kind::Double, value.to_bits() as i64)?,
+            Ldc(index) | Ldc2(index) => return self.load_constant(index),
+            Load(kind, local) => self.stack.push_slot(kind, self.survey.slot(local))?,
+            Store(_, local) => return self.store(self.survey.slot(local)),
+            Increment(local, amount) => self.increment(self.survey.slot(local), amount)?,
+            Stack(shuffle) => self.stack.shuffle(shuffle)?,
+
+            Binary(kind, operator) => self.binary(kind, operator)?,
+            Negate(kind) => self.negate(kind)?,
+            Convert(from, to) => self.convert(from, to)?,
+            Compare(kind, unordered) => return self.compare(kind, unordered),
+
+            If(condition, target) => return self.branch_on_zero(Kind::Int, condition, target),
+            IfNull(condition, target) => return self.branch_on_zero(Kind::Reference, condition, target),
+            IfInts(condition, target) => return self.branch(Kind::Int, 0, condition, target),
+            IfReferences(condition, target) => return self.branch(Kind::Reference, 0, condition, target),
+            Goto(target) => return self.go_to(target),
+            Jsr(target) => return self.call_subroutine(target),
+            Ret(local) => return self.return_from_subroutine(self.survey.slot(local)),
+            TableSwitch(switch) => return self.switch(Operation::TableSwitch, switch),
+            LookupSwitch(switch) => return self.switch(Operation::LookupSwitch, switch),
+            Return(kind) => return self.leave_method(kind),
+            Throw => return self.apply(Operation::Throw, Kind::Void).map(|()| Then::EndBlock),
+
+            ArrayLoad(kind) => self.load_element(kind)?,
+            ArrayStore(kind) => self.store_element(kind)?,
+            ArrayLength => self.apply(Operation::Length, Kind::Int)?,
+            GetField(index) => self.get(index, members::GET_FIELD)?,
+            GetStatic(index) => self.get(index, members::GET_STATIC)?,
+            PutField(index) => self.put(index, members::PUT_FIELD)?,
+            PutStatic(index) => self.put(index, members::PUT_STATIC)?,
+            Invoke(..) | InvokeDynamic(_) => self.invoke(&bytecode)?,
+            New(_) => self.apply_unresolved(Operation::New, Kind::Reference)?,
+            NewArray(_) | NewReferenceArray(_) => self.apply_unresolved(Operation::NewArray, Kind::Reference)?,
+            NewMultiArray(_, lengths) => self.call(Operation::NewMultiArray, lengths.into(), Kind::Reference)?,
+            CheckCast(_) => self.check_cast()?,
+            InstanceOf(_) => self.apply_unresolved(Operation::InstanceOf, Kind::Int)?,
+            MonitorEnter => self.apply(Operation::Lock, Kind::Void)?,
+            MonitorExit => self.apply(Operation::Unlock, Kind::Void)?,
+        }
+        Ok(Then::Continue)
+    }
+
+    /// Emits with no handler in effect and the method's monitor not counted as held.
+    fn outside_body(&mut self, instruction: Instruction) {
+        let context = std::mem::replace(&mut self.out.context, Origin::OUTSIDE);
+        self.out.emit(instruction);
+        self.out.context = context;
+    }
+
+    fn finish(mut self) -> Translated<Code> {
+        // The last slot takes the results that nobody reads.
+        let frame = FrameLayout { locals: self.survey.locals, size: self.stack.slots_used()? + 1 };
+        let catchers = self.catchers();
+        self.out.finish(frame, |block| self.blocks.position(block));
+        Ok(Code::new(self.method, &self.out.cells, &self.out.origins, catchers, frame))
+    }
+}

@@ -1,0 +1,112 @@
+//! A first look at a method: where jumps land, and which slot each local gets.
+
+use minijvm_classfile::Code;
+use minijvm_classfile::bytecode::{self, Instruction as Bytecode};
+use minijvm_loader::Method;
+use smallvec::{SmallVec, smallvec};
+
+use super::{MALFORMED, Translated};
+use crate::signature;
+
+const UNUSED: u16 = u16::MAX;
+
+/// The most bytecodes in a loop test that is copied to the loop's end.
+const LONGEST_TEST: usize = 10;
+
+pub(super) struct Survey {
+    labels: SmallVec<[u64; 8]>,
+    /// Only the locals in use get a slot, and a long or double just one.
+    slots: SmallVec<[u16; 32]>,
+    pub locals: u16,
+    /// The slot in which a synchronized method keeps the object that it locked.
+    pub monitor: Option<u16>,
+    pub has_subroutines: bool,
+}
+
+impl Survey {
+    pub(super) fn of(method: Method, code: &Code) -> Translated<Self> {
+        let mut survey = Self {
+            labels: smallvec![0; code.bytecode.len() / 64 + 1],
+            slots: smallvec![UNUSED; code.max_locals.into()],
+            locals: 0,
+            monitor: None,
+            has_subroutines: false,
+        };
+        let mut local = 0;
+        for kind in signature::argument_kinds(method) {
+            survey.assign(local)?;
+            local += kind.slots();
+        }
+        code.handlers().try_for_each(|handler| survey.mark(handler.target.into()))?;
+        let mut bci = 0;
+        while bci < code.bytecode.len() {
+            let (bytecode, next) = bytecode::decode(code.bytecode, bci).map_err(|_| MALFORMED)?;
+            survey.note(code, bci, bytecode)?;
+            bci = next;
+        }
+        if method.is_synchronized() {
+            survey.monitor = Some(survey.locals);
+            survey.locals += 1;
+        }
+        Ok(survey)
+    }
+
+    #[inline]
+    fn note(&mut self, code: &Code, bci: usize, bytecode: Bytecode) -> Translated {
+        use Bytecode::*;
+        match bytecode {
+            Load(_, local) | Store(_, local) | Increment(local, _) | Ret(local) => self.assign(local.into()),
+            If(_, target) | IfInts(_, target) | IfReferences(_, target) | IfNull(_, target) => self.mark(target),
+            Goto(target) => {
+                loop_body(code.bytecode, target, bci).map_or(Ok(()), |body| self.mark(body))?;
+                self.mark(target)
+            }
+            Jsr(target) => {
+                self.has_subroutines = true;
+                self.mark(target)
+            }
+            TableSwitch(_) | LookupSwitch(_) => bytecode.targets().try_for_each(|target| self.mark(target)),
+            _ => Ok(()),
+        }
+    }
+
+    fn assign(&mut self, local: usize) -> Translated {
+        let slot = self.slots.get_mut(local).ok_or(MALFORMED)?;
+        if *slot == UNUSED {
+            *slot = self.locals;
+            self.locals += 1;
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, bci: usize) -> Translated {
+        *self.labels.get_mut(bci / 64).ok_or(MALFORMED)? |= 1 << (bci % 64);
+        Ok(())
+    }
+
+    pub(super) fn is_label(&self, bci: usize) -> bool {
+        self.labels[bci / 64] & 1 << (bci % 64) != 0
+    }
+
+    /// Unverified code may jump into an instruction and find a local that the survey never saw; that gets slot 0.
+    pub(super) fn slot(&self, local: u16) -> u16 {
+        self.slots.get(usize::from(local)).copied().filter(|&slot| slot != UNUSED).unwrap_or(0)
+    }
+}
+
+/// If the jump from `end` back to `head` closes a loop that starts with a short test, where the loop's body starts.
+pub(super) fn loop_body(code: &[u8], head: usize, end: usize) -> Option<usize> {
+    use Bytecode::*;
+    let mut bci = head;
+    for _ in 0..LONGEST_TEST {
+        let (bytecode, next) = bytecode::decode(code, bci).ok().filter(|_| bci < end)?;
+        match bytecode {
+            If(_, exit) | IfInts(_, exit) | IfReferences(_, exit) | IfNull(_, exit) => {
+                return (exit > end).then_some(next);
+            }
+            _ if bytecode.falls_through() => bci = next,
+            _ => return None,
+        }
+    }
+    None
+}
