@@ -33,11 +33,15 @@ impl Table {
             self.free.extend(&chunk[1..]);
             &chunk[0]
         });
+        self.store(cell, object);
+        cell
+    }
+
+    fn store(&mut self, cell: Cell, object: Ref) {
         cell.store(object.bits(), Relaxed);
         if object.is_young() {
             self.young.push(cell);
         }
-        cell
     }
 
     fn remove(&mut self, cell: Cell) {
@@ -77,6 +81,11 @@ pub struct Global(Cell);
 impl Global {
     pub fn new(object: Handle) -> Global {
         Global(STRONG.lock().add(object.raw()))
+    }
+
+    /// Keeps `object` in place of the present one. Handles from `self` change with it.
+    pub fn set(&self, object: Handle) {
+        STRONG.lock().store(self.0, object.raw());
     }
 
     /// A handle that is good for as long as `self` is.

@@ -126,9 +126,8 @@ impl Thread {
         self.object.get().map(Global::handle)
     }
 
-    /// Only the first call has an effect.
     pub fn set_object(&self, object: Handle) {
-        self.object.get_or_init(|| Global::new(object));
+        self.object.get_or_init(|| Global::new(object)).set(object);
     }
 
     pub(crate) fn visit(&self, visitor: &mut dyn Visitor) {

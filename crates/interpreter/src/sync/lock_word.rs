@@ -50,10 +50,10 @@ pub(super) fn inflated(index: u32) -> u32 {
 /// The thin word of an object that `thread` has locked once.
 #[inline(always)]
 pub(super) fn locked_by(thread: &Thread) -> u32 {
-    (thread.id() + 1) << OWNER_SHIFT
+    thread.id() << OWNER_SHIFT
 }
 
 /// The id of the thread that a word of the thin form names.
 pub(super) fn owner(thin: u32) -> Option<u32> {
-    (thin >> OWNER_SHIFT).checked_sub(1)
+    Some(thin >> OWNER_SHIFT).filter(|&id| id != 0)
 }

@@ -69,7 +69,8 @@ fn give_object(thread: &Thread, name: Option<&str>, group: Handle, daemon: bool)
     thread.call(constructor.get(thread)?, &[object.into(), group.into(), second.into()])?;
     DAEMON.set(object, u8::from(daemon));
     STATUS.set(object, Status::Runnable as i32);
-    live::add(thread.shared(), object);
+    let shared = thread.runtime().threads().into_iter().find(|other| other.id() == thread.id());
+    live::add(shared.expect("a running thread is attached"), object);
     live::note_os_thread(thread);
     Ok(object)
 }
@@ -172,7 +173,10 @@ pub(crate) fn finish_main(thread: &Thread) {
     if join_group(thread, Some("DestroyJavaVM"), None, false).is_err() {
         // The heap is full. The shutdown can still run, as the thread that has ended.
         thread.take_exception();
-        main.inspect(|&main| _ = live::remove(thread, main)).into_iter().for_each(|main| thread.set_object(main));
+        if let Some(main) = main {
+            live::remove(thread, main);
+            thread.set_object(main);
+        }
         return live::wait_for_non_daemons(thread, 0);
     }
     live::wait_for_non_daemons(thread, 1);

@@ -1,8 +1,10 @@
 //! What threads are doing at one instant: for stack traces, thread dumps and `ThreadMXBean`.
 
+use minijvm_classfile::Access;
 use minijvm_heap::Handle;
 use minijvm_interpreter::Thread;
 use minijvm_interpreter::sync::{self, Wait};
+use minijvm_loader::Class;
 
 use super::live;
 use super::object::{PARK_BLOCKER, STATUS};
@@ -65,7 +67,7 @@ impl Snapshot {
         Some(Snapshot {
             object,
             status: STATUS.get(object),
-            locked: Vec::new(),
+            locked: locked_objects(observer, &thread),
             places,
             wait,
             blocker,
@@ -79,11 +81,27 @@ impl Snapshot {
     /// Every held lock of `java.util.concurrent`, with its holder. Only a search of the whole heap finds them.
     pub(crate) fn held_synchronizers(observer: &Thread) -> Vec<(Handle, Handle)> {
         let Some(class) = observer.runtime().registry().boot().find_loaded(SYNCHRONIZER) else { return Vec::new() };
-        let is_held =
-            |object| minijvm_loader::Class::of(object).is_subtype_of(class) && object.get_ref(OWNER.offset()).is_some();
+        let is_held = |object| Class::of(object).is_subtype_of(class) && object.get_ref(OWNER.offset()).is_some();
         let held = observer.mutator().find_objects(is_held).into_iter();
         held.filter_map(|lock| Some((lock, OWNER.object(observer, lock)?))).collect()
     }
+}
+
+/// Locks do not record who took them, so each is put down to the outermost frame that holds its object and could have:
+/// that of a synchronized method, or of one with a catch-all handler, as a synchronized block has.
+fn locked_objects(observer: &Thread, thread: &Thread) -> Vec<(usize, Handle)> {
+    let mut locked: Vec<(usize, Handle)> = Vec::new();
+    for (depth, frame) in thread.frames().filter(|frame| !frame.method().is_hidden()).enumerate() {
+        let method = frame.method();
+        let catches_all = || method.code().is_some_and(|code| code.handlers().any(|handler| handler.catch_type == 0));
+        if method.access().contains(Access::SYNCHRONIZED) || catches_all() {
+            for object in frame.references().into_iter().filter(|&object| sync::owner_of(object) == Some(thread.id())) {
+                locked.retain(|(_, inner)| inner.raw() != object);
+                locked.push((depth, observer.mutator().handle(object)));
+            }
+        }
+    }
+    locked
 }
 
 fn synchronizer_owner(observer: &Thread, blocker: Handle) -> Option<Handle> {

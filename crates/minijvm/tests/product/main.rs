@@ -4,4 +4,5 @@ mod bad_input;
 mod files;
 mod launcher;
 mod random_programs;
+mod resources;
 mod sources;
