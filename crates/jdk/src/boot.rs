@@ -46,7 +46,8 @@ pub(crate) fn boot(
 
     let runtime = Runtime::start(runtime_config(jdk, image)?, jdk, observer).map_err(setup)?;
     jdk.set_runtime(runtime);
-    let thread = Thread::attach(runtime, jdk.stack_size);
+    let thread = Thread::new(runtime, jdk.stack_size).map_err(setup)?;
+    thread.attach();
     let scope = thread.mutator().scope();
     let outcome = match start_library(&thread) {
         Ok(true) => Ok(()),
@@ -80,13 +81,14 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         verify: options.gc_verify,
         verbose: options.verbose_gc,
     };
-    Ok(RuntimeConfig { registry, heap, stack_size: jdk.stack_size, stats: options.stats })
+    Ok(RuntimeConfig { registry, heap, stats: options.stats })
 }
 
 /// The order is the one that the library's initializers assume. It is `false` if the module system did not start.
 fn start_library(thread: &Thread) -> Result<bool> {
     let initialize =
         |names: &[&str]| names.iter().try_for_each(|name| thread.initialize(thread.boot_class(name)?, Trigger::Vm));
+    thread.runtime().load_first_classes(thread)?;
     initialize(&["java/lang/String", "java/lang/System", "java/lang/Class"])?;
     describe_machine(thread)?;
     threads::create_main(thread)?;

@@ -3,7 +3,7 @@
 use minijvm_classfile::{BootstrapMethod, Constant, DynamicRef, Kind, Pool, descriptor};
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Linked, Result, Thread, Thrown, Value};
-use minijvm_loader::{Class, Context, Method};
+use minijvm_loader::{Class, Method};
 
 use super::{member_name, reference_kind};
 use crate::fields::{JdkMethod, methods};

@@ -16,7 +16,7 @@ fn c_functions(home: &Path) -> HashMap<String, Vec<String>> {
     let of_java_base = ["libjava.so", "libjimage.so", "libnet.so", "libnio.so", "libzip.so"];
     let libraries = files_under(&home.join("lib"), "so");
     let libraries = libraries.iter().filter(|path| of_java_base.iter().any(|name| path.ends_with(name)));
-    let listing = Command::new("objdump").args(["-d", "--no-show-raw-insn"]).args(libraries).succeed().stdout;
+    let listing = Command::new("objdump").args(["-d", "--no-show-raw-insn"]).args(libraries).succeed();
     let symbol = |line: &str| Some(line.split_once('<')?.1.split(['@', '>']).next()?.to_owned());
     let functions = listing.split("\n\n").filter_map(|function| {
         let name = symbol(function.lines().next()?).filter(|name| name.starts_with("Java_"))?;

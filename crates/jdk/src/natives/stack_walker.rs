@@ -9,7 +9,7 @@ use minijvm_loader::{Class, Method};
 
 use super::{Natives, unsupported, yes};
 use crate::fields::{classes, fields, methods};
-use crate::invoke::member_name;
+use crate::invoke;
 use crate::jdk;
 use crate::stack_trace::Place;
 
@@ -115,7 +115,7 @@ fn fill_batch(thread: &Thread, walk: &mut Walk, args: Args, buffer: usize) -> Re
 fn describe(thread: &Thread, info: Handle, Place { method, bci }: Place, mode: i64) -> Result<()> {
     if jdk().version < 25 {
         let name = thread.non_null(MEMBER_NAME.object(thread, info))?;
-        member_name::set_method(thread, name, method, method.class(), false);
+        invoke::describe_method(thread, name, method);
     } else {
         let flags = i32::from(method.access().bits())
             | if method.is_caller_sensitive() { CALLER_SENSITIVE } else { 0 }

@@ -76,7 +76,7 @@ fn write_stack(out: &mut String, thread: &Snapshot) -> fmt::Result {
 
 fn frame(place: &Place) -> String {
     let method = place.method;
-    let line = method.code().zip(place.bci).and_then(|(code, bci)| code.line_at(bci));
+    let line = method.code().zip(place.bci).and_then(|(code, bci)| code.line_at(bci.into()));
     let source = match (method.class().file().and_then(|file| file.source_file()), line) {
         _ if method.code().is_none() => "Native Method".into(),
         (Some(file), Some(line)) => format!("{file}:{line}"),

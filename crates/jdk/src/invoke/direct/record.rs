@@ -11,7 +11,7 @@ use super::lambda::adaptation::wrapper;
 use crate::fields::methods;
 use crate::invoke::reference_kind::GET_FIELD;
 use crate::invoke::upcalls::Dynamic;
-use crate::{jdk, reflection};
+use crate::jdk;
 
 methods! { "java/lang/Class" { SIMPLE_NAME = "getSimpleName" "()Ljava/lang/String;" } }
 

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use minijvm_classfile::Kind;
 use minijvm_heap::{ELEMENTS_OFFSET, Handle, REFERENCE_SIZE, Ref, Shape};
 use minijvm_interpreter::{Args, Result, Slots, Thread, Value};
-use minijvm_loader::{Class, Context};
+use minijvm_loader::Class;
 
 use super::STRING_CLASS;
 use crate::fields::fields;
@@ -53,13 +53,13 @@ trait Operands {
 
 impl Operands for Slots {
     fn int(&self, index: usize) -> i32 {
-        self.int(index)
+        Slots::int(*self, index)
     }
     fn long(&self, index: usize) -> i64 {
-        self.long(index)
+        Slots::long(*self, index)
     }
     fn object(&self, index: usize) -> Option<Ref> {
-        self.object(index)
+        Slots::object(*self, index)
     }
 }
 
@@ -205,12 +205,12 @@ impl Sink for Output<'_> {
 }
 
 /// Joins without a frame, if the thread's allocation buffer has room.
-pub(crate) fn join_quickly(thread: &Thread, operands: &Slots) -> Option<u64> {
+pub(crate) fn join_quickly(thread: &Thread, operands: Slots) -> Option<u64> {
     let layout = LAYOUT.get()?;
-    let (length, wide) = layout.measure(operands)?;
+    let (length, wide) = layout.measure(&operands)?;
     let bytes = thread.mutator().try_allocate_array(layout.bytes, i32::try_from(length).ok()? as u32)?;
     let string = thread.mutator().try_allocate(layout.string, layout.string_size)?;
-    layout.fill(operands, string, bytes, wide)?;
+    layout.fill(&operands, string, bytes, wide)?;
     Some(string.bits())
 }
 

@@ -10,7 +10,6 @@ use crate::fields::classes;
 use crate::invoke::direct::assembler::parameter_slots;
 use crate::invoke::reference_kind::*;
 use crate::invoke::upcalls::Signature;
-use crate::reflection;
 
 classes! { SERIALIZABLE = "java/io/Serializable", LINKAGE_ERROR = "java/lang/LinkageError" }
 

@@ -54,7 +54,7 @@ pub(in crate::invoke::direct) fn leaf(method: Method) -> Option<LeafFn> {
     leaves.get(method.argument_count().checked_sub(2)?).copied()
 }
 
-fn access<const SITE: usize>(_: &Thread, arguments: &Slots) -> Option<u64> {
+fn access<const SITE: usize>(_: &Thread, arguments: Slots) -> Option<u64> {
     // SAFETY: the appendix holds a `Site`, and does not move before the next safepoint.
     let site = unsafe { &*arguments.object(SITE)?.address(ELEMENTS_OFFSET).cast::<Site>() };
     site.access(arguments)
@@ -84,7 +84,7 @@ impl Site {
         }
     }
 
-    fn access(&self, arguments: &Slots) -> Option<u64> {
+    fn access(&self, arguments: Slots) -> Option<u64> {
         let handle = arguments.object(0)?;
         let class = self.class_of(handle);
         require(class.kind == self.kind && handle.get::<u8>(class.exact) == 0)?;
@@ -129,7 +129,7 @@ impl Site {
         }
     }
 
-    fn access_reference(&self, arguments: &Slots, holder: Ref, offset: usize, declared: Type) -> Option<u64> {
+    fn access_reference(&self, arguments: Slots, holder: Ref, offset: usize, declared: Type) -> Option<u64> {
         require(self.result.is_none_or(|result| is_subtype(declared, result.ty())))?;
         let value = |index| {
             let value = arguments.object(self.coordinates + index);
@@ -154,7 +154,7 @@ impl Site {
     }
 
     /// Floating-point values are compared and stored as their bits.
-    fn access_primitive(&self, arguments: &Slots, address: *mut u8) -> u64 {
+    fn access_primitive(&self, arguments: Slots, address: *mut u8) -> u64 {
         macro_rules! through {
             ($atomic:ty) => {{
                 // SAFETY: the address is that of a field or element of this width, which is aligned.
@@ -188,7 +188,7 @@ impl Site {
         }
     }
 
-    fn access_bytes(&self, arguments: &Slots, big_endian: bool) -> Option<u64> {
+    fn access_bytes(&self, arguments: Slots, big_endian: bool) -> Option<u64> {
         let array = arguments.object(1).filter(|&array| self.is_plain && holds(array, Kind::Byte))?;
         let start = usize::try_from(arguments.int(2)).ok()?;
         // SAFETY: it is a `byte[]`, and there is no safepoint here.
@@ -201,7 +201,7 @@ impl Site {
         Some(self.extend(bits))
     }
 
-    fn access_chunk<const N: usize>(&self, arguments: &Slots, chunk: &mut [u8; N], big_endian: bool) -> u64 {
+    fn access_chunk<const N: usize>(&self, arguments: Slots, chunk: &mut [u8; N], big_endian: bool) -> u64 {
         let ordered = |bits: u64| if big_endian { bits.swap_bytes() >> (64 - 8 * N) } else { bits };
         if self.operation == Operation::Set {
             chunk.copy_from_slice(&ordered(self.value(arguments, 1)).to_le_bytes()[..N]);
@@ -212,7 +212,7 @@ impl Site {
     }
 
     /// The bits of the first or second value. Those above its width mean nothing.
-    fn value(&self, arguments: &Slots, index: usize) -> u64 {
+    fn value(&self, arguments: Slots, index: usize) -> u64 {
         arguments.long(self.coordinates + index) as u64
     }
 

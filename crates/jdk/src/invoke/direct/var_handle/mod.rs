@@ -16,7 +16,6 @@ use minijvm_loader::Class;
 use super::assembler::op;
 use super::class_writer::{ClassWriter, entry_of};
 use super::resolve_descriptor;
-use crate::reflection;
 
 pub(super) const CLASS: &str = "java/lang/invoke/VarHandle";
 pub(super) const ACCESS: &str = "<access>";

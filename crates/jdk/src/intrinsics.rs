@@ -1,0 +1,3 @@
+pub(crate) fn find(_: minijvm_loader::Method) -> Option<minijvm_interpreter::Intrinsic> {
+    None
+}
