@@ -18,6 +18,8 @@ mod method;
 mod stack_map;
 mod subroutines;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use minijvm_classfile::ClassFile;
