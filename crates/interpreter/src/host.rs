@@ -4,12 +4,13 @@ use minijvm_heap::Handle;
 use minijvm_loader::{Class, Method};
 
 use crate::sync::Status;
-use crate::{Args, LeafFn, NativeFn, Result, Thread, Value};
+use crate::{Args, LeafFn, NativeFn, Result, SubstituteFn, Thread, Value};
 
 /// A faster way to do what a method does.
 #[derive(Clone, Copy)]
 pub enum Intrinsic {
     Leaf(LeafFn),
+    Substitute(SubstituteFn),
     SquareRoot,
 }
 

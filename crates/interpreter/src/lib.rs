@@ -33,7 +33,7 @@ pub use frames::Frame;
 pub use host::{Host, Intrinsic, Linked, MemberLayout};
 pub use initialization::{Trigger, initializing_thread};
 pub use minijvm_loader::{Result, Thrown};
-pub use native::{Args, LeafFn, NativeFn, Slots};
+pub use native::{Args, LeafFn, NativeFn, Slots, SubstituteFn};
 pub use null_message::null_pointer_message;
 pub use observer::Observer;
 pub use runtime::{Runtime, RuntimeConfig};

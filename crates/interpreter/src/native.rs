@@ -13,6 +13,9 @@ pub type NativeFn = fn(&Thread, Args) -> Result<Value>;
 /// declines with `None` before it has had any effect, and then the method itself runs.
 pub type LeafFn = fn(&Thread, Slots) -> Option<u64>;
 
+/// Runs in the frame of a method that has bytecode, as a native would. If it gives `None`, the bytecode runs.
+pub type SubstituteFn = fn(&Thread, Args) -> Result<Option<Value>>;
+
 /// A native method's arguments. They lie in its frame, where the collector keeps them current.
 #[derive(Clone, Copy)]
 pub struct Args(Fp);

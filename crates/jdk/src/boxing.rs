@@ -5,33 +5,57 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_loader::Class;
 
-use crate::fields::{JdkClass, JdkField};
+use crate::fields::{JdkClass, JdkField, JdkMethod};
 
 struct Wrapper {
     kind: Kind,
     name: &'static str,
     class: JdkClass,
     value: JdkField,
+    value_of: JdkMethod,
 }
 
-const fn wrapper(kind: Kind, name: &'static str) -> Wrapper {
-    Wrapper { kind, name, class: JdkClass::new(name), value: JdkField::new(name, "value") }
+const fn wrapper(kind: Kind, name: &'static str, value_of: &'static str) -> Wrapper {
+    let value_of = JdkMethod::new(name, "valueOf", value_of);
+    Wrapper { kind, name, class: JdkClass::new(name), value: JdkField::new(name, "value"), value_of }
 }
 
 static WRAPPERS: [Wrapper; 8] = [
-    wrapper(Kind::Int, "java/lang/Integer"),
-    wrapper(Kind::Long, "java/lang/Long"),
-    wrapper(Kind::Boolean, "java/lang/Boolean"),
-    wrapper(Kind::Double, "java/lang/Double"),
-    wrapper(Kind::Char, "java/lang/Character"),
-    wrapper(Kind::Float, "java/lang/Float"),
-    wrapper(Kind::Byte, "java/lang/Byte"),
-    wrapper(Kind::Short, "java/lang/Short"),
+    wrapper(Kind::Int, "java/lang/Integer", "(I)Ljava/lang/Integer;"),
+    wrapper(Kind::Long, "java/lang/Long", "(J)Ljava/lang/Long;"),
+    wrapper(Kind::Boolean, "java/lang/Boolean", "(Z)Ljava/lang/Boolean;"),
+    wrapper(Kind::Double, "java/lang/Double", "(D)Ljava/lang/Double;"),
+    wrapper(Kind::Char, "java/lang/Character", "(C)Ljava/lang/Character;"),
+    wrapper(Kind::Float, "java/lang/Float", "(F)Ljava/lang/Float;"),
+    wrapper(Kind::Byte, "java/lang/Byte", "(B)Ljava/lang/Byte;"),
+    wrapper(Kind::Short, "java/lang/Short", "(S)Ljava/lang/Short;"),
 ];
+
+fn wrapper_of(kind: Kind) -> Option<&'static Wrapper> {
+    WRAPPERS.iter().find(|wrapper| wrapper.kind == kind)
+}
+
+/// The name of the class that holds a value of this kind.
+pub(crate) fn wrapper_name(kind: Kind) -> &'static str {
+    wrapper_of(kind).map_or("java/lang/Object", |wrapper| wrapper.name)
+}
+
+/// The kind that the class of this name wraps.
+pub(crate) fn primitive_of(class: &str) -> Option<Kind> {
+    WRAPPERS.iter().find(|wrapper| wrapper.name == class).map(|wrapper| wrapper.kind)
+}
+
+/// As [`boxed`], but through `valueOf`, which shares the wrappers of small values.
+pub(crate) fn value_of(thread: &Thread, kind: Kind, value: Value) -> Result<Value> {
+    match wrapper_of(kind) {
+        Some(wrapper) => wrapper.value_of.call(thread, &[value]),
+        None => boxed(thread, kind, value).map(Value::from),
+    }
+}
 
 /// A primitive in a new wrapper, a reference as it is, and null for `void`.
 pub(crate) fn boxed(thread: &Thread, kind: Kind, value: Value) -> Result<Option<Handle>> {
-    match WRAPPERS.iter().find(|wrapper| wrapper.kind == kind) {
+    match wrapper_of(kind) {
         Some(wrapper) => {
             let object = wrapper.class.allocate(thread)?;
             thread.set_field(object, wrapper.value.field(), value);

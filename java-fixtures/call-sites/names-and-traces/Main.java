@@ -1,6 +1,8 @@
 // What differs between JDKs: the names of lambda classes, and the library's frames below a call site.
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.Callable;
 import java.util.function.*;
 
 public class Main {
@@ -40,6 +42,14 @@ public class Main {
         }
     }
 
+    static void traceChecked(Callable<?> action) {
+        try {
+            action.call();
+        } catch (Exception e) {
+            e.printStackTrace(System.out);
+        }
+    }
+
     @SuppressWarnings("unchecked")
     public static void main(String[] args) throws Exception {
         Runnable first = () -> {};
@@ -56,5 +66,12 @@ public class Main {
 
         Function<String, Integer> length = String::length;
         trace(() -> length.apply(null));
+
+        Method toString = Object.class.getMethod("toString"), charAt = String.class.getMethod("charAt", int.class);
+        traceChecked(() -> toString.invoke(failing));
+        traceChecked(() -> charAt.invoke("text", "zero"));
+        traceChecked(() -> charAt.invoke("text", (Object) null));
+        traceChecked(() -> StringBuilder.class.getConstructor(String.class).newInstance(1));
+        traceChecked(() -> Holder.class.getDeclaredField("number").get("text"));
     }
 }

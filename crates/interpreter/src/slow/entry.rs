@@ -5,7 +5,7 @@ use minijvm_loader::{Method, errors};
 use super::{Shortcut, at_entry};
 use crate::code::{Instruction, Ip, Operation};
 use crate::execute::Start;
-use crate::{Args, Result, Thread, state, sync, translate};
+use crate::{Args, Result, Thread, Value, state, sync, translate};
 
 static ENTER_NATIVE: Instruction = Instruction::new(Operation::EnterNative);
 static ENTER_HANDLE: Instruction = Instruction::new(Operation::EnterHandle);
@@ -27,6 +27,8 @@ pub(super) fn prepare(thread: &Thread, method: Method) -> Result<Start> {
     } else if let Shortcut::Leaf(leaf) = Shortcut::of(thread, method) {
         let stub = Instruction::new(Operation::EnterLeaf).with_xy(leaf as usize as u64);
         Ip::of_stub(state::of_method(method).leaf.get_or_init(|| stub))
+    } else if let Shortcut::Substitute(_) = Shortcut::of(thread, method) {
+        Ip::of_stub(&ENTER_NATIVE)
     } else {
         body(thread, method)?
     };
@@ -59,10 +61,15 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
     Ok(slot.get_or_init(|| code).at(0))
 }
 
-/// Calls a native method, and returns from its frame.
+/// Calls a native method or a substitute, and returns from its frame.
 pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
-    let (host, fp) = (thread.runtime().host(), thread.stack().position().1);
-    let arguments = Args::of(fp);
+    let (host, arguments) = (thread.runtime().host(), Args::of(thread.stack().position().1));
+    if !method.is_native()
+        && let Shortcut::Substitute(substitute) = Shortcut::of(thread, method)
+    {
+        let result = substitute(thread, arguments)?;
+        return result.map_or_else(|| enter_body(thread, method), |result| Ok(leave(thread, result)));
+    }
     let monitor = method.is_synchronized().then(|| match method.is_static() {
         true => method.class().mirror(thread.mutator()),
         false => arguments.this(),
@@ -73,9 +80,13 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
         None => host.call_jni(thread, method, arguments),
     };
     monitor.map_or(Ok(()), |monitor| sync::unlock(thread, monitor))?;
-    let bits = result?.bits();
+    Ok(leave(thread, result?))
+}
+
+fn leave(thread: &Thread, result: Value) -> Start {
+    let (fp, bits) = (thread.stack().position().1, result.bits());
     let (call, caller) = (fp.call_site(), fp.caller());
     caller.set(call.operand(0).into(), bits);
     thread.stack().set_position(call.plus_cells(2), caller);
-    Ok(Start { opcode: None, accumulators: [bits, 0] })
+    Start { opcode: None, accumulators: [bits, 0] }
 }

@@ -5,12 +5,14 @@ use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::{self, Instruction as Bytecode, Invocation};
 use minijvm_loader::Method;
 
-use crate::{Intrinsic, LeafFn, Thread, signature, state};
+use crate::{Intrinsic, LeafFn, SubstituteFn, Thread, signature, state};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Shortcut {
     None,
     Leaf(LeafFn),
+    /// This one does get a frame, but not its bytecode.
+    Substitute(SubstituteFn),
     SquareRoot,
     /// Only returns a field of the receiver, of this kind and at this offset.
     Getter(Kind, u32),
@@ -30,6 +32,7 @@ impl Shortcut {
     fn find(thread: &Thread, method: Method) -> Shortcut {
         match thread.runtime().host().intrinsic(method) {
             Some(Intrinsic::Leaf(leaf)) => Shortcut::Leaf(leaf),
+            Some(Intrinsic::Substitute(substitute)) => Shortcut::Substitute(substitute),
             Some(Intrinsic::SquareRoot) => Shortcut::SquareRoot,
             None if method.is_static() || method.is_synchronized() => Shortcut::None,
             None if thread.runtime().observer().watches_calls(method) => Shortcut::None,

@@ -121,6 +121,11 @@ pub(crate) fn field_of(thread: &Thread, field: Handle) -> Result<Field> {
     member_of(thread, field, &FIELD_CLASS, &FIELD_SLOT, Class::field_at)
 }
 
+/// The type that a `Field` already holds.
+pub(crate) fn field_type(thread: &Thread, field: Handle) -> Result<Class> {
+    super::class_argument(thread, FIELD_TYPE.object(thread, field))
+}
+
 fn member_of<T>(
     thread: &Thread,
     object: Handle,

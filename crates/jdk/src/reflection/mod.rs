@@ -8,7 +8,7 @@ use minijvm_interpreter::{Result, Thread, Trigger};
 use minijvm_loader::Class;
 
 pub(crate) use members::{
-    field_object, field_of, is_trusted_final, method_object, method_of, parameter_objects, parameter_types,
+    field_object, field_of, field_type, is_trusted_final, method_object, method_of, parameter_objects, parameter_types,
     record_component_object, type_annotations,
 };
 

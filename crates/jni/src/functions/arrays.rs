@@ -2,7 +2,7 @@
 
 use minijvm_heap::{ELEMENTS_OFFSET, Handle};
 use minijvm_interpreter::{Result, Thread};
-use minijvm_loader::{Class, Context};
+use minijvm_loader::Class;
 
 use super::{IsCopy, lend, region, report_copy, take_back};
 use crate::env::Env;

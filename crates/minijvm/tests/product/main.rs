@@ -1,7 +1,9 @@
 //! Tests that run the `minijvm` binary. They are modules of one test program, which keeps the build quick.
 
 mod bad_input;
+mod call_sites;
 mod files;
+mod jni;
 mod launcher;
 mod random_programs;
 mod resources;

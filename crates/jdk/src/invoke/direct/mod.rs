@@ -9,6 +9,7 @@ mod class_writer;
 mod concat;
 mod lambda;
 mod record;
+mod reflection;
 mod type_switch;
 mod var_handle;
 
@@ -86,18 +87,19 @@ fn jdk_made(loader: minijvm_loader::Loader, thread: &Thread) -> bool {
 }
 
 pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Option<Linked>> {
-    match caller.file().and_then(|file| file.pool().member(index)) {
-        Some(call) if *ENABLED && declared.class().name() == var_handle::CLASS => {
-            var_handle::link(thread, caller, call)
-        }
-        _ => Ok(None),
+    // The classes written here are hidden, and make such calls only when they want the general way.
+    let call = caller.file().and_then(|file| file.pool().member(index));
+    match call.filter(|_| *ENABLED && !caller.is_hidden()) {
+        Some(call) if declared.class().name() == var_handle::CLASS => var_handle::link(thread, caller, call),
+        Some(call) => reflection::link(thread, caller, call),
+        None => Ok(None),
     }
 }
 
 // The methods that generated classes hand to the VM have names in angle brackets, which no class file can use.
 
 pub(crate) fn find_native(method: Method) -> Option<NativeFn> {
-    (method.name() == concat::JOIN).then_some(concat::join)
+    if method.name() == concat::JOIN { Some(concat::join) } else { reflection::find_native(method) }
 }
 
 pub(crate) fn find_intrinsic(method: Method) -> Option<Intrinsic> {
@@ -107,6 +109,9 @@ pub(crate) fn find_intrinsic(method: Method) -> Option<Intrinsic> {
         // It gives a hot method handle a class of its own for a compiler to specialize.
         "checkCustomized" if method.class().name() == "java/lang/invoke/Invokers" => {
             Some(Intrinsic::Leaf(|_, _| Some(0)))
+        }
+        _ if method.class().name() == reflection::FACTORY && method.class().is_trusted() && *ENABLED => {
+            reflection::substitute(method).map(Intrinsic::Substitute)
         }
         _ => None,
     }

@@ -7,7 +7,7 @@ use super::LOOKUP_AND_NAME;
 use super::assembler::{Assembler, op};
 use super::class_writer::{ClassWriter, entry_of};
 use super::concat::{self, STRING};
-use super::lambda::adaptation::wrapper;
+use crate::boxing::wrapper_name;
 use crate::fields::methods;
 use crate::invoke::reference_kind::GET_FIELD;
 use crate::invoke::upcalls::Dynamic;
@@ -91,7 +91,7 @@ fn equals(code: &mut Assembler, record: u16, components: &[Component]) {
                 op::IFEQ
             }
             kind @ (Kind::Float | Kind::Double) => {
-                code.call(op::INVOKESTATIC, wrapper(kind), "compare", &format!("({descriptor}{descriptor})I"));
+                code.call(op::INVOKESTATIC, wrapper_name(kind), "compare", &format!("({descriptor}{descriptor})I"));
                 op::IFNE
             }
             Kind::Long => {
@@ -121,7 +121,7 @@ fn hash_code(code: &mut Assembler, components: &[Component]) {
         match Kind::of(descriptor) {
             Kind::Byte | Kind::Char | Kind::Short | Kind::Int => {}
             Kind::Reference => code.call(op::INVOKESTATIC, OBJECTS, "hashCode", "(Ljava/lang/Object;)I"),
-            kind => code.call(op::INVOKESTATIC, wrapper(kind), "hashCode", &format!("({descriptor})I")),
+            kind => code.call(op::INVOKESTATIC, wrapper_name(kind), "hashCode", &format!("({descriptor})I")),
         }
         if index > 0 {
             code.emit(op::IADD);

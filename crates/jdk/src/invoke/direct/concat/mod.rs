@@ -15,8 +15,8 @@ use parking_lot::Mutex;
 
 use super::assembler::{Assembler, op, parameter_slots};
 use super::class_writer::{ClassWriter, THIS, entry_of};
-use super::lambda::adaptation::primitive_of;
 use super::resolve_descriptor;
+use crate::boxing::primitive_of;
 use crate::invoke::upcalls::Dynamic;
 use crate::reflection::STRING as STRING_CLASS;
 

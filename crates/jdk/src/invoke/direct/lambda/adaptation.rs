@@ -2,26 +2,8 @@
 
 use minijvm_classfile::{Kind, descriptor};
 
+use crate::boxing::{primitive_of, wrapper_name};
 use crate::invoke::direct::assembler::{Assembler, op};
-
-const WRAPPERS: [(Kind, &str); 8] = [
-    (Kind::Boolean, "java/lang/Boolean"),
-    (Kind::Byte, "java/lang/Byte"),
-    (Kind::Char, "java/lang/Character"),
-    (Kind::Short, "java/lang/Short"),
-    (Kind::Int, "java/lang/Integer"),
-    (Kind::Long, "java/lang/Long"),
-    (Kind::Float, "java/lang/Float"),
-    (Kind::Double, "java/lang/Double"),
-];
-
-pub(in crate::invoke::direct) fn wrapper(primitive: Kind) -> &'static str {
-    WRAPPERS.iter().find(|&&(kind, _)| kind == primitive).map_or("", |&(_, wrapper)| wrapper)
-}
-
-pub(in crate::invoke::direct) fn primitive_of(class: &str) -> Option<Kind> {
-    WRAPPERS.iter().find(|&&(_, wrapper)| wrapper == class).map(|&(kind, _)| kind)
-}
 
 /// Identity, or a widening primitive conversion (JLS 5.1.2).
 pub(super) fn can_widen(from: Kind, to: Kind) -> bool {
@@ -56,14 +38,14 @@ impl Assembler<'_> {
     }
 
     pub(super) fn box_primitive(&mut self, kind: Kind) {
-        let wrapper = wrapper(kind);
+        let wrapper = wrapper_name(kind);
         self.call(op::INVOKESTATIC, wrapper, "valueOf", &format!("({})L{wrapper};", kind.descriptor()));
     }
 
     fn unbox(&mut self, from: &str, to: Kind) {
         let (class, kind) = match primitive_of(descriptor::class_name(from)) {
-            Some(kind) => (wrapper(kind), kind),
-            None if matches!(to, Kind::Boolean | Kind::Char) => (wrapper(to), to),
+            Some(kind) => (wrapper_name(kind), kind),
+            None if matches!(to, Kind::Boolean | Kind::Char) => (wrapper_name(to), to),
             None => ("java/lang/Number", to),
         };
         self.cast(from, &format!("L{class};"));

@@ -2,7 +2,7 @@
 //!
 //! The class is the one that the JDK would write, down to its name and members, plus a factory for the call site.
 
-pub(super) mod adaptation;
+mod adaptation;
 mod class;
 mod validation;
 

@@ -4,8 +4,9 @@ use minijvm_classfile::{Kind, descriptor};
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::{Class, Method, State};
 
-use super::adaptation::{can_widen, primitive_of, wrapper};
+use super::adaptation::can_widen;
 use super::{Lambda, Valid};
+use crate::boxing::{primitive_of, wrapper_name};
 use crate::fields::classes;
 use crate::invoke::direct::assembler::parameter_slots;
 use crate::invoke::reference_kind::*;
@@ -128,7 +129,7 @@ fn is_adaptable(from: Class, to: Class, may_cast: bool) -> bool {
         (from, Kind::Reference) => match to.name() {
             "java/lang/Object" | "java/lang/Comparable" | "java/io/Serializable" => true,
             "java/lang/Number" => !matches!(from, Kind::Boolean | Kind::Char),
-            name => name == wrapper(from),
+            name => name == wrapper_name(from),
         },
         (from, to) => can_widen(from, to),
     }

@@ -21,8 +21,7 @@ pub(super) const CLASS: &str = "java/lang/invoke/VarHandle";
 pub(super) const ACCESS: &str = "<access>";
 
 pub(super) fn link(thread: &Thread, caller: Class, call: MemberRef) -> Result<Option<Linked>> {
-    // The callers that are hidden include the classes written here.
-    let Some(mut site) = describe(call).filter(|_| !caller.is_hidden()) else { return Ok(None) };
+    let Some(mut site) = describe(call) else { return Ok(None) };
     resolve_descriptor(thread, caller, call.descriptor)?;
     let result = descriptor::return_type(call.descriptor);
     if Kind::of(result) == Kind::Reference && result != Kind::Reference.descriptor() {

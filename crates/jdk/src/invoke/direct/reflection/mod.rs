@@ -1,0 +1,119 @@
+//! Reflection from JDK 21 on, which is built on method handles.
+//!
+//! The JDK gives each reflected member an accessor that holds a handle adapted to `Object` arguments. Adapting one
+//! generates several classes. So the VM makes the accessors, with the `Method`, `Constructor` or `Field` itself where
+//! the handle would be, and links the accessors' `invokeExact` calls to natives that use it (`calls`). The accessors'
+//! own code still runs, and with it the JDK's checks, exceptions and stack frames.
+
+mod calls;
+
+use minijvm_classfile::{Access, MemberRef, descriptor};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Args, Linked, NativeFn, Result, SubstituteFn, Thread, Value};
+use minijvm_loader::{Class, Method};
+
+use super::assembler::op;
+use super::class_writer::{ClassWriter, THIS, entry_of};
+use crate::boxing::wrapper_name;
+use crate::fields::methods;
+use crate::reflection::{field_of, method_of};
+
+pub(super) const FACTORY: &str = "jdk/internal/reflect/MethodHandleAccessorFactory";
+const HANDLE: &str = "java/lang/invoke/MethodHandle";
+
+methods! {
+    "jdk/internal/reflect/MethodHandleAccessorFactory" {
+        USE_NATIVE_ACCESSOR = "useNativeAccessor" "(Ljava/lang/reflect/Executable;)Z",
+        ENSURE_INITIALIZED = "ensureClassInitialized" "(Ljava/lang/Class;)V",
+    }
+    "jdk/internal/reflect/DirectMethodHandleAccessor" {
+        METHOD_ACCESSOR = "<init>" "(Ljava/lang/reflect/Method;Ljava/lang/invoke/MethodHandle;Z)V",
+    }
+    "jdk/internal/reflect/DirectConstructorHandleAccessor" {
+        CONSTRUCTOR_ACCESSOR = "<init>" "(Ljava/lang/reflect/Constructor;Ljava/lang/invoke/MethodHandle;)V",
+    }
+}
+
+/// What runs in place of one of the factory's methods.
+pub(super) fn substitute(method: Method) -> Option<SubstituteFn> {
+    match method.name() {
+        "newMethodAccessor" | "newConstructorAccessor" => Some(executable_accessor),
+        "newFieldAccessor" => Some(field_accessor),
+        _ => None,
+    }
+}
+
+fn executable_accessor(thread: &Thread, args: Args) -> Result<Option<Value>> {
+    let executable = thread.non_null(args.object(0))?;
+    let method = method_of(thread, executable)?;
+    if method.is_caller_sensitive() || USE_NATIVE_ACCESSOR.call(thread, &[executable.into()])?.boolean() {
+        return Ok(None);
+    }
+    initialize(thread, method.class())?;
+    let accessor = if method.is_constructor() {
+        CONSTRUCTOR_ACCESSOR.construct(thread, &[executable.into(), executable.into()])
+    } else {
+        METHOD_ACCESSOR.construct(thread, &[executable.into(), executable.into(), false.into()])
+    };
+    Ok(Some(accessor?.into()))
+}
+
+fn field_accessor(thread: &Thread, args: Args) -> Result<Option<Value>> {
+    let (reflected, is_read_only) = (thread.non_null(args.object(0))?, args.boolean(1));
+    let field = field_of(thread, reflected)?;
+    initialize(thread, field.class())?;
+    let family = wrapper_name(field.kind()).trim_start_matches("java/lang/");
+    let setter: Option<Handle> = (!is_read_only).then_some(reflected);
+    let accessor = thread.construct(
+        &format!("jdk/internal/reflect/MethodHandle{family}FieldAccessorImpl"),
+        &format!("(Ljava/lang/reflect/Field;L{HANDLE};L{HANDLE};ZZ)V"),
+        &[reflected.into(), reflected.into(), setter.into(), is_read_only.into(), field.is_static().into()],
+    )?;
+    Ok(Some(accessor.into()))
+}
+
+/// Goes through the JDK's method, which an initializer's stack trace shows.
+fn initialize(thread: &Thread, class: Class) -> Result<Value> {
+    ENSURE_INITIALIZED.call(thread, &[class.mirror(thread.mutator()).into()])
+}
+
+const NATIVES: [(&str, NativeFn); 4] =
+    [("<invoke>", calls::invoke), ("<construct>", calls::construct), ("<get>", calls::get), ("<set>", calls::set)];
+
+pub(super) fn find_native(method: Method) -> Option<NativeFn> {
+    NATIVES.iter().find(|(name, _)| *name == method.name()).map(|&(_, native)| native)
+}
+
+/// Links an accessor's call of its handle, which may still be a real one.
+pub(super) fn link(thread: &Thread, caller: Class, call: MemberRef) -> Result<Option<Linked>> {
+    let Some(accessor) = caller.name().strip_prefix("jdk/internal/reflect/").filter(|_| caller.is_trusted()) else {
+        return Ok(None);
+    };
+    let result = descriptor::return_type(call.descriptor);
+    let native = match accessor {
+        "DirectMethodHandleAccessor" => "<invoke>",
+        "DirectConstructorHandleAccessor" => "<construct>",
+        _ if !accessor.ends_with("FieldAccessorImpl") => return Ok(None),
+        _ if result == "V" => "<set>",
+        _ => "<get>",
+    };
+    let descriptor = format!("(Ljava/lang/Object;{}", &call.descriptor[1..]);
+    let count = 1 + descriptor::parameters(call.descriptor).count();
+    let mut class = ClassWriter::beside(caller, "$$Call");
+    class.native_method(native, &descriptor);
+    class.method(Access::STATIC, "call", &descriptor, |code| {
+        code.load(0);
+        code.emit_with_class(op::INSTANCEOF, HANDLE);
+        let is_handle = code.branch(op::IFNE);
+        (0..count).for_each(|argument| code.load(argument));
+        let method = code.class.method_ref(THIS, native, &descriptor, false);
+        code.invoke(op::INVOKESTATIC, method, &descriptor);
+        code.return_result();
+
+        code.land(is_handle);
+        (0..count).for_each(|argument| code.load(argument));
+        code.call(op::INVOKEVIRTUAL, HANDLE, call.name, call.descriptor);
+        code.return_result();
+    });
+    Ok(entry_of(class.define(thread, caller)?, None))
+}
