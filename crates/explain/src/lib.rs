@@ -4,4 +4,13 @@
 
 #![forbid(unsafe_code)]
 
+pub mod check;
+pub mod deadlock;
+pub mod expect;
+mod journal;
+mod record;
+pub mod report;
 pub mod terminal;
+mod vm;
+
+pub use record::{Recorder, Settings};

@@ -1,5 +1,7 @@
 //! The subcommands. Each module has an `Args` for clap and a `run` that returns the exit code.
 
+mod check;
+mod explain;
 mod generate;
 mod run;
 
@@ -34,6 +36,12 @@ enum Command {
     /// Run a program, even one whose main class has a subcommand's name
     #[command(after_help = run::OTHER_FLAGS)]
     Run(run::Args),
+    /// Run a program, and report the order of its static initializers and their hazards
+    #[command(after_help = run::OTHER_FLAGS)]
+    Explain(explain::Args),
+    /// Run each class's static initializer as the first one, and report the hazards that appear
+    #[command(long_about = check::ABOUT)]
+    Check(check::Args),
 }
 
 /// Carries out a command line, given without the program's name, and returns the exit code.
@@ -65,6 +73,8 @@ impl Cli {
         }
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(args) => run::run(args),
+            Command::Explain(args) => explain::run(args),
+            Command::Check(args) => check::run(args),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! `minijvm [run]`: runs a program as `java` does.
 
+use minijvm_explain::deadlock::PlainRun;
 use minijvm_jdk::Vm;
 
+use crate::output::Output;
 use crate::program::ProgramArgs;
 
 pub const USAGE: &str = "minijvm [OPTIONS] <Main.class | com.example.Main | Main.java> [ARGUMENT]...
@@ -29,6 +31,9 @@ pub struct Args {
     program: ProgramArgs,
 }
 
+/// The program goes on waiting, as it would under `java`, whether or not the diagnosis can be written.
+static OBSERVER: PlainRun = PlainRun::new(|deadlock| drop(Output::Stderr.write_styled(&deadlock.text())));
+
 pub fn run(args: Args) -> anyhow::Result<i32> {
-    args.program.prepare()?.map_or(Ok(0), |program| program.run(Vm::boot))
+    args.program.prepare()?.map_or(Ok(0), |program| program.run(|options| Ok(Vm::boot_observed(options, &OBSERVER)?)))
 }

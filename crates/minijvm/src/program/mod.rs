@@ -1,12 +1,12 @@
 //! The program that a command line names, and running it. `run` and `explain` share all of this.
 
-mod class_file;
+pub mod class_file;
 mod version;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use minijvm_jdk::{BootError, Launch, Options, Vm};
+use minijvm_jdk::{Launch, Options, Vm};
 use minijvm_loader::source::Jar;
 
 use crate::settings::VmArgs;
@@ -100,7 +100,7 @@ impl ProgramArgs {
 
 impl Program {
     /// Boots a VM with `boot`, runs the program to its end, and returns its exit code.
-    pub fn run(self, boot: impl FnOnce(Options) -> Result<Vm, BootError> + Send) -> Result<i32> {
+    pub fn run(self, boot: impl FnOnce(Options) -> Result<Vm> + Send) -> Result<i32> {
         if self.options.stats {
             minijvm_jdk::on_exit(statistics::print);
         }

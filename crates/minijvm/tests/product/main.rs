@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod call_sites;
+mod check;
+mod explain;
 mod files;
 mod jni;
 mod launcher;

@@ -1,0 +1,160 @@
+//! What every thread is doing, read while the world is stopped.
+
+use std::sync::Arc;
+
+use minijvm_heap::Handle;
+use minijvm_interpreter::sync::{self, Wait as VmWait};
+use minijvm_interpreter::{Thread, initializing_thread};
+use minijvm_loader::Class;
+
+use super::waits::{Activity, Obstacle, ThreadState, Wait};
+use crate::report::Note;
+use crate::vm::{bytecode, frames, objects};
+
+/// Where the JDK's own threads rest until the collector or another thread gives them work.
+const SERVICE_WAITS: [(&str, &str); 3] = [
+    ("java/lang/ref/Reference", "waitForReferencePendingList"),
+    ("java/lang/ref/ReferenceQueue", "remove"),
+    ("java/lang/VirtualThread", "unblockVirtualThreads"),
+];
+
+/// Where pool workers wait for a task. They time out only to end.
+const POOL_WAITS: [(&str, &str); 2] =
+    [("java/util/concurrent/ThreadPoolExecutor", "getTask"), ("java/util/concurrent/ForkJoinPool", "awaitWork")];
+
+struct Snapshot<'a> {
+    /// The thread that looks, and owns the handles.
+    viewer: &'a Thread,
+    threads: Vec<Arc<Thread>>,
+}
+
+pub(super) fn take(viewer: &Thread) -> Vec<ThreadState> {
+    let _handles = viewer.mutator().scope();
+    viewer.mutator().stop_the_world(|| {
+        let snapshot = Snapshot { viewer, threads: viewer.runtime().threads() };
+        let awaited = snapshot.threads.iter().filter_map(|thread| match thread.sync.waiting() {
+            VmWait::Initialization(class) => Some(class),
+            _ => None,
+        });
+        let awaited: Vec<_> = awaited.collect();
+        let state = |thread: &Arc<Thread>| ThreadState {
+            name: objects::thread_name(viewer, thread),
+            initializing: initializing(thread, &awaited),
+            activity: snapshot.activity(thread),
+            at: frames::user_place(thread),
+            progress: (thread.id(), thread.sync.waits()),
+        };
+        snapshot.threads.iter().map(state).collect()
+    })
+}
+
+/// A class that waits for its superclass has no frame yet, and is found only if another thread waits for it in turn.
+fn initializing(thread: &Thread, awaited: &[Class]) -> Vec<String> {
+    let initializers = thread.frames().map(|frame| frame.method()).filter(|method| method.name() == "<clinit>");
+    let mut classes: Vec<_> = initializers.map(|method| method.class()).collect();
+    classes.reverse();
+    for &class in awaited {
+        if initializing_thread(class) == Some(thread.id()) && !classes.contains(&class) {
+            classes.push(class);
+        }
+    }
+    classes.into_iter().map(Class::java_name).collect()
+}
+
+impl Snapshot<'_> {
+    fn activity(&self, thread: &Thread) -> Activity {
+        let waiting = |obstacle, owner| Activity::Waiting(Wait { obstacle, owner });
+        let with_id = |id: Option<u32>| self.threads.iter().position(|thread| Some(thread.id()) == id);
+        match thread.sync.waiting() {
+            VmWait::Initialization(class) => with_id(initializing_thread(class)).map_or(Activity::Live, |owner| {
+                waiting(
+                    Obstacle::Initialization { class: class.java_name(), purpose: purpose(thread, class) },
+                    Some(owner),
+                )
+            }),
+            VmWait::Monitor(object) => with_id(sync::owner_of(object.raw())).map_or(Activity::Live, |owner| {
+                let monitor = objects::describe_object(self.viewer, object);
+                waiting(
+                    Obstacle::Other(format!("the monitor of {monitor}, held by {}", self.label(owner))),
+                    Some(owner),
+                )
+            }),
+            wait if is_idle(thread, wait) => Activity::Idle,
+            VmWait::Notification { object, timed: false } => {
+                let joined = self.with_object(object).filter(|_| is_in(thread, "java/lang/Thread", "join"));
+                let what = joined.map_or_else(|| unowned(thread), |joined| format!("{} to end", self.label(joined)));
+                waiting(Obstacle::Other(what), joined)
+            }
+            VmWait::Park { timed: false } => {
+                let owner = self.lock_owner(thread);
+                let what =
+                    owner.map_or_else(|| unowned(thread), |owner| format!("a lock held by {}", self.label(owner)));
+                waiting(Obstacle::Other(what), owner)
+            }
+            VmWait::None | VmWait::Sleep | VmWait::Notification { .. } | VmWait::Park { .. } => Activity::Live,
+        }
+    }
+
+    /// The thread that holds the `java.util.concurrent` lock on which `thread` is parked.
+    fn lock_owner(&self, thread: &Thread) -> Option<usize> {
+        let lock = objects::object_field(self.viewer, thread.object()?, "java/lang/Thread", "parkBlocker")?;
+        let holder = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
+        self.with_object(objects::object_field(self.viewer, lock, holder, "exclusiveOwnerThread")?)
+    }
+
+    fn with_object(&self, object: Handle) -> Option<usize> {
+        self.threads.iter().position(|thread| thread.object().is_some_and(|it| it.same(object)))
+    }
+
+    fn label(&self, index: usize) -> String {
+        format!("thread \"{}\"", objects::thread_name(self.viewer, &self.threads[index]))
+    }
+}
+
+/// Whether `thread` is in a method of the JDK, above any frame of the user's, whose class and name start like these.
+fn is_in(thread: &Thread, class: &str, name: &str) -> bool {
+    let mut methods = thread.frames().map(|frame| frame.method()).take_while(|it| !frames::is_users(it.class()));
+    methods.any(|method| method.class().name().starts_with(class) && method.name().starts_with(name))
+}
+
+fn is_idle(thread: &Thread, wait: VmWait) -> bool {
+    let is_in_any = |places: &[(&str, &str)]| places.iter().any(|(class, name)| is_in(thread, class, name));
+    let awaits_task = match wait {
+        // A scheduled pool times its wait when a task is due.
+        VmWait::Park { timed } => !(timed && is_in(thread, "java/util/concurrent/ScheduledThreadPoolExecutor", "")),
+        _ => false,
+    };
+    thread.frames().next().is_none()
+        || (awaits_task && is_in_any(&POOL_WAITS))
+        || (is_in_any(&SERVICE_WAITS) && frames::from_user(thread).next().is_none())
+}
+
+/// A wait that any thread might end.
+fn unowned(thread: &Thread) -> String {
+    let call = frames::jdk_call(thread).map(|method| frames::short_name(method.class().name(), method.name()));
+    let call = call.unwrap_or_default();
+    if is_in(thread, "java/util/concurrent/ForkJoinTask", "") {
+        format!("a fork-join task, in {call}")
+    } else if ["CompletableFuture", "FutureTask"]
+        .iter()
+        .any(|it| is_in(thread, &format!("java/util/concurrent/{it}"), ""))
+    {
+        format!("a future, in {call}")
+    } else {
+        format!("a signal from another thread, in {call}")
+    }
+}
+
+/// What `thread` needs `class` for. A lambda's body is a static method of the class that it is written in.
+fn purpose(thread: &Thread, class: Class) -> Option<Note> {
+    let frame = thread.frames().next()?;
+    let member = bytecode::static_member(frame.method(), frame.bci()?).filter(|member| member.class == class.name())?;
+    let Some(method) = class.declared_method(member.name, member.descriptor) else {
+        return Some(Note::new(format!("to use {}", frames::short_name(member.class, member.name)), &None));
+    };
+    let text = match member.name.starts_with("lambda$") {
+        true => format!("to call a lambda body, which is a method of {}", class.java_name()),
+        false => format!("to call {}", frames::short_name(member.class, member.name)),
+    };
+    Some(Note::new(text, &Some(frames::place(method, Some(0)))))
+}

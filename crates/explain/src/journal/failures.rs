@@ -1,0 +1,135 @@
+//! The hazard `failed-init`: one exception, and everything that it took down.
+
+use super::{ClassId, Journal, ThreadId};
+use crate::report::{Facts, Hazard, Note, Place};
+
+/// How many catches, and how many later uses, are kept for one failure.
+const PLACES_KEPT: usize = 5;
+
+/// What an initializer throws when the class path or the library path lacks something.
+const MISSING: [&str; 3] =
+    ["java.lang.ClassNotFoundException", "java.lang.NoClassDefFoundError", "java.lang.UnsatisfiedLinkError"];
+
+/// How a use of a class that has already failed ends, up to the class's name.
+const UNUSABLE: &str = "java.lang.NoClassDefFoundError: Could not initialize class ";
+
+#[derive(Clone, Copy)]
+pub struct FailureId(usize);
+
+/// The exception that ended an initializer.
+pub struct Thrown {
+    /// It and its causes, each as `class: message`.
+    pub chain: Vec<String>,
+    /// The innermost of the user's frames that it passed.
+    pub at: Option<Place>,
+    /// Where it left `<clinit>`.
+    pub statement: Option<Place>,
+}
+
+pub(super) struct Failure {
+    thrown: Thrown,
+    /// The class that threw, then those that failed because of it.
+    unusable: Vec<ClassId>,
+    /// How the class was reached, innermost first.
+    reached_from: Vec<Place>,
+    catches: Vec<Catch>,
+    /// The thread that the exception ended.
+    uncaught_in: Option<ThreadId>,
+    later_uses: Vec<(ClassId, Option<Place>)>,
+}
+
+#[derive(PartialEq)]
+struct Catch {
+    at: Place,
+    is_users: bool,
+}
+
+impl Journal {
+    /// The innermost initialization of `thread` fails. `earlier` is the failure whose exception `thrown` is or wraps.
+    pub fn fail(&mut self, thread: ThreadId, class: ClassId, thrown: Thrown, earlier: Option<FailureId>) -> FailureId {
+        let earlier = earlier.or_else(|| {
+            let name = thrown.chain.iter().find_map(|exception| exception.strip_prefix(UNUSABLE))?;
+            self.failure_where(|class| self.class(class).name == name)
+        });
+        if let Some(earlier) = earlier {
+            self.failures[earlier.0].unusable.push(class);
+            return earlier;
+        }
+        let causes = self.in_progress(thread).rev().filter(|it| self.class(it.class).is_users || it.class == class);
+        let mut reached_from: Vec<_> = causes.filter_map(|attempt| attempt.cause.at.clone()).collect();
+        reached_from.dedup();
+        let (catches, later_uses) = Default::default();
+        let unusable = vec![class];
+        self.failures.push(Failure { thrown, unusable, reached_from, catches, uncaught_in: None, later_uses });
+        FailureId(self.failures.len() - 1)
+    }
+
+    pub fn catch(&mut self, failure: FailureId, at: Place, is_users: bool) {
+        keep(&mut self.failures[failure.0].catches, Catch { at, is_users });
+    }
+
+    pub fn leave_uncaught(&mut self, failure: FailureId, thread: ThreadId) {
+        self.failures[failure.0].uncaught_in = Some(thread);
+    }
+
+    /// Code at `at` needs `class`, whose initialization has failed (JVMS 5.5, step 5).
+    pub fn use_unusable(&mut self, class: ClassId, at: Option<Place>) {
+        if let Some(failure) = self.failure_where(|unusable| unusable == class) {
+            keep(&mut self.failures[failure.0].later_uses, (class, at));
+        }
+    }
+
+    fn failure_where(&self, test: impl Fn(ClassId) -> bool) -> Option<FailureId> {
+        self.failures.iter().rposition(|failure| failure.unusable.iter().any(|&class| test(class))).map(FailureId)
+    }
+
+    pub(super) fn failure_hazards(&self, with_jdk: bool) -> impl Iterator<Item = Hazard> {
+        let is_shown = move |it: &&Failure| with_jdk || it.unusable.iter().any(|&class| self.class(class).is_users);
+        self.failures.iter().filter(is_shown).map(|failure| self.failure_hazard(failure))
+    }
+
+    fn failure_hazard(&self, failure: &Failure) -> Hazard {
+        let Thrown { chain, at, statement } = &failure.thrown;
+        let mut notes = self.unset_reads(statement);
+        notes.push(Note::by("thrown".to_owned(), at));
+        notes.extend(chain.iter().skip(1).map(|cause| Note::new(format!("  caused by {cause}"), &None)));
+        for place in statement.iter().filter(|_| statement != at).chain(&failure.reached_from) {
+            notes.push(Note::new(format!("  reached from {}", place.method_name()), &Some(place.clone())));
+        }
+
+        // The JDK catches an exception to wrap it, or to hand it to another thread. That matters only if nothing else does.
+        let mut catches: Vec<_> =
+            failure.catches.iter().filter(|it| it.is_users).map(|it| Some(it.at.clone())).collect();
+        if catches.is_empty() && failure.uncaught_in.is_none() {
+            catches.extend(failure.catches.last().map(|it| Some(it.at.clone())));
+        }
+        notes.extend(catches.iter().map(|at| Note::by("caught".to_owned(), at)));
+        match failure.uncaught_in {
+            Some(thread) => {
+                notes.push(Note::new(format!("uncaught in thread \"{}\"", self.thread_name(thread)), &None))
+            }
+            None if catches.is_empty() => notes.push(Note::new("never caught".to_owned(), &None)),
+            None => {}
+        }
+
+        for (class, at) in &failure.later_uses {
+            notes.push(Note::new(
+                format!("only a consequence: NoClassDefFoundError for {}", self.class(*class).name),
+                at,
+            ));
+        }
+
+        let unusable: Vec<_> = failure.unusable.iter().map(|&class| self.class(class).name.clone()).collect();
+        let (class, cause) = (unusable[0].clone(), chain[0].clone());
+        let summary = format!("{class}{} fails to initialize: {cause}", self.loader_remark(failure.unusable[0]));
+        let missing = chain.iter().find(|exception| MISSING.iter().any(|class| exception.starts_with(class))).cloned();
+        let facts = Facts::FailedInit { cause, caught_at: catches.pop().flatten(), unusable, missing };
+        Hazard { at: at.clone(), notes, ..Hazard::new(&class, summary, facts) }
+    }
+}
+
+fn keep<T: PartialEq>(known: &mut Vec<T>, item: T) {
+    if known.len() < PLACES_KEPT && !known.contains(&item) {
+        known.push(item);
+    }
+}

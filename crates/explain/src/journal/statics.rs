@@ -1,0 +1,243 @@
+//! The hazards `early-read` and `lost-write`, from the accesses to a class's statics while it is being initialized.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::{ClassId, Journal, ThreadId};
+use crate::report::{Edge, Facts, Hazard, Note, Place};
+
+/// How many distinct call stacks are kept for the early reads of one field.
+const READS_KEPT: usize = 32;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Static {
+    pub class: ClassId,
+    pub slot: usize,
+}
+
+/// A method's run, known by the calls that led to it: a (method, bytecode offset) per frame, outermost first.
+#[derive(PartialEq)]
+pub struct Activation(pub Vec<(u64, u16)>);
+
+/// What the reading method does with the value.
+pub enum ReadUse {
+    /// It tests for the default value, and then runs the code at these offsets: `if (x == null) load();`.
+    Guard(Range<u16>),
+    /// It is `<clinit>`, and its next write is to another static: `static int a = C.b;`.
+    Copied,
+    Other,
+}
+
+pub struct Read {
+    pub activation: Activation,
+    pub usage: ReadUse,
+    pub value: String,
+    pub at: Option<Place>,
+    /// Where the innermost `<clinit>` is at the time.
+    pub statement: Option<Place>,
+}
+
+pub struct Write {
+    pub activation: Activation,
+    pub name: String,
+    pub value: String,
+    pub at: Option<Place>,
+    pub is_default: bool,
+    /// Whether the field held something else.
+    pub changes: bool,
+    /// Whether the class's `<clinit>` stores, itself or through its own methods, with no constructor in between.
+    pub is_direct: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Statics {
+    fields: HashMap<ClassId, Vec<FieldState>>,
+    early_reads: Vec<EarlyRead>,
+    lost_writes: Vec<LostWrite>,
+}
+
+#[derive(Default)]
+struct FieldState {
+    is_stored: bool,
+    early_reads: usize,
+    /// The latest store, if it was not direct and nothing has read it.
+    unread: Option<Store>,
+}
+
+#[derive(Clone)]
+struct Store {
+    name: String,
+    value: String,
+    at: Option<Place>,
+}
+
+struct EarlyRead {
+    field: Static,
+    name: String,
+    read: Read,
+    cycle: Vec<Edge>,
+    /// The static that the reading statement went on to set.
+    result: Option<Store>,
+    /// The store that makes this read a hazard.
+    set: Option<Store>,
+}
+
+struct LostWrite {
+    field: Static,
+    lost: Store,
+    set: Store,
+}
+
+impl Statics {
+    fn state(&mut self, field: Static) -> &mut FieldState {
+        let states = self.fields.entry(field.class).or_default();
+        if states.len() <= field.slot {
+            states.resize_with(field.slot + 1, FieldState::default);
+        }
+        &mut states[field.slot]
+    }
+
+    /// `class` is initialized, so its early reads that are no hazard yet will never be one.
+    pub(super) fn forget(&mut self, class: ClassId) {
+        if self.fields.remove(&class).is_some() {
+            self.early_reads.retain(|early| early.field.class != class || early.set.is_some());
+        }
+    }
+}
+
+impl Read {
+    /// Whether the reader expected the default value, since it makes the field's first store itself.
+    fn is_followed_by(&self, write: &Write) -> bool {
+        let Some((&(method, _), callers)) = self.activation.0.split_last() else { return false };
+        let Some([(writer, offset), callees @ ..]) = write.activation.0.strip_prefix(callers) else { return false };
+        *writer == method
+            && match &self.usage {
+                ReadUse::Guard(guarded) => callees.is_empty() || guarded.contains(offset),
+                ReadUse::Copied => false,
+                ReadUse::Other => callees.is_empty(),
+            }
+    }
+}
+
+impl Journal {
+    /// Notes a read. If the answer is true it came before any store, and [`Journal::early_read`] wants the details.
+    pub fn read(&mut self, field: Static) -> bool {
+        let state = self.statics.state(field);
+        state.unread = None;
+        !state.is_stored && state.early_reads < READS_KEPT
+    }
+
+    pub fn early_read(&mut self, thread: ThreadId, field: Static, name: &str, read: Read) {
+        if self.statics.early_reads.iter().any(|early| early.field == field && early.read.activation == read.activation)
+        {
+            return;
+        }
+        self.statics.state(field).early_reads += 1;
+        let path: Vec<_> = self.users_in_progress(thread).skip_while(|attempt| attempt.class != field.class).collect();
+        let mut cycle: Vec<_> = path.windows(2).map(|it| self.edge(it[0].class, it[1].class, &it[1].cause)).collect();
+        if let (Some(first), Some(last)) = (cycle.first(), cycle.last()) {
+            let label = format!("reads {}.{name}", first.from);
+            cycle.push(Edge { from: last.to.clone(), to: first.from.clone(), label, at: read.at.clone() });
+        }
+        let name = name.to_owned();
+        self.statics.early_reads.push(EarlyRead { field, name, read, cycle, result: None, set: None });
+    }
+
+    pub fn write(&mut self, thread: ThreadId, field: Static, write: Write) {
+        let is_own = self.in_progress(thread).next_back().is_some_and(|attempt| attempt.class == field.class);
+        let statics = &mut self.statics;
+        if !std::mem::replace(&mut statics.state(field).is_stored, true) {
+            statics.early_reads.retain(|early| early.field != field || !early.read.is_followed_by(&write));
+        }
+
+        let store = Store { name: write.name, value: write.value, at: write.at };
+        for early in &mut statics.early_reads {
+            if early.field == field && is_own && !write.is_default {
+                early.set.get_or_insert_with(|| store.clone());
+            } else if early.field != field
+                && early.set.is_none()
+                && store.at.is_some()
+                && store.at == early.read.statement
+            {
+                early.result.get_or_insert_with(|| store.clone());
+            }
+        }
+
+        let unread = &mut statics.state(field).unread;
+        if !write.is_direct {
+            *unread = Some(store);
+        } else if let Some(lost) = unread.take().filter(|_| write.changes)
+            && statics.lost_writes.iter().all(|known| known.field != field)
+        {
+            statics.lost_writes.push(LostWrite { field, lost, set: store });
+        }
+    }
+
+    /// One hazard for each field and kind, however often it happened.
+    pub(super) fn static_hazards(&self) -> Vec<Hazard> {
+        let mut early_reads: Vec<(Static, Vec<&EarlyRead>, &Store)> = Vec::new();
+        for early in &self.statics.early_reads {
+            let Some(set) = &early.set else { continue };
+            match early_reads.iter_mut().find(|(field, ..)| *field == early.field) {
+                Some((_, reads, _)) if reads.iter().any(|known| known.read.at == early.read.at) => {}
+                Some((_, reads, _)) => reads.push(early),
+                None => early_reads.push((early.field, vec![early], set)),
+            }
+        }
+        let early_reads = early_reads.iter().map(|(_, reads, set)| self.early_read_hazard(reads, set));
+        early_reads.chain(self.statics.lost_writes.iter().map(|lost| self.lost_write_hazard(lost))).collect()
+    }
+
+    /// The early reads made by the statement at `statement` that no store followed: a likely reason for it to throw.
+    pub(super) fn unset_reads(&self, statement: &Option<Place>) -> Vec<Note> {
+        let reads = self.statics.early_reads.iter().filter(|it| it.set.is_none() && it.read.statement == *statement);
+        let note = |it: &EarlyRead| {
+            let class = &self.class(it.field.class).name;
+            Note::by(format!("{class}.{} was not set yet, and was read as {}", it.name, it.read.value), &it.read.at)
+        };
+        let mut notes: Vec<_> = reads.map(note).collect();
+        notes.dedup();
+        notes
+    }
+
+    fn early_read_hazard(&self, reads: &[&EarlyRead], set: &Store) -> Hazard {
+        let first = reads[0];
+        let mut notes = Vec::new();
+        for EarlyRead { read, result, .. } in reads {
+            notes.push(Note::by(format!("read as {}", read.value), &read.at));
+            match (result, &read.statement) {
+                (Some(Store { name, value, at }), Some(statement)) => {
+                    notes.push(Note::new(
+                        format!("  while computing {}.{name}, which becomes {value}", statement.class),
+                        at,
+                    ));
+                }
+                (None, Some(statement)) if read.statement != read.at => {
+                    notes.push(Note::new(format!("  called from {}", statement.method_name()), &read.statement));
+                }
+                _ => {}
+            }
+        }
+        notes.push(Note::by(format!("set to {}", set.value), &set.at));
+        notes.extend(first.cycle.split_last().into_iter().flat_map(|(_, way_in)| way_in).map(Edge::note));
+        let facts = Facts::EarlyRead { read: first.read.value.clone(), set: set.value.clone(), set_at: set.at.clone() };
+        let hazard = self.field_hazard(first.field.class, &first.name, "is read before it is set", facts);
+        Hazard { at: first.read.at.clone(), notes, cycle: first.cycle.clone(), ..hazard }
+    }
+
+    fn lost_write_hazard(&self, LostWrite { field, lost, set }: &LostWrite) -> Hazard {
+        let notes = vec![
+            Note::by(format!("set to {}", lost.value), &lost.at),
+            Note::by(format!("overwritten with {}", set.value), &set.at),
+        ];
+        let facts = Facts::LostWrite { stored: lost.value.clone(), set: set.value.clone(), set_at: set.at.clone() };
+        let hazard = self.field_hazard(field.class, &lost.name, "loses a value to its own initializer", facts);
+        Hazard { at: lost.at.clone(), notes, ..hazard }
+    }
+
+    fn field_hazard(&self, class: ClassId, field: &str, problem: &str, facts: Facts) -> Hazard {
+        let name = &self.class(class).name;
+        let summary = format!("{name}.{field}{} {problem}", self.loader_remark(class));
+        Hazard { field: Some(field.to_owned()), ..Hazard::new(name, summary, facts) }
+    }
+}

@@ -1,0 +1,104 @@
+//! The journal's ids for the VM's classes, loaders, threads and exceptions. None of them keeps anything alive.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+
+use minijvm_heap::{Handle, Weak};
+use minijvm_interpreter::Thread;
+use minijvm_loader::{Class, Field};
+
+use crate::journal::{ClassId, ClassRecord, FailureId, Journal, LoaderId, LoaderRecord, Static, ThreadId};
+use crate::vm::{frames, objects};
+
+const CLASS_LOADER: &str = "java/lang/ClassLoader";
+/// The object through which the JDK's own loaders ask the bootstrap loader.
+const BOOTSTRAP_STAND_IN: &str = "jdk/internal/loader/ClassLoaders$BootClassLoader";
+
+thread_local! {
+    /// A Java thread has an OS thread to itself, and the VM's own thread ids are used again.
+    static THREAD: Cell<Option<ThreadId>> = const { Cell::new(None) };
+}
+
+pub(super) struct State {
+    pub journal: Journal,
+    pub bootstrap: LoaderId,
+    classes: HashMap<u64, ClassId>,
+    loaders: Vec<(Weak, LoaderId)>,
+    exceptions: Vec<(Weak, FailureId)>,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        let mut journal = Journal::default();
+        let bootstrap = journal.add_loader(LoaderRecord { name: "bootstrap".to_owned(), class: None, parent: None });
+        State { journal, bootstrap, classes: HashMap::new(), loaders: Vec::new(), exceptions: Vec::new() }
+    }
+}
+
+impl State {
+    pub fn thread(&mut self) -> ThreadId {
+        let id = THREAD.get().unwrap_or_else(|| self.journal.add_thread());
+        THREAD.set(Some(id));
+        id
+    }
+
+    /// The current thread's id, after bringing its name up to date.
+    pub fn named_thread(&mut self, thread: &Thread) -> ThreadId {
+        let id = self.thread();
+        self.journal.name_thread(id, objects::thread_name(thread, thread));
+        id
+    }
+
+    pub fn known_class(&self, class: Class) -> Option<ClassId> {
+        self.classes.get(&class.id()).copied()
+    }
+
+    pub fn class(&mut self, thread: &Thread, class: Class) -> ClassId {
+        if let Some(known) = self.known_class(class) {
+            return known;
+        }
+        let loader = self.loader(thread, class.loader().object(thread.mutator()));
+        let (name, source, is_users) = (class.java_name(), class.source(), frames::is_users(class));
+        let id = self.journal.add_class(ClassRecord { name, loader, source, is_users, phases: vec!["loaded"] });
+        self.classes.insert(class.id(), id);
+        id
+    }
+
+    pub fn field(&mut self, thread: &Thread, field: Field) -> Static {
+        Static { class: self.class(thread, field.class()), slot: field.slot() }
+    }
+
+    pub fn loader(&mut self, thread: &Thread, object: Option<Handle>) -> LoaderId {
+        let Some(object) = object.filter(|&it| Class::of_handle(it).name() != BOOTSTRAP_STAND_IN) else {
+            return self.bootstrap;
+        };
+        if let Some(known) = look_up(&self.loaders, object) {
+            return known;
+        }
+        let parent = self.loader(thread, objects::object_field(thread, object, CLASS_LOADER, "parent"));
+        let class = Class::of_handle(object).java_name();
+        let name = objects::string_field(thread, object, CLASS_LOADER, "name");
+        let name = name.unwrap_or_else(|| class.rsplit('.').next().unwrap_or_default().to_owned());
+        let id = self.journal.add_loader(LoaderRecord { name, class: Some(class), parent: Some(parent) });
+        remember(&mut self.loaders, object, id);
+        id
+    }
+
+    /// The failure that `exception` comes from, or wraps an exception of.
+    pub fn failure(&self, thread: &Thread, exception: Handle) -> Option<FailureId> {
+        objects::causes(thread, exception).find_map(|cause| look_up(&self.exceptions, cause))
+    }
+
+    pub fn blame(&mut self, exception: Handle, failure: FailureId) {
+        remember(&mut self.exceptions, exception, failure);
+    }
+}
+
+fn look_up<Id: Copy>(table: &[(Weak, Id)], object: Handle) -> Option<Id> {
+    table.iter().rfind(|(known, _)| known.get() == Some(object.raw())).map(|&(_, id)| id)
+}
+
+fn remember<Id>(table: &mut Vec<(Weak, Id)>, object: Handle, id: Id) {
+    table.retain(|(known, _)| known.get().is_some());
+    table.push((Weak::new(object), id));
+}

@@ -1,0 +1,68 @@
+//! The observer that `explain` and `check` give to the VM. It copies what happens into a [`Journal`].
+
+mod identities;
+mod observer;
+mod why;
+
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use minijvm_interpreter::Thread;
+use minijvm_loader::source::ClassPath;
+use parking_lot::Mutex;
+
+use crate::expect;
+use crate::report::{Edge, Hazard, Report};
+use identities::State;
+
+/// What the report is to hold.
+#[derive(Default)]
+pub struct Settings {
+    /// Whether the JDK's classes are shown too.
+    pub all: bool,
+    /// The classes to explain, as they were typed.
+    pub why: Vec<String>,
+    /// Where to look for a class of `why` that was never loaded.
+    pub class_path: ClassPath,
+    pub loaders: bool,
+    /// The classes whose `<clinit>` should run, in order.
+    pub expected: Option<Vec<String>>,
+}
+
+pub struct Recorder {
+    settings: Settings,
+    started: Instant,
+    /// It is never held across a safepoint, because nothing that is done under it allocates or runs Java code.
+    state: Mutex<State>,
+    /// Until an initializer fails, a caught exception is of no interest and takes no lock.
+    has_failures: AtomicBool,
+}
+
+impl Recorder {
+    /// The VM keeps its observer until the process ends.
+    pub fn start(settings: Settings) -> &'static Recorder {
+        let (state, has_failures) = Default::default();
+        Box::leak(Box::new(Recorder { settings, started: Instant::now(), state, has_failures }))
+    }
+
+    /// What has happened so far. `deadlocks` come from [`deadlock::watch`](crate::deadlock::watch).
+    pub fn report(&self, thread: &Thread, deadlocks: &[Hazard]) -> Report {
+        let Settings { all, why, class_path, loaders, expected } = &self.settings;
+        let classes = if why.is_empty() { Vec::new() } else { thread.runtime().registry().classes() };
+        let state = self.state.lock();
+        let mut report = Report {
+            initializations: state.journal.initializations(*all, self.started.elapsed()),
+            hazards: state.journal.hazards(*all),
+            why: why.iter().flat_map(|name| why::answer(&state, &classes, class_path, name)).collect(),
+            loading: loaders.then(|| state.journal.loading(*all)),
+            order_diff: None,
+        };
+        report.hazards.extend_from_slice(deadlocks);
+        report.order_diff = expected.as_ref().map(|expected| expect::diff(expected, &report.initializer_order()));
+        report
+    }
+
+    pub(crate) fn edges(&self) -> Vec<Edge> {
+        self.state.lock().journal.edges()
+    }
+}

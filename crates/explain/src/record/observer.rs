@@ -1,0 +1,181 @@
+//! What each of the VM's events adds to the journal.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Args, Observer, Thread, Trigger, Value};
+use minijvm_loader::{Class, Event, Field, Method};
+
+use super::identities::State;
+use super::{Recorder, why};
+use crate::journal::{Delegation, Read, ReadUse, Write};
+use crate::report::Outcome;
+use crate::vm::{bytecode, frames, objects};
+
+impl Recorder {
+    /// Runs `record` on the locked state, and frees the handles that it makes.
+    fn with_state(&self, thread: &Thread, record: impl FnOnce(&mut State)) {
+        let _handles = thread.mutator().scope();
+        record(&mut self.state.lock());
+    }
+}
+
+impl Observer for Recorder {
+    fn class_event(&self, thread: &Thread, event: Event) {
+        let (class, phase) = match event {
+            Event::Defined(class) => (class, None),
+            Event::Verified(class) => (class, Some("verified")),
+            Event::Prepared(class) => (class, Some("prepared")),
+            Event::Unloaded(_) => return,
+        };
+        self.with_state(thread, |state| {
+            let class = state.class(thread, class);
+            phase.into_iter().for_each(|phase| state.journal.reach_phase(class, phase));
+        });
+    }
+
+    fn initialization_claimed(&self, thread: &Thread, class: Class, trigger: Trigger) {
+        let cause = frames::cause(thread, class, trigger);
+        let is_asked_about = self.settings.why.iter().any(|typed| why::names(typed, class.name()));
+        let stack =
+            if is_asked_about { frames::visible(thread).map(frames::frame_place).collect() } else { Vec::new() };
+        self.with_state(thread, |state| {
+            let (id, class) = (state.named_thread(thread), state.class(thread, class));
+            state.journal.claim(id, class, cause, stack, self.started.elapsed());
+        });
+    }
+
+    fn initialization_reentered(&self, thread: &Thread, class: Class, trigger: Trigger) {
+        if frames::is_users(class) {
+            self.with_state(thread, |state| {
+                let (id, needed) = (state.thread(), state.class(thread, class));
+                if state.journal.is_new_need(id, needed) {
+                    state.journal.need(id, needed, frames::cause(thread, class, trigger));
+                }
+            });
+        }
+    }
+
+    fn initializer_started(&self, thread: &Thread, class: Class) {
+        self.with_state(thread, |state| {
+            let class = state.class(thread, class);
+            state.journal.start_initializer(class);
+        });
+    }
+
+    fn initialization_finished(&self, thread: &Thread, class: Class, failure: Option<Handle>) {
+        self.with_state(thread, |state| {
+            let id = state.thread();
+            if let Some(exception) = failure {
+                let (failed, earlier) = (state.class(thread, class), state.failure(thread, exception));
+                let failure = state.journal.fail(id, failed, objects::thrown(thread, class, exception), earlier);
+                state.blame(exception, failure);
+                self.has_failures.store(true, Relaxed);
+            }
+            let outcome = if failure.is_some() { Outcome::Failed } else { Outcome::Done };
+            state.journal.finish(id, outcome, self.started.elapsed());
+        });
+    }
+
+    fn found_unusable(&self, thread: &Thread, class: Class) {
+        self.with_state(thread, |state| {
+            let class = state.class(thread, class);
+            state.journal.use_unusable(class, frames::user_place(thread));
+        });
+    }
+
+    fn watches_statics(&self, class: Class) -> bool {
+        frames::is_users(class)
+    }
+
+    fn static_read(&self, thread: &Thread, field: Field, value: Value) {
+        self.with_state(thread, |state| {
+            let (id, key) = (state.thread(), state.field(thread, field));
+            // A compile-time constant has its value without a store.
+            if !state.journal.read(key) || objects::bits(value) != 0 {
+                return;
+            }
+            let usage = frames::from_user(thread).next().and_then(|it| bytecode::read_use(it.method(), it.bci()?));
+            let read = Read {
+                activation: frames::activation(thread),
+                usage: usage.unwrap_or(ReadUse::Other),
+                value: objects::describe_value(thread, field.kind(), value),
+                at: frames::user_place(thread),
+                statement: frames::initializer_place(thread),
+            };
+            state.journal.early_read(id, key, field.name(), read);
+        });
+    }
+
+    fn static_write(&self, thread: &Thread, field: Field, value: Value) {
+        self.with_state(thread, |state| {
+            let old = thread.get_field(field.class().mirror(thread.mutator()), field);
+            let write = Write {
+                activation: frames::activation(thread),
+                name: field.name().to_owned(),
+                value: objects::describe_value(thread, field.kind(), value),
+                at: frames::user_place(thread),
+                is_default: objects::bits(value) == 0,
+                changes: objects::bits(value) != objects::bits(old),
+                is_direct: frames::runs_directly_for(thread, field.class()),
+            };
+            let (id, key) = (state.thread(), state.field(thread, field));
+            state.journal.write(id, key, write);
+        });
+    }
+
+    fn watches_calls(&self, method: Method) -> bool {
+        is_uncaught_dispatch(method) || (self.settings.loaders && delegation_step(method).is_some())
+    }
+
+    fn entered(&self, thread: &Thread, method: Method, arguments: Args) {
+        self.with_state(thread, |state| {
+            let Some(step) = delegation_step(method) else {
+                if let Some(failure) = arguments.object(1).and_then(|exception| state.failure(thread, exception)) {
+                    let id = state.named_thread(thread);
+                    state.journal.leave_uncaught(failure, id);
+                }
+                return;
+            };
+            let name_index = usize::from(!method.is_static());
+            let Some(name) = arguments.object(name_index) else { return };
+            let is_bootstrap = method.name() == "findBootstrapClassOrNull";
+            let loader = state.loader(thread, (!is_bootstrap).then(|| arguments.this()));
+            let depth = thread.frames().filter(|frame| delegation_step(frame.method()).is_some()).count();
+            let id = state.thread();
+            state.journal.ask(id, depth, thread.string(name), Delegation { loader, method: step });
+        });
+    }
+
+    fn caught(&self, thread: &Thread, exception: Handle) {
+        if !self.has_failures.load(Relaxed) {
+            return;
+        }
+        self.with_state(thread, |state| {
+            if let Some(failure) = state.failure(thread, exception)
+                && let Some(frame) = thread.frames().next()
+                && frame.bci().is_some_and(|bci| bytecode::is_catch(frame.method(), bci))
+            {
+                state.journal.catch(failure, frames::frame_place(frame), frames::is_users(frame.method().class()));
+            }
+        });
+    }
+}
+
+fn is_uncaught_dispatch(method: Method) -> bool {
+    method.name() == "dispatchUncaughtException" && method.class().name() == "java/lang/Thread"
+}
+
+/// Which of the two public steps of delegation `method` is. The JDK's own loaders take them under other names.
+fn delegation_step(method: Method) -> Option<&'static str> {
+    let is_jdks = method.class().is_trusted();
+    let step = match method.name() {
+        "loadClass" if !method.is_static() => "loadClass",
+        "findClass" if !method.is_static() => "findClass",
+        "loadClassOrNull" | "findBootstrapClassOrNull" if is_jdks => "loadClass",
+        "findClassOnClassPathOrNull" if is_jdks => "findClass",
+        _ => return None,
+    };
+    let takes_name = method.descriptor().starts_with("(Ljava/lang/String;");
+    (takes_name && method.class().ancestry().any(|class| class.name() == "java/lang/ClassLoader")).then_some(step)
+}

@@ -1,0 +1,61 @@
+//! The tree and the hazards as a Graphviz graph.
+
+use super::{Outcome, Place, Report, milliseconds};
+use crate::terminal::printable;
+
+impl Report {
+    pub fn dot(&self) -> String {
+        let mut lines = vec![
+            "rankdir=LR".to_owned(),
+            "node [shape=box, style=rounded, fontname=Helvetica]".to_owned(),
+            "edge [fontname=Helvetica, fontsize=10]".to_owned(),
+        ];
+        let mut threads = Vec::new();
+        for (index, it) in self.initializations.iter().enumerate() {
+            if !threads.contains(&it.thread_index) {
+                threads.push(it.thread_index);
+                let name = label([format!("thread {}", it.thread)]);
+                lines.push(format!("thread{} [label={name}, shape=ellipse]", it.thread_index));
+            }
+            let order = it.order.map(|order| format!("<clinit> #{order}, ")).unwrap_or_default();
+            let details = format!("{order}{}, {}", it.outcome.name(), milliseconds(it.duration));
+            let colour = if it.outcome == Outcome::Done { "black" } else { "red" };
+            let name = label([format!("{} ({})", it.class, it.loader), details]);
+            lines.push(format!("class{index} [label={name}, color={colour}]"));
+
+            let parent = it.parent.map_or(format!("thread{}", it.thread_index), |parent| format!("class{parent}"));
+            let trigger = label([self.trigger_text(it), Place::source_of(&it.cause.at)]);
+            lines.push(format!("{parent} -> class{index} [label={trigger}]"));
+        }
+        for (index, hazard) in self.hazards.iter().enumerate() {
+            let title = label([format!("{}: {}", hazard.kind(), hazard.summary)]);
+            lines.push(format!("subgraph cluster{index} {{ label={title}; color=red; fontname=Helvetica"));
+            let notes = hazard.lines().into_iter().map(|note| format!("{}  {}", note.text, Place::source_of(&note.at)));
+            lines.push(format!("  notes{index} [shape=note, label={}]", label(notes)));
+            for (step, edge) in hazard.cycle.iter().enumerate() {
+                let next = (step + 1) % hazard.cycle.len();
+                let text = label([edge.label.clone(), Place::source_of(&edge.at)]);
+                lines.push(format!("  cycle{index}_{step} [label={}]", label([edge.from.clone()])));
+                lines.push(format!("  cycle{index}_{step} -> cycle{index}_{next} [label={text}, color=red]"));
+            }
+            lines.push("}".to_owned());
+        }
+        format!("digraph initialization {{\n  {}\n}}\n", lines.join("\n  "))
+    }
+}
+
+/// A quoted label. Graphviz expands backslash escapes and HTML entities in one.
+fn label(lines: impl IntoIterator<Item = String>) -> String {
+    let escape = |line: String| printable(&line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    let lines: Vec<_> = lines.into_iter().filter(|line| !line.is_empty()).map(escape).collect();
+    format!("\"{}\"", lines.join("\\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_label_cannot_end_its_quotes_or_expand_anything() {
+        let label = super::label(["a\"]; b\\N&lt;\n".to_owned(), "c".to_owned()]);
+        assert_eq!(label, r#""a\"]; b\\N&amp;lt;\\n\nc""#);
+    }
+}

@@ -1,0 +1,179 @@
+//! A finding. The serde form here only carries it from a child process of `check`; `json` has the public form.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Hazard {
+    pub class: String,
+    pub field: Option<String>,
+    pub at: Option<Place>,
+    /// One line that names the problem.
+    pub summary: String,
+    /// What happened, in order.
+    pub notes: Vec<Note>,
+    pub cycle: Vec<Edge>,
+    /// From `check`: the classes that show the hazard when touched first, the most direct one first.
+    pub first_touches: Vec<String>,
+    pub facts: Facts,
+}
+
+/// What is particular to each kind of hazard.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Facts {
+    EarlyRead { read: String, set: String, set_at: Option<Place> },
+    LostWrite { stored: String, set: String, set_at: Option<Place> },
+    FailedInit { cause: String, caught_at: Option<Place>, unusable: Vec<String>, missing: Option<String> },
+    Deadlock { proven: bool, threads: Vec<BlockedThread> },
+    DeadlockRisk,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct BlockedThread {
+    pub name: String,
+    pub initializing: Vec<String>,
+    pub waits_for: String,
+    pub at: Option<Place>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub text: String,
+    pub at: Option<Place>,
+}
+
+/// One class asks for another to be initialized, or one thread waits for another.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Edge {
+    pub from: String,
+    pub to: String,
+    pub label: String,
+    pub at: Option<Place>,
+}
+
+/// A line of a method. It prints as a stack trace would: `Tariff.<clinit>(Main.java:10)`.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub class: String,
+    pub method: String,
+    pub file: Option<String>,
+    pub line: Option<u16>,
+}
+
+impl Hazard {
+    /// A hazard with no field, place, notes or cycle yet.
+    pub fn new(class: &str, summary: String, facts: Facts) -> Self {
+        let (notes, cycle, first_touches) = Default::default();
+        Hazard { class: class.to_owned(), field: None, at: None, summary, notes, cycle, first_touches, facts }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self.facts {
+            Facts::EarlyRead { .. } => "early-read",
+            Facts::LostWrite { .. } => "lost-write",
+            Facts::FailedInit { .. } => "failed-init",
+            Facts::Deadlock { .. } => "deadlock",
+            Facts::DeadlockRisk => "deadlock-risk",
+        }
+    }
+
+    /// An error stopped something; a warning is a wrong value, or a hang that is not certain.
+    pub fn is_error(&self) -> bool {
+        matches!(self.facts, Facts::FailedInit { .. }) || self.is_proven_deadlock()
+    }
+
+    pub fn is_proven_deadlock(&self) -> bool {
+        matches!(self.facts, Facts::Deadlock { proven: true, .. })
+    }
+
+    pub fn severity(&self) -> &'static str {
+        if self.is_error() { "error" } else { "warning" }
+    }
+
+    /// The usual way out.
+    pub fn help(&self) -> &'static str {
+        match &self.facts {
+            Facts::EarlyRead { .. } if self.cycle.is_empty() => "set the field above the code that reads it",
+            Facts::EarlyRead { .. } => "set the field before the cycle starts, or move it to a class outside the cycle",
+            Facts::LostWrite { .. } => {
+                "initialize the field above the code that stores into it, or drop its initializer"
+            }
+            Facts::FailedInit { .. } => "an initializer never runs twice: fix the cause, or move the work to a method",
+            Facts::Deadlock { threads, .. } if threads.iter().all(|thread| thread.initializing.is_empty()) => {
+                "have every thread take its locks in the same order"
+            }
+            Facts::Deadlock { .. } => {
+                "other threads cannot use a class until its initializer ends, so it must not wait for them"
+            }
+            Facts::DeadlockRisk => "move the statics that close the cycle to a class of their own",
+        }
+    }
+
+    /// The notes, and then the classes that are involved.
+    pub fn lines(&self) -> Vec<Note> {
+        let classes = match (&self.facts, self.cycle.first()) {
+            (Facts::FailedInit { unusable, .. }, _) => Some(format!("left unusable: {}", unusable.join(", "))),
+            (Facts::Deadlock { .. }, _) | (_, None) => None,
+            (_, Some(first)) => {
+                Some(self.cycle.iter().fold(format!("cycle: {}", first.from), |path, edge| path + " -> " + &edge.to))
+            }
+        };
+        self.notes.iter().cloned().chain(classes.map(|text| Note::new(text, &None))).collect()
+    }
+
+    /// The whole finding in one line.
+    pub fn message(&self) -> String {
+        let notes = self.lines().into_iter().map(|note| match &note.at {
+            Some(place) => format!("{} at {}", note.text.trim_start(), place.source()),
+            None => note.text.trim_start().to_owned(),
+        });
+        format!("{}: {}", self.summary, notes.collect::<Vec<_>>().join("; "))
+    }
+}
+
+impl Note {
+    pub fn new(text: String, at: &Option<Place>) -> Self {
+        Note { text, at: at.clone() }
+    }
+
+    /// "`text` by Invoice.\<clinit>"
+    pub fn by(text: String, at: &Option<Place>) -> Self {
+        let author = at.as_ref().map_or("native code".to_owned(), Place::method_name);
+        Note::new(format!("{text} by {author}"), at)
+    }
+}
+
+impl Edge {
+    /// "Tariff needs Invoice: invokestatic Invoice.symbol"
+    pub fn note(&self) -> Note {
+        Note::new(format!("{} needs {}: {}", self.from, self.to, self.label), &self.at)
+    }
+}
+
+impl Place {
+    /// `Tariff.<clinit>`
+    pub fn method_name(&self) -> String {
+        format!("{}.{}", self.class, self.method)
+    }
+
+    /// `Main.java:10`
+    pub fn source(&self) -> String {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => format!("{file}:{line}"),
+            (Some(file), None) => file.clone(),
+            (None, _) => "Unknown Source".to_owned(),
+        }
+    }
+
+    /// The source text of an optional place.
+    pub(super) fn source_of(place: &Option<Place>) -> String {
+        place.as_ref().map(Place::source).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}({})", self.method_name(), self.source())
+    }
+}

@@ -1,0 +1,83 @@
+//! The pictures on the HTML page.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use maud::{Markup, html};
+use unicode_width::UnicodeWidthStr;
+
+use crate::report::{Edge, Initialization, Place, milliseconds};
+use crate::terminal::printable;
+
+/// In pixels. The style sheet sets a monospace font whose characters are no wider.
+const CHARACTER_WIDTH: usize = 8;
+const NODE_HEIGHT: usize = 30;
+const NODE_SPACING: usize = 78;
+/// The room on the left for the edge that closes a cycle.
+const MARGIN: usize = 40;
+const BAR_SPACING: usize = 24;
+
+/// One lane per thread, with a bar for each initialization under the bar of the one that caused it.
+pub(super) fn timeline(initializations: &[Initialization]) -> Markup {
+    let begin = initializations.iter().map(|it| it.start).min().unwrap_or_default();
+    let end = initializations.iter().map(|it| it.start + it.duration).max().unwrap_or_default();
+    let span = (end - begin).max(Duration::from_micros(1));
+    let percent = |duration: Duration| 100.0 * duration.div_duration_f64(span);
+
+    let mut depths: Vec<usize> = Vec::new();
+    let mut lanes: BTreeMap<usize, Vec<(usize, &Initialization)>> = BTreeMap::new();
+    for it in initializations {
+        let depth = it.parent.map_or(0, |parent| depths[parent] + 1);
+        depths.push(depth);
+        lanes.entry(it.thread_index).or_default().push((depth, it));
+    }
+    html! {
+        div.timeline {
+            @for bars in lanes.values() {
+                @let rows = bars.iter().map(|(depth, _)| depth + 1).max().unwrap_or(1);
+                div { (printable(&bars[0].1.thread)) }
+                div.lane style={ "height:" (rows * BAR_SPACING) "px" } {
+                    @for (depth, it) in bars {
+                        @let (left, width) = (percent(it.start - begin), percent(it.duration));
+                        div class={ "bar " (it.outcome.name()) }
+                            style=(format!("top:{}px;left:{left:.3}%;width:{width:.3}%", depth * BAR_SPACING))
+                            title={ (printable(&it.class)) ", " (milliseconds(it.duration)) } { (printable(&it.class)) }
+                    }
+                }
+            }
+            div {}
+            div.axis.faint { @for quarter in 0..=4 { span { (milliseconds(begin + span * quarter / 4)) } } }
+        }
+    }
+}
+
+/// The members of a cycle in a column, which leaves room for long names, and the last edge going back to the top.
+pub(super) fn cycle(edges: &[Edge]) -> Markup {
+    let text_width = |text: &str| printable(text).width() * CHARACTER_WIDTH;
+    let caption = |edge: &Edge| format!("{}  {}", edge.label, Place::source_of(&edge.at));
+    let spine = MARGIN + 20;
+    let widest = edges.iter().map(|edge| text_width(&edge.from).max(text_width(&caption(edge)))).max().unwrap_or(0);
+    let (width, height) = (spine + widest + 30, edges.len() * NODE_SPACING + 2);
+    html! {
+        div.scroll { svg width=(width) height=(height) role="img" aria-label="The cycle" {
+            @for (index, edge) in edges.iter().enumerate() {
+                @let top = 1 + index * NODE_SPACING;
+                @let (bottom, next) = (top + NODE_HEIGHT, top + NODE_SPACING);
+                rect x=(MARGIN) y=(top) width=(text_width(&edge.from) + 32) height=(NODE_HEIGHT) rx="6" {}
+                text.node x=(MARGIN + 16) y=(top + 20) { (printable(&edge.from)) }
+                text x=(spine + 12) y=(bottom + 27) {
+                    (printable(&edge.label)) " " tspan.place { (printable(&Place::source_of(&edge.at))) }
+                }
+                @if index + 1 < edges.len() {
+                    path.line d=(format!("M{spine} {bottom}V{}", next - 8)) {}
+                    path.head d=(format!("M{spine} {next}l-5 -10h10z")) {}
+                } @else {
+                    @let entry = 1 + NODE_HEIGHT / 2;
+                    @let back = format!("v30q0 10 -10 10H20q-10 0 -10 -10V{}q0 -10 10 -10H{}", entry + 10, MARGIN - 8);
+                    path.line d=(format!("M{spine} {bottom}{back}")) {}
+                    path.head d=(format!("M{MARGIN} {entry}l-10 -5v10z")) {}
+                }
+            }
+        } }
+    }
+}

@@ -1,0 +1,129 @@
+//! One self-contained page, with no script. `maud` escapes every value that is spliced in.
+
+mod drawings;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{DiffLine, Hazard, Loading, Note, Outcome, Place, Report, Why, milliseconds};
+use crate::terminal::{counted, printable};
+
+impl Report {
+    pub fn html(&self) -> String {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                    title { "Class initialization" }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body {
+                    h1 { "Class initialization" }
+                    p.faint { (self.totals()) ", " (counted(self.hazards.len(), "hazard")) }
+                    @for it in &self.hazards { (hazard(it)) }
+                    @if self.order_differs() { (order_diff(self.order_diff.iter().flatten())) }
+                    @for it in &self.why { (why(it)) }
+                    h2 { "Tree" }
+                    (self.tree_table())
+                    h2 { "Timeline" }
+                    (drawings::timeline(&self.initializations))
+                    @if let Some(it) = &self.loading { (loading(it)) }
+                }
+            }
+        };
+        page.into_string() + "\n"
+    }
+
+    fn tree_table(&self) -> Markup {
+        html! {
+            div.scroll { table {
+                (heading(&["Class", "Trigger", "At", "Thread", "Loader", "<clinit>", "Time", "Outcome"]))
+                @for (lines, it) in self.outline() {
+                    tr {
+                        td { span.faint { (lines) } b { (printable(&it.class)) } }
+                        td { (printable(&self.trigger_text(it))) }
+                        td { (place(&it.cause.at)) }
+                        td { (printable(&it.thread)) }
+                        td { (printable(&it.loader)) }
+                        td { @if let Some(order) = it.order { "#" (order) } @else { "-" } }
+                        td.faint { (milliseconds(it.duration)) }
+                        td.bad[it.outcome != Outcome::Done] { (it.outcome.name()) }
+                    }
+                }
+            } }
+        }
+    }
+}
+
+fn hazard(hazard: &Hazard) -> Markup {
+    html! {
+        section class=(hazard.severity()) {
+            h3 { span.kind { (hazard.kind()) } " " (printable(&hazard.summary)) }
+            (notes(&hazard.lines()))
+            @if !hazard.cycle.is_empty() { (drawings::cycle(&hazard.cycle)) }
+            p.faint { "Help: " (hazard.help()) "." }
+        }
+    }
+}
+
+fn order_diff<'a>(lines: impl Iterator<Item = &'a DiffLine>) -> Markup {
+    html! {
+        section.error {
+            h3 { "The initialization order is not the expected one (- expected, + actual)" }
+            pre { @for line in lines { span.bad[line.sign != ' '] { (line.sign) " " (printable(&line.class)) "\n" } } }
+        }
+    }
+}
+
+fn why(why: &Why) -> Markup {
+    let frames = why.stack.iter().map(|frame| Note::new(format!("at {}", frame.method_name()), &Some(frame.clone())));
+    html! {
+        section {
+            h3 { (printable(&why.summary)) }
+            (notes(&why.notes.iter().cloned().chain(frames).collect::<Vec<_>>()))
+        }
+    }
+}
+
+fn loading(loading: &Loading) -> Markup {
+    html! {
+        h2 { "Loaders" }
+        div.scroll { table {
+            (heading(&["Loader", "Type", "Classes defined"]))
+            @for (lines, index) in loading.outline() {
+                @let loader = &loading.loaders[index];
+                tr {
+                    td { span.faint { (lines) } b { (printable(&loader.name)) } }
+                    td { (printable(loader.class.as_deref().unwrap_or("the VM"))) }
+                    td { (loader.classes_defined) }
+                }
+            }
+        } }
+        h2 { "Loaded classes" }
+        div.scroll { table {
+            (heading(&["Class", "Asked", "Defined", "Phases"]))
+            @for class in &loading.classes {
+                tr {
+                    td { b { (printable(&class.class)) } }
+                    td { @for request in class.request_texts() { div { (printable(&request)) } } }
+                    td { (printable(&class.definition_text())) }
+                    td { (class.phases.join(", ")) }
+                }
+            }
+        } }
+    }
+}
+
+fn heading(titles: &[&str]) -> Markup {
+    html! { tr { @for title in titles { th { (title) } } } }
+}
+
+fn notes(notes: &[Note]) -> Markup {
+    html! { table.notes { @for note in notes { tr { td { (printable(&note.text)) } td { (place(&note.at)) } } } } }
+}
+
+fn place(place: &Option<Place>) -> Markup {
+    html! { @if let Some(it) = place { span.place title=(printable(&it.to_string())) { (printable(&it.source())) } } }
+}

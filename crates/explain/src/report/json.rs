@@ -1,0 +1,131 @@
+//! The JSON reports. They are a stable interface: add fields, but never rename or remove one.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{CheckReport, Facts, Hazard, Initialization, Loading, Note, Place, Report, Why};
+
+const VERSION: u32 = 1;
+
+impl Report {
+    pub fn json(&self) -> String {
+        let mut report = json!({
+            "version": VERSION,
+            "initializations": each(&self.initializations, initialization),
+            "hazards": each(&self.hazards, hazard),
+        });
+        if !self.why.is_empty() {
+            report["why"] = each(&self.why, why);
+        }
+        if let Some(loading) = &self.loading {
+            (report["loaders"], report["classes"]) = loaders_and_classes(loading);
+        }
+        if let Some(diff) = &self.order_diff {
+            let lines = each(diff, |line| json!(format!("{} {}", line.sign, line.class)));
+            report["expect"] = json!({"matches": !self.order_differs(), "diff": lines});
+        }
+        format!("{report:#}\n")
+    }
+}
+
+impl CheckReport {
+    pub fn json(&self) -> String {
+        let report = json!({
+            "version": VERSION,
+            "initializations": [],
+            "hazards": each(&self.hazards, hazard),
+            "checked": self.checked,
+            "not_checked": each(&self.not_checked, |it| json!({"class": it.class, "reason": it.reason})),
+        });
+        format!("{report:#}\n")
+    }
+}
+
+fn initialization(it: &Initialization) -> Value {
+    let microseconds = |duration: Duration| duration.as_micros() as u64;
+    json!({
+        "class": it.class,
+        "loader": it.loader,
+        "thread": it.thread,
+        "trigger": it.cause.trigger,
+        "member": it.cause.member,
+        "at": place(&it.cause.at),
+        "parent": it.parent,
+        "order": it.order,
+        "outcome": it.outcome.name(),
+        "start_us": microseconds(it.start),
+        "duration_us": microseconds(it.duration),
+    })
+}
+
+fn hazard(it: &Hazard) -> Value {
+    let mut hazard = json!({
+        "kind": it.kind(),
+        "class": it.class,
+        "field": it.field,
+        "at": place(&it.at),
+        "first_touch": it.first_touches.first(),
+        "first_touches": it.first_touches,
+        "message": it.message(),
+        "notes": each(&it.notes, note),
+        "cycle": each(&it.cycle, |edge| {
+            json!({"from": edge.from, "to": edge.to, "label": edge.label, "at": place(&edge.at)})
+        }),
+    });
+    let facts = match &it.facts {
+        Facts::EarlyRead { read: value, set, set_at } | Facts::LostWrite { stored: value, set, set_at } => {
+            vec![("value", json!(value)), ("set_to", json!(set)), ("set_at", place(set_at))]
+        }
+        Facts::FailedInit { cause, caught_at, unusable, .. } => {
+            vec![("cause", json!(cause)), ("caught_at", place(caught_at)), ("unusable", json!(unusable))]
+        }
+        Facts::Deadlock { proven, threads } => {
+            let threads = each(
+                threads,
+                |it| json!({"name": it.name, "initializing": it.initializing, "waits_for": it.waits_for, "at": place(&it.at)}),
+            );
+            vec![("proven", json!(proven)), ("threads", threads)]
+        }
+        Facts::DeadlockRisk => Vec::new(),
+    };
+    for (name, value) in facts {
+        hazard[name] = value;
+    }
+    hazard
+}
+
+fn why(it: &Why) -> Value {
+    json!({
+        "class": it.class,
+        "loader": it.loader,
+        "status": it.status,
+        "message": it.summary,
+        "notes": each(&it.notes, note),
+        "stack": each(&it.stack, |frame| json!(frame.to_string())),
+    })
+}
+
+fn loaders_and_classes(loading: &Loading) -> (Value, Value) {
+    let loaders = each(&loading.loaders, |it| {
+        let parent = it.parent.map(|parent| &loading.loaders[parent].name);
+        json!({"name": it.name, "class": it.class, "parent": parent, "classes_defined": it.classes_defined})
+    });
+    let classes = each(&loading.classes, |it| {
+        let requests = each(&it.requests, |asks| each(asks, |ask| json!({"loader": ask.loader, "method": ask.method})));
+        json!({"class": it.class, "loader": it.loader, "source": it.source, "requests": requests, "phases": it.phases})
+    });
+    (loaders, classes)
+}
+
+fn note(it: &Note) -> Value {
+    json!({"text": it.text.trim_start(), "at": place(&it.at)})
+}
+
+fn place(place: &Option<Place>) -> Value {
+    json!(place.as_ref().map(Place::to_string))
+}
+
+pub(super) fn each<T>(items: &[T], convert: impl Fn(&T) -> Value) -> Value {
+    items.iter().map(convert).collect()
+}

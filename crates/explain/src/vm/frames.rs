@@ -1,0 +1,106 @@
+//! Places and causes, from a thread's stack.
+
+use minijvm_classfile::Access;
+use minijvm_interpreter::{Frame, Thread, Trigger};
+use minijvm_loader::{Class, Method};
+
+use super::bytecode;
+use crate::journal::Activation;
+use crate::report::{Cause, Place};
+
+/// Whether `class` is the program's or a library's: not in the JDK, and not made by it for a lambda or a proxy.
+pub fn is_users(class: Class) -> bool {
+    let is_generated = (class.is_hidden() && class.access().contains(Access::SYNTHETIC))
+        || class.is_magic_accessor()
+        || class.superclass().is_some_and(|superclass| superclass.name() == "java/lang/reflect/Proxy");
+    !(class.is_known_well_formed() || is_generated)
+}
+
+/// Whether a user wrote `method`. Before Java 11, `javac` reached private members through `access$000` and the like.
+pub fn is_written_by_user(method: Method) -> bool {
+    is_users(method.class()) && !(method.access().contains(Access::SYNTHETIC) && method.name().starts_with("access$"))
+}
+
+pub fn place(method: Method, bci: Option<u16>) -> Place {
+    Place {
+        class: method.class().java_name(),
+        method: method.name().to_owned(),
+        file: method.file().source_file().map(str::to_owned),
+        line: method.code().zip(bci).and_then(|(code, bci)| code.line_at(bci.into())),
+    }
+}
+
+pub fn frame_place(frame: Frame) -> Place {
+    place(frame.method(), frame.bci())
+}
+
+/// The stack from the innermost frame that a user wrote. What lies above it only acts for that frame.
+pub fn from_user(thread: &Thread) -> impl Iterator<Item = Frame> {
+    thread.frames().skip_while(|frame| !is_written_by_user(frame.method()))
+}
+
+/// The frames that a stack trace would show.
+pub fn visible(thread: &Thread) -> impl Iterator<Item = Frame> {
+    thread.frames().filter(|frame| !frame.method().is_hidden() || is_users(frame.method().class()))
+}
+
+pub fn user_place(thread: &Thread) -> Option<Place> {
+    from_user(thread).next().map(frame_place)
+}
+
+/// The place in the innermost `<clinit>` of a user's class.
+pub fn initializer_place(thread: &Thread) -> Option<Place> {
+    thread
+        .frames()
+        .find(|frame| frame.method().name() == "<clinit>" && is_users(frame.method().class()))
+        .map(frame_place)
+}
+
+pub fn activation(thread: &Thread) -> Activation {
+    let mut calls: Vec<_> = from_user(thread).map(|frame| (frame.method().bits(), frame.bci().unwrap_or(0))).collect();
+    calls.reverse();
+    Activation(calls)
+}
+
+/// Whether the user's frames, down to the `<clinit>` of `class`, are all its own methods and none is a constructor.
+pub fn runs_directly_for(thread: &Thread, class: Class) -> bool {
+    let mut methods = thread.frames().map(|frame| frame.method()).filter(|&method| is_written_by_user(method));
+    let decisive = methods.find(|method| method.class() != class || method.name().starts_with('<'));
+    decisive.is_some_and(|method| method.class() == class && !method.is_constructor())
+}
+
+/// The JDK method that the user's innermost frame has called, if it is in one.
+pub fn jdk_call(thread: &Thread) -> Option<Method> {
+    visible(thread).map(|frame| frame.method()).take_while(|&method| !is_users(method.class())).last()
+}
+
+/// `Class.forName`, with no package.
+pub fn short_name(class: &str, member: &str) -> String {
+    format!("{}.{member}", class.rsplit('/').next().unwrap_or(class))
+}
+
+pub fn cause(thread: &Thread, class: Class, trigger: Trigger) -> Cause {
+    let at = if is_users(class) { user_place(thread) } else { visible(thread).next().map(frame_place) };
+    let named = || {
+        let frame = thread.frames().next()?;
+        bytecode::static_member(frame.method(), frame.bci()?).map(|member| short_name(member.class, member.name))
+    };
+    let through = || {
+        let method = jdk_call(thread).filter(|_| at.is_some() && is_users(class))?;
+        Some(short_name(method.class().name(), method.name()))
+    };
+    let (trigger, member) = match trigger {
+        Trigger::Launch => ("launch", None),
+        Trigger::New => ("new", None),
+        Trigger::GetStatic => ("getstatic", named()),
+        Trigger::PutStatic => ("putstatic", named()),
+        Trigger::InvokeStatic => ("invokestatic", named()),
+        Trigger::Superclass => ("superclass", None),
+        Trigger::Superinterface => ("superinterface", None),
+        Trigger::Reflection => ("reflection", through()),
+        Trigger::MethodHandle => ("method-handle", through()),
+        Trigger::Jni => ("jni", None),
+        Trigger::Vm => ("vm", through()),
+    };
+    Cause { trigger, member, at }
+}

@@ -1,0 +1,123 @@
+//! Objects and values, read from their fields: `toString` and `getMessage` are the program's code.
+
+use minijvm_classfile::Kind;
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Thread, Value, null_pointer_message};
+use minijvm_loader::Class;
+
+use super::frames;
+use crate::journal::Thrown;
+
+/// The most characters of a string that a report quotes.
+const LONGEST_QUOTE: usize = 60;
+/// A chain of causes can be a loop.
+const MOST_CAUSES: usize = 16;
+
+/// The field `name` that the JDK's class `holder` declares, if `object` is an instance of that class.
+pub fn field(thread: &Thread, object: Handle, holder: &str, name: &str) -> Option<Value> {
+    let holder = Class::of_handle(object).ancestry().find(|class| class.name() == holder)?;
+    Some(thread.get_field(object, holder.declared_field(name)?))
+}
+
+pub fn object_field(thread: &Thread, object: Handle, holder: &str, name: &str) -> Option<Handle> {
+    field(thread, object, holder, name)?.object()
+}
+
+pub fn string_field(thread: &Thread, object: Handle, holder: &str, name: &str) -> Option<String> {
+    object_field(thread, object, holder, name).map(|string| thread.string(string))
+}
+
+/// The name of `subject`. Only the thread that boots the VM runs code before it has one.
+pub fn thread_name(thread: &Thread, subject: &Thread) -> String {
+    let name = subject.object().and_then(|object| string_field(thread, object, "java/lang/Thread", "name"));
+    name.unwrap_or_else(|| "main".to_owned())
+}
+
+/// A primitive's bits, or a reference's address, which is good until the next safepoint. A default value has none set.
+pub fn bits(value: Value) -> u64 {
+    match value {
+        Value::Void | Value::Ref(None) => 0,
+        Value::Int(int) => int as u64,
+        Value::Long(long) => long as u64,
+        Value::Float(float) => float.to_bits().into(),
+        Value::Double(double) => double.to_bits(),
+        Value::Ref(Some(object)) => object.raw().bits(),
+    }
+}
+
+pub fn describe_value(thread: &Thread, kind: Kind, value: Value) -> String {
+    match (kind, value) {
+        (Kind::Boolean, Value::Int(int)) => (int != 0).to_string(),
+        (Kind::Char, Value::Int(int)) => {
+            format!("{:?}", char::from_u32(int as u32).unwrap_or(char::REPLACEMENT_CHARACTER))
+        }
+        (_, Value::Int(int)) => int.to_string(),
+        (_, Value::Long(long)) => long.to_string(),
+        (_, Value::Float(float)) => format!("{float:?}"),
+        (_, Value::Double(double)) => format!("{double:?}"),
+        (_, Value::Ref(Some(object))) => describe_object(thread, object),
+        (_, Value::Ref(None) | Value::Void) => "null".to_owned(),
+    }
+}
+
+/// `"text"`, `7`, `Colour.RED`, `Main.class`, `new int[3]` or `a java.util.ArrayList`.
+pub fn describe_object(thread: &Thread, object: Handle) -> String {
+    let class = Class::of_handle(object);
+    let boxed = || class.declared_field("value").filter(|field| field.kind() != Kind::Reference);
+    if class.name() == "java/lang/String" {
+        let text = thread.string(object);
+        let quoted: String = text.chars().take(LONGEST_QUOTE).collect();
+        format!("\"{quoted}{}\"", if quoted.len() < text.len() { "..." } else { "" })
+    } else if class.name() == "java/lang/Class" {
+        format!("{}.class", Class::from_mirror(object).java_name())
+    } else if class.is_array() {
+        let type_name = minijvm_classfile::descriptor::java_name(class.name());
+        format!("new {}", type_name.replacen("[]", &format!("[{}]", object.length()), 1))
+    } else if let Some(value) = boxed().filter(|_| class.package() == "java/lang") {
+        describe_value(thread, value.kind(), thread.get_field(object, value))
+    } else if let Some(constant) = string_field(thread, object, "java/lang/Enum", "name") {
+        // A constant with a body is an instance of a subclass.
+        let declaring = class.ancestry().take_while(|class| class.name() != "java/lang/Enum").last().unwrap_or(class);
+        format!("{}.{constant}", declaring.java_name())
+    } else if class.is_hidden() && !frames::is_users(class) {
+        "a lambda".to_owned()
+    } else {
+        let name = class.java_name();
+        format!("{} {name}", if name.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" })
+    }
+}
+
+/// `exception`, its cause, and so on. An exception with no cause yet names itself as its cause.
+pub fn causes(thread: &Thread, exception: Handle) -> impl Iterator<Item = Handle> {
+    let cause = |&of: &Handle| object_field(thread, of, "java/lang/Throwable", "cause").filter(|cause| !cause.same(of));
+    std::iter::successors(Some(exception), cause).take(MOST_CAUSES)
+}
+
+/// `exception` and its causes, each as `class: message`.
+pub fn exception_chain(thread: &Thread, exception: Handle) -> Vec<String> {
+    let describe = |exception| {
+        let class = Class::of_handle(exception);
+        let message = string_field(thread, exception, "java/lang/Throwable", "detailMessage").or_else(|| {
+            let trace = minijvm_jdk::backtrace_of(thread, exception);
+            let &(method, bci) = trace.first().filter(|_| class.name() == "java/lang/NullPointerException")?;
+            null_pointer_message(method, bci?)
+        });
+        message.map_or(class.java_name(), |message| format!("{}: {message}", class.java_name()))
+    };
+    causes(thread, exception).map(describe).collect()
+}
+
+/// What ended the initializer of `class`, without the `ExceptionInInitializerError` around it.
+pub fn thrown(thread: &Thread, class: Class, exception: Handle) -> Thrown {
+    let is_wrapper = |&it: &Handle| Class::of_handle(it).name() == "java/lang/ExceptionInInitializerError";
+    let exception = causes(thread, exception).find(|it| !is_wrapper(it)).unwrap_or(exception);
+    let trace = minijvm_jdk::backtrace_of(thread, exception);
+    let place = |&(method, bci)| frames::place(method, bci);
+    let statement = trace.iter().find(|(method, _)| method.class() == class && method.name() == "<clinit>");
+    let written = trace.iter().find(|&&(method, _)| frames::is_written_by_user(method) && frames::is_users(class));
+    Thrown {
+        chain: exception_chain(thread, exception),
+        at: written.or(statement).map(place),
+        statement: statement.map(place),
+    }
+}

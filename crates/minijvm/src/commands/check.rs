@@ -1,0 +1,138 @@
+//! `minijvm check`: initializes each class as the first one touched, and reports the hazards that appear.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use minijvm_explain::check::{Check, Runner, probe};
+use minijvm_explain::{Recorder, Settings};
+use minijvm_jdk::{Jdk, Vm};
+use minijvm_loader::source::{ClassPath, Entry};
+
+use super::FINDINGS;
+use crate::output::{Output, OutputArgs};
+use crate::program::class_file;
+use crate::settings::VmArgs;
+use crate::{progress, vm_thread};
+
+pub const ABOUT: &str = "\
+Find the initialization hazards that depend on which class is touched first
+
+This RUNS the static initializers of its input, with your permissions: check only code that you would run.
+
+Each class that has or inherits an initializer is initialized as the first one touched, in a process of its own with no
+input and captured output. The exit code is 3 if there is any hazard.";
+
+/// A child process has its parent's command line. These variables give it a class, and a file for what it finds.
+const FIRST_TOUCH: &str = "MINIJVM_CHECK_FIRST_TOUCH";
+const FINDINGS_FILE: &str = "MINIJVM_CHECK_FINDINGS";
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Jars, folders, class files, or names of classes on the class path. Their initializers are run
+    #[arg(value_name = "INPUT", required = true, value_hint = clap::ValueHint::AnyPath)]
+    inputs: Vec<String>,
+    /// How long one class may take to initialize before it is listed as not checked
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    timeout: Duration,
+    /// The report's format
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    vm: VmArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+}
+
+/// One input: the folder or jar that it adds to the class path, and the one class that it names.
+struct Input {
+    root: Option<PathBuf>,
+    class: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<i32> {
+    let (jdk, mut options) = (args.vm.jdk()?, args.vm.options()?);
+    let inputs: Vec<_> = args.inputs.iter().map(|input| Input::of(input, &jdk)).collect::<Result<_>>()?;
+    if options.class_path.is_empty() && inputs.iter().any(|input| input.root.is_none()) {
+        options.class_path.push(".".into());
+    }
+    options.class_path.splice(0..0, inputs.iter().filter_map(|input| input.root.clone()));
+    if let Some((class, findings)) = env::var(FIRST_TOUCH).ok().zip(env::var_os(FINDINGS_FILE)) {
+        return vm_thread::run(|| {
+            let recorder = Recorder::start(Settings::default());
+            Ok(probe(&Vm::boot_observed(options, recorder)?, recorder, &class, args.timeout, findings.into())?)
+        });
+    }
+
+    let check = plan(&inputs, &ClassPath::open(&options.class_path, jdk.version)?, &jdk)?;
+    let output = args.output.open(Output::Stdout)?;
+    let executable = env::current_exe().context("cannot find minijvm's own file")?;
+    let command = |class: &str, findings: &Path| {
+        let mut command = Command::new(&executable);
+        command.args(env::args_os().skip(1)).env(FIRST_TOUCH, class).env(FINDINGS_FILE, findings);
+        command
+    };
+    let bar = progress::bar("checking", check.steps());
+    let report = check.run(&Runner { command: &command, timeout: args.timeout, progress: &|| bar.inc(1) });
+    drop(bar);
+    let report = report.context("cannot run a child process")?;
+
+    match args.format {
+        Format::Text => output.write_styled(&report.text())?,
+        Format::Json => output.write(&report.json())?,
+        Format::Sarif => output.write(&report.sarif())?,
+    }
+    Ok(if report.hazards.is_empty() { 0 } else { FINDINGS })
+}
+
+impl Input {
+    fn of(typed: &str, jdk: &Jdk) -> Result<Input> {
+        let path = Path::new(typed);
+        if path.is_file() && typed.ends_with(".class") {
+            let located = class_file::locate(path, jdk)?;
+            Ok(Input { root: Some(located.root), class: Some(located.name.replace('.', "/")) })
+        } else if typed.ends_with(".java") {
+            bail!("{typed} is a source file; compile it with `javac -d classes {typed}`, and check that folder")
+        } else if path.exists() {
+            Ok(Input { root: Some(path.into()), class: None })
+        } else if typed.contains('/') || typed.ends_with(".jar") || typed.ends_with(".class") {
+            bail!("{typed} does not exist; check the file's name and the working folder")
+        } else {
+            Ok(Input { root: None, class: Some(typed.replace('.', "/")) })
+        }
+    }
+}
+
+fn plan(inputs: &[Input], class_path: &ClassPath, jdk: &Jdk) -> Result<Check> {
+    let mut subjects = Vec::new();
+    for input in inputs {
+        if let Some(class) = &input.class {
+            let name = class.replace('/', ".");
+            ensure!(class_path.find(class)?.is_some(), "{name} is not a file, a folder or a class on the class path");
+            subjects.push(class.clone());
+        } else if let Some(root) = &input.root {
+            let classes = Entry::open(root, jdk.version)?.class_names()?;
+            ensure!(!classes.is_empty(), "{} holds no class files", root.display());
+            subjects.extend(classes);
+        }
+    }
+    subjects.sort_unstable();
+    subjects.dedup();
+    Ok(Check::plan(class_path, &subjects)?)
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    let duration = number.and_then(|number| Duration::try_from_secs_f64(number).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0, such as 5 or 0.5")
+}

@@ -1,0 +1,35 @@
+// Classes that `check` cannot finish, and cycles through private classes with and without a second way in.
+public class Main {
+    public static void main(String[] args) { }
+}
+
+class Exiting { static { System.exit(7); } }
+
+class Spinning { static { for (boolean on = true; on; ) { } } }
+
+class Lacking { static { System.loadLibrary("absent"); } }
+
+class Talking {
+    static {
+        System.out.println("to nobody");
+        System.err.println("to nobody");
+        if (new java.util.Scanner(System.in).hasNext()) throw new IllegalStateException("got input");
+    }
+}
+
+class Sealed {
+    static int size = Part.size + 1;
+
+    private static class Part { static int size = Sealed.size + 1; }
+
+    static class Door { static int size() { return Sealed.size; } }
+}
+
+class Porous {
+    static int base = 1;
+    static int size = Part.size;
+
+    private static class Part { static int size = Porous.base + 1; }
+
+    static class Door { static int size() { return Part.size; } }
+}

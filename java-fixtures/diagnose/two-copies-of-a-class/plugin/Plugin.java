@@ -1,0 +1,3 @@
+public class Plugin {
+    static { Main.loaded++; }
+}
