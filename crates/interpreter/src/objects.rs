@@ -2,7 +2,7 @@
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
-use minijvm_loader::{Class, Field, errors};
+use minijvm_loader::{Class, Field};
 
 use crate::{Result, Thread, Value};
 
@@ -10,17 +10,6 @@ use crate::{Result, Thread, Value};
 const LONGEST_ARRAY: i32 = i32::MAX - 2;
 
 impl Thread {
-    /// Throws unless `class` can have instances that `new` makes.
-    pub fn check_instantiable(&self, class: Class) -> Result<()> {
-        if class.is_abstract() || class.is_interface() || class.is_array() {
-            return Err(self.throw("java/lang/InstantiationError", &class.java_name()));
-        }
-        if class == self.registry().well_known().class {
-            return Err(self.throw(errors::ILLEGAL_ACCESS, &class.java_name()));
-        }
-        Ok(())
-    }
-
     /// An instance with all fields zero. Its class is not initialized by this, and no constructor runs.
     pub fn new_object(&self, class: Class) -> Result<Handle> {
         self.mutator().new_instance(class.shape()).map_err(|_| self.throw_out_of_memory())

@@ -188,7 +188,7 @@ macro_rules! operations {
             CallHandle(Result, No, No) Call => call_handle();
             CallMember(Result, No, No) Call => call_member(false);
             CallMemberVirtual(Result, No, No) Call => call_member(true);
-            // Runs the intrinsic xy, with no frame
+            // Runs the intrinsic of the method xy, with no frame unless it declines
             CallLeaf(Result, No, No) Call => call_leaf(Receiver::Absent);
             CallLeafSpecial(Result, No, No) Call => call_leaf(Receiver::NonNull);
             CallLeafAppended(Result, No, No) Call => call_leaf_with_appendix();
@@ -219,10 +219,11 @@ macro_rules! operations {
             CheckStack(No, No, No) Plain => leave(Exit::CheckStack);
             Observe(No, No, No) Plain => leave(Exit::Observe);
             RegisterFinalizer(No, InRef, No) Plain => register_finalizer();
-            // Stand in for a method's code: not yet translated, native, intrinsic xy, `invokeBasic`
+            // Stand in for a method's code: not yet translated, native, the intrinsic xy, the code xy behind that, `invokeBasic`
             EnterNew(No, No, No) End => leave(Exit::Prepare);
             EnterNative(No, No, No) End => leave(Exit::Native);
-            EnterLeaf(No, No, No) End => enter_leaf();
+            EnterLeaf(No, No, No) Plain => enter_leaf();
+            EnterBody(No, No, No) End => enter_body();
             EnterHandle(No, No, No) End => enter_handle();
             // Return to the Rust code that called into Java
             Finish(No, No, No) End => leave(Exit::Finish);

@@ -9,7 +9,7 @@ use super::Exit;
 use super::machine::{Break, Machine, Step, ensure};
 use super::objects::{non_null, rooted, type_from};
 use super::word::{Object, Stored, Word};
-use crate::code::Mode;
+use crate::code::{Ip, Mode};
 use crate::native::{LeafFn, Slots};
 use crate::stack::Fp;
 use crate::state;
@@ -85,9 +85,14 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn enter(&mut self, callee: Fp, method: Method) -> Step {
+        self.enter_at(callee, method, state::entry(method))
+    }
+
+    #[inline(always)]
+    fn enter_at(&mut self, callee: Fp, method: Method, entry: Ip) -> Step {
         self.poll(callee, Exit::CheckStack)?;
         callee.link(self.ip, self.fp, Some(method));
-        (self.fp, self.ip) = (callee, state::entry(method));
+        (self.fp, self.ip) = (callee, entry);
         Err(Break::Jumped)
     }
 
@@ -171,35 +176,56 @@ impl Machine<'_> {
         self.enter(callee, selected.ok_or_else(|| Break::from(Exit::SelectMember))?)
     }
 
+    /// Runs the intrinsic of the `EnterLeaf` at `entry`.
     #[inline(always)]
-    fn run_leaf(&mut self, arguments: Fp) -> Step<u64> {
-        // SAFETY: `xy` of a leaf instruction is written from a `LeafFn`.
-        let leaf = unsafe { std::mem::transmute::<u64, LeafFn>(self.ip.xy()) };
+    fn run_leaf(&mut self, entry: Ip, arguments: Fp) -> Option<u64> {
+        // SAFETY: `xy` of an `EnterLeaf` is written from a `LeafFn`.
+        let leaf = unsafe { std::mem::transmute::<u64, LeafFn>(entry.xy()) };
         let result = leaf(self.thread, Slots::of(arguments));
         self.double_accumulator = 0.0; // Dead after a call, so this spares saving it around the leaf.
-        result.ok_or_else(|| Exit::LeafDeclined.into())
+        result
+    }
+
+    /// Completes the call with the intrinsic's result or, if it declines, enters the method behind it.
+    #[inline(always)]
+    fn try_leaf(&mut self, callee: Fp) -> Step {
+        if let Some(result) = self.run_leaf(state::entry(method_from(self.ip.xy())), callee) {
+            return self.result(result);
+        }
+        std::hint::cold_path();
+        self.accumulator = callee.get(0);
+        let method = method_from(self.ip.xy());
+        self.enter_at(callee, method, state::entry(method).plus_cells(1))
     }
 
     #[inline(always)]
     pub(super) fn call_leaf(&mut self, demand: Receiver) -> Step {
         self.check_receiver(demand)?;
-        let arguments = self.pass_arguments();
-        let result = self.run_leaf(arguments)?;
-        self.result(result)
+        let callee = self.pass_arguments();
+        self.try_leaf(callee)
     }
 
     #[inline(always)]
     pub(super) fn call_leaf_with_appendix(&mut self) -> Step {
         self.check_receiver(Receiver::NonNull)?;
-        let arguments = self.pass_arguments_and_appendix();
-        let result = self.run_leaf(arguments)?;
-        self.result(result)
+        let callee = self.pass_arguments_and_appendix();
+        self.try_leaf(callee)
     }
 
     #[inline(always)]
     pub(super) fn enter_leaf(&mut self) -> Step {
-        let result = self.run_leaf(self.fp)?;
-        self.return_to_caller(Some(result))
+        let result = self.run_leaf(self.ip, self.fp);
+        self.accumulator = self.fp.get(0);
+        if result.is_some() { self.return_to_caller(result) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn enter_body(&mut self) -> Step {
+        let body = self.ip.xy() as *mut ();
+        ensure(!body.is_null(), Exit::PrepareBody)?;
+        // SAFETY: `LeafEntry::set_body` wrote it.
+        self.ip = unsafe { Ip::from_address(body) };
+        Err(Break::Jumped)
     }
 
     /// A constructor that only calls `Object`'s has work to do only for a finalizable object.

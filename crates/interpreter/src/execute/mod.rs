@@ -24,7 +24,7 @@ pub(crate) enum Exit {
     Finish,
     Prepare,
     Native,
-    LeafDeclined,
+    PrepareBody,
     Resolve,
     /// An inline cache missed, or a dispatch table had no method.
     Select,

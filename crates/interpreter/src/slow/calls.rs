@@ -32,15 +32,7 @@ pub(super) fn link_and_call(site: Site, exit: Exit) -> Result<Start> {
         }
         _ => unreachable!("only calls are linked"),
     };
-    let resolved = minijvm_linker::resolve_method(thread, class, index)?;
-    if resolved.is_static() != (invocation == Invocation::Static) {
-        let expected = match invocation {
-            Invocation::Static => "Expected static method",
-            Invocation::Virtual => "Expecting non-static method",
-            _ => "Expected instance not static method",
-        };
-        return Err(thread.throw(errors::INCOMPATIBLE_CHANGE, &format!("{expected} {resolved}")));
-    }
+    let resolved = minijvm_linker::method_operand(thread, class, index, invocation)?;
     match invocation {
         _ if resolved.is_signature_polymorphic() => call.polymorphic(resolved, index),
         Invocation::Static => call.of_static(resolved),
@@ -57,19 +49,12 @@ impl Call<'_> {
         argument(self.site, 0).map(Class::of_handle)
     }
 
-    /// Gives a new instruction the form `rewrite`. One that was already linked just makes the call this time.
-    fn link(self, rewrite: Rewrite, method: Method, appendix: Option<Root>) -> Result<Start> {
-        if self.exit == Exit::Resolve { Ok(self.site.resolved(rewrite)) } else { enter(self.site, method, appendix) }
-    }
-
     /// The best form for a call whose target is known.
     fn direct(self, method: Method) -> Rewrite {
         let (site, is_static) = (self.site, method.is_static());
         let plain = site.rewrite_to(if is_static { CallStatic } else { CallSpecial }).xy(method.bits());
         match Shortcut::of(site.thread, method) {
-            Shortcut::Leaf(leaf) => {
-                site.rewrite_to(if is_static { CallLeaf } else { CallLeafSpecial }).xy(leaf as usize as u64)
-            }
+            Shortcut::Leaf => site.rewrite_to(if is_static { CallLeaf } else { CallLeafSpecial }).xy(method.bits()),
             Shortcut::SquareRoot => site.rewrite_to(InlineSquareRoot),
             Shortcut::EmptyConstructor => site.rewrite_to(InlineConstructor).xy(method.bits()),
             _ => self.getter(method, [InlineGetByte, InlineGetInt, InlineGetLong, InlineGetRef]).unwrap_or(plain),
@@ -92,7 +77,7 @@ impl Call<'_> {
         let (site, class) = (self.site, method.class());
         site.thread.initialize(class, Trigger::InvokeStatic)?;
         if class.is_initialized() {
-            return self.link(self.direct(method), method, None);
+            return Ok(site.resolved(self.direct(method)));
         }
         Ok(site.resolved_for_initializer(class, site.rewrite_to(CallStatic).xy(method.bits())))
     }
@@ -100,7 +85,7 @@ impl Call<'_> {
     fn special(self, method: Method) -> Result<Start> {
         let (site, class) = (self.site, self.site.class());
         if !class.is_interface() || method.is_constructor() {
-            return self.link(self.direct(method), method, None);
+            return Ok(site.resolved(self.direct(method)));
         }
         let receiver = self.receiver()?;
         if !receiver.is_subtype_of(class) {
@@ -109,7 +94,7 @@ impl Call<'_> {
                 format!("Receiver class {receiver} must be the current class or a subtype of interface {class}");
             return Err(site.thread.throw(errors::ILLEGAL_ACCESS, &message));
         }
-        self.link(site.rewrite_to(CallChecked).xy(method.bits()).guard(class.ty().bits()), method, None)
+        Ok(site.resolved(site.rewrite_to(CallChecked).xy(method.bits()).guard(class.ty().bits())))
     }
 
     /// `invokevirtual`, or `invokeinterface` through the interface `named`.
@@ -123,9 +108,9 @@ impl Call<'_> {
         let selected = minijvm_linker::select(thread, receiver, resolved)?;
         let (declaring, guard) = (resolved.class(), named.map_or(0, |interface| interface.ty().bits()));
         let general = match (resolved.dispatch(), named) {
-            (Dispatch::Direct, None) => return self.link(self.direct(resolved), resolved, None),
+            (Dispatch::Direct, None) => return Ok(site.resolved(self.direct(resolved))),
             (Dispatch::Direct, Some(_)) => {
-                return self.link(site.rewrite_to(CallChecked).xy(resolved.bits()).guard(guard), resolved, None);
+                return Ok(site.resolved(site.rewrite_to(CallChecked).xy(resolved.bits()).guard(guard)));
             }
             (Dispatch::Virtual(index), None) => site.rewrite_to(CallVirtual).c(index),
             (Dispatch::Virtual(index), Some(_)) => site.rewrite_to(CallVirtualChecked).c(index),
@@ -141,7 +126,7 @@ impl Call<'_> {
             return Ok(site.resolved(cache.guard(receiver.ty().bits())));
         }
         thread.runtime().patcher.revise(site.code, site.index, general.guard(guard));
-        enter(site, selected, None)
+        enter(site, selected)
     }
 
     /// A signature-polymorphic method (JVMS 2.9.3). The JDK builds the public ones from the five named here.
@@ -168,20 +153,17 @@ impl Call<'_> {
     fn linked(self, Target { method, appendix }: Target, has_receiver: bool) -> Result<Start> {
         let site = self.site;
         site.thread.initialize(method.class(), Trigger::Vm)?;
-        let leaf = match Shortcut::of(site.thread, method) {
-            Shortcut::Leaf(leaf) if has_receiver => Some(leaf as usize as u64),
-            _ => None,
-        };
-        let operation = match (has_receiver, appendix.is_some(), leaf.is_some()) {
-            (false, false, _) => return self.link(self.direct(method), method, None),
+        let is_leaf = matches!(Shortcut::of(site.thread, method), Shortcut::Leaf);
+        let operation = match (has_receiver, appendix.is_some(), is_leaf) {
+            (false, false, _) => return Ok(site.resolved(self.direct(method))),
             (false, true, _) => CallAppended,
             (true, false, false) => CallSpecial,
             (true, false, true) => CallLeafSpecial,
             (true, true, false) => CallAppendedSpecial,
             (true, true, true) => CallLeafAppended,
         };
-        let rewrite = site.rewrite_to(operation).xy(leaf.unwrap_or(method.bits()));
-        self.link(rewrite.c(site.arguments().count() as u16).guard(appendix.map_or(0, Root::bits)), method, appendix)
+        let rewrite = site.rewrite_to(operation).xy(method.bits());
+        Ok(site.resolved(rewrite.c(site.arguments().count() as u16).guard(appendix.map_or(0, Root::bits))))
     }
 }
 
@@ -190,10 +172,9 @@ fn argument(site: Site, number: usize) -> Result<Handle> {
 }
 
 /// Does what a call's handler does, for a method that is already selected.
-fn enter(site: Site, method: Method, appendix: Option<Root>) -> Result<Start> {
+fn enter(site: Site, method: Method) -> Result<Start> {
     let callee = site.callee_frame()?;
-    let appendix = appendix.map(|root| root.get().map_or(0, |object| object.bits()));
-    site.arguments().chain(appendix).enumerate().for_each(|(slot, bits)| callee.set(slot, bits));
+    site.arguments().enumerate().for_each(|(slot, bits)| callee.set(slot, bits));
     callee.link(site.ip(), site.fp, Some(method));
     site.thread.stack().set_position(state::entry(method), callee);
     Ok(at_entry(site.thread))
@@ -208,5 +189,5 @@ pub(super) fn call_member(site: Site) -> Result<Start> {
     if !receiver.is_subtype_of(named.class()) {
         return Err(minijvm_linker::not_implemented(site.thread, receiver, named.class()));
     }
-    enter(site, minijvm_linker::select(site.thread, receiver, named)?, None)
+    enter(site, minijvm_linker::select(site.thread, receiver, named)?)
 }

@@ -24,9 +24,8 @@ pub(super) fn prepare(thread: &Thread, method: Method) -> Result<Start> {
         }
         thread.runtime().member_offsets.set(thread.runtime().host().member_layout());
         Ip::of_stub(&ENTER_HANDLE)
-    } else if let Shortcut::Leaf(leaf) = Shortcut::of(thread, method) {
-        let stub = Instruction::new(Operation::EnterLeaf).with_xy(leaf as usize as u64);
-        Ip::of_stub(state::of_method(method).leaf.get_or_init(|| stub))
+    } else if let Shortcut::Leaf = Shortcut::of(thread, method) {
+        state::entry(method)
     } else if let Shortcut::Substitute(_) = Shortcut::of(thread, method) {
         Ip::of_stub(&ENTER_NATIVE)
     } else {
@@ -36,9 +35,11 @@ pub(super) fn prepare(thread: &Thread, method: Method) -> Result<Start> {
     Ok(go_on_at(thread, entry))
 }
 
-/// Runs the method itself, after its intrinsic declined.
-pub(super) fn enter_body(thread: &Thread, method: Method) -> Result<Start> {
-    body(thread, method).map(|entry| go_on_at(thread, entry))
+/// Readies the method itself, when its intrinsic first declines.
+pub(super) fn prepare_body(thread: &Thread, method: Method) -> Result<Start> {
+    let body = body(thread, method)?;
+    state::of_method(method).leaf.get().inspect(|leaf| leaf.set_body(body));
+    Ok(go_on_at(thread, body))
 }
 
 fn body(thread: &Thread, method: Method) -> Result<Ip> {

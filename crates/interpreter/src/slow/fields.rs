@@ -2,7 +2,7 @@
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Ref;
-use minijvm_loader::{Field, errors};
+use minijvm_loader::Field;
 
 use super::Site;
 use crate::code::{Mode, Operation::*, Rewrite};
@@ -16,28 +16,8 @@ impl Site<'_> {
     }
 }
 
-/// Resolves the field, and makes the checks that depend on the instruction (JVMS 6.5, "Linking Exceptions").
 fn resolve_field(site: Site, index: u16, is_static: bool) -> Result<Field> {
-    let (thread, class, method) = (site.thread, site.class(), site.code.method);
-    let field = minijvm_linker::resolve_field(thread, class, index)?;
-    let kind = if is_static { "static" } else { "non-static" };
-    let name = || Ok(format!("{}.{}", site.named_class(index)?.java_name(), field.name()));
-    if field.is_static() != is_static {
-        return Err(thread.throw(errors::INCOMPATIBLE_CHANGE, &format!("Expected {kind} field {}", name()?)));
-    }
-    if !site.is_store() || !field.is_final() || class.is_trusted() || class.is_magic_accessor() {
-        return Ok(field);
-    }
-    let initializer = if is_static { "<clinit>" } else { "<init>" };
-    let fault = if field.class() != class {
-        format!("class ({}) than the field's declaring class", class.java_name())
-    } else if method.file().version().major >= 53 && method.name() != initializer {
-        format!("method ({}) than the initializer method {initializer} ", method.name())
-    } else {
-        return Ok(field);
-    };
-    let message = format!("Update to {kind} final field {} attempted from a different {fault}", name()?);
-    Err(thread.throw(errors::ILLEGAL_ACCESS, &message))
+    minijvm_linker::field_operand(site.thread, site.code.method, index, is_static, site.is_store())
 }
 
 fn width(kind: Kind) -> u16 {

@@ -50,7 +50,7 @@ fn recover(thread: &Thread, exit: Exit) -> Result<Start> {
     match state::place(method, ip) {
         Some((code, index)) => recover_in_code(Site { thread, code, index, fp }, exit),
         None if exit == Exit::Prepare => entry::prepare(thread, method),
-        None if exit == Exit::LeafDeclined => entry::enter_body(thread, method),
+        None if exit == Exit::PrepareBody => entry::prepare_body(thread, method),
         None => Err(null_pointer(thread)),
     }
 }
@@ -59,7 +59,7 @@ fn recover_in_code(site: Site, exit: Exit) -> Result<Start> {
     let thread = site.thread;
     match exit {
         Exit::Resolve => resolve(site),
-        Exit::Select | Exit::LeafDeclined => calls::link_and_call(site, exit),
+        Exit::Select => calls::link_and_call(site, exit),
         Exit::SelectMember => calls::call_member(site),
         Exit::Safepoint => {
             thread.mutator().safepoint();
@@ -86,7 +86,9 @@ fn recover_in_code(site: Site, exit: Exit) -> Result<Start> {
         Exit::NullPointer => Err(null_pointer(thread)),
         Exit::OutOfBounds => Err(objects::out_of_bounds(site)),
         Exit::DivisionByZero => Err(thread.throw("java/lang/ArithmeticException", "/ by zero")),
-        Exit::Finish | Exit::Prepare | Exit::Native => unreachable!("only stubs exit with {exit:?}"),
+        Exit::Finish | Exit::Prepare | Exit::PrepareBody | Exit::Native => {
+            unreachable!("only stubs exit with {exit:?}")
+        }
     }
 }
 

@@ -13,7 +13,8 @@ fn operand_class(site: Site) -> Result<Class> {
     use Bytecode::*;
     let resolve = |index| minijvm_linker::resolve_class(site.thread, site.class(), index);
     match site.bytecode() {
-        New(index) | NewMultiArray(index, _) | CheckCast(index) | InstanceOf(index) => resolve(index),
+        New(index) => minijvm_linker::new_operand(site.thread, site.class(), index),
+        NewMultiArray(index, _) | CheckCast(index) | InstanceOf(index) => resolve(index),
         NewReferenceArray(index) => resolve(index)?.array_class(site.thread),
         NewArray(kind) => Ok(site.thread.registry().primitive_array(kind)),
         _ => Err(site.thread.throw(errors::VERIFY, "an instruction names no class")),
@@ -22,7 +23,10 @@ fn operand_class(site: Site) -> Result<Class> {
 
 pub(super) fn resolve_new(site: Site) -> Result<Start> {
     let class = operand_class(site)?;
-    site.thread.check_instantiable(class)?;
+    if class == site.thread.registry().well_known().class {
+        // A mirror's layout depends on the class that it stands for.
+        return Err(site.thread.throw(errors::ILLEGAL_ACCESS, &class.java_name()));
+    }
     site.thread.initialize(class, Trigger::New)?;
     let rewrite = Rewrite::to(site.opcode()).x_and_y(class.ty().bits(), class.shape().size() as u32);
     Ok(if class.is_initialized() { site.resolved(rewrite) } else { site.resolved_for_initializer(class, rewrite) })

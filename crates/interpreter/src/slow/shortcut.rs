@@ -5,12 +5,14 @@ use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::{self, Instruction as Bytecode, Invocation};
 use minijvm_loader::Method;
 
-use crate::{Intrinsic, LeafFn, SubstituteFn, Thread, signature, state};
+use crate::state::LeafEntry;
+use crate::{Intrinsic, SubstituteFn, Thread, signature, state};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Shortcut {
     None,
-    Leaf(LeafFn),
+    /// The method is entered through its intrinsic.
+    Leaf,
     /// This one does get a frame, but not its bytecode.
     Substitute(SubstituteFn),
     SquareRoot,
@@ -31,7 +33,11 @@ impl Shortcut {
 
     fn find(thread: &Thread, method: Method) -> Shortcut {
         match thread.runtime().host().intrinsic(method) {
-            Some(Intrinsic::Leaf(leaf)) => Shortcut::Leaf(leaf),
+            Some(Intrinsic::Leaf(leaf)) => {
+                let entry = state::of_method(method).leaf.get_or_init(|| Box::new(LeafEntry::new(leaf)));
+                state::set_entry(method, entry.ip());
+                Shortcut::Leaf
+            }
             Some(Intrinsic::Substitute(substitute)) => Shortcut::Substitute(substitute),
             Some(Intrinsic::SquareRoot) => Shortcut::SquareRoot,
             None if method.is_static() || method.is_synchronized() => Shortcut::None,

@@ -1,3 +1,0 @@
-pub(crate) fn find(_: minijvm_loader::Method) -> Option<minijvm_interpreter::Intrinsic> {
-    None
-}
