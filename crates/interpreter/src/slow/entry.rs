@@ -69,7 +69,7 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
         && let Shortcut::Substitute(substitute) = Shortcut::of(thread, method)
     {
         let result = substitute(thread, arguments)?;
-        return result.map_or_else(|| enter_body(thread, method), |result| Ok(leave(thread, result)));
+        return result.map_or_else(|| prepare_body(thread, method), |result| Ok(leave(thread, result)));
     }
     let monitor = method.is_synchronized().then(|| match method.is_static() {
         true => method.class().mirror(thread.mutator()),
