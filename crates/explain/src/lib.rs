@@ -11,6 +11,7 @@ mod journal;
 mod record;
 pub mod report;
 pub mod terminal;
+pub mod verify;
 mod vm;
 
 pub use record::{Recorder, Settings};

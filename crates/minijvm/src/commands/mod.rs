@@ -4,6 +4,7 @@ mod check;
 mod explain;
 mod generate;
 mod run;
+mod verify;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -42,6 +43,8 @@ enum Command {
     /// Run each class's static initializer as the first one, and report the hazards that appear
     #[command(long_about = check::ABOUT)]
     Check(check::Args),
+    /// Link jars, folders or class files without running them, and list what would fail
+    Verify(verify::Args),
 }
 
 /// Carries out a command line, given without the program's name, and returns the exit code.
@@ -73,6 +76,7 @@ impl Cli {
         }
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(args) => run::run(args),
+            Command::Verify(args) => verify::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Check(args) => check::run(args),
         }
