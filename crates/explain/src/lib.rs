@@ -7,6 +7,7 @@
 pub mod check;
 pub mod deadlock;
 pub mod expect;
+pub mod inspect;
 mod journal;
 mod record;
 pub mod report;

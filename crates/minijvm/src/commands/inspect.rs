@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<i32> {
     }
     let output = args.output.open(Output::Stdout)?;
     let inspection = vm_thread::run(|| {
-        minijvm_explain::inspect::inspect(Vm::boot(options)?.thread(), &name, args.code).with_context(|| {
+        Vm::boot(options)?.enter(|thread| minijvm_explain::inspect::inspect(thread, &name, args.code)).with_context(|| {
             format!(
                 "no class {name} in the JDK or on the class path; give its full name, and its folder or jar with -cp"
             )

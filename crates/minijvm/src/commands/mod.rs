@@ -3,6 +3,7 @@
 mod check;
 mod explain;
 mod generate;
+mod inspect;
 mod run;
 mod verify;
 
@@ -43,6 +44,8 @@ enum Command {
     /// Run each class's static initializer as the first one, and report the hazards that appear
     #[command(long_about = check::ABOUT)]
     Check(check::Args),
+    /// Show a class as the VM holds it: layout, statics and method tables. Nothing is initialized
+    Inspect(inspect::Args),
     /// Link jars, folders or class files without running them, and list what would fail
     Verify(verify::Args),
 }
@@ -79,6 +82,7 @@ impl Cli {
             Command::Verify(args) => verify::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Check(args) => check::run(args),
+            Command::Inspect(args) => inspect::run(args),
         }
     }
 }

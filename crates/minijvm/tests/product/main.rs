@@ -5,6 +5,7 @@ mod call_sites;
 mod check;
 mod explain;
 mod files;
+mod inspect;
 mod jni;
 mod launcher;
 mod random_programs;
