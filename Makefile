@@ -5,7 +5,7 @@ EXAMPLE := java-fixtures/diagnose/early-read-through-cycle
 # Expanded in recipes, after set-up has run.
 JDK = $(shell scripts/jdk-home)
 
-.PHONY: run build test lint stress soak scaling random bench compare dist libraries
+.PHONY: run build test lint stress soak scaling random mutants fuzz bench compare dist libraries
 
 run: build ## Explain the initialization order of an example
 	"$(JDK)/bin/javac" --release 17 -d target/example $(EXAMPLE)/Main.java
@@ -46,6 +46,16 @@ scaling: build ## Time the collector at ten times the live heap, ten times the a
 SEEDS := 0..5000
 random: build ## Compare seeded random programs with java
 	MINIJVM_TEST_SEEDS=$(SEEDS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test product random_programs -- --nocapture
+
+MUTANTS := 10000
+mutants: libraries build ## Compare verdicts on damaged classes with java's
+	MINIJVM_TEST_MUTANTS=$(MUTANTS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test product verifier:: -- --nocapture
+
+SECONDS := 600
+TARGETS := parser class bytecode jimage
+fuzz: ## Run each fuzz target for ten minutes
+	@scripts/setup
+	scripts/fuzz $(SECONDS) $(TARGETS)
 
 bench: ## Run the criterion benchmarks
 	@scripts/setup

@@ -11,8 +11,8 @@ use std::path::PathBuf;
 
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Thread, Thrown, Value};
+use minijvm_loader::Loader;
 use minijvm_loader::source::{ClassPath, SourceError};
-use minijvm_loader::{Context, Loader};
 
 pub use input::Input;
 pub use report::Report;

@@ -6,7 +6,7 @@ use minijvm_classfile::{ClassFile, Rules};
 use minijvm_interpreter::{Thread, Thrown};
 use minijvm_linker::Loaded;
 use minijvm_linker::verify::{self, ClassId, Hierarchy, Unloadable, VerifyFailure};
-use minijvm_loader::{Class, Context, Definition, Loader, errors};
+use minijvm_loader::{Class, Definition, Loader, errors};
 
 use super::report::{Failure, Problem, Stage, dotted};
 use super::{Input, Verifier};

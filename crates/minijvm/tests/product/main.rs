@@ -11,3 +11,5 @@ mod launcher;
 mod random_programs;
 mod resources;
 mod sources;
+mod verifier;
+mod verify;
