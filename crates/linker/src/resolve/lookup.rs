@@ -54,8 +54,8 @@ pub fn lookup_method(
     if class.is_interface() != is_interface {
         return Err(wrong_kind_of_class(context, class, signature));
     }
-    let method = polymorphic_method(class, name)
-        .or_else(|| in_classes(class, signature))
+    let method = in_classes(class, signature)
+        .or_else(|| polymorphic_method(class, name))
         .or_else(|| best_of(&maximally_specific(class, signature)))
         .ok_or_else(|| missing_method(context, class, name, descriptor))?;
     let holder = method.class();
