@@ -73,6 +73,7 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         },
         newest_version: jdk.newest_class_version,
         preview: options.enable_preview,
+        verbose: options.verbose_class,
     });
     let heap = minijvm_heap::Config {
         max: options.max_heap,

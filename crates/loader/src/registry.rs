@@ -38,6 +38,8 @@ pub struct RegistryConfig {
     /// The newest major version of a class file that this JDK runs.
     pub newest_version: u16,
     pub preview: bool,
+    /// Whether to print each class that is defined (`-verbose:class`).
+    pub verbose: bool,
 }
 
 /// Classes that the VM itself needs at hand.

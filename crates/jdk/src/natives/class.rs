@@ -108,7 +108,7 @@ fn primitive_class(thread: &Thread, args: Args) -> Result<Value> {
 fn desired_assertion_status(thread: &Thread, args: Args) -> Result<Value> {
     let class = class_argument(thread, args.object(0))?;
     let is_system = class.loader() == thread.runtime().registry().boot();
-    Ok((class.file().is_some() && jdk().options.assertions.enabled_for(class.name(), is_system)).into())
+    Ok((class.file().is_some() && jdk().options.assertions.enabled_for(&class.java_name(), is_system)).into())
 }
 
 /// The minor version in the high half, and the major in the low.

@@ -84,6 +84,9 @@ impl Loader {
         let recorded = if class.is_hidden() { class } else { self.record(context, class)? };
         if recorded == class {
             context.registry().publish(class);
+            if context.registry().config().verbose {
+                announce(class);
+            }
             context.report(Event::Defined(class));
         }
         Ok((recorded, recorded == class))
@@ -150,4 +153,17 @@ fn parse(context: &dyn Context, loader: Loader, bytes: Cow<'static, [u8]>, trait
         )
     };
     parsed.map_err(|error| context.throw(error.exception_class(), &error.to_string()))
+}
+
+/// Prints the line of `-verbose:class`. A closed output is no reason to stop the program.
+fn announce(class: Class) {
+    use std::io::Write;
+
+    let source = class.source().unwrap_or_else(|| "__JVM_DefineClass__".into());
+    let _ = writeln!(
+        std::io::stdout(),
+        "[class,load] {} source: {}",
+        class.java_name().escape_debug(),
+        source.escape_debug()
+    );
 }

@@ -15,6 +15,7 @@ use byteorder::{BigEndian, ByteOrder, NativeEndian};
 use super::{Problem, SourceError, compression};
 
 const MAGIC: u32 = 0xCAFE_DADA;
+const CLASS_MAGIC: [u8; 4] = 0xCAFE_BABE_u32.to_be_bytes();
 const VERSION: u32 = 0x0001_0000;
 const HEADER_WORDS: usize = 7;
 /// Both the first seed and the multiplier of the name hash (32-bit FNV).
@@ -114,7 +115,10 @@ impl<'a> Jimage<'a> {
         let Some((parent, base)) = name.rsplit_once('/') else { return Ok(None) };
         let read_from = |module: &'a str| -> Result<_, Problem> {
             let location = self.find(&Name { module, parent, base, extension: "class" })?;
-            location.map(|location| Ok((module, self.content(&location)?))).transpose()
+            match location.map(|location| self.content(&location)).transpose()? {
+                Some(bytes) if !bytes.starts_with(&CLASS_MAGIC) => Err(Problem::DamagedImage("a class is overwritten")),
+                found => Ok(found.map(|bytes| (module, bytes))),
+            }
         };
         // Nearly every request is for the base module, which saves looking the package up.
         if let Some(class) = read_from(BASE_MODULE)? {

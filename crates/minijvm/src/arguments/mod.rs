@@ -12,8 +12,9 @@ use clap::Command;
 
 use crate::output;
 
-/// Variables that hold options to go before the command line's, and how `java` announces each.
-const OPTION_VARIABLES: [(&str, &str); 2] = [("JAVA_TOOL_OPTIONS", ""), ("JDK_JAVA_OPTIONS", "NOTE: ")];
+/// Variables that hold options to go before the command line's. The launcher's is announced first, and read second.
+const VM_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
+const LAUNCHER_VARIABLE: &str = "JDK_JAVA_OPTIONS";
 
 /// Long options that the VM sees, and so `RuntimeMXBean.getInputArguments` lists. The rest are the launcher's.
 const VM_OPTIONS: [&str; 9] = [
@@ -62,8 +63,11 @@ impl<'g> Scanner<'g> {
             self.respelled = words;
         } else {
             self.subcommand = self.top.find_subcommand(&words[0]);
-            for (variable, announcement) in OPTION_VARIABLES {
-                self.scan_variable(variable, announcement).with_context(|| format!("in {variable}"))?;
+            let launcher_options = picked_up(LAUNCHER_VARIABLE, "NOTE: ");
+            for (variable, options) in
+                [(VM_VARIABLE, picked_up(VM_VARIABLE, "")), (LAUNCHER_VARIABLE, launcher_options)]
+            {
+                self.scan_variable(&options).with_context(|| format!("in {variable}"))?;
             }
             self.queue(words.into_iter().skip(self.subcommand.is_some().into()));
             self.scan_command_line()?;
@@ -80,11 +84,8 @@ impl<'g> Scanner<'g> {
         self.pending.extend(words.into_iter().map(|text| Word { text, from_file: false }));
     }
 
-    fn scan_variable(&mut self, variable: &str, announcement: &str) -> Result<()> {
-        let Some(value) = std::env::var_os(variable).filter(|value| !value.is_empty()) else { return Ok(()) };
-        let value = value.to_string_lossy();
-        output::print_note(&format!("{announcement}Picked up {variable}: {value}"));
-        self.queue(splitting::split_variable(&value)?);
+    fn scan_variable(&mut self, options: &str) -> Result<()> {
+        self.queue(splitting::split_variable(options)?);
         while let Some(word) = self.next_word()? {
             if word.starts_with('-') {
                 self.scan_option(&word)?;
@@ -198,4 +199,13 @@ impl<'g> Scanner<'g> {
             None => option.get_short().is_some_and(|short| word.chars().eq(['-', short])),
         })
     }
+}
+
+/// The value of a variable, which is announced as `java` does if it is set.
+fn picked_up(variable: &str, prefix: &str) -> String {
+    let value = std::env::var_os(variable).unwrap_or_default().to_string_lossy().into_owned();
+    if !value.is_empty() {
+        output::print_note(&format!("{prefix}Picked up {variable}: {value}"));
+    }
+    value
 }

@@ -29,7 +29,7 @@ struct Cli {
     #[command(flatten)]
     run: run::Args,
     /// Print the manual page or a shell's completions
-    #[arg(long, value_name = "WHAT", exclusive = true)]
+    #[arg(long, value_name = "WHAT", exclusive = true, help_heading = "Packaging")]
     generate: Option<generate::Kind>,
 }
 

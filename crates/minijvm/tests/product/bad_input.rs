@@ -109,7 +109,7 @@ fn a_closed_pipe_is_no_error_and_a_full_disk_is() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let output = minijvm().current_dir(compile(ECHO)).args(words).stdout(writer).output().unwrap();
-        assert_eq!((output.status.code(), &*output.stderr), (Some(0), &[][..]), "{words:?}");
+        assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""), "{words:?}");
     }
     for words in [
         ["verify", "--output=/dev/full", "."],
