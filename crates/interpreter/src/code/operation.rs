@@ -18,10 +18,12 @@ pub(crate) enum Role {
 }
 
 impl Role {
+    #[inline(always)]
     pub(crate) const fn is_input(self) -> bool {
         matches!(self, Role::In | Role::InRef | Role::InDouble)
     }
 
+    #[inline(always)]
     pub(crate) const fn is_output(self) -> bool {
         matches!(self, Role::Out | Role::OutRef | Role::OutDouble | Role::Result)
     }
@@ -48,14 +50,17 @@ pub(crate) enum Form {
 }
 
 impl Form {
+    #[inline(always)]
     pub(crate) const fn has_wide_constant(self) -> bool {
         matches!(self, Form::Constant | Form::Return)
     }
 
+    #[inline(always)]
     pub(crate) const fn has_narrow_constant(self) -> bool {
         matches!(self, Form::Store | Form::Branch)
     }
 
+    #[inline(always)]
     pub(crate) const fn falls_through(self) -> bool {
         matches!(self, Form::Plain | Form::Constant | Form::Store | Form::Branch | Form::Call)
     }
@@ -78,23 +83,28 @@ macro_rules! declare {
 operations!(declare);
 
 impl Operation {
+    #[inline(always)]
     pub(crate) const fn roles(self) -> [Role; 3] {
         Self::SIGNATURES[self as usize].0
     }
 
+    #[inline(always)]
     pub(crate) const fn form(self) -> Form {
         Self::SIGNATURES[self as usize].1
     }
 
+    #[inline(always)]
     pub(crate) const fn with(self, mode: Mode) -> Opcode {
         Opcode(self as u16 * Mode::COUNT + mode.0 as u16)
     }
 
+    #[inline(always)]
     pub(crate) const fn opcode(self) -> Opcode {
         self.with(Mode::SLOTS)
     }
 
     /// Whether there is a handler for this operation in `mode`.
+    #[inline(always)]
     pub(crate) const fn supports(self, mode: Mode) -> bool {
         let form = self.form();
         if matches!(form, Form::Call) {
@@ -125,15 +135,18 @@ impl Mode {
     /// The mode of a call with too many arguments to list: they lie in a row of slots.
     pub(crate) const SPREAD: Mode = Mode(7);
 
+    #[inline(always)]
     pub(crate) const fn has_constant(self) -> bool {
         self.0 & Self::CONSTANT.0 != 0
     }
 
     /// The operand, 0 for `a`, that is read from an accumulator.
+    #[inline(always)]
     pub(crate) const fn accumulator(self) -> Option<usize> {
         (self.0 as usize & 3).checked_sub(1)
     }
 
+    #[inline(always)]
     pub(crate) const fn with_accumulator(self, operand: usize) -> Mode {
         Mode(self.0 | (operand as u8 + 1))
     }
@@ -148,10 +161,12 @@ impl Opcode {
     /// The number of opcodes that aren't fused.
     pub(crate) const PLAIN: usize = Operation::ALL.len() * Mode::COUNT as usize;
 
+    #[inline(always)]
     pub(crate) const fn operation(self) -> Operation {
         Operation::ALL[(self.0 / Mode::COUNT) as usize]
     }
 
+    #[inline(always)]
     pub(crate) const fn mode(self) -> Mode {
         Mode((self.0 % Mode::COUNT) as u8)
     }

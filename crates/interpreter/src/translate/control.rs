@@ -81,6 +81,17 @@ impl Translator {
         // At the end of a loop, the copy of its test jumps back into the body, or else leaves.
         let inverted = std::mem::take(&mut self.inverting);
         let (condition, taken) = if inverted { (opposite(condition), self.next) } else { (condition, target) };
+        if let (Kind::Int, Place::Constant(left), Place::Constant(right)) =
+            (kind, self.stack.top(1)?.place, self.stack.top(0)?.place)
+        {
+            // Such as the test of `$assertionsDisabled`. The way that is never taken isn't translated.
+            self.stack.truncate(self.stack.below(2)?);
+            return match holds(condition, left, right) {
+                true => self.jump(taken),
+                false if inverted => self.jump(target),
+                false => Ok(Then::Continue),
+            };
+        }
         let (operation, swapped) = match kind {
             Kind::Double => test_of_doubles(condition, unordered),
             _ if matches!(self.stack.top(1)?.place, Place::Constant(_)) => (test(kind, mirrored(condition)), true),
@@ -165,6 +176,17 @@ impl Translator {
         }
         self.out.emit(instruction);
         Ok(Then::EndBlock)
+    }
+}
+
+fn holds(condition: Condition, left: i64, right: i64) -> bool {
+    match condition {
+        Equal => left == right,
+        NotEqual => left != right,
+        Less => left < right,
+        GreaterOrEqual => left >= right,
+        Greater => left > right,
+        LessOrEqual => left <= right,
     }
 }
 

@@ -6,6 +6,7 @@ use minijvm_classfile::{Constant, Kind};
 use super::emitter::NO_SLOT;
 use super::{MALFORMED, Then, Translated, Translator};
 use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*};
+use crate::constants::is_constant;
 use crate::signature::{self, CallSite};
 
 /// An operation for each of boolean, byte, char, short, int, long, float, double and reference.
@@ -65,6 +66,26 @@ impl Translator {
     pub(super) fn get(&mut self, index: u16, operations: &ByKind) -> Translated {
         let kind = self.field_kind(index)?;
         self.apply_unresolved(pick(operations, kind)?, kind)
+    }
+
+    /// The value of a primitive static that can't change, if resolving it could have no effect and can't fail.
+    pub(super) fn known_static(&self, index: u16) -> Option<Bytecode<'static>> {
+        let (class, kind) = (self.method.class(), self.field_kind(index).ok().filter(|&kind| kind != Kind::Reference)?);
+        let own = || {
+            let named = self.pool.member(index).filter(|named| named.class_index == self.method.file().this_index())?;
+            class.find_typed_field(named.name, named.descriptor).filter(|field| field.class() == class)
+        };
+        let field = minijvm_linker::peek_field(class, index).or_else(own).filter(|&field| is_constant(field))?;
+        let (mirror, offset) = (field.class().mirror_root().get()?, field.offset());
+        Some(match kind {
+            Kind::Boolean | Kind::Byte => Bytecode::Int(mirror.get::<i8>(offset).into()),
+            Kind::Char => Bytecode::Int(mirror.get::<u16>(offset).into()),
+            Kind::Short => Bytecode::Int(mirror.get::<i16>(offset).into()),
+            Kind::Long => Bytecode::Long(mirror.get(offset)),
+            Kind::Float => Bytecode::Float(mirror.get(offset)),
+            Kind::Double => Bytecode::Double(mirror.get(offset)),
+            _ => Bytecode::Int(mirror.get(offset)),
+        })
     }
 
     pub(super) fn put(&mut self, index: u16, operations: &ByKind) -> Translated {

@@ -169,7 +169,10 @@ impl Translator {
             ArrayStore(kind) => self.store_element(kind)?,
             ArrayLength => self.apply(Operation::Length, Kind::Int)?,
             GetField(index) => self.get(index, members::GET_FIELD)?,
-            GetStatic(index) => self.get(index, members::GET_STATIC)?,
+            GetStatic(index) => match self.known_static(index) {
+                Some(constant) => return self.instruction(constant),
+                None => self.get(index, members::GET_STATIC)?,
+            },
             PutField(index) => self.put(index, members::PUT_FIELD)?,
             PutStatic(index) => self.put(index, members::PUT_STATIC)?,
             Invoke(..) | InvokeDynamic(_) => self.invoke(&bytecode)?,
