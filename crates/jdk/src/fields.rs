@@ -55,7 +55,7 @@ impl JdkClass {
     }
 }
 
-/// A field of a JDK class. Its class is already loaded wherever there is an instance to read.
+/// A field of a JDK class. The first use loads the class, and so may collect garbage, unless an instance exists.
 pub(crate) struct JdkField {
     class: &'static str,
     name: &'static str,
@@ -69,12 +69,16 @@ impl JdkField {
 
     #[inline]
     fn found(&self) -> (Field, usize) {
-        *self.found.get_or_init(|| {
-            let class = jdk().runtime().registry().boot().find_loaded(self.class);
-            let field = class.and_then(|class| class.find_field(self.name));
-            let field = field.unwrap_or_else(|| panic!("this JDK has no field {}.{}", self.class, self.name));
-            (field, field.offset())
-        })
+        self.found.get().copied().unwrap_or_else(|| self.find())
+    }
+
+    #[cold]
+    fn find(&self) -> (Field, usize) {
+        let loaded = jdk().runtime().registry().boot().find_loaded(self.class);
+        let class = loaded.or_else(|| Thread::current()?.boot_class(self.class).ok());
+        let field = class.and_then(|class| class.find_field(self.name));
+        let field = field.unwrap_or_else(|| panic!("cannot find the JDK's field {}.{}", self.class, self.name));
+        *self.found.get_or_init(|| (field, field.offset()))
     }
 
     pub(crate) fn field(&self) -> Field {

@@ -14,6 +14,7 @@ mod embedding;
 mod exit;
 mod exports;
 mod fields;
+mod foreign;
 mod host;
 mod intrinsics;
 mod invoke;

@@ -129,21 +129,16 @@ impl Call<'_> {
         enter(site, selected)
     }
 
-    /// A signature-polymorphic method (JVMS 2.9.3). The JDK builds the public ones from the five named here.
+    /// A signature-polymorphic method (JVMS 2.9.3). The JDK builds the others from the five named here.
     fn polymorphic(self, declared: Method, index: u16) -> Result<Start> {
         let (site, thread, host) = (self.site, self.site.thread, self.site.thread.runtime().host());
         let operation = match declared.name() {
             "invokeBasic" => CallHandle,
             "linkToStatic" | "linkToSpecial" => CallMember,
             "linkToVirtual" | "linkToInterface" => CallMemberVirtual,
-            "linkToNative" => {
-                return Err(
-                    thread.throw("java/lang/UnsupportedOperationException", "the foreign linker is not supported")
-                );
-            }
             _ => {
                 let link = || host.link_polymorphic(thread, site.class(), index, declared);
-                return self.linked(thread.linked_call(site.class(), Key::Entry(index), link)?, true);
+                return self.linked(thread.linked_call(site.class(), Key::Entry(index), link)?, !declared.is_static());
             }
         };
         thread.runtime().member_offsets.set(host.member_layout());

@@ -11,6 +11,7 @@ mod upcalls;
 
 pub(crate) use direct::{find_intrinsic, find_native};
 pub(crate) use member_name::describe_method;
+use minijvm_heap::Handle;
 use minijvm_interpreter::{Linked, MemberLayout, Result, Thread};
 use minijvm_loader::{Class, Method};
 pub(crate) use upcalls::link_constant;
@@ -32,6 +33,9 @@ pub(crate) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Resu
 
 /// Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle` (JVMS 2.9.3).
 pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked> {
+    if declared.name() == "linkToNative" {
+        return direct::link_to_native(thread, caller, index);
+    }
     match direct::link_polymorphic(thread, caller, index, declared)? {
         Some(linked) => Ok(linked),
         None => upcalls::link_polymorphic(thread, caller, index, declared),
@@ -41,4 +45,10 @@ pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
 /// How the interpreter gets from a method handle to the method that runs it.
 pub(crate) fn member_layout() -> MemberLayout {
     MemberLayout { form: FORM.offset(), vmentry: ENTRY.offset(), target: member_name::TARGET.offset() }
+}
+
+/// The method that `invokeBasic` runs for `handle`.
+pub(crate) fn entry_of(thread: &Thread, handle: Handle) -> Result<Method> {
+    let form = thread.non_null(FORM.object(thread, handle))?;
+    member_name::method(thread, thread.non_null(ENTRY.object(thread, form))?)
 }

@@ -86,8 +86,9 @@ pub(super) fn raw_access_flags(class: Class) -> Value {
 
 fn for_name(thread: &Thread, args: Args) -> Result<Value> {
     let name = thread.string(thread.non_null(args.object(0))?);
-    if name.contains('/') {
-        return Err(thread.throw(errors::CLASS_NOT_FOUND, &name));
+    if name.is_empty() || name.contains('/') {
+        let exception = thread.construct(errors::CLASS_NOT_FOUND, "(Ljava/lang/String;)V", &[args.object(0).into()])?;
+        return Err(thread.throw_object(exception));
     }
     let name = name.replace('.', "/");
     let class = Loader::of(thread, args.object(2))?.try_load(thread, &name)?;

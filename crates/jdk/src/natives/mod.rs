@@ -81,6 +81,10 @@ fn table_of(class: &str) -> Option<Natives> {
         "java/lang/reflect/Executable" => members::EXECUTABLE,
         "java/lang/reflect/Field" => members::FIELD,
         "java/security/AccessController" | "java/lang/SecurityManager" => access_controller::NATIVES,
+        "jdk/internal/foreign/abi/NativeEntryPoint"
+        | "jdk/internal/foreign/abi/UpcallLinker"
+        | "jdk/internal/foreign/abi/UpcallStubs"
+        | "jdk/internal/vm/ForeignLinkerSupport" => crate::foreign::NATIVES,
         "jdk/internal/loader/BootLoader" => boot_loader::NATIVES,
         "jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive" => cds::NATIVES,
         "jdk/internal/misc/ScopedMemoryAccess" => scoped_memory_access::NATIVES,
@@ -98,7 +102,6 @@ fn table_of(class: &str) -> Option<Natives> {
         "java/util/concurrent/atomic/AtomicLong"
         | "jdk/internal/misc/PreviewFeatures"
         | "jdk/internal/platform/CgroupMetrics"
-        | "jdk/internal/vm/ForeignLinkerSupport"
         | "jdk/internal/vm/vector/VectorSupport" => platform::NATIVES,
         _ => return crate::management::natives_of(class),
     })

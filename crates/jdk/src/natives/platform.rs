@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Natives, no, yes};
+use super::{Natives, yes};
 use crate::jdk;
 
 pub(crate) const NATIVES: Natives = &[
@@ -15,8 +15,6 @@ pub(crate) const NATIVES: Natives = &[
     ("isContainerized0", "()Z", |_, _| {
         Ok(["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists()).into())
     }),
-    // ForeignLinkerSupport
-    ("isSupported0", "()Z", no),
     // VectorSupport: with no vector registers, the Vector API runs its scalar code.
     ("registerNatives", "()I", |_, _| Ok(0.into())),
     ("getMaxLaneCount", "(Ljava/lang/Class;)I", |_, _| Ok((-1).into())),

@@ -8,9 +8,10 @@ use super::nothing;
 /// The feature that a native method belongs to, if it is one that minijvm lacks.
 pub(crate) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
     Some(match (class, method) {
-        ("jdk/internal/invoke/NativeEntryPoint", _) => FOREIGN_CALLS,
-        _ if class.starts_with("jdk/internal/foreign/abi/") => FOREIGN_CALLS,
-        ("jdk/internal/vm/Continuation", _) | (_, "setContinuation") if is_library(class) => "Continuation",
+        ("jdk/internal/invoke/NativeEntryPoint", _) => "the incubating foreign linker",
+        ("jdk/internal/foreign/abi/fallback/LibFallback", _) => "the libffi foreign linker",
+        ("jdk/internal/vm/Continuation", _)
+        | ("java/lang/StackStreamFactory$AbstractStackWalker", "setContinuation") => "continuations",
         ("jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive", _) => "class data sharing",
         ("jdk/internal/perf/Perf", "attach" | "attach0") => "attaching to another VM",
         ("jdk/internal/misc/Unsafe", "getUncompressedObject") => "Unsafe.getUncompressedObject",
@@ -21,12 +22,6 @@ pub(crate) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
         _ if crate::management::needs_vm(class) => "this part of java.lang.management",
         _ => return None,
     })
-}
-
-const FOREIGN_CALLS: &str = "calling C through java.lang.foreign";
-
-fn is_library(class: &str) -> bool {
-    class.starts_with("java/") || class.starts_with("jdk/internal/")
 }
 
 pub(super) fn find(class: &str, method: &str) -> Option<NativeFn> {

@@ -96,6 +96,14 @@ pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
     }
 }
 
+/// Links a call of `linkToNative` to a native method with the call's own descriptor.
+pub(super) fn link_to_native(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
+    let call = caller.file().and_then(|file| file.pool().member(index)).expect("the reference has been resolved");
+    let mut class = class_writer::ClassWriter::beside(caller, "$$Downcall");
+    class.native_method(crate::foreign::CALL, call.descriptor);
+    Ok(class_writer::entry_of(class.define(thread, caller)?, None).expect("the class has a method"))
+}
+
 // The methods that generated classes hand to the VM have names in angle brackets, which no class file can use.
 
 pub(crate) fn find_native(method: Method) -> Option<NativeFn> {

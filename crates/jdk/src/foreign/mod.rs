@@ -1,0 +1,99 @@
+//! The linker of `java.lang.foreign`: calls from Java to any C function, and from C to a method handle.
+//!
+//! The JDK knows the calling convention. It reduces each call to primitives and says where each must go, and HotSpot
+//! would generate code for those moves. Here they are kept as a list and carried out on a copy of the registers.
+
+mod downcall;
+mod registers;
+mod upcall;
+
+pub(crate) use downcall::{CALL, find_native};
+use minijvm_classfile::Kind;
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread, Value};
+
+use crate::fields::fields;
+use crate::natives::{Natives, unsupported, yes};
+
+pub(crate) const NATIVES: Natives = &[
+    ("isSupported0", "()Z", yes),
+    (
+        "makeDowncallStub",
+        "(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;[Ljdk/internal/foreign/abi/VMStorage;\
+         [Ljdk/internal/foreign/abi/VMStorage;ZIZ)J",
+        downcall::make,
+    ),
+    ("freeDowncallStub0", "(J)Z", downcall::free),
+    (
+        "makeUpcallStub",
+        "(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;\
+         Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J",
+        upcall::make,
+    ),
+    ("freeUpcallStub0", "(J)Z", upcall::free),
+];
+
+fields! {
+    "jdk/internal/foreign/abi/VMStorage" { TYPE = "type", INDEX = "indexOrOffset" }
+}
+
+/// Where a value goes, or comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Storage {
+    /// A register, by its number in machine code.
+    Integer(usize),
+    Vector(usize),
+    /// A word of the arguments on the stack.
+    Stack(usize),
+    Function,
+    /// Memory for a result that takes two registers.
+    ResultBuffer,
+    /// Memory in which to save `errno`.
+    CapturedState,
+    /// The value is an offset into the array before it, which may be null.
+    Offset,
+}
+
+/// Reads a `VMStorage[]`.
+fn storages(thread: &Thread, array: Option<Handle>) -> Result<Vec<Storage>> {
+    let array = thread.non_null(array)?;
+    let read = |storage: Handle| match (TYPE.get::<u8>(storage), INDEX.get::<i32>(storage) as usize) {
+        (0, number @ ..registers::INTEGERS) => Ok(Storage::Integer(number)),
+        (1, number @ ..registers::VECTORS) => Ok(Storage::Vector(number)),
+        (3, offset) => Ok(Storage::Stack(offset / 8)),
+        (4, 0) => Ok(Storage::Function),
+        (4, 1) => Ok(Storage::ResultBuffer),
+        (4, 2) => Ok(Storage::CapturedState),
+        _ => Err(unsupported::throw(thread, "passing values in x87 registers")),
+    };
+    (0..array.length()).map(|index| array.element(thread.mutator(), index).map_or(Ok(Storage::Offset), read)).collect()
+}
+
+/// A primitive as a register holds it.
+fn to_bits(value: Value) -> u64 {
+    match value {
+        Value::Int(value) => value as u64,
+        Value::Long(value) => value as u64,
+        Value::Float(value) => value.to_bits().into(),
+        Value::Double(value) => value.to_bits(),
+        Value::Void | Value::Ref(_) => 0,
+    }
+}
+
+fn from_bits(kind: Kind, bits: u64) -> Value {
+    match kind {
+        Kind::Long => Value::Long(bits as i64),
+        Kind::Float => Value::Float(f32::from_bits(bits as u32)),
+        Kind::Double => Value::Double(f64::from_bits(bits)),
+        _ => Value::Int(bits as i32),
+    }
+}
+
+/// The place of each result register in the result buffer, where a vector register takes 16 bytes.
+fn buffer_places(buffer: u64, results: &[Storage]) -> impl Iterator<Item = (Storage, *mut u64)> {
+    results.iter().scan(buffer as usize, |next, &storage| {
+        let place = std::ptr::with_exposed_provenance_mut(*next);
+        *next += if matches!(storage, Storage::Vector(_)) { 16 } else { 8 };
+        Some((storage, place))
+    })
+}

@@ -1,0 +1,98 @@
+//! Calls from C to a method handle.
+
+use std::sync::Arc;
+
+use minijvm_classfile::{Kind, descriptor};
+use minijvm_heap::Global;
+use minijvm_interpreter::{Args, Result, Thread, Value};
+use parking_lot::Mutex;
+
+use super::registers::{self, ENTRIES, Registers};
+use super::{Storage, buffer_places, from_bits, storages, to_bits};
+use crate::fields::fields;
+use crate::{exit, invoke, threads, throwables};
+
+fields! {
+    "jdk/internal/foreign/abi/UpcallLinker$CallRegs" { ARGUMENTS = "argRegs", RESULTS = "retRegs" }
+}
+
+struct Upcall {
+    handle: Global,
+    arguments: Vec<Storage>,
+    results: Vec<Storage>,
+}
+
+/// What each entry point calls.
+static UPCALLS: Mutex<Vec<Option<Arc<Upcall>>>> = Mutex::new(Vec::new());
+
+pub(super) fn make(thread: &Thread, args: Args) -> Result<Value> {
+    let (handle, convention) = (thread.non_null(args.object(0))?, thread.non_null(args.object(2))?);
+    let arguments = storages(thread, ARGUMENTS.object(thread, convention))?;
+    let results = storages(thread, RESULTS.object(thread, convention))?;
+    let upcall = Some(Arc::new(Upcall { handle: Global::new(handle), arguments, results }));
+
+    let mut upcalls = UPCALLS.lock();
+    upcalls.resize(ENTRIES, None);
+    let Some(index) = upcalls.iter().position(Option::is_none) else {
+        drop(upcalls);
+        let message = format!("minijvm allows {ENTRIES} upcall stubs at a time: close the arenas of unused ones");
+        return Err(thread.throw("java/lang/OutOfMemoryError", &message));
+    };
+    upcalls[index] = upcall;
+    Ok(Value::Long(registers::entry(index) as i64))
+}
+
+pub(super) fn free(_: &Thread, args: Args) -> Result<Value> {
+    let freed = UPCALLS.lock().get_mut(registers::index_of(args.long(0) as usize)).and_then(Option::take);
+    Ok(freed.is_some().into())
+}
+
+/// Where every entry point leads. A thread that C started is a Java thread for the length of the call.
+pub(super) extern "C" fn run(entry: usize, registers: &mut Registers, stack: *const u64) {
+    let upcall = UPCALLS.lock()[registers::index_of(entry)].clone();
+    let upcall = upcall.expect("C called an upcall stub after its arena was closed");
+    let mut call = |thread: &Thread| {
+        let _scope = thread.mutator().scope();
+        // Nothing can be thrown through C. The JDK's wrapper catches what it can, and also exits.
+        if upcall.call(thread, registers, stack).is_err() {
+            eprintln!("Unrecoverable exception in an upcall: {}", throwables::report_pending(thread));
+            exit::halt(thread, 1);
+        }
+    };
+    if let Some(thread) = Thread::current() {
+        assert!(!thread.mutator().is_running(), "a critical function called back into Java");
+        thread.mutator().leave_native();
+        call(thread);
+        thread.mutator().enter_native();
+    } else {
+        let thread = threads::attach(None, &|_| None, true).expect("there is no memory for an upcall's thread");
+        call(&thread);
+        threads::detach(&thread);
+    }
+}
+
+impl Upcall {
+    fn call(&self, thread: &Thread, registers: &mut Registers, stack: *const u64) -> Result<()> {
+        let method = invoke::entry_of(thread, self.handle.handle())?;
+        let mut buffer = [0_u64; 4];
+        let buffer = buffer.as_mut_ptr().expose_provenance() as u64;
+        let kinds = descriptor::parameters(method.descriptor()).skip(1).map(Kind::of);
+        let values = self.arguments.iter().zip(kinds).map(|(&storage, kind)| {
+            let bits = match storage {
+                // SAFETY: the function's descriptor says that its caller passed this word.
+                Storage::Stack(word) => unsafe { stack.add(word).read() },
+                _ => registers.at(storage).map_or(buffer, |register| *register),
+            };
+            from_bits(kind, bits)
+        });
+        let values: Vec<_> = [self.handle.handle().into()].into_iter().chain(values).collect();
+        let result = thread.call(method, &values)?;
+
+        for (storage, place) in buffer_places(buffer, &self.results) {
+            // SAFETY: a result has at most two registers, and the buffer has room for two of the larger kind.
+            let bits = if self.results.len() > 1 { unsafe { place.read() } } else { to_bits(result) };
+            registers.at(storage).into_iter().for_each(|register| *register = bits);
+        }
+        Ok(())
+    }
+}
