@@ -67,6 +67,14 @@ fn address_space() -> usize {
     limit.rlim_cur as usize
 }
 
+/// `malloc` reserves 64 MiB for each of up to eight arenas per core, which would take all of a limited address space.
+pub(crate) fn spare_address_space() {
+    if address_space() != libc::RLIM_INFINITY as usize {
+        // SAFETY: `mallopt` has no preconditions.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
+}
+
 fn container_memory() -> Option<usize> {
     cgroup_limit(Path::new("/sys/fs/cgroup"), &fs::read_to_string("/proc/self/cgroup").ok()?)
 }

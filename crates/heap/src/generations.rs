@@ -13,11 +13,11 @@ use parking_lot::Mutex;
 use crate::barrier::{self, Coverage};
 use crate::collector::MarkTables;
 use crate::memory::{EDEN, MIB, OLD, Region, SURVIVORS, fill};
-use crate::{Config, Roots, StartError, Statistics, metadata};
+use crate::{Config, Roots, StartError, Statistics, config, metadata};
 
 /// Eden starts small enough to stay in cache, and large enough for the JDK to boot in.
 const SMALLEST_EDEN: usize = 4 * MIB;
-const LARGEST_EDEN: usize = 64 * MIB;
+const LARGEST_EDEN: usize = 32 * MIB;
 /// The least that the old generation grows between full collections.
 const SMALLEST_OLD_GROWTH: usize = 16 * MIB;
 /// Under stress the old generation starts this far up, and every full collection slides it down a little.
@@ -40,6 +40,7 @@ pub fn initialize(config: Config, roots: &'static dyn Roots) -> Result<(), Start
     if HEAP.get().is_some() {
         return Err(StartError::AlreadyStarted);
     }
+    config::spare_address_space();
     let mut generations = Generations::new(config.limit()?, &config);
     barrier::map_summaries()?;
     metadata::STORE.lock().reserve()?;
@@ -186,9 +187,9 @@ impl Generations {
     /// collections rarer and gives objects time to die, and a smaller one stays in cache.
     pub(crate) fn resize_eden(&mut self, pause: Duration, interval: Duration) {
         let largest = LARGEST_EDEN.min(self.record.max / 4);
-        if pause * 25 > interval {
+        if pause * 20 > interval {
             self.eden_size = largest.min(self.eden_size * 2);
-        } else if pause * 400 < interval && self.eden_size > SMALLEST_EDEN {
+        } else if pause * 100 < interval && self.eden_size > SMALLEST_EDEN {
             self.eden_size = SMALLEST_EDEN.max(self.eden_size / 2);
             self.eden.trim(self.eden_size);
             self.survivors.trim(0);

@@ -86,7 +86,7 @@ impl Thread {
             ended.lock().add(&own.take());
         }
         CURRENT.set(None);
-        self.runtime.threads.lock().retain(|thread| thread.id != self.id);
+        self.runtime.threads.lock().retain(|thread| !std::ptr::eq(&**thread, self));
         self.mutator.detach();
     }
 

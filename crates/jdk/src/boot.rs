@@ -46,7 +46,9 @@ pub(crate) fn boot(
 
     let runtime = Runtime::start(runtime_config(jdk, image)?, jdk, observer).map_err(setup)?;
     jdk.set_runtime(runtime);
-    let thread = Thread::new(runtime, jdk.stack_size).map_err(setup)?;
+    let thread = Thread::new(runtime, jdk.stack_size).map_err(|error| {
+        setup(format!("cannot map the main thread's stack: {error}; lower -Xss, or raise `ulimit -v`"))
+    })?;
     thread.attach();
     let scope = thread.mutator().scope();
     let outcome = match start_library(&thread) {

@@ -3,6 +3,7 @@
 //! A young collection copies the survivors out of eden (`scavenge`). A full one promotes all of those, marks the old
 //! generation (`mark`) and slides it together (`compact`). Both stop the world and run on the thread that needed them.
 
+mod clock;
 mod compact;
 mod mark;
 mod mark_bits;
@@ -22,6 +23,7 @@ use crate::generations::{Claim, Generations, heap};
 use crate::memory::{KIB, MIB};
 use crate::safepoint::World;
 use crate::{Owner, Ref, metadata};
+use clock::Moment;
 use scavenge::Tenuring;
 
 /// What the VM holds outside the heap. Called with the world stopped; no method may allocate an object, block, or ask
@@ -72,8 +74,13 @@ pub(crate) enum Goal {
     },
 }
 
-/// When the last young collection ended.
-static LAST_YOUNG: Mutex<Option<Instant>> = Mutex::new(None);
+#[derive(Clone, Copy)]
+struct LastYoung {
+    end: Moment,
+    most_survived: bool,
+}
+
+static LAST_YOUNG: Mutex<Option<LastYoung>> = Mutex::new(None);
 
 pub(crate) struct Collector<'a> {
     world: &'a World<'a>,
@@ -121,15 +128,20 @@ impl Collector<'_> {
     }
 
     fn young(&mut self) {
-        let start = Instant::now();
-        let eden_was_full = self.generations.eden.used().len() > self.generations.eden_size / 2;
-        self.observed("Young", |this| scavenge::run(this.world, &mut this.generations, Tenuring::SecondSurvival));
-        let end = Instant::now();
-        self.generations.record.young_collections.add(end - start);
-        if let Some(previous) = LAST_YOUNG.lock().replace(end)
-            && eden_was_full
+        let mut last = LAST_YOUNG.lock();
+        let start = Moment::now();
+        let (eden_used, used) = (self.generations.eden.used().len(), self.generations.used());
+        // While a program builds long-lived data, a stay in the survivor space would only copy it twice.
+        let tenuring =
+            if last.is_some_and(|last| last.most_survived) { Tenuring::All } else { Tenuring::SecondSurvival };
+        self.observed("Young", |this| scavenge::run(this.world, &mut this.generations, tenuring));
+        let end = Moment::now();
+        self.generations.record.young_collections.add(end.wall_time_since(start));
+        let most_survived = used - self.generations.used() < eden_used / 4;
+        if let Some(previous) = last.replace(LastYoung { end, most_survived })
+            && eden_used > self.generations.eden_size / 2
         {
-            self.generations.resize_eden(end - start, start - previous);
+            self.generations.resize_eden(end.working_time_since(start), start.working_time_since(previous.end));
         }
     }
 
