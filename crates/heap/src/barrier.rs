@@ -18,6 +18,7 @@ const COARSE_SPAN: usize = 64 * FINE_SPAN;
 const COARSE: usize = REMEMBERED_SUMMARIES;
 const FINE: usize = REMEMBERED_SUMMARIES + MIB;
 
+#[inline(always)]
 const fn word_address(address: usize) -> usize {
     REMEMBERED_BITS + address / WORD_SPAN * 8
 }

@@ -20,9 +20,12 @@ pub struct Statistics {
 
 #[derive(Default)]
 pub(crate) struct Counts {
-    operations: HashMap<Opcode, u64>,
+    /// By operation.
+    operations: Vec<u64>,
     /// A method's name is taken at once, since the method may be unloaded before the report.
-    methods: HashMap<Method, (String, u64)>,
+    methods: Vec<(String, u64)>,
+    method_numbers: HashMap<(u64, usize), usize>,
+    last_method: Option<(Method, usize)>,
     runs: HashMap<Vec<Opcode>, u64>,
     run: Vec<Opcode>,
     run_continues_at: usize,
@@ -30,11 +33,22 @@ pub(crate) struct Counts {
 
 impl Counts {
     pub(crate) fn add(&mut self, other: &Counts) {
-        other.operations.iter().for_each(|(&opcode, count)| *self.operations.entry(opcode).or_default() += count);
+        self.operations.resize(Operation::ALL.len(), 0);
+        self.operations.iter_mut().zip(&other.operations).for_each(|(total, count)| *total += count);
         other.runs.iter().for_each(|(run, count)| *self.runs.entry(run.clone()).or_default() += count);
-        for (&method, (name, count)) in &other.methods {
-            self.methods.entry(method).or_insert_with(|| (name.clone(), 0)).1 += count;
+        self.methods.extend_from_slice(&other.methods);
+    }
+
+    fn number_of(&mut self, method: Method) -> usize {
+        if let Some((_, number)) = self.last_method.filter(|&(last, _)| last == method) {
+            return number;
         }
+        let number = *self.method_numbers.entry((method.class().id(), method.slot())).or_insert_with(|| {
+            self.methods.push((method.to_string().trim_matches('\'').to_owned(), 0));
+            self.methods.len() - 1
+        });
+        self.last_method = Some((method, number));
+        number
     }
 
     fn extend_run(&mut self, opcode: Opcode, ip: Ip) {
@@ -57,8 +71,10 @@ impl Thread {
     pub(crate) fn count(&self, opcode: Opcode, ip: Ip, fp: Fp) {
         let (Some(counts), Some(method)) = (&self.counts, fp.method()) else { return };
         let counts = &mut *counts.borrow_mut();
-        *counts.operations.entry(opcode).or_default() += 1;
-        counts.methods.entry(method).or_insert_with(|| (method.to_string().trim_matches('\'').to_owned(), 0)).1 += 1;
+        counts.operations.resize(Operation::ALL.len(), 0);
+        counts.operations[opcode.operation() as usize] += 1;
+        let number = counts.number_of(method);
+        counts.methods[number].1 += 1;
         if log::log_enabled!(target: RUNS, log::Level::Trace) {
             counts.extend_run(opcode, ip);
         }
@@ -85,11 +101,9 @@ impl Runtime {
                 run.iter().map(|opcode| format!("{:?} {}", opcode.operation(), opcode.mode().0)).collect();
             log::trace!(target: RUNS, "{count}: {}", parts.join(", "));
         }
-        let in_all_modes = |&operation: &Operation| {
-            let counts = total.operations.iter().filter(|(opcode, _)| opcode.operation() == operation);
-            (format!("{operation:?}"), counts.map(|(_, count)| count).sum())
-        };
-        let operations = highest_first(Operation::ALL.iter().map(in_all_modes));
-        Some(Statistics { operations, methods: highest_first(total.methods.into_values()) })
+        let mut methods = HashMap::<String, u64>::new();
+        total.methods.into_iter().for_each(|(name, count)| *methods.entry(name).or_default() += count);
+        let operations = Operation::ALL.iter().map(|operation| format!("{operation:?}")).zip(total.operations);
+        Some(Statistics { operations: highest_first(operations), methods: highest_first(methods.into_iter()) })
     }
 }

@@ -1,7 +1,5 @@
 //! The 16-byte cells that translated code is made of, and pointers to them.
 
-use std::sync::atomic::{AtomicU16, Ordering};
-
 use super::{Form, Mode, Opcode, Operation};
 
 /// One instruction. `a`, `b` and `c` are mostly slot numbers; `x` and `y`, or both as `xy`, are constants.
@@ -77,6 +75,7 @@ impl Ip {
 
     /// # Safety
     /// `address` must be that of an instruction that outlives every use of the result.
+    #[inline(always)]
     pub(crate) const unsafe fn from_address(address: *mut ()) -> Self {
         Self(address.cast())
     }
@@ -86,6 +85,7 @@ impl Ip {
         Self(std::ptr::from_ref(stub).cast_mut())
     }
 
+    #[inline(always)]
     pub(crate) const fn address(self) -> *mut () {
         self.0.cast()
     }
@@ -100,16 +100,12 @@ impl Ip {
         Self(self.0.wrapping_byte_offset(bytes as isize))
     }
 
-    /// The opcode that runs now. Whoever sees it also sees the operands that were written for it.
+    /// The opcode that runs now. x86-64 keeps loads in order, and stores too, so whoever sees it also sees the
+    /// operands that were written for it. An atomic load would cost each dispatch one more instruction.
     #[inline(always)]
     pub(crate) fn opcode(self) -> Opcode {
-        Opcode(self.shared_opcode().load(Ordering::Acquire))
-    }
-
-    #[inline(always)]
-    fn shared_opcode<'code>(self) -> &'code AtomicU16 {
         // SAFETY: an instruction starts with its opcode.
-        unsafe { AtomicU16::from_ptr(self.0.cast()) }
+        unsafe { self.0.cast::<Opcode>().read_volatile() }
     }
 
     #[inline(always)]
@@ -180,7 +176,7 @@ impl Ip {
     }
 
     pub(super) fn publish(self, opcode: Opcode) {
-        self.shared_opcode().store(opcode.0, Ordering::Release);
+        self.write(0, opcode);
     }
 
     pub(super) fn set_operand(self, number: usize, value: u16) {

@@ -111,7 +111,8 @@ macro_rules! operations {
             LoadDouble(OutDouble, InRef, In) Constant => load_element::<f64>();
             LoadRef(OutRef, InRef, In) Constant => load_element::<Object>();
             // b[a] = c
-            StoreByte(In, InRef, In) Constant => store_byte_or_boolean();
+            StoreByte(In, InRef, In) Constant => store_element::<i8>();
+            StoreByteOrBoolean(In, InRef, In) Constant => store_byte_or_boolean();
             StoreShort(In, InRef, In) Constant => store_element::<i16>();
             StoreInt(In, InRef, In) Constant => store_element::<i32>();
             StoreLong(In, InRef, In) Constant => store_element::<i64>();

@@ -55,7 +55,6 @@ impl Emitter {
         let (roles, slots) = (operation.roles(), instruction.operands());
         let is_slot = |operand: usize| roles[operand].is_input() && !(operand == 2 && mode.has_constant());
         let at_hand = |&operand: &usize| is_slot(operand) && self.accumulated[bank(roles[operand])] == slots[operand];
-        // Of two operands at hand, one is in the double accumulator, which is the slower one to reload.
         if let Some(operand) = [2, 1, 0].into_iter().find(at_hand) {
             instruction.opcode = operation.with(mode.with_accumulator(operand));
         }

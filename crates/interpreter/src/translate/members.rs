@@ -4,6 +4,7 @@ use minijvm_classfile::bytecode::Instruction as Bytecode;
 use minijvm_classfile::{Constant, Kind};
 
 use super::emitter::NO_SLOT;
+use super::operands::Place;
 use super::{MALFORMED, Then, Translated, Translator};
 use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*};
 use crate::constants::is_constant;
@@ -56,7 +57,9 @@ impl Translator {
     }
 
     pub(super) fn store_element(&mut self, kind: Kind) -> Translated {
-        self.apply(pick(&STORE, kind)?, Kind::Void)
+        // The JDK's compiler stores only 0 and 1 in a `boolean[]`.
+        let is_narrow = self.method.class().is_trusted() || matches!(self.stack.top(0)?.place, Place::Constant(0 | 1));
+        self.apply(if kind == Kind::Byte && !is_narrow { StoreByteOrBoolean } else { pick(&STORE, kind)? }, Kind::Void)
     }
 
     fn field_kind(&self, index: u16) -> Translated<Kind> {
