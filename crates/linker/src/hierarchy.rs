@@ -31,6 +31,10 @@ impl Hierarchy for Loaded<'_> {
         id_of(self.subject)
     }
 
+    fn is_hidden(&self) -> bool {
+        self.subject.is_hidden()
+    }
+
     fn load(&mut self, name: &str) -> Result<Option<ClassId>, Unloadable> {
         let class = self.subject.loader().load(self.context, name).map_err(|Thrown| Unloadable)?;
         Ok(Some(id_of(class)))

@@ -11,6 +11,7 @@ use super::types::Type;
 
 impl MethodVerifier<'_, '_> {
     pub fn check_types(&mut self) -> Result<()> {
+        self.read_handlers()?;
         if !self.code.local_ranges().all(|range| self.is_range(range.start, range.end)) {
             return Err(malformed("Illegal local variable table range"));
         }

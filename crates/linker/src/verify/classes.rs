@@ -44,15 +44,24 @@ impl<'a> Classes<'a> {
         for name in WELL_KNOWN {
             classes.intern(name);
         }
-        // No loader can find a hidden class, so the subject is never looked up.
-        classes.this = classes.intern(file.name());
-        classes.record(classes.this, classes.hierarchy.subject());
+        let subject = classes.hierarchy.subject();
+        classes.this =
+            if classes.hierarchy.is_hidden() { classes.identify(subject) } else { classes.intern(file.name()) };
+        classes.record(classes.this, subject);
         classes
     }
 
     pub fn intern(&mut self, name: &'a str) -> Name {
         *self.by_name.entry(name).or_insert_with(|| {
             self.entries.push(Entry::Named(name));
+            Name(self.entries.len() as u32 - 1)
+        })
+    }
+
+    /// The entry for a class whose name may mean another class to our loader. If it is new, no name leads to it.
+    fn identify(&mut self, class: ClassId) -> Name {
+        *self.by_id.entry(class).or_insert_with(|| {
+            self.entries.push(Entry::Loaded(class));
             Name(self.entries.len() as u32 - 1)
         })
     }
@@ -116,9 +125,7 @@ impl<'a> Classes<'a> {
     /// Whether `name` is that of a superclass of the subject. Loads nothing.
     pub fn names_superclass(&self, name: Name) -> bool {
         let text = self.text(name);
-        name == Name::OBJECT
-            || name != self.this
-                && self.lineage(self.hierarchy.subject()).any(|class| self.hierarchy.file(class).name() == text)
+        self.lineage(self.hierarchy.subject()).skip(1).any(|class| self.hierarchy.file(class).name() == text)
     }
 
     /// `isAssignable` of JVMS 4.10.1.2.
@@ -189,12 +196,7 @@ impl<'a> Classes<'a> {
         let Some(other) = self.load(second)? else { return Ok(second) };
         let [one, other] = [one, other].map(|class| self.lineage(class).collect::<Vec<_>>());
         let shared = one.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b);
-        let Some((&common, _)) = shared.skip(1).last() else { return Ok(Name::OBJECT) };
-        // Its name may mean another class to our loader, so it gets an entry that no name leads to.
-        Ok(*self.by_id.entry(common).or_insert_with(|| {
-            self.entries.push(Entry::Loaded(common));
-            Name(self.entries.len() as u32 - 1)
-        }))
+        Ok(shared.skip(1).last().map_or(Name::OBJECT, |(&common, _)| self.identify(common)))
     }
 
     /// A type as a `VerifyError` shows it.

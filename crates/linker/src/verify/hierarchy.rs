@@ -13,6 +13,11 @@ pub trait Hierarchy {
     /// The class that is being verified.
     fn subject(&self) -> ClassId;
 
+    /// Whether the subject is a hidden class, so that its name means some other class.
+    fn is_hidden(&self) -> bool {
+        false
+    }
+
     /// Loads a class with the subject's loader.
     ///
     /// `Ok(None)` makes the verifier assume whatever it needs of that class, so the code must then never run.

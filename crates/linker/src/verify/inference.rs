@@ -45,9 +45,6 @@ impl MethodVerifier<'_, '_> {
     /// Marks where blocks start, and checks the operands of all the code, reachable or not.
     fn find_blocks(&mut self, flow: &mut Flow) -> Result<()> {
         self.start_block(flow, 0)?;
-        for handler in self.code.handlers() {
-            self.start_block(flow, handler.target.into())?;
-        }
         for (bci, instruction) in bytecode::instructions(self.code.bytecode) {
             self.bci = Some(bci);
             self.check_operands(&instruction, bci)?;
@@ -64,7 +61,8 @@ impl MethodVerifier<'_, '_> {
                 }
             }
         }
-        Ok(())
+        self.read_handlers()?;
+        self.code.handlers().try_for_each(|handler| self.start_block(flow, handler.target.into()))
     }
 
     fn start_block(&mut self, flow: &mut Flow, bci: usize) -> Result<()> {

@@ -33,7 +33,7 @@ impl MethodVerifier<'_, '_> {
                 object = this;
             }
             self.check_operand(object, holder)?;
-            self.check_protected(&field, object)?;
+            self.check_protected(&field, index, object)?;
         }
         if is_store { Ok(()) } else { self.push(field.value) }
     }
@@ -50,7 +50,7 @@ impl MethodVerifier<'_, '_> {
         }
         match invocation {
             None | Some(Invocation::Static) => {}
-            Some(Invocation::Special) if is_constructor => self.construct(&method)?,
+            Some(Invocation::Special) if is_constructor => self.construct(&method, index)?,
             Some(Invocation::Special) => _ = self.pop(self.classes.this.into())?,
             Some(Invocation::Interface) => _ = self.pop(Type::Reference(method.class))?,
             Some(Invocation::Virtual) => {
@@ -58,7 +58,7 @@ impl MethodVerifier<'_, '_> {
                 // Arrays make `Object.clone` public.
                 let is_array = matches!(receiver, Type::Reference(array) if array.dimensions > 0);
                 if !(is_array && method.name == "clone") {
-                    self.check_protected(&method, receiver)?;
+                    self.check_protected(&method, index, receiver)?;
                 }
             }
         }
@@ -92,7 +92,7 @@ impl MethodVerifier<'_, '_> {
     }
 
     /// Calls a constructor, which initializes every copy of its receiver in the frame.
-    fn construct(&mut self, constructor: &Symbol) -> Result<()> {
+    fn construct(&mut self, constructor: &Symbol, index: u16) -> Result<()> {
         let receiver = self.pop_any()?;
         let (class, is_right_class) = match receiver {
             Type::UninitializedThis => {
@@ -101,10 +101,10 @@ impl MethodVerifier<'_, '_> {
                 (this.into(), constructor.class.class().is_some_and(|c| c == this || self.is_direct_superclass(c)))
             }
             Type::Uninitialized(bci) => {
-                let Ok((Instruction::New(index), _)) = bytecode::decode(self.code.bytecode, bci.into()) else {
+                let Ok((Instruction::New(made), _)) = bytecode::decode(self.code.bytecode, bci.into()) else {
                     return Err(invalid("Expecting new instruction"));
                 };
-                let class = self.class_operand(index)?;
+                let class = self.class_operand(made)?;
                 (Type::Reference(class), class == constructor.class)
             }
             _ => return Err(self.bad_operand(receiver, "an uninitialized object")),
@@ -114,7 +114,7 @@ impl MethodVerifier<'_, '_> {
             let reason = format!("A constructor of {named} cannot initialize an object of {made}");
             return Err(invalid_because("Call to wrong <init> method", reason));
         }
-        self.check_protected(constructor, class)?;
+        self.check_protected(constructor, index, class)?;
         self.spend(self.frame.locals.len() + self.frame.stack.len())?;
         self.frame.replace(|ty| if ty == receiver { class } else { ty });
         self.handlers_stale = true;
@@ -122,25 +122,29 @@ impl MethodVerifier<'_, '_> {
     }
 
     /// A protected member of a superclass in another package may be used only on our own kind (JVMS 4.10.1.8).
-    fn check_protected(&mut self, symbol: &Symbol, object: Type) -> Result<()> {
+    fn check_protected(&mut self, symbol: &Symbol, index: u16, object: Type) -> Result<()> {
         let this = Type::from(self.classes.this);
-        let Some(named) = symbol.class.class() else { return Ok(()) };
-        if object == this || !self.classes.names_superclass(named) {
+        if object == this || symbol.is_restricted == Some(false) {
             return Ok(());
         }
-        let Some(class) = self.classes.load(named)? else { return Ok(()) };
-        let hierarchy = &*self.classes.hierarchy;
-        let is_restricted = self.classes.lineage(class).find_map(|holder| {
-            let member = declared(hierarchy.file(holder), symbol)?;
-            Some(member.access.contains(Access::PROTECTED) && !hierarchy.shares_package(holder))
-        });
+        let is_restricted = symbol.is_restricted.is_some() || self.is_restricted(symbol)?;
+        self.symbols.get(index, self.classes)?.is_restricted = Some(is_restricted);
         // If the subject is an interface, a plain `Object` would count as one of its kind.
-        if is_restricted == Some(true)
-            && (object == Name::OBJECT.into() || !self.classes.is_assignable(object, this)?)
-        {
+        if is_restricted && (object == Name::OBJECT.into() || !self.classes.is_assignable(object, this)?) {
             let place = format!("stack[{}]", self.frame.stack.len());
             return Err(self.mismatch("Bad access to protected data", object, place, &self.classes.describe(this)));
         }
         Ok(())
+    }
+
+    fn is_restricted(&mut self, symbol: &Symbol) -> Result<bool> {
+        let Some(named) = symbol.class.class().filter(|&named| self.classes.names_superclass(named)) else {
+            return Ok(false);
+        };
+        let Some(class) = self.classes.load(named)? else { return Ok(false) };
+        let hierarchy = &*self.classes.hierarchy;
+        let found =
+            self.classes.lineage(class).find_map(|holder| Some((holder, declared(hierarchy.file(holder), symbol)?)));
+        Ok(found.is_some_and(|(holder, it)| it.access.contains(Access::PROTECTED) && !hierarchy.shares_package(holder)))
     }
 }

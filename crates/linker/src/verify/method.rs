@@ -79,7 +79,6 @@ impl<'v, 'a> MethodVerifier<'v, 'a> {
 
     fn run(&mut self) -> Result<()> {
         self.find_instructions()?;
-        self.read_handlers()?;
         match self.algorithm {
             Algorithm::Checking => self.check_types(),
             Algorithm::Inference => self.infer_types(),
@@ -113,7 +112,6 @@ impl<'v, 'a> MethodVerifier<'v, 'a> {
             self.marks[bci].is_instruction = true;
             bci = self.fetch(bci)?.1;
         }
-        self.bci = None;
         Ok(())
     }
 
@@ -126,7 +124,8 @@ impl<'v, 'a> MethodVerifier<'v, 'a> {
         self.is_instruction(start) && (end == self.marks.len() || self.is_instruction(end))
     }
 
-    fn read_handlers(&mut self) -> Result<()> {
+    pub fn read_handlers(&mut self) -> Result<()> {
+        self.bci = None;
         for handler in self.code.handlers() {
             if !self.is_range(handler.start.into(), handler.end.into()) {
                 return Err(malformed("Illegal exception table range"));

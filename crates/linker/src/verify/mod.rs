@@ -39,7 +39,7 @@ pub fn verify_class(file: &ClassFile, hierarchy: &mut dyn Hierarchy) -> Result<(
 /// The failure of each method that has one, up to `limit` of them.
 pub fn failures(file: &ClassFile, hierarchy: &mut dyn Hierarchy, limit: usize) -> Vec<VerifyFailure> {
     let mut classes = Classes::new(file, hierarchy);
-    let mut symbols = Symbols::new(file.pool());
+    let mut symbols = Symbols::new(file);
     let mut run = |algorithm| -> Vec<_> {
         let verify = |slot| MethodVerifier::verify(file, slot, algorithm, &mut classes, &mut symbols).err();
         (0..file.methods().len()).filter_map(verify).take(limit).collect()
