@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use minijvm_interpreter::{Observer, Result, Runtime, RuntimeConfig, Thread, Trigger};
-use minijvm_loader::source::{ClassPath, Image};
+use minijvm_loader::source::{ClassPath, Image, SourceError};
 use minijvm_loader::{Registry, RegistryConfig};
 
 use crate::host::HostedJdk;
@@ -67,6 +67,7 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
     let registry = Registry::new(RegistryConfig {
         image,
         boot_append: ClassPath::open(&options.boot_class_path, jdk.version).map_err(setup)?,
+        patches: patches(jdk).map_err(setup)?,
         injected: fields::INJECTED,
         verification: match options.verification {
             Verification::None => minijvm_loader::Verification::None,
@@ -85,6 +86,13 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         verbose: options.verbose_gc,
     };
     Ok(RuntimeConfig { registry, heap, stats: options.stats })
+}
+
+/// `--patch-module`, which the library itself applies to all modules but the bootstrap loader's.
+fn patches(jdk: &HostedJdk) -> std::result::Result<Vec<(String, ClassPath)>, SourceError> {
+    let flags = jdk.options.properties.iter().filter(|(key, _)| key.starts_with("jdk.module.patch."));
+    let patches = flags.filter_map(|(_, value)| value.split_once('='));
+    patches.map(|(module, paths)| Ok((module.into(), ClassPath::open(paths.split(':'), jdk.version)?))).collect()
 }
 
 /// The order is the one that the library's initializers assume. It is `false` if the module system did not start.

@@ -113,21 +113,17 @@ impl Loader {
         self.data().modules.unnamed
     }
 
-    /// Its named module that has this package.
-    pub fn module_of_package(self, package: &str) -> Option<Module> {
-        self.data().modules.packages.lock().get(package).map(|package| package.module)
-    }
-
-    pub(crate) fn is_in_named_module(self, class: &str) -> bool {
-        self.data().modules.early_base().is_some() || self.module_of_package(package_of(class)).is_some()
+    /// The named module that a class in this package would be in.
+    pub(crate) fn named_module_for(self, package: &str) -> Option<Module> {
+        let modules = &self.data().modules;
+        modules.early_base().or_else(|| modules.packages.lock().get(package).map(|package| package.module))
     }
 
     /// The module for a class that it is defining.
     pub(crate) fn module_of_class(self, package: &str) -> Module {
-        let modules = &self.data().modules;
-        modules.early_base().or_else(|| self.module_of_package(package)).unwrap_or_else(|| {
-            modules.unnamed_packages.lock().get_or_insert_with(package, |package| package.into());
-            modules.unnamed
+        self.named_module_for(package).unwrap_or_else(|| {
+            self.data().modules.unnamed_packages.lock().get_or_insert_with(package, |package| package.into());
+            self.unnamed_module()
         })
     }
 

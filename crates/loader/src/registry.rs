@@ -12,7 +12,7 @@ use crate::constraints::Constraints;
 use crate::define::mirror::{self, MirrorClass};
 use crate::loader::LoaderFields;
 use crate::model::free;
-use crate::source::{ClassPath, Found, Image, SourceError};
+use crate::source::{ClassPath, Image};
 use crate::{Class, Context, Loader, Result};
 
 /// A field that the VM adds to a JDK class: class, name and descriptor.
@@ -32,6 +32,8 @@ pub struct RegistryConfig {
     pub image: Image,
     /// Where the bootstrap loader looks after the image.
     pub boot_append: ClassPath,
+    /// Where it looks before the image, for the classes of the modules so named.
+    pub patches: Vec<(String, ClassPath)>,
     /// Fields to add to the JDK's classes: class, name and descriptor.
     pub injected: &'static [(&'static str, &'static str, &'static str)],
     pub verification: Verification,
@@ -237,11 +239,6 @@ impl Registry {
 
     pub(crate) fn injected_into(&self, class: &str) -> Box<[InjectedField]> {
         crate::loader::INJECTED.iter().chain(self.config.injected).filter(|field| field.0 == class).copied().collect()
-    }
-
-    /// A package of a named module is closed to the appended path.
-    pub(crate) fn find_appended(&self, name: &str) -> std::result::Result<Option<Found<'_>>, SourceError> {
-        if self.boot.is_in_named_module(name) { Ok(None) } else { self.config.boot_append.find(name) }
     }
 
     /// Classes loaded before `java.base` was defined are all its own.

@@ -13,6 +13,10 @@ public class Main {
 
         Chain(IntFunction<ClassWriter> maker) { this.maker = maker; }
 
+        @Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            return name.startsWith("C") ? findClass(name) : super.loadClass(name, resolve);
+        }
+
         @Override protected Class<?> findClass(String name) {
             byte[] bytes = maker.apply(Integer.parseInt(name.substring(1))).toByteArray();
             return defineClass(name, bytes, 0, bytes.length);

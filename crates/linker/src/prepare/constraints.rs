@@ -6,8 +6,8 @@ use super::overridden_by;
 use crate::selection;
 
 pub(crate) fn impose(context: &dyn Context, class: Class) -> Result<()> {
-    // The JDK's loaders find each name in one module only.
-    if class.is_trusted() || class.is_interface() {
+    // The JDK's loaders find each name in one module only, and `select` binds the methods of a generated lambda.
+    if class.is_known_well_formed() || class.is_interface() {
         return Ok(());
     }
     let own = || class.methods().filter(|method| method.is_inheritable());
@@ -23,7 +23,7 @@ pub(crate) fn impose(context: &dyn Context, class: Class) -> Result<()> {
             }
         } else if interface.loader() != class.loader() {
             for method in own() {
-                let declared = interface.method_with(method.signature()).filter(|declared| declared.is_inheritable());
+                let declared = interface.method_like(method).filter(|declared| declared.is_inheritable());
                 declared.map_or(Ok(()), |declared| bind(context, class, method, declared))?;
             }
         }
@@ -48,7 +48,7 @@ pub(crate) fn bind(context: &dyn Context, class: Class, selected: Method, declar
     } else {
         let conflict = format!(
             "for class {class}: when selecting overriding method {selected} the class loader {ours} of the selected \
-             method's type {holder} and the class loader {theirs} for its super type {supertype}"
+             method's type {holder}, and the class loader {theirs} for its super type {supertype}"
         );
         (conflict, [holder, supertype])
     };

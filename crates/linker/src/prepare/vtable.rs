@@ -42,8 +42,8 @@ pub(super) fn build(class: Class) -> Box<[Option<Method>]> {
 
 /// The methods of superclasses that `method` overrides, nearest first, directly or through another (JVMS 5.4.5).
 pub(crate) fn overridden_by(method: Method) -> SmallVec<[Method; 4]> {
-    let (signature, mut found) = (method.signature(), SmallVec::<[Method; 4]>::new());
-    for candidate in method.class().ancestry().skip(1).filter_map(|class| class.method_with(signature)) {
+    let mut found = SmallVec::<[Method; 4]>::new();
+    for candidate in method.class().ancestry().skip(1).filter_map(|class| class.method_like(method)) {
         if method.can_override_directly(candidate) || found.iter().any(|via| via.can_override_directly(candidate)) {
             found.push(candidate);
         }

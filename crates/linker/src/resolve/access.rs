@@ -3,7 +3,7 @@
 use minijvm_classfile::Access;
 use minijvm_loader::{Class, Context, Result, Thrown, errors};
 
-use super::resolve_class;
+use super::{peek_class, resolve_class};
 
 /// Throws `IllegalAccessError` unless `from` may name `class`.
 pub fn check_class_access(context: &dyn Context, from: Class, class: Class) -> Result<()> {
@@ -51,6 +51,22 @@ pub fn nest_host(context: &dyn Context, class: Class) -> Result<Class> {
         _ => class,
     };
     Ok(*class.known_nest_host().get_or_init(|| host))
+}
+
+/// Why a class is not in the nest that it claims, if that has been found.
+pub(super) fn nest_problem(context: &dyn Context, class: Class) -> Option<String> {
+    let file = class.file().filter(|_| !class.is_hidden() && class.known_nest_host().get() == Some(&class))?;
+    let index = file.nest_host()?;
+    let Some(host) = peek_class(class, index) else {
+        let host = file.pool().class_name(index)?.replace('/', ".");
+        return Some(format!("Nest host resolution of {class} with host {host} failed"));
+    };
+    let reason = match host.shares_package_with(class) {
+        true => "current type is not listed as a nest member",
+        false => "types are in different packages",
+    };
+    let [class, host] = [class, host].map(|class| format!("{class} (loader: {})", class.loader().describe(context)));
+    Some(format!("Type {class} is not a nest member of type {host}: {reason}"))
 }
 
 fn lists_member(host: Class, member: Class) -> bool {

@@ -4,7 +4,7 @@ use minijvm_classfile::{Access, descriptor};
 use minijvm_loader::{Class, Context, Field, Method, Result, Signature, Thrown, describe_class, describe_pair, errors};
 use smallvec::SmallVec;
 
-use super::access::is_accessible;
+use super::access::{is_accessible, nest_problem};
 use crate::prepare;
 use crate::prepare::constraints::violation;
 
@@ -153,5 +153,10 @@ fn inaccessible(context: &dyn Context, from: Class, holder: Class, access: Acces
     let words = [(Access::ABSTRACT, "abstract "), (Access::PROTECTED, "protected "), (Access::PRIVATE, "private ")];
     let modifiers: String = words.into_iter().filter(|word| access.contains(word.0)).map(|word| word.1).collect();
     let places = describe_pair(context, from, holder, false);
-    context.throw(errors::ILLEGAL_ACCESS, &format!("class {from} tried to access {modifiers}{member} ({places})"))
+    let mut message = format!("class {from} tried to access {modifiers}{member} ({places})");
+    let problems: Vec<_> = [from, holder].into_iter().filter_map(|class| nest_problem(context, class)).collect();
+    if access.contains(Access::PRIVATE) && !problems.is_empty() {
+        message += &format!(", ({})", problems.join(", "));
+    }
+    context.throw(errors::ILLEGAL_ACCESS, &message)
 }

@@ -5,7 +5,7 @@ pub(crate) mod lookup;
 pub(crate) mod operand;
 pub(crate) mod select;
 
-use minijvm_classfile::{MemberRef, Pool};
+use minijvm_classfile::{Constant, Pool};
 use minijvm_heap::{Handle, Root};
 use minijvm_loader::{Class, Context, Field, Method, Resolved, Result, Thrown, errors};
 
@@ -44,22 +44,32 @@ pub fn resolve_class(context: &dyn Context, from: Class, index: u16) -> Result<C
 /// JVMS 5.4.3.2.
 pub fn resolve_field(context: &dyn Context, from: Class, index: u16) -> Result<Field> {
     resolve(context, from, index, peek_field, |pool| {
-        let (class, member) = member_at(context, from, pool, index)?;
-        lookup_field(context, Some(from), class, member.name, member.descriptor).map(Resolved::Field)
+        let (class, name, descriptor) = member_at(context, from, pool, index)?;
+        lookup_field(context, Some(from), class, name, descriptor).map(Resolved::Field)
     })
 }
 
 /// JVMS 5.4.3.3 and 5.4.3.4. A signature polymorphic reference gives the native method that is declared for it.
 pub fn resolve_method(context: &dyn Context, from: Class, index: u16) -> Result<Method> {
     resolve(context, from, index, peek_method, |pool| {
-        let (class, MemberRef { name, descriptor, is_interface, .. }) = member_at(context, from, pool, index)?;
+        let (class, name, descriptor) = member_at(context, from, pool, index)?;
+        let is_interface = matches!(pool.get(index), Some(Constant::InterfaceMethod { .. }));
         lookup_method(context, Some(from), class, name, descriptor, is_interface).map(Resolved::Method)
     })
 }
 
-fn member_at<'a>(context: &dyn Context, from: Class, pool: Pool<'a>, index: u16) -> Result<(Class, MemberRef<'a>)> {
-    let member = pool.member(index).ok_or_else(|| wrong_entry(context, from, index))?;
-    Ok((resolve_class(context, from, member.class_index)?, member))
+/// The class, name and descriptor in a field or method reference.
+fn member_at<'a>(context: &dyn Context, from: Class, pool: Pool<'a>, index: u16) -> Result<(Class, &'a str, &'a str)> {
+    let Some(
+        Constant::Field { class, name_and_type }
+        | Constant::Method { class, name_and_type }
+        | Constant::InterfaceMethod { class, name_and_type },
+    ) = pool.get(index)
+    else {
+        return Err(wrong_entry(context, from, index));
+    };
+    let (name, descriptor) = pool.name_and_type(name_and_type).ok_or_else(|| wrong_entry(context, from, index))?;
+    Ok((resolve_class(context, from, class)?, name, descriptor))
 }
 
 /// Makes the first attempt to resolve an entry. Its outcome stands for every later one, even a `LinkageError`.

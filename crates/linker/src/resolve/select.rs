@@ -37,13 +37,12 @@ pub fn select(context: &dyn Context, receiver: Class, resolved: Method) -> Resul
 
 /// The search behind [`select`], with no checks: a class's method, which may be abstract, or else the one default.
 pub fn selection(receiver: Class, resolved: Method) -> Option<Method> {
-    let signature = resolved.signature();
     let overrides = |method: &Method| {
         *method == resolved
             || method.is_inheritable()
                 && (method.can_override_directly(resolved) || overridden_by(*method).contains(&resolved))
     };
-    let in_class = receiver.ancestry().filter_map(|class| class.method_with(signature)).find(overrides);
+    let in_class = receiver.ancestry().filter_map(|class| class.method_like(resolved)).find(overrides);
     in_class.or_else(|| only_default(receiver, resolved))
 }
 

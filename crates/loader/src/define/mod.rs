@@ -76,7 +76,7 @@ impl Loader {
         if let Some(hidden) = definition.hidden {
             class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
         }
-        if !class.is_trusted() {
+        if !traits.contains(Traits::TRUSTED | Traits::WELL_FORMED) {
             supertypes::check(context, class)?;
         }
         mirror::create(context, class, definition.fill_mirror)?;
@@ -94,15 +94,15 @@ impl Loader {
 
     fn traits_of(self, definition: &Definition<'_>, origin: &Origin) -> Traits {
         // The platform and application loaders read their share of the image in Java.
-        let is_trusted = match origin {
+        let is_from_image = match origin {
             Origin::Image(_) => true,
             Origin::Described(source) => self.is_built_in() && !self.is_boot() && source.starts_with("jrt:/"),
-            Origin::Unknown => false,
+            Origin::Patch(_) | Origin::Unknown => false,
         };
         let has_vm_annotations = definition.hidden.is_some_and(|hidden| hidden.vm_annotations);
         let mut traits = Traits::empty();
-        traits.set(Traits::TRUSTED, is_trusted);
-        traits.set(Traits::WELL_FORMED, is_trusted || definition.generated);
+        traits.set(Traits::TRUSTED, is_from_image || matches!(origin, Origin::Patch(_)));
+        traits.set(Traits::WELL_FORMED, is_from_image || definition.generated);
         traits.set(Traits::HIDDEN, definition.hidden.is_some());
         traits.set(Traits::PRIVILEGED, self.is_privileged() || has_vm_annotations);
         traits

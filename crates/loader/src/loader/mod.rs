@@ -14,14 +14,17 @@ pub(crate) use self::object::{INJECTED, LoaderFields};
 use crate::define::arrays::MAX_DIMENSIONS;
 use crate::define::check_circularity;
 use crate::model::{Origin, allocate, metadata_pointer};
-use crate::module::Modules;
-use crate::source::SourceError;
-use crate::{Class, Context, Definition, Result, Thrown, errors};
+use crate::module::{Modules, package_of};
+use crate::source::{Found, SourceError};
+use crate::{Class, Context, Definition, RegistryConfig, Result, Thrown, errors};
 
 metadata_pointer! {
     /// The bootstrap loader, or the VM's side of a `java.lang.ClassLoader`.
     Loader => LoaderData
 }
+
+/// A class file, and where it was found.
+type Bytes = (Cow<'static, [u8]>, Origin);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -149,19 +152,27 @@ impl Loader {
 
     /// JVMS 5.3.1. Threads that race each derive the class, and all take the first one recorded.
     fn load_from_boot_sources(self, context: &dyn Context, name: &str) -> Result<Option<Class>> {
-        let config = context.registry().config();
-        let unreadable = |error: SourceError| context.throw(errors::NO_CLASS_DEFINITION, &format!("{name}: {error}"));
-        let (bytes, origin) = if self.is_in_named_module(name)
-            && let Some((module, bytes)) = config.image.class(name).map_err(unreadable)?
-        {
-            (bytes, Origin::Image(module))
-        } else if let Some(found) = context.registry().find_appended(name).map_err(unreadable)? {
-            (Cow::Owned(found.bytes), Origin::Described(found.origin.to_string_lossy().into()))
-        } else {
-            return Ok(None);
-        };
+        let found = self.read_boot_class(context.registry().config(), name);
+        let found = found.map_err(|error| context.throw(errors::NO_CLASS_DEFINITION, &format!("{name}: {error}")))?;
+        let Some((bytes, origin)) = found else { return Ok(None) };
         let definition = Definition { name: Some(name), bytes, ..Definition::default() };
         Ok(Some(self.derive(context, definition, origin)?.0))
+    }
+
+    /// A class of a named module is in that module's patch or the image. Any other is on the appended path.
+    fn read_boot_class(self, config: &RegistryConfig, name: &str) -> std::result::Result<Option<Bytes>, SourceError> {
+        let from_path = |found: Found<'_>, origin: fn(Box<str>) -> Origin| {
+            (Cow::Owned(found.bytes), origin(found.origin.to_string_lossy().into()))
+        };
+        let Some(module) = self.named_module_for(package_of(name)) else {
+            return Ok(config.boot_append.find(name)?.map(|found| from_path(found, Origin::Described)));
+        };
+        if let Some((_, patch)) = config.patches.iter().find(|(patched, _)| Some(patched.as_str()) == module.name())
+            && let Some(found) = patch.find(name)?
+        {
+            return Ok(Some(from_path(found, Origin::Patch)));
+        }
+        Ok(config.image.class(name)?.map(|(module, bytes)| (bytes, Origin::Image(module))))
     }
 
     /// The JDK's own loaders pass a name in `java.*` straight to the bootstrap loader, so they needn't be asked.

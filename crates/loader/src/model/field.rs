@@ -45,6 +45,7 @@ impl FieldData {
 }
 
 impl Keyed for FieldData {
+    #[inline]
     fn key(&self) -> u32 {
         self.key
     }

@@ -32,7 +32,7 @@ pub(crate) struct MethodData {
     class: Class,
     native_address: AtomicUsize,
     key: u32,
-    /// Its vtable index, or `NO_INDEX`.
+    /// Its vtable index, or one of the two values that stand for none.
     vtable_index: AtomicU32,
     slot: u16,
     access: Access,
@@ -42,7 +42,9 @@ pub(crate) struct MethodData {
     marks: AtomicU16,
 }
 
+/// It could override or be overridden, but has no vtable entry of its own.
 const NO_INDEX: u32 = u32::MAX;
+const NOT_INHERITABLE: u32 = u32::MAX - 1;
 const UNCOUNTED: u16 = u16::MAX;
 const MARKS_KNOWN: u16 = 1;
 const HIDDEN: (u16, &str) = (2, "Ljdk/internal/vm/annotation/Hidden;");
@@ -51,13 +53,15 @@ const CALLER_SENSITIVE: (u16, &str) = (4, "Ljdk/internal/reflect/CallerSensitive
 impl MethodData {
     pub(crate) fn new(class: Class, file: &ClassFile, slot: usize, entry: *mut ()) -> Self {
         let member = &file.methods()[slot];
+        let signature = Signature::new(text(file, member.name_index), text(file, member.descriptor_index));
+        let is_own = member.access.intersects(Access::STATIC | Access::PRIVATE) || signature.name.starts_with('<');
         Self {
             entry: AtomicPtr::new(entry),
             extension: Extension::default(),
             class,
             native_address: AtomicUsize::new(0),
-            key: Signature::new(text(file, member.name_index), text(file, member.descriptor_index)).key,
-            vtable_index: AtomicU32::new(NO_INDEX),
+            key: signature.key,
+            vtable_index: AtomicU32::new(if is_own { NOT_INHERITABLE } else { NO_INDEX }),
             slot: slot as u16,
             access: member.access,
             argument_count: AtomicU16::new(UNCOUNTED),
@@ -67,6 +71,7 @@ impl MethodData {
 }
 
 impl Keyed for MethodData {
+    #[inline]
     fn key(&self) -> u32 {
         self.key
     }
@@ -120,6 +125,14 @@ impl Method {
         Signature { name: self.name(), descriptor: self.descriptor(), key: self.data().key }
     }
 
+    /// Its name and descriptor as the class file encodes them, which is the quickest way to compare two.
+    #[inline]
+    pub(super) fn encoded(self) -> [&'static [u8]; 2] {
+        let (pool, member) = (self.file().pool(), self.member());
+        [member.name_index, member.descriptor_index].map(|index| pool.utf8_bytes(index).unwrap_or_default())
+    }
+
+    #[inline]
     pub fn code(self) -> Option<Code<'static>> {
         self.file().code(self.member())
     }
@@ -165,12 +178,13 @@ impl Method {
     }
 
     pub fn is_constructor(self) -> bool {
-        self.name() == "<init>"
+        self.file().pool().utf8_bytes(self.member().name_index) == Some(b"<init>")
     }
 
     /// Whether it takes part in overriding: an instance method that is neither private nor a constructor.
+    #[inline]
     pub fn is_inheritable(self) -> bool {
-        !self.access().intersects(Access::STATIC | Access::PRIVATE) && !self.name().starts_with('<')
+        self.data().vtable_index.load(Relaxed) != NOT_INHERITABLE
     }
 
     /// One per value, whatever its size, and one for the receiver.
@@ -192,10 +206,8 @@ impl Method {
     #[inline]
     pub fn dispatch(self) -> Dispatch {
         match self.data().vtable_index.load(Relaxed) {
-            NO_INDEX if self.class().is_interface() && !self.access().intersects(Access::STATIC | Access::PRIVATE) => {
-                Dispatch::Interface(self.data().slot)
-            }
-            NO_INDEX => Dispatch::Direct,
+            NO_INDEX if self.class().is_interface() => Dispatch::Interface(self.data().slot),
+            NO_INDEX | NOT_INHERITABLE => Dispatch::Direct,
             index => Dispatch::Virtual(index as u16),
         }
     }
@@ -212,6 +224,7 @@ impl Method {
     }
 
     /// Whether stack traces leave it out.
+    #[inline]
     pub fn is_hidden(self) -> bool {
         self.class().is_hidden() || self.marks() & HIDDEN.0 != 0
     }
@@ -225,13 +238,18 @@ impl Method {
         self.class().has(Traits::PRIVILEGED) && self.file().has_annotation(self.member(), descriptor)
     }
 
+    #[inline]
     fn marks(self) -> u16 {
-        let mut marks = self.data().marks.load(Relaxed);
-        if marks == 0 {
-            let present = [HIDDEN, CALLER_SENSITIVE].into_iter().filter(|mark| self.has_vm_annotation(mark.1));
-            marks = present.fold(MARKS_KNOWN, |marks, mark| marks | mark.0);
-            self.data().marks.store(marks, Relaxed);
+        match self.data().marks.load(Relaxed) {
+            0 => self.find_marks(),
+            marks => marks,
         }
+    }
+
+    fn find_marks(self) -> u16 {
+        let present = [HIDDEN, CALLER_SENSITIVE].into_iter().filter(|mark| self.has_vm_annotation(mark.1));
+        let marks = present.fold(MARKS_KNOWN, |marks, mark| marks | mark.0);
+        self.data().marks.store(marks, Relaxed);
         marks
     }
 

@@ -30,6 +30,7 @@ impl Resolved {
         }
     }
 
+    #[inline]
     fn unpack(word: u64) -> Option<Self> {
         let bits = word & !TAG_MASK;
         // SAFETY: the word is from `pack`, and a class keeps alive whatever it has resolved.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use minijvm_classfile::Access;
 
-use super::member_index::key_of;
+use super::member_index::{Keyed, key_of};
 use super::{Class, Field, Method, Signature};
 
 /// The flags that `Class.getModifiers` may report: all but `ACC_SUPER` and `ACC_MODULE`.
@@ -115,10 +115,20 @@ impl Class {
 
     /// The method that it declares with this name and descriptor.
     pub fn method_with(self, signature: Signature<'_>) -> Option<Method> {
-        let found = self.data().late.method_index.find(&self.data().methods, signature.key, |data| {
-            let method = Method(NonNull::from(data));
-            method.name() == signature.name && method.descriptor() == signature.descriptor
-        });
+        self.method_where(signature.key, |method| {
+            method.encoded() == [signature.name, signature.descriptor].map(str::as_bytes)
+                || method.name() == signature.name && method.descriptor() == signature.descriptor
+        })
+    }
+
+    /// The method that it declares with the name and descriptor of `other`.
+    pub fn method_like(self, other: Method) -> Option<Method> {
+        self.method_where(other.data().key(), |method| method.encoded() == other.encoded())
+    }
+
+    #[inline]
+    fn method_where(self, key: u32, matches: impl Fn(Method) -> bool) -> Option<Method> {
+        let found = self.data().late.method_index.find(&self.data().methods, key, |data| matches(Method(data.into())));
         found.map(|data| Method(NonNull::from(data)))
     }
 

@@ -1,6 +1,7 @@
 //! Tests that run the `minijvm` binary. They are modules of one test program, which keeps the build quick.
 
 mod bad_input;
+mod boot_loader;
 mod call_sites;
 mod check;
 mod explain;
