@@ -13,6 +13,7 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex, RwLock, RwLockWriteGuard};
 
 use crate::Mutator;
+use crate::generations::heap;
 
 /// The attached mutators.
 static WORLD: RwLock<Vec<&'static Mutator>> = RwLock::new(Vec::new());
@@ -143,8 +144,12 @@ impl World<'_> {
         STOP_WANTED.store(true, SeqCst);
         others().for_each(|other| other.poll.store(0, SeqCst));
         let mut spins = 0..SPINS;
+        let mut trapping = false;
         for other in others() {
             while other.running.load(SeqCst) {
+                if spins.start >= SPINS / 8 && !std::mem::replace(&mut trapping, true) {
+                    heap().roots.trap_loops(true);
+                }
                 if spins.next().is_some() {
                     std::hint::spin_loop();
                     continue;
@@ -154,6 +159,9 @@ impl World<'_> {
                     ARRIVALS.1.wait_for(&mut guard, RECHECK);
                 }
             }
+        }
+        if trapping {
+            heap().roots.trap_loops(false);
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::observer::Nobody;
 use crate::statistics::Counts;
 use crate::strings::InternTable;
 use crate::sync::Monitors;
-use crate::{Host, MemberLayout, Observer, Result, Thread, state};
+use crate::{Host, MemberLayout, Observer, Result, Thread, execute, state};
 
 pub struct RuntimeConfig {
     pub registry: &'static Registry,
@@ -127,5 +127,9 @@ impl Roots for Runtime {
 
     fn sweep(&self, forward: &dyn Fn(Ref) -> Option<Ref>, full: bool) {
         self.monitors.sweep(forward, full);
+    }
+
+    fn trap_loops(&self, on: bool) {
+        execute::trap_jumps(on);
     }
 }

@@ -107,6 +107,8 @@ const _: () = assert!(size_of::<Header>() == HEADER_SLOTS * size_of::<u64>());
 pub(crate) struct Stack {
     /// The instruction and the frame at which the handlers stopped.
     position: Cell<(Ip, Fp)>,
+    /// What the integer and the floating-point accumulator held then.
+    pub accumulators: Cell<[u64; 2]>,
     /// The address from which no frame may start.
     pub limit: Cell<usize>,
     _memory: MmapMut,
@@ -119,6 +121,7 @@ impl Stack {
         bottom.link(Ip::NOWHERE, bottom, None);
         Ok(Self {
             position: Cell::new((Ip::NOWHERE, bottom)),
+            accumulators: Cell::default(),
             limit: Cell::new(bottom.address() + bytes),
             _memory: memory,
         })

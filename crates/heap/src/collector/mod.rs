@@ -36,6 +36,8 @@ pub trait Roots: Sync {
     /// Updates weak tables. `forward` gives an object's new address, or `None` if it died. Unless `full`, only young
     /// objects have moved or died. If `full`, no object is young, and each is still at its previous address.
     fn sweep(&self, forward: &dyn Fn(Ref) -> Option<Ref>, full: bool);
+    /// While `on`, a thread in a loop that never polls must come to a safepoint. It is asked only if one is late.
+    fn trap_loops(&self, _on: bool) {}
 }
 
 pub trait Visitor {

@@ -7,7 +7,7 @@ use crate::translate::{self, Untranslatable};
 
 /// Translates `method` afresh and prints each instruction, with the bytecode offset that it came from.
 ///
-/// `r3` is slot 3, `^r3` is the same read from an accumulator, and `@7` is the instruction numbered 7.
+/// `r3` is slot 3, `^r3` is the same value in an accumulator only, and `@7` is the instruction numbered 7.
 pub fn listing(method: Method) -> Result<Vec<(u16, String)>, Untranslatable> {
     let code = translate::translate(method, false)?;
     Ok(code.instructions().map(|index| (code.origins[index].bci, line(&code, index))).collect())
@@ -35,6 +35,10 @@ fn line(code: &Code, index: usize) -> String {
     }
     parts.extend(code.targets(index).map(|target| format!("@{target}")));
     let discarded = form == Form::Call && ip.operand(0) == code.frame.size - 1;
-    let result = if roles[0].is_output() && !discarded { format!("r{} = ", ip.operand(0)) } else { String::new() };
+    let result = if roles[0].is_output() && !discarded {
+        format!("{}r{} = ", if mode.skips_store() { "^" } else { "" }, ip.operand(0))
+    } else {
+        String::new()
+    };
     format!("@{index:<3} {result}{operation:?} {}", parts.join(", ")).trim_end().to_owned()
 }

@@ -37,6 +37,8 @@ pub(crate) struct Origin {
     pub context: u16,
     /// The slots whose values the integer and the floating-point accumulator hold here.
     pub accumulated: [u16; 2],
+    /// Whether each has yet to be written to its slot, which a slow path does first.
+    pub unstored: [bool; 2],
 }
 
 impl Origin {

@@ -60,6 +60,10 @@ impl Form {
         matches!(self, Form::Store | Form::Branch)
     }
 
+    pub(crate) const fn jumps(self) -> bool {
+        matches!(self, Form::Branch | Form::Jump | Form::TableSwitch | Form::LookupSwitch)
+    }
+
     #[inline(always)]
     pub(crate) const fn falls_through(self) -> bool {
         matches!(self, Form::Plain | Form::Constant | Form::Store | Form::Branch | Form::Call)
@@ -108,7 +112,10 @@ impl Operation {
     pub(crate) const fn supports(self, mode: Mode) -> bool {
         let form = self.form();
         if matches!(form, Form::Call) {
-            return true;
+            return !mode.skips_store();
+        }
+        if mode.skips_store() && !self.roles()[0].is_output() {
+            return false;
         }
         let constant = mode.has_constant();
         if constant && !(form.has_wide_constant() || form.has_narrow_constant()) {
@@ -123,21 +130,31 @@ impl Operation {
 
 /// Where an instruction finds its inputs. Each mode of an operation has a handler of its own.
 ///
-/// Every result goes both to its slot and to an accumulator register, from which a later instruction may take
-/// one input without waiting for memory.
+/// Every result goes to an accumulator register, from which a later instruction may take one input without waiting for
+/// memory. It goes to its slot too, unless nothing would read it there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Mode(pub(crate) u8);
 
 impl Mode {
-    pub(crate) const COUNT: u16 = 8;
+    pub(crate) const COUNT: u16 = 16;
     pub(crate) const SLOTS: Mode = Mode(0);
     pub(crate) const CONSTANT: Mode = Mode(4);
+    const UNSTORED: Mode = Mode(8);
     /// The mode of a call with too many arguments to list: they lie in a row of slots.
     pub(crate) const SPREAD: Mode = Mode(7);
 
     #[inline(always)]
     pub(crate) const fn has_constant(self) -> bool {
         self.0 & Self::CONSTANT.0 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn skips_store(self) -> bool {
+        self.0 & Self::UNSTORED.0 != 0
+    }
+
+    pub(crate) const fn without_store(self) -> Mode {
+        Mode(self.0 | Self::UNSTORED.0)
     }
 
     /// The operand, 0 for `a`, that is read from an accumulator.

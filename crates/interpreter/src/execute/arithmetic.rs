@@ -46,7 +46,8 @@ impl Machine<'_> {
     #[inline(always)]
     fn jump_by(&mut self, bytes: i32) -> Step {
         self.ip = self.ip.plus_bytes(bytes);
-        self.poll(self.fp, Exit::Safepoint)?;
+        // SAFETY: it is empty. It keeps this a branch, which the processor can predict apart from the dispatch.
+        unsafe { std::arch::asm!("", options(nomem, nostack, preserves_flags)) };
         Err(Break::Jumped)
     }
 

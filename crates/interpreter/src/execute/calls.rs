@@ -90,7 +90,8 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn enter_at(&mut self, callee: Fp, method: Method, entry: Ip) -> Step {
-        self.poll(callee, Exit::CheckStack)?;
+        // One comparison finds both a full stack and a wanted safepoint, which lowers the limit to 0.
+        ensure(callee.address() < self.thread.mutator().poll_limit(), Exit::CheckStack)?;
         callee.link(self.ip, self.fp, Some(method));
         (self.fp, self.ip) = (callee, entry);
         Err(Break::Jumped)

@@ -1,6 +1,8 @@
 //! Derives the dispatch table from the table of operations and the list of fused sequences.
 
+use std::cell::UnsafeCell;
 use std::marker::PhantomData;
+use std::sync::LazyLock;
 
 use super::Exit;
 use super::calls::Receiver;
@@ -28,8 +30,58 @@ impl<First: Behaviour, Second: Behaviour> Behaviour for Then<First, Second> {
     }
 }
 
-/// An entry is empty where an operation lacks the mode.
-pub(super) type Table = [Option<Handler>; Opcode::PLAIN + FUSED.len()];
+/// Stands in for a jump while a safepoint is overdue.
+struct Trap;
+
+impl Behaviour for Trap {
+    #[inline(always)]
+    fn run(machine: &mut Machine) -> Step {
+        machine.leave(Exit::Safepoint)
+    }
+}
+
+pub(super) const OPCODES: usize = Opcode::PLAIN + FUSED.len();
+
+/// The handler for each opcode. An entry is empty where an operation lacks the mode.
+pub(super) struct Table(UnsafeCell<[Option<Handler>; OPCODES]>);
+
+// SAFETY: only `trap_jumps` writes, a whole word at a time, and either handler that a reader then gets is right.
+unsafe impl Sync for Table {}
+
+impl Table {
+    pub(super) const fn new(handlers: [Option<Handler>; OPCODES]) -> Self {
+        Self(UnsafeCell::new(handlers))
+    }
+
+    #[inline(always)]
+    fn entry(&self, opcode: Opcode) -> *mut Option<Handler> {
+        self.0.get().cast::<Option<Handler>>().wrapping_add(opcode.0.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn handler(&self, opcode: Opcode) -> Handler {
+        // SAFETY: code holds only opcodes that have a handler, which debug builds check.
+        unsafe { self.entry(opcode).read().unwrap_unchecked() }
+    }
+}
+
+/// Makes every instruction that can jump stop for a safepoint instead, or lets them run again. So a loop needs no poll.
+pub(crate) fn trap_jumps(on: bool) {
+    static ORIGINALS: LazyLock<Vec<(Opcode, Handler)>> = LazyLock::new(|| {
+        let jumps = |part: &Opcode| part.operation().form().jumps() && part.operation().supports(part.mode());
+        let plain = (0..Opcode::PLAIN).filter(|&opcode| jumps(&Opcode(opcode as u16)));
+        let fused = (Opcode::PLAIN..OPCODES).filter(|opcode| FUSED[opcode - Opcode::PLAIN].iter().any(jumps));
+        plain
+            .chain(fused)
+            .map(|opcode| Opcode(opcode as u16))
+            .map(|opcode| (opcode, HANDLERS.handler(opcode)))
+            .collect()
+    });
+    for &(opcode, original) in ORIGINALS.iter() {
+        // SAFETY: the entry exists, and one thread at a time stops the world.
+        unsafe { HANDLERS.entry(opcode).write_volatile(Some(if on { handler::<Trap> } else { original })) };
+    }
+}
 
 /// Instantiates a handler only where there is one.
 struct Entry<const OPERATION: u8, const MODE: u8>;
@@ -56,7 +108,7 @@ macro_rules! singles {
             }
         })*
 
-        const SINGLES: &[[Option<Handler>; Mode::COUNT as usize]] = &[$(singles!(@modes $name 0 1 2 3 4 5 6 7)),*];
+        const SINGLES: &[[Option<Handler>; Mode::COUNT as usize]] = &[$(singles!(@modes $name 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)),*];
     };
     (@modes $name:ident $($mode:literal)*) => {
         [$(Entry::<{ Operation::$name as u8 }, $mode>::HANDLER),*]
@@ -78,7 +130,7 @@ macro_rules! fused {
 
 pub(super) static HANDLERS: Table = {
     let sequences: &[Handler] = sequences!(fused);
-    let mut table: Table = [None; _];
+    let mut table = [None; OPCODES];
     let mut opcode = 0;
     while opcode < table.len() {
         table[opcode] = match opcode.checked_sub(Opcode::PLAIN) {
@@ -87,5 +139,5 @@ pub(super) static HANDLERS: Table = {
         };
         opcode += 1;
     }
-    table
+    Table::new(table)
 };

@@ -1,7 +1,7 @@
 //! The driver of builds in which a final call may not become a jump: the same handlers, called from a loop.
 
 use super::handlers::{Behaviour, HANDLERS};
-use super::machine::{Break, Machine, Step};
+use super::machine::{Break, Machine, Step, stop};
 use super::{Exit, Start};
 use crate::Thread;
 use crate::code::{Form, Mode};
@@ -22,12 +22,11 @@ pub(crate) fn run(thread: &Thread, start: Start) -> Exit {
         if thread.is_counting() {
             thread.count(opcode, machine.ip, machine.fp);
         }
-        opcode = match HANDLERS[usize::from(opcode.0)].expect("an opcode with a handler")(&mut machine) {
+        opcode = match HANDLERS.handler(opcode)(&mut machine) {
             Ok(()) | Err(Break::Jumped) => machine.ip.opcode(),
             Err(Break::As(opcode)) => opcode,
             Err(Break::Exit(exit)) => {
-                thread.stack().set_position(machine.ip, machine.fp);
-                return exit;
+                return stop(thread, machine.ip, machine.fp, machine.accumulator, machine.double_accumulator, exit);
             }
         };
     }

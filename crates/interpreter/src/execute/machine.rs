@@ -24,8 +24,8 @@ pub(super) enum Break {
     Jumped,
     /// The same instruction runs again, as this opcode.
     As(Opcode),
-    /// The instruction has had no effect, and a slow path takes over.
-    Exit(Exit),
+    /// The instruction has had no effect, and a slow path takes over. This is the number of the [`Exit`].
+    Exit(u64),
 }
 
 pub(super) type Step<T = ()> = Result<T, Break>;
@@ -34,7 +34,10 @@ impl From<Exit> for Break {
     #[inline(always)]
     fn from(exit: Exit) -> Self {
         std::hint::cold_path();
-        Break::Exit(exit)
+        let mut number = exit as u64;
+        // SAFETY: it is empty. It keeps the compiler from loading the number ahead of the test, on the fast path.
+        unsafe { std::arch::asm!("/* {0} */", inout(reg) number, options(nomem, nostack, preserves_flags)) };
+        Break::Exit(number)
     }
 }
 
@@ -68,11 +71,13 @@ impl Machine<'_> {
         }
     }
 
-    /// Ends the instruction by writing `value` to slot `a` and to its accumulator.
+    /// Ends the instruction by writing `value` to its accumulator and, unless the mode says not to, to slot `a`.
     #[inline(always)]
     pub(super) fn result<T: Word>(&mut self, value: T) -> Step {
         let bits = value.to_slot();
-        self.fp.set(self.ip.operand(0).into(), bits);
+        if !self.mode.skips_store() {
+            self.fp.set(self.ip.operand(0).into(), bits);
+        }
         if T::IS_DOUBLE {
             self.double_accumulator = f64::from_bits(bits);
         } else {
@@ -83,14 +88,17 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn leave(&mut self, exit: Exit) -> Step {
-        Err(Break::Exit(exit))
+        Err(Break::Exit(exit as u64))
     }
+}
 
-    /// One comparison finds both a full stack and a wanted safepoint, which lowers the limit to 0.
-    #[inline(always)]
-    pub(super) fn poll(&self, frame: Fp, exit: Exit) -> Step {
-        ensure(frame.address() < self.thread.mutator().poll_limit(), exit)
-    }
+/// Saves the state for the slow path.
+#[inline(always)]
+pub(super) fn stop(thread: &Thread, ip: Ip, fp: Fp, accumulator: u64, double_accumulator: f64, exit: u64) -> Exit {
+    thread.stack().set_position(ip, fp);
+    thread.stack().accumulators.set([accumulator, double_accumulator.to_bits()]);
+    // SAFETY: the number was made from an `Exit`.
+    unsafe { std::mem::transmute(exit as u8) }
 }
 
 #[inline(always)]

@@ -16,6 +16,7 @@ mod word;
 use crate::code::Opcode;
 
 pub(crate) use driver::run;
+pub(crate) use handlers::trap_jumps;
 
 /// Why the handlers stopped. The thread's position names the instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -57,6 +57,7 @@ fn recover(thread: &Thread, exit: Exit) -> Result<Start> {
 
 fn recover_in_code(site: Site, exit: Exit) -> Result<Start> {
     let thread = site.thread;
+    site.store_accumulators();
     match exit {
         Exit::Resolve => resolve(site),
         Exit::Select => calls::link_and_call(site, exit),

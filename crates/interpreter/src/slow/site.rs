@@ -56,7 +56,15 @@ impl Site<'_> {
         other.owner().is_permanent() || other.owner() == self.class().owner()
     }
 
-    /// The bits of input `a`, `b` or `c`, by number. An accumulator only ever holds a copy of a slot.
+    /// Writes to their slots the results that are only in accumulators, so that all else can work with slots.
+    pub(super) fn store_accumulators(self) {
+        let (origin, accumulators) = (&self.code.origins[self.index], self.thread.stack().accumulators.get());
+        for bank in (0..2).filter(|&bank| origin.unstored[bank]) {
+            self.fp.set(origin.accumulated[bank].into(), accumulators[bank]);
+        }
+    }
+
+    /// The bits of input `a`, `b` or `c`, by number.
     pub(super) fn input(self, operand: usize) -> u64 {
         let is_constant = operand == 2 && self.opcode().mode().has_constant();
         if is_constant { self.ip().xy() } else { self.fp.get(self.ip().operand(operand).into()) }

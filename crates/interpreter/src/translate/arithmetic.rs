@@ -39,8 +39,16 @@ impl Translator {
         if result != Kind::Void {
             instruction.a = self.stack.push_result(result)?;
         }
-        self.out.emit(instruction);
+        self.consume(instruction);
         Ok(())
+    }
+
+    /// Emits an instruction whose inputs have been popped, and whose result has been pushed.
+    pub(super) fn consume(&mut self, instruction: Instruction) {
+        let is_result = |slot| instruction.opcode.operation().roles()[0].is_output() && slot == instruction.a;
+        self.out.emit_consuming(instruction, |slot| {
+            self.stack.is_temporary(slot) && (is_result(slot) || !self.stack.is_read(slot))
+        });
     }
 
     pub(super) fn apply(&mut self, operation: Operation, result: Kind) -> Translated {

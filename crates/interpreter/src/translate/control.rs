@@ -19,7 +19,7 @@ impl Translator {
 
     fn emit_to(&mut self, instruction: Instruction, target: usize) -> Translated {
         let block = self.block_at(target)?;
-        self.out.emit(instruction);
+        self.consume(instruction);
         self.out.aim(None, block);
         Ok(())
     }
@@ -114,7 +114,7 @@ impl Translator {
         self.settle(1)?;
         let cases = switch.cases().count();
         let inputs = self.take_inputs(operation)?;
-        self.out.emit(Instruction { x: first_key as u32, y: cases as u32, ..inputs });
+        self.consume(Instruction { x: first_key as u32, y: cases as u32, ..inputs });
 
         let keys = switch.cases().map(|(key, _)| key).filter(|_| operation == LookupSwitch);
         let numbers: Vec<i32> = std::iter::repeat_n(0, 1 + cases).chain(keys).collect();
@@ -174,7 +174,7 @@ impl Translator {
         if let Some(monitor) = self.survey.monitor {
             self.outside_body(Instruction { b: monitor, ..Instruction::new(Unlock) });
         }
-        self.out.emit(instruction);
+        self.consume(instruction);
         Ok(Then::EndBlock)
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct Emitter {
     pub context: u16,
     fixups: Vec<Fixup>,
     accumulated: [u16; 2],
+    /// The instruction that filled each accumulator, while its store to the slot may yet prove needless.
+    producers: [Option<usize>; 2],
     /// The last instruction, unless a jump may land after it.
     last: Option<usize>,
 }
@@ -46,30 +48,68 @@ impl Emitter {
             fixups: Vec::new(),
             // A call leaves its first argument in the accumulator.
             accumulated: [0, NO_SLOT],
+            producers: [None; 2],
             last: None,
         }
     }
 
-    pub(super) fn emit(&mut self, mut instruction: Instruction) {
+    pub(super) fn emit(&mut self, instruction: Instruction) {
+        self.emit_consuming(instruction, |_| false);
+    }
+
+    /// `is_last_use` tells whether nothing after this instruction needs the value that it reads from a slot.
+    #[inline]
+    pub(super) fn emit_consuming(&mut self, mut instruction: Instruction, is_last_use: impl Fn(u16) -> bool) {
         let (operation, mode) = (instruction.opcode.operation(), instruction.opcode.mode());
         let (roles, slots) = (operation.roles(), instruction.operands());
-        let is_slot = |operand: usize| roles[operand].is_input() && !(operand == 2 && mode.has_constant());
-        let at_hand = |&operand: &usize| is_slot(operand) && self.accumulated[bank(roles[operand])] == slots[operand];
-        if let Some(operand) = [2, 1, 0].into_iter().find(at_hand) {
-            instruction.opcode = operation.with(mode.with_accumulator(operand));
+        let mut taken = None;
+        for operand in (0..if mode.has_constant() { 2 } else { 3 }).rev().filter(|&operand| roles[operand].is_input()) {
+            let Some(held) = self.accumulated.iter().position(|&slot| slot == slots[operand]) else { continue };
+            if taken.is_none() && held == bank(roles[operand]) {
+                instruction.opcode = operation.with(mode.with_accumulator(operand));
+                taken = Some(held);
+            } else {
+                self.producers[held] = None;
+            }
         }
         self.last = Some(self.cells.len());
         self.push(instruction, self.context);
+        if let Some(bank) = taken.filter(|&bank| is_last_use(self.accumulated[bank])) {
+            self.drop_store(bank);
+        }
         if operation.form() == Form::Call {
             self.accumulated = [NO_SLOT; 2];
         }
         if roles[0].is_output() {
             self.wrote(roles[0], instruction.a);
+            self.producers[bank(roles[0])] = self.last;
+        }
+        // The code at a jump's target reads slots, and a callee's return always writes one.
+        if operation.form() == Form::Call || operation.form().jumps() {
+            self.producers = [None; 2];
         }
     }
 
+    /// Lets the instruction that filled an accumulator skip its store.
+    fn drop_store(&mut self, bank: usize) {
+        let Some(producer) = self.producers[bank].take() else { return };
+        let stored = self.origins[producer].opcode;
+        let unstored = stored.operation().with(stored.mode().without_store());
+        self.origins[producer].opcode = unstored;
+        if self.cells[producer].opcode == stored {
+            self.cells[producer].opcode = unstored;
+        }
+        self.origins[producer + 1..].iter_mut().for_each(|origin| origin.unstored[bank] = true);
+    }
+
     fn push(&mut self, cell: Instruction, context: u16) {
-        self.origins.push(Origin { opcode: cell.opcode, bci: self.bci, context, accumulated: self.accumulated });
+        self.origins.push(Origin {
+            opcode: cell.opcode,
+            bci: self.bci,
+            context,
+            accumulated: self.accumulated,
+            unstored: [false; 2],
+        });
         self.cells.push(cell);
     }
 
@@ -117,7 +157,7 @@ impl Emitter {
         if is_shared || !falls_in {
             self.accumulated = [NO_SLOT; 2];
         }
-        self.last = None;
+        (self.last, self.producers) = (None, [None; 2]);
         self.cells.len() as u32
     }
 
