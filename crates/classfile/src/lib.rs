@@ -25,6 +25,8 @@ mod error;
 mod pool;
 mod reader;
 mod scan;
+#[cfg(test)]
+mod tests;
 mod text;
 mod version;
 

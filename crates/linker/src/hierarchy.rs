@@ -1,19 +1,25 @@
 //! Shows the verifier the classes that a loader has.
 
 use minijvm_classfile::ClassFile;
-use minijvm_loader::{Class, Context, Thrown};
+use minijvm_loader::{Class, Context, Loader, Thrown};
 
 use crate::verify::{ClassId, Hierarchy, Unloadable};
 
 /// The hierarchy around one class. When it reports [`Unloadable`], the loader's exception is pending.
 pub struct Loaded<'a> {
     context: &'a dyn Context,
-    subject: Class,
+    loader: Loader,
+    subject: Option<Class>,
 }
 
 impl<'a> Loaded<'a> {
     pub fn new(context: &'a dyn Context, subject: Class) -> Self {
-        Self { context, subject }
+        Self { context, loader: subject.loader(), subject: Some(subject) }
+    }
+
+    /// The hierarchy around a class that `loader` cannot load.
+    pub fn without_subject(context: &'a dyn Context, loader: Loader) -> Self {
+        Self { context, loader, subject: None }
     }
 }
 
@@ -27,16 +33,16 @@ fn class_of(id: ClassId) -> Class {
 }
 
 impl Hierarchy for Loaded<'_> {
-    fn subject(&self) -> ClassId {
-        id_of(self.subject)
+    fn subject(&self) -> Option<ClassId> {
+        self.subject.map(id_of)
     }
 
     fn is_hidden(&self) -> bool {
-        self.subject.is_hidden()
+        self.subject.is_some_and(Class::is_hidden)
     }
 
     fn load(&mut self, name: &str) -> Result<Option<ClassId>, Unloadable> {
-        let class = self.subject.loader().load(self.context, name).map_err(|Thrown| Unloadable)?;
+        let class = self.loader.load(self.context, name).map_err(|Thrown| Unloadable)?;
         Ok(Some(id_of(class)))
     }
 
@@ -49,6 +55,6 @@ impl Hierarchy for Loaded<'_> {
     }
 
     fn shares_package(&self, class: ClassId) -> bool {
-        class_of(class).shares_package_with(self.subject)
+        self.subject.is_some_and(|subject| class_of(class).shares_package_with(subject))
     }
 }

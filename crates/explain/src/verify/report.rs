@@ -72,7 +72,7 @@ pub struct Report {
     pub(super) classes: usize,
     pub(super) problems: Vec<Problem>,
     missing: BTreeMap<String, MissingPackage>,
-    /// The classes that got no further than the format stage, through no fault of their own.
+    /// The classes that cannot be loaded, through no fault of their own.
     skipped: Vec<Skipped>,
     warnings: Vec<String>,
 }
@@ -126,7 +126,7 @@ impl Report {
     pub fn text(&self) -> String {
         let mut text: String = self.problems.iter().map(Problem::text).collect();
         text += &self.missing_text();
-        let skipped = self.skipped.iter().map(|it| format!("{} is checked for format only: {}", it.class, it.reason));
+        let skipped = self.skipped.iter().map(|it| format!("{} is not checked in full: {}", it.class, it.reason));
         text += &warnings_text(&skipped.collect::<Vec<_>>());
         text += &warnings_text(&self.warnings);
         let verdict = match self.problems.len() {

@@ -76,7 +76,7 @@ impl Verifier<'_> {
             Ok(_) => return self.report.skip(subject.name, "the JDK has a class of this name".into()),
             Err(Thrown) => return self.note_load_failure(subject, &file),
         };
-        let rejected = self.check_bytecode(subject, class, &file);
+        let rejected = self.check_bytecode(subject, Loaded::new(self.thread, class), &file);
         for method in class.methods().filter(|method| !rejected.contains(&method.slot())) {
             self.check_references(subject, method);
         }
@@ -113,15 +113,15 @@ impl Verifier<'_> {
             Some(absent) => {
                 self.report.skip(subject.name, format!("its supertype {absent} is missing"));
                 self.report.note_missing(absent, subject.name);
+                self.check_bytecode(subject, Loaded::without_subject(self.thread, subject.loader), file);
             }
             None => self.report.problems.push(subject.problem(Stage::Metadata, Some(file), failure)),
         }
     }
 
     /// Gives the indexes of the methods that fail.
-    fn check_bytecode(&mut self, subject: Subject, class: Class, file: &ClassFile) -> HashSet<usize> {
-        let mut hierarchy =
-            Tolerant { loaded: Loaded::new(self.thread, class), thread: self.thread, failures: Vec::new() };
+    fn check_bytecode(&mut self, subject: Subject, loaded: Loaded, file: &ClassFile) -> HashSet<usize> {
+        let mut hierarchy = Tolerant { loaded, thread: self.thread, failures: Vec::new() };
         let mut rejected = HashSet::new();
         for failure in verify::failures(file, &mut hierarchy, usize::MAX) {
             let VerifyFailure::Rejected(why) = failure else { continue };
@@ -150,7 +150,7 @@ struct Tolerant<'t> {
 }
 
 impl Hierarchy for Tolerant<'_> {
-    fn subject(&self) -> ClassId {
+    fn subject(&self) -> Option<ClassId> {
         self.loaded.subject()
     }
 

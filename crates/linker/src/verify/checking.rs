@@ -81,7 +81,7 @@ impl MethodVerifier<'_, '_> {
             let reason = format!("Current frame's stack size is {depth}, but the stack map's is {}", stack.len());
             return Err(invalid_because(message, reason));
         }
-        for (slot, &expected) in locals.iter().enumerate() {
+        for (slot, &expected) in locals.iter().enumerate().filter(|(_, expected)| **expected != Type::Top) {
             self.check_slot(self.frame.local(slot), expected, ("locals", slot), &message)?;
         }
         for (slot, &expected) in stack.iter().enumerate() {

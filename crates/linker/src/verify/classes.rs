@@ -45,8 +45,10 @@ impl<'a> Classes<'a> {
             classes.intern(name);
         }
         let subject = classes.hierarchy.subject();
-        classes.this =
-            if classes.hierarchy.is_hidden() { classes.identify(subject) } else { classes.intern(file.name()) };
+        classes.this = match subject {
+            Some(class) if classes.hierarchy.is_hidden() => classes.identify(class),
+            _ => classes.intern(file.name()),
+        };
         classes.record(classes.this, subject);
         classes
     }
@@ -66,9 +68,13 @@ impl<'a> Classes<'a> {
         })
     }
 
-    fn record(&mut self, name: Name, class: ClassId) {
-        self.entries[name.0 as usize] = Entry::Loaded(class);
-        self.by_id.insert(class, name);
+    /// Notes what came of loading a class.
+    fn record(&mut self, name: Name, class: Option<ClassId>) {
+        let entry = &mut self.entries[name.0 as usize];
+        if let Entry::Named(text) = *entry {
+            *entry = class.map_or(Entry::Absent(text), Entry::Loaded);
+            self.by_id.extend(class.map(|class| (class, name)));
+        }
     }
 
     /// The type for the name in a class constant.
@@ -104,10 +110,7 @@ impl<'a> Classes<'a> {
             Entry::Absent(_) => None,
             Entry::Named(text) => {
                 let class = self.hierarchy.load(text)?;
-                match class {
-                    Some(class) => self.record(name, class),
-                    None => self.entries[name.0 as usize] = Entry::Absent(text),
-                }
+                self.record(name, class);
                 class
             }
         })
@@ -122,10 +125,10 @@ impl<'a> Classes<'a> {
         self.hierarchy.file(class).access().contains(Access::INTERFACE)
     }
 
-    /// Whether `name` is that of a superclass of the subject. Loads nothing.
-    pub fn names_superclass(&self, name: Name) -> bool {
+    /// Whether `name` is that of a superclass of the subject, if that is known. Loads nothing.
+    pub fn names_superclass(&self, name: Name) -> Option<bool> {
         let text = self.text(name);
-        self.lineage(self.hierarchy.subject()).skip(1).any(|class| self.hierarchy.file(class).name() == text)
+        Some(self.lineage(self.hierarchy.subject()?).skip(1).any(|class| self.hierarchy.file(class).name() == text))
     }
 
     /// `isAssignable` of JVMS 4.10.1.2.

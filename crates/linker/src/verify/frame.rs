@@ -19,6 +19,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    #[inline]
     pub fn local(&self, index: usize) -> Type {
         self.locals.get(index).copied().unwrap_or(Type::Top)
     }

@@ -10,8 +10,8 @@ pub struct Unloadable;
 
 /// What the verifier needs to know about other classes. It never asks about an array class.
 pub trait Hierarchy {
-    /// The class that is being verified.
-    fn subject(&self) -> ClassId;
+    /// The class that is being verified. If it cannot be loaded, its supertypes are assumed to fit.
+    fn subject(&self) -> Option<ClassId>;
 
     /// Whether the subject is a hidden class, so that its name means some other class.
     fn is_hidden(&self) -> bool {

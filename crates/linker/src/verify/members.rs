@@ -77,7 +77,7 @@ impl MethodVerifier<'_, '_> {
             return Ok(());
         }
         if self.algorithm == Algorithm::Inference {
-            require!(self.classes.names_superclass(class), "Illegal use of nonvirtual function call");
+            require!(self.classes.names_superclass(class) != Some(false), "Illegal use of nonvirtual function call");
         } else if self.file.interface_names().any(|name| name == self.classes.text(class)) {
             return Ok(());
         }
@@ -138,7 +138,8 @@ impl MethodVerifier<'_, '_> {
     }
 
     fn is_restricted(&mut self, symbol: &Symbol) -> Result<bool> {
-        let Some(named) = symbol.class.class().filter(|&named| self.classes.names_superclass(named)) else {
+        let Some(named) = symbol.class.class().filter(|&named| self.classes.names_superclass(named) == Some(true))
+        else {
             return Ok(false);
         };
         let Some(class) = self.classes.load(named)? else { return Ok(false) };

@@ -56,8 +56,8 @@ impl Library {
 }
 
 impl Hierarchy for Library {
-    fn subject(&self) -> ClassId {
-        ClassId(self.subject)
+    fn subject(&self) -> Option<ClassId> {
+        Some(ClassId(self.subject)).filter(|&class| self.has_all_superclasses(class))
     }
 
     fn load(&mut self, name: &str) -> Result<Option<ClassId>, Unloadable> {
@@ -74,7 +74,7 @@ impl Hierarchy for Library {
 
     fn shares_package(&self, class: ClassId) -> bool {
         let package = |class| self.file(class).name().rsplit_once('/').map(|(package, _)| package);
-        package(class) == package(self.subject())
+        package(class) == package(ClassId(self.subject))
     }
 }
 

@@ -109,6 +109,14 @@ fn absent_classes_are_warnings_by_package() {
 }
 
 #[test]
+fn bytecode_is_checked_even_if_a_supertype_is_absent() {
+    let read = |name| (name, fs::read(Sources::new(NEW_LIBRARY).compile().join(name)).unwrap());
+    let library = folder_with(&["lib/Parent.class", "lib/Shape.class"].map(read));
+    let report = report(&[&application().join("app/App.class")], &[library.path()], 3);
+    assert_eq!(problems(&report), ["bytecode app.App 15 java.lang.VerifyError"]);
+}
+
+#[test]
 fn damaged_and_misplaced_files_fail_the_format_stage() {
     let good = fs::read(compile("public class Main {}").join("Main.class")).unwrap();
     let files = [("Cut.class", &good[..40]), ("Main.class", &good), ("other/Main.class", &good), ("Void.class", &[])];
