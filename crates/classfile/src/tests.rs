@@ -50,5 +50,6 @@ fn modified_utf8_keeps_nul_and_surrogates() {
     assert_eq!(text::to_string(b"\xc0\x80\xed\xa0\xbd\xed\xb8\x80"), "\0\u{1f600}");
     assert_eq!(text::to_utf16(b"a\xed\xa0\x80"), [0x61, 0xd800]);
     assert_ne!(text::to_string(b"\xed\xa0\x80"), text::to_string(b"\xed\xa0\x81"));
+    assert_ne!(text::to_string(b"\xc1\x81"), "A");
     assert!(text::is_well_formed(b"\xc1\x81", true) && !text::is_well_formed(b"\xc1\x81", false));
 }

@@ -20,13 +20,16 @@ fn units(bytes: &[u8]) -> impl Iterator<Item = Option<(u16, usize)>> {
     })
 }
 
-/// `allows_overlong` admits characters that take more bytes than they need, as Java did until 1.4.
-pub(crate) fn is_well_formed(bytes: &[u8], allows_overlong: bool) -> bool {
-    let is_shortest = |(unit, length)| match length {
+fn is_shortest((unit, length): (u16, usize)) -> bool {
+    match length {
         2 => unit == 0 || unit >= 0x80,
         3 => unit >= 0x800,
         _ => true,
-    };
+    }
+}
+
+/// `allows_overlong` admits characters that take more bytes than they need, as Java did until 1.4.
+pub(crate) fn is_well_formed(bytes: &[u8], allows_overlong: bool) -> bool {
     bytes.is_ascii() && !bytes.contains(&0)
         || units(bytes).all(|unit| unit.is_some_and(|unit| allows_overlong || is_shortest(unit)))
 }
@@ -35,10 +38,13 @@ pub(crate) fn to_utf16(bytes: &[u8]) -> Vec<u16> {
     units(bytes).map(|unit| unit.map_or(0xfffd, |(unit, _)| unit)).collect()
 }
 
-/// Unpaired surrogates become the last private-use characters, so that different names stay different.
+/// Names that differ in the file must stay different, so an unpaired surrogate or an overlong form becomes a
+/// private-use character.
 pub(crate) fn to_string(bytes: &[u8]) -> String {
     let stand_in = |surrogate: u16| char::from_u32(0x10_2000 + u32::from(surrogate)).unwrap_or_default();
-    char::decode_utf16(to_utf16(bytes))
-        .map(|c| c.unwrap_or_else(|error| stand_in(error.unpaired_surrogate())))
-        .collect()
+    let units = units(bytes).map(|unit| match unit {
+        Some(unit) if is_shortest(unit) => unit.0,
+        overlong => overlong.map_or(0xfffd, |(unit, _)| 0xe000 + unit),
+    });
+    char::decode_utf16(units).map(|c| c.unwrap_or_else(|error| stand_in(error.unpaired_surrogate()))).collect()
 }
