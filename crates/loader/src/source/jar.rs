@@ -34,6 +34,8 @@ impl Jar {
             // A line that starts with a space continues the one before it.
             jar.manifest = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n").replace("\n ", "");
         }
+        // The JDK ignores a last line that has no line break.
+        jar.manifest.truncate(jar.manifest.rfind('\n').unwrap_or(0));
         if jar.attribute("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
             jar.roots.extend((FIRST_VERSIONED_RELEASE..=release).rev().map(|version| format!("{VERSIONS}{version}/")));
         }

@@ -9,7 +9,7 @@ mod verify;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::{arguments, output};
+use crate::{arguments, locale, output};
 
 /// The exit code of `java`, and so of the commands that run a program, when it cannot be started.
 const NOT_STARTED: i32 = 1;
@@ -57,6 +57,7 @@ pub fn dispatch(words: Vec<String>) -> i32 {
     let respelled = scanner.respell(words);
     let failure = if scanner.runs_a_program() { NOT_STARTED } else { WRONG_CALL };
     let outcome = respelled.and_then(|words| {
+        locale::widen_for(&words);
         let matches = grammar.try_get_matches_from_mut(words);
         match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
             Ok(cli) => cli.run(),

@@ -67,7 +67,8 @@ impl ProgramArgs {
             let jar = Jar::open(existing(path)?, self.vm.jdk()?.version)?;
             ensure!(
                 jar.attribute("Main-Class").is_some(),
-                "no main manifest attribute: {target} has no Main-Class; name the class, as in `minijvm -cp {target} Main`"
+                "no main manifest attribute: {target} has no Main-Class line that ends with a line break; add one, \
+                 or name the class, as in `minijvm -cp {target} Main`"
             );
             options.class_path = vec![path.into()];
             Ok(Launch::Jar(path.into()))

@@ -66,14 +66,14 @@ fn a_message_spells_out_control_characters() {
 #[test]
 fn bad_jars() {
     let folder = folder_with(&[("text.jar", "not a jar")]);
-    jar(&folder.path().join("library.jar"), "", &compile(ECHO));
+    jar(&folder.path().join("library.jar"), "Manifest-Version: 1.0\nMain-Class: Main", &compile(ECHO));
     let library = fs::read(folder.path().join("library.jar")).unwrap();
     fs::write(folder.path().join("cut.jar"), &library[..library.len() - 30]).unwrap();
     for (line, cause) in [
         ("-jar absent.jar", "absent.jar does not exist"),
         ("-jar text.jar", "damaged or not a jar"),
         ("-jar cut.jar", "damaged or not a jar"),
-        ("-jar library.jar", "no Main-Class"),
+        ("-jar library.jar", "no Main-Class line that ends with a line break"),
         ("library.jar", "minijvm -jar library.jar"),
     ] {
         assert_refused(minijvm().current_dir(&folder).args(line.split(' ')), cause);

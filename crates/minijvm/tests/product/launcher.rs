@@ -86,6 +86,18 @@ fn an_argument_file_may_start_with_a_byte_order_mark() {
 }
 
 #[test]
+fn other_letters_work_in_an_ascii_locale_too() {
+    let folder = folder_with(&[("café/Main.class", echo_class())]);
+    for locale in ["C", "xx_XX.UTF-8"] {
+        let run = |inside, words: &[&str]| {
+            minijvm().env("LC_ALL", locale).current_dir(folder.path().join(inside)).args(words).succeed()
+        };
+        assert_eq!(run("", &["café/Main.class", "世"]), "[世]\n");
+        assert_eq!(run("café", &["Main"]), "[]\n");
+    }
+}
+
+#[test]
 fn tuning_flags_are_accepted() {
     let words =
         ["-server", "-Xint", "-Xshare:auto", "-XX:+UseSerialGC", "-Xms8m", "-Xmx64M", "-Xss2m", "-Xmn2m", "Main"];

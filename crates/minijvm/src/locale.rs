@@ -1,0 +1,20 @@
+//! The JDK encodes file names in the locale's character set. In the `C` locale of most containers that is ASCII, and
+//! `java` finds no class in a folder called `café`.
+
+use std::env;
+use std::ffi::CStr;
+
+/// Moves from an ASCII locale to `C.UTF-8` if the command has other letters in it. Call it before any thread starts.
+pub fn widen_for(words: &[String]) {
+    let paths = [env::current_dir().unwrap_or_default().into(), env::var_os("CLASSPATH").unwrap_or_default()];
+    if words.iter().all(|word| word.is_ascii()) && paths.iter().all(|path| path.is_ascii()) {
+        return;
+    }
+    // SAFETY: the process has one thread, and `nl_langinfo` returns a C string.
+    unsafe {
+        libc::setlocale(libc::LC_ALL, c"".as_ptr());
+        if CStr::from_ptr(libc::nl_langinfo(libc::CODESET)) == c"ANSI_X3.4-1968" {
+            env::set_var("LC_ALL", "C.UTF-8");
+        }
+    }
+}
