@@ -5,7 +5,7 @@ EXAMPLE := java-fixtures/diagnose/early-read-through-cycle
 # Expanded in recipes, after set-up has run.
 JDK = $(shell scripts/jdk-home)
 
-.PHONY: run build test lint stress soak scaling random mutants fuzz bench compare dist libraries
+.PHONY: run build test lint stress soak scaling random mutants fuzz bench compare sequences dist libraries
 
 run: build ## Explain the initialization order of an example
 	"$(JDK)/bin/javac" --release 17 -d target/example $(EXAMPLE)/Main.java
@@ -64,6 +64,9 @@ bench: ## Run the criterion benchmarks
 compare: build ## Time minijvm beside the installed JVMs, and draw docs/comparison.svg
 	@scripts/setup libraries peers
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin compare -- --chart docs/comparison.svg $(SUITES)
+
+sequences: libraries build ## Choose the fused instruction sequences anew from profiles
+	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin sequences
 
 dist: build ## Pack minijvm with a Java runtime into target/dist/
 	scripts/dist

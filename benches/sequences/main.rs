@@ -1,0 +1,98 @@
+//! Chooses the sequences of instructions that get a fused handler, and writes their list into the interpreter.
+//!
+//! It profiles the applications and the textbook algorithms among the fixtures, which all weigh the same. Then, in
+//! rounds, it covers their straight runs of instructions with the sequences chosen so far, as the interpreter would,
+//! and joins the neighbours that occur most. The timed kernels are not profiled, so they show how the choice carries
+//! over to other programs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use minijvm_testkit::{Fixture, Run, minijvm, workspace};
+
+const SEQUENCES: usize = 800;
+const PER_ROUND: usize = 10;
+const LONGEST: usize = 4;
+
+/// Runs with a smaller share of a program's instructions are many, and could not change the choice.
+const RAREST: f64 = 1e-6;
+
+/// Stubs, and instructions that always take a slow path.
+const UNFUSED: &[&str] = &["Unresolved", "Guarded", "Enter", "CheckStack", "Observe", "NewMulti", "Finish", "Throw"];
+
+/// Operations with their modes, as the list spells them.
+type Sequence = [String];
+
+fn main() -> std::io::Result<()> {
+    let mut runs = BTreeMap::new();
+    programs().for_each(|arguments| profile(&arguments, &mut runs));
+    let rows: String = choose(&runs).iter().map(|sequence| format!("            {};\n", sequence.join(", "))).collect();
+    let source = format!(
+        "//! The sequences of instructions that have a fused handler, as operations and modes. `make sequences` writes this file.
+
+/// Calls the macro `$consumer` with all sequences.
+macro_rules! sequences {{
+    ($consumer:ident) => {{
+        $consumer! {{
+{rows}        }}
+    }};
+}}
+
+pub(crate) use sequences;
+"
+    );
+    std::fs::write(workspace().join("crates/interpreter/src/code/sequences.rs"), source)
+}
+
+fn programs() -> impl Iterator<Item = Vec<String>> {
+    let applications = Fixture::all().into_iter().filter(|fixture| fixture.name.starts_with("apps/"));
+    let algorithms = Fixture::named("bytecode/algorithms");
+    let expected = algorithms.text("expected.txt");
+    let parts = expected.lines().filter_map(|line| line.split_once(':')).map(|(part, _)| part.to_owned());
+    let parts: Vec<_> = parts.map(|part| [algorithms.arguments(), vec![part]].concat()).collect();
+    applications.map(|application| application.arguments()).chain(parts)
+}
+
+/// Adds each straight run of one program, weighted by how often it ran for each instruction in all.
+fn profile(arguments: &[String], runs: &mut BTreeMap<Vec<String>, f64>) {
+    let outcome = minijvm().env("RUST_LOG", "minijvm_runs=trace").arg("--stats").args(arguments).run();
+    assert_eq!(outcome.code, 0, "{arguments:?} failed");
+    let parse = |line: &str| {
+        let (count, run) = line.split_once("minijvm_runs] ")?.1.split_once(": ")?;
+        Some((run.split(", ").map(String::from).collect::<Vec<_>>(), count.parse::<f64>().ok()?))
+    };
+    let counted: Vec<_> = outcome.stderr.lines().filter_map(parse).collect();
+    let total: f64 = counted.iter().map(|(run, count)| run.len() as f64 * count).sum();
+    for (run, count) in counted.into_iter().filter(|(_, count)| count / total > RAREST) {
+        *runs.entry(run).or_default() += count / total;
+    }
+}
+
+fn choose(runs: &BTreeMap<Vec<String>, f64>) -> BTreeSet<&Sequence> {
+    let mut chosen = BTreeSet::new();
+    for _ in 0..SEQUENCES / PER_ROUND {
+        let mut candidates = BTreeMap::<&Sequence, f64>::new();
+        for (run, weight) in runs {
+            joins(run, &chosen).for_each(|(joined, worth)| *candidates.entry(joined).or_default() += weight * worth);
+        }
+        let mut candidates = Vec::from_iter(candidates);
+        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
+        chosen.extend(candidates.into_iter().take(PER_ROUND).map(|(sequence, _)| sequence));
+    }
+    chosen
+}
+
+/// What joining each two neighbouring handlers of `run` would give, and how many dispatches that would likely save.
+fn joins<'run>(run: &'run Sequence, chosen: &BTreeSet<&Sequence>) -> impl Iterator<Item = (&'run Sequence, f64)> {
+    let end_of_handler = |&start: &usize| {
+        let mut ends = (start + 1..=run.len().min(start + LONGEST)).rev();
+        ends.find(|&end| end == start + 1 || chosen.contains(&run[start..end]))
+    };
+    let borders: Vec<usize> = std::iter::successors(Some(0), end_of_handler).collect();
+    let joined = (2..borders.len()).map(move |next| match (borders[next - 2], borders[next - 1], borders[next]) {
+        (start, _, end) if end - start <= LONGEST => (&run[start..end], 1.0),
+        // This leaves part of the second over, which may or may not fuse with what follows.
+        (start, middle, _) => (&run[start..=middle], 0.25),
+    });
+    let is_fusable = |part: &String| !UNFUSED.iter().any(|name| part.starts_with(name));
+    joined.filter(move |(sequence, _)| sequence.len() <= LONGEST && sequence.iter().all(is_fusable))
+}
