@@ -49,7 +49,6 @@ pub mod errors {
     pub const ABSTRACT_METHOD: &str = "java/lang/AbstractMethodError";
     pub const CIRCULARITY: &str = "java/lang/ClassCircularityError";
     pub const CLASS_NOT_FOUND: &str = "java/lang/ClassNotFoundException";
-    pub const FORMAT: &str = "java/lang/ClassFormatError";
     pub const ILLEGAL_ACCESS: &str = "java/lang/IllegalAccessError";
     pub const ILLEGAL_ARGUMENT: &str = "java/lang/IllegalArgumentException";
     pub const INCOMPATIBLE_CHANGE: &str = "java/lang/IncompatibleClassChangeError";

@@ -50,12 +50,20 @@ public class Main {
         return new WeakReference<>(MethodHandles.lookup().defineHiddenClass(bytesOf("Client"), true, options).lookupClass());
     }
 
+    static WeakReference<?> hostOfLiveNestmate() throws Exception {
+        MethodHandles.Lookup host = MethodHandles.lookup().defineHiddenClass(bytesOf("Client"), true);
+        Class<?> nestmate = host.defineHiddenClass(bytesOf("Client"), true, ClassOption.NESTMATE).lookupClass();
+        client = (IntSupplier) nestmate.getConstructor().newInstance();
+        return new WeakReference<>(host.lookupClass());
+    }
+
     public static void main(String[] args) throws Exception {
         WeakReference<?> library = borrow();
         System.out.println("borrowed: " + survives(library) + ", calls " + client.getAsInt());
         client = null;
         System.out.println("borrower gone: " + survives(library));
         System.out.println("hidden: " + survives(hidden()) + ", strong: " + survives(hidden(ClassOption.STRONG)));
+        System.out.println("hidden nest host: " + survives(hostOfLiveNestmate()) + " " + client.getClass().getNestHost().isHidden());
 
         byte[] bytes = bytesOf("Client");
         int last = 0;

@@ -74,7 +74,11 @@ impl Loader {
         let parts = build::Parts { loader: self, owner, file, hidden_name, origin, traits, supertypes };
         let class = build::instance_class(context.registry(), parts);
         if let Some(hidden) = definition.hidden {
-            class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
+            let host = *class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
+            // A host that is hidden too could otherwise be unloaded first.
+            if host != class && host.is_hidden() {
+                owner.root(host.mirror_root().get());
+            }
         }
         if !traits.contains(Traits::TRUSTED | Traits::WELL_FORMED) {
             supertypes::check(context, class)?;

@@ -1,18 +1,12 @@
 //! A loaded class, interface, array class or primitive type.
 
 use std::fmt;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::Ordering;
 
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{Handle, Mutator, Owner, Ref, Root, Shape};
 
-use super::extension::Extension;
-use super::member_index::MemberIndex;
-use super::pool_cache::PoolCache;
-use super::{FieldData, InterfaceTable, Method, MethodData, Type, metadata_pointer};
-use crate::define::layout::InstanceLayout;
-use crate::registry::InjectedField;
+use super::{ClassData, Origin, Traits, Type, metadata_pointer};
 use crate::{Loader, Module};
 
 metadata_pointer! {
@@ -29,75 +23,6 @@ pub enum State {
     Initializing,
     Initialized,
     Failed,
-}
-
-/// Where a class's bytes came from.
-pub(crate) enum Origin {
-    Unknown,
-    /// The bootstrap loader read it from this module of the JDK's image.
-    Image(&'static str),
-    /// The bootstrap loader read it from this path, which `--patch-module` puts before the image.
-    Patch(Box<str>),
-    Described(Box<str>),
-}
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy)]
-    pub(crate) struct Traits: u8 {
-        const HIDDEN = 1;
-        /// It is one of the JDK's own classes: from the image, or a patch of a bootstrap module.
-        const TRUSTED = 1 << 1;
-        /// It needs no verification: it is from the image, or the VM or the JDK generated it.
-        const WELL_FORMED = 1 << 2;
-        /// The VM heeds its `jdk.internal` annotations.
-        const PRIVILEGED = 1 << 3;
-        const FINALIZER = 1 << 4;
-        /// A `MagicAccessorImpl`: code that reflection generates, free of verification and access checks.
-        const MAGIC = 1 << 5;
-        /// `MethodHandle` or `VarHandle`.
-        const POLYMORPHIC = 1 << 6;
-    }
-}
-
-pub(crate) struct ClassData {
-    pub(crate) id: u64,
-    /// The name, where it isn't the class file's.
-    pub(crate) given_name: Option<Box<str>>,
-    pub(crate) file: Option<ClassFile>,
-    pub(crate) origin: Origin,
-    pub(crate) loader: Loader,
-    pub(crate) module: Module,
-    pub(crate) owner: Owner,
-    pub(crate) access: Access,
-    pub(crate) traits: Traits,
-    pub(crate) kind: Kind,
-    pub(crate) superclass: Option<Class>,
-    /// The number of its superclasses.
-    pub(crate) depth: u32,
-    pub(crate) component: Option<Class>,
-    pub(crate) interfaces: InterfaceTable,
-    pub(crate) methods: Box<[MethodData]>,
-    /// The declared fields, then the injected ones.
-    pub(crate) fields: Box<[FieldData]>,
-    pub(crate) injected: Box<[InjectedField]>,
-    pub(crate) layout: InstanceLayout,
-    pub(crate) shape: Shape,
-    pub(crate) mirror: Root,
-    pub(crate) late: Late,
-}
-
-/// What is filled in after a class is made, each part once.
-#[derive(Default)]
-pub(crate) struct Late {
-    state: AtomicU8,
-    extension: Extension,
-    pub(super) name: OnceLock<&'static str>,
-    pub(super) method_index: MemberIndex,
-    pub(super) field_index: MemberIndex,
-    pub(super) pool: PoolCache,
-    pub(super) vtable: OnceLock<Box<[Option<Method>]>>,
-    pub(crate) nest_host: OnceLock<Class>,
-    pub(crate) array_class: OnceLock<Class>,
 }
 
 impl Class {

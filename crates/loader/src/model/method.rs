@@ -88,9 +88,6 @@ pub(super) fn text(file: &ClassFile, index: u16) -> &str {
 }
 
 impl Method {
-    /// Where [`Method::entry`] is, from [`Method::bits`].
-    pub const ENTRY_OFFSET: usize = std::mem::offset_of!(MethodData, entry);
-
     #[inline]
     pub fn class(self) -> Class {
         self.data().class

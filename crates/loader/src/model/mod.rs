@@ -1,8 +1,10 @@
 //! What the VM holds for a class once it is loaded.
 
 mod class;
+mod class_data;
 mod extension;
 mod field;
+mod interfaces;
 mod member_index;
 mod method;
 mod pool_cache;
@@ -10,15 +12,16 @@ mod relations;
 mod types;
 
 pub use class::{Class, State};
-pub(crate) use class::{ClassData, Late, Origin, Traits};
+pub(crate) use class_data::{ClassData, Late, Origin, Traits};
 pub use field::Field;
 pub(crate) use field::FieldData;
+pub(crate) use interfaces::InterfaceTable;
 pub use member_index::Signature;
 pub(crate) use method::MethodData;
 pub use method::{Dispatch, Method};
 pub use pool_cache::Resolved;
+pub(crate) use types::Subtyping;
 pub use types::Type;
-pub(crate) use types::{InterfaceTable, Subtyping};
 
 /// Declares a `Copy` pointer to metadata that compares by address. The crate's docs say how long it is valid.
 macro_rules! metadata_pointer {

@@ -1,13 +1,13 @@
 //! The part of a class that casts and calls read. It sits in the shape, one load away from any object.
 
 use std::ptr::{NonNull, null_mut};
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 use minijvm_classfile::Access;
 use minijvm_heap::{CLIENT_SIZE, Ref, Shape};
 
+use super::interfaces::Bucket;
 use super::{Class, Method, MethodData};
 
 /// A class, as 32 bits. Its methods make no calls and never panic.
@@ -40,73 +40,6 @@ struct TypeData {
 }
 
 const _: () = assert!(size_of::<TypeData>() <= CLIENT_SIZE, "it must fit a shape's client area");
-
-#[derive(Clone, Copy, Default)]
-struct Bucket {
-    /// The interface's type, or 0.
-    interface: u32,
-    /// Where its itable starts.
-    start: u32,
-}
-
-/// A class's superinterfaces, as lists and as a hash table.
-#[derive(Default)]
-pub(crate) struct InterfaceTable {
-    /// The direct ones, then all of them.
-    classes: Box<[Class]>,
-    direct_count: u32,
-    through_direct_count: u32,
-    buckets: Box<[Bucket]>,
-    itables: OnceLock<Box<[AtomicPtr<MethodData>]>>,
-}
-
-impl InterfaceTable {
-    pub(crate) fn new(direct: &[Class], superclass: Option<Class>) -> Self {
-        let inherited = superclass.map_or(&[][..], Class::all_interfaces);
-        let is_new = |seen: &[Class], interface: Class| !seen.iter().any(|known| known.is_subtype_of(interface));
-        let mut classes = smallvec::SmallVec::<[Class; 32]>::from_slice(direct);
-        for (position, interface) in direct.iter().enumerate() {
-            let closure = std::iter::once(interface).chain(interface.all_interfaces());
-            classes.extend(closure.copied().filter(|&interface| is_new(&direct[..position], interface)));
-        }
-        let through_direct_count = (classes.len() - direct.len()) as u32;
-        classes.extend(inherited.iter().copied().filter(|&interface| is_new(direct, interface)));
-        let buckets = hash_table(&classes[direct.len()..]);
-        let (classes, direct_count) = (classes.as_slice().into(), direct.len() as u32);
-        Self { classes, direct_count, through_direct_count, buckets, itables: OnceLock::new() }
-    }
-
-    pub(super) fn direct(&self) -> &[Class] {
-        &self.classes[..self.direct_count as usize]
-    }
-
-    pub(super) fn all(&self) -> &[Class] {
-        &self.classes[self.direct_count as usize..]
-    }
-
-    /// The direct ones and their superinterfaces.
-    pub(super) fn through_direct(&self) -> &[Class] {
-        &self.all()[..self.through_direct_count as usize]
-    }
-}
-
-/// At most half full, so that a probe soon meets an empty bucket.
-fn hash_table(interfaces: &[Class]) -> Box<[Bucket]> {
-    if interfaces.is_empty() {
-        return Box::default();
-    }
-    let mut buckets = vec![Bucket::default(); (interfaces.len() * 2).next_power_of_two()].into_boxed_slice();
-    let (mask, mut start) = (buckets.len() - 1, 0);
-    for interface in interfaces {
-        let mut position = interface.ty().data().hash as usize;
-        while buckets[position & mask].interface != 0 {
-            position += 1;
-        }
-        buckets[position & mask] = Bucket { interface: interface.ty().bits(), start };
-        start += interface.methods().len() as u32;
-    }
-    buckets
-}
 
 /// Whose display a new type extends, and whether its place there is certain.
 #[derive(Clone, Copy)]
@@ -222,8 +155,13 @@ impl Type {
     }
 
     #[inline(always)]
+    pub(super) fn first_bucket(self) -> u32 {
+        self.data().hash
+    }
+
+    #[inline(always)]
     fn bucket(self, interface: Type) -> Option<Bucket> {
-        let (data, mut position) = (self.data(), interface.data().hash);
+        let (data, mut position) = (self.data(), interface.first_bucket());
         loop {
             // SAFETY: the mask keeps the position within the table, which lives as long as the class.
             let bucket = unsafe { *data.buckets.add((position & data.bucket_mask) as usize) };
