@@ -13,9 +13,11 @@ pub(crate) fn initial() -> Vec<(String, String)> {
     let join =
         |paths: &[std::path::PathBuf]| paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(":");
     let user_libraries = std::env::var("LD_LIBRARY_PATH").map(|path| path + ":").unwrap_or_default();
+    let runs_module = options.properties.iter().any(|(key, _)| key == "jdk.module.main");
+    let class_path = if options.class_path.is_empty() && !runs_module { ".".into() } else { join(&options.class_path) };
     let mut properties = vec![
         ("java.home", home.to_string()),
-        ("java.class.path", join(&options.class_path)),
+        ("java.class.path", class_path),
         ("java.library.path", user_libraries + LIBRARY_PATH),
         ("sun.boot.library.path", format!("{home}/lib")),
         ("java.vm.name", "minijvm".into()),
@@ -25,6 +27,7 @@ pub(crate) fn initial() -> Vec<(String, String)> {
         ("java.vm.specification.name", "Java Virtual Machine Specification".into()),
         ("java.vm.specification.vendor", "Oracle Corporation".into()),
         ("java.vm.specification.version", jdk.version.to_string()),
+        ("sun.java.launcher", "SUN_STANDARD".into()),
         ("jdk.debug", "release".into()),
     ];
     if !options.boot_class_path.is_empty() {

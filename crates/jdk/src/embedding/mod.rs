@@ -40,15 +40,17 @@ impl Vm {
     }
 
     fn new(thread: Arc<Thread>) -> Vm {
-        // The runtime goes on visiting the thread after the `Vm` is dropped.
-        std::mem::forget(Arc::clone(&thread));
         Vm { thread, stays_on_its_thread: PhantomData }
     }
 
     /// Runs a program as `java` does: calls `main`, waits for non-daemon threads, runs shutdown hooks, and returns
     /// the exit code. `System.exit` ends the process instead, and so does the lack of a main class or method.
     pub fn run_main(self, launch: &Launch, arguments: &[String]) -> i32 {
-        self.enter(|thread| launch::run(thread, launch, arguments))
+        let code = self.enter(|thread| launch::run(thread, launch, arguments));
+        // Native libraries check for this when the OS thread ends.
+        self.thread.mutator().leave_native();
+        self.thread.detach();
+        code
     }
 
     /// Calls a static method of a class on the class path or in the JDK, after initializing the class.

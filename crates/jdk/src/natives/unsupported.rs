@@ -1,4 +1,4 @@
-//! The natives of `java.base` that have no implementation. Each throws an error that names its feature, and
+//! The JDK's natives that have no implementation. Each throws an error that names its feature, and
 //! `docs/compatibility.md` lists the features.
 
 use minijvm_interpreter::{Args, NativeFn, Result, Thread, Thrown, Value};
@@ -10,14 +10,14 @@ pub(crate) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
     Some(match (class, method) {
         ("jdk/internal/invoke/NativeEntryPoint", _) => "the incubating foreign linker",
         ("jdk/internal/foreign/abi/fallback/LibFallback", _) => "the libffi foreign linker",
-        ("jdk/internal/vm/Continuation", _)
+        ("jdk/internal/vm/Continuation" | "java/lang/VirtualThread", _)
+        | ("java/lang/Thread", "setCurrentThread")
         | ("java/lang/StackStreamFactory$AbstractStackWalker", "setContinuation") => "continuations",
         ("jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive", _) => "class data sharing",
         ("jdk/internal/perf/Perf", "attach" | "attach0") => "attaching to another VM",
         ("jdk/internal/misc/Unsafe", "getUncompressedObject") => "Unsafe.getUncompressedObject",
         ("jdk/internal/misc/Unsafe", "writeback0" | "writebackPreSync0" | "writebackPostSync0") => "persistent memory",
         ("java/lang/Thread", "stop0" | "suspend0" | "resume0") => "Thread.stop, suspend and resume",
-        ("java/lang/Thread", "setCurrentThread") | ("java/lang/VirtualThread", _) => "Continuation",
         ("jdk/internal/vm/ThreadSnapshot", _) => "thread dumps to a file",
         _ if crate::management::needs_vm(class) => "this part of java.lang.management",
         _ => return None,

@@ -4,6 +4,7 @@ mod bad_input;
 mod boot_loader;
 mod call_sites;
 mod check;
+mod compatibility;
 mod explain;
 mod files;
 mod inspect;
