@@ -2,12 +2,23 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use minijvm_classfile::{Access, Kind};
+use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{HEADER_SIZE, Layout, REFERENCE_SIZE, Strength};
 use smallvec::SmallVec;
 
 use crate::Class;
 use crate::model::FieldData;
+
+/// Eight classes' worth of the most fields that a class file can hold. It keeps offsets far from overflowing.
+pub(super) const MAX_INSTANCE_SIZE: usize = 4 << 20;
+
+/// Whether a new class's instance fields keep it within the limit, padding aside.
+pub(super) fn has_room(superclass: Option<Class>, file: &ClassFile) -> bool {
+    let room = MAX_INSTANCE_SIZE.saturating_sub(superclass.map_or(0, Class::instance_size));
+    let own = file.fields().iter().filter(|field| !field.access.contains(Access::STATIC));
+    let sizes = own.map(|field| size_of_kind(Kind::of(file.member_descriptor(field))) as usize);
+    file.fields().len() * size_of::<u64>() <= room || sizes.sum::<usize>() <= room
+}
 
 /// The part of an instance's layout that subclasses build on.
 #[derive(Clone)]

@@ -70,6 +70,11 @@ impl Loader {
             return Ok((earlier, false));
         }
 
+        if !layout::has_room(supertypes.superclass, &file) {
+            let message =
+                format!("instances of {name} would be over the limit of {} MiB", layout::MAX_INSTANCE_SIZE >> 20);
+            return Err(context.throw(errors::LINKAGE, &message));
+        }
         let hidden_name = definition.hidden.map(|_| name.to_owned());
         let parts = build::Parts { loader: self, owner, file, hidden_name, origin, traits, supertypes };
         let class = build::instance_class(context.registry(), parts);
