@@ -41,6 +41,16 @@ pub(crate) fn install(home: &Path) -> std::result::Result<(), String> {
     Ok(())
 }
 
+/// A `ByteBuffer` over memory outside the heap.
+pub(crate) fn new_direct_buffer(thread: &Thread, address: usize, capacity: i64) -> Result<Handle> {
+    let address = Value::Long(address as i64);
+    if jdk().version >= 21 {
+        NEW_BUFFER_SINCE_21.construct(thread, &[address, capacity.into()])
+    } else {
+        NEW_BUFFER.construct(thread, &[address, (capacity as i32).into()])
+    }
+}
+
 struct JniHost;
 
 impl ClassLibrary for JniHost {
@@ -109,12 +119,7 @@ impl ClassLibrary for JniHost {
     }
 
     fn new_direct_buffer(&self, thread: &Thread, address: usize, capacity: i64) -> Result<Handle> {
-        let address = Value::Long(address as i64);
-        if jdk().version >= 21 {
-            NEW_BUFFER_SINCE_21.construct(thread, &[address, capacity.into()])
-        } else {
-            NEW_BUFFER.construct(thread, &[address, (capacity as i32).into()])
-        }
+        new_direct_buffer(thread, address, capacity)
     }
 
     fn direct_buffer(&self, thread: &Thread, buffer: Handle) -> Result<Option<(usize, i64)>> {

@@ -23,10 +23,11 @@ pub fn call_native(thread: &Thread, method: Method, args: Args) -> Result<Value>
     let env = Env::of(thread);
     let target = if method.is_static() { method.class().mirror(thread.mutator()) } else { args.this() };
 
+    let signature = method.descriptor();
     let mut call = Call::default();
     call.push(Kind::Long, std::ptr::from_ref(env) as u64);
     call.push(Kind::Reference, value_bits(target.into()));
-    for (index, parameter) in (usize::from(!method.is_static())..).zip(descriptor::parameters(method.descriptor())) {
+    for (index, parameter) in (usize::from(!method.is_static())..).zip(descriptor::parameters(signature)) {
         let kind = Kind::of(parameter);
         call.push(kind, value_bits(args.value(index, kind)));
     }
@@ -36,7 +37,7 @@ pub fn call_native(thread: &Thread, method: Method, args: Args) -> Result<Value>
     if thread.pending_exception().is_some() {
         return Err(Thrown);
     }
-    let kind = Kind::of(descriptor::return_type(method.descriptor()));
+    let kind = Kind::of(descriptor::return_type(signature));
     let bits = if is_floating(kind) { returned.xmm0.to_bits() } else { returned.rax };
     Ok(value_from_bits(thread, kind, bits))
 }

@@ -23,6 +23,9 @@ type Leaves = &'static [(&'static str, &'static str, LeafFn)];
 /// The result of a `void` method.
 const DONE: Option<u64> = Some(0);
 
+/// The initializer only loads libjimage, for a native method that the VM supplies.
+const IMAGE_BUFFER: Leaves = &[("<clinit>", "()V", |_, _| DONE)];
+
 pub(crate) fn find(method: Method) -> Option<Intrinsic> {
     let class = Some(method.class()).filter(|class| class.is_trusted() && !class.is_hidden())?;
     let leaves = match class.name() {
@@ -44,6 +47,7 @@ pub(crate) fn find(method: Method) -> Option<Intrinsic> {
         "java/lang/StringLatin1" => coding::LATIN1,
         "java/lang/StringUTF16" => coding::UTF16,
         "java/lang/StringCoding" => coding::CODING,
+        "jdk/internal/jimage/NativeImageBuffer" => IMAGE_BUFFER,
         _ => return None,
     };
     let found =

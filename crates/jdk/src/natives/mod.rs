@@ -18,6 +18,7 @@ pub(crate) mod finalizer;
 mod members;
 mod method_handle_natives;
 mod module;
+mod native_image_buffer;
 mod nesting;
 mod object;
 mod perf;
@@ -85,6 +86,7 @@ fn table_of(class: &str) -> Option<Natives> {
         | "jdk/internal/foreign/abi/UpcallLinker"
         | "jdk/internal/foreign/abi/UpcallStubs"
         | "jdk/internal/vm/ForeignLinkerSupport" => crate::foreign::NATIVES,
+        "jdk/internal/jimage/NativeImageBuffer" => native_image_buffer::NATIVES,
         "jdk/internal/loader/BootLoader" => boot_loader::NATIVES,
         "jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive" => cds::NATIVES,
         "jdk/internal/misc/ScopedMemoryAccess" => scoped_memory_access::NATIVES,

@@ -31,6 +31,7 @@ pub type ImageClass<'a> = (&'a str, Cow<'a, [u8]>);
 /// A reader over the bytes of an image.
 pub struct Jimage<'a> {
     path: PathBuf,
+    bytes: &'a [u8],
     redirects: &'a [u8],
     offsets: &'a [u8],
     locations: &'a [u8],
@@ -72,9 +73,10 @@ impl Image {
 
 impl<'a> Jimage<'a> {
     /// Reads the header of `bytes`. Errors name `path`.
-    pub fn parse(path: &Path, mut bytes: &'a [u8]) -> Result<Self, SourceError> {
+    pub fn parse(path: &Path, bytes: &'a [u8]) -> Result<Self, SourceError> {
+        let mut rest = bytes;
         let damaged = |reason| SourceError::new(path, Problem::DamagedImage(reason));
-        let mut section = |size: usize| bytes.split_off(..size).ok_or_else(|| damaged("the index is cut short"));
+        let mut section = |size: usize| rest.split_off(..size).ok_or_else(|| damaged("the index is cut short"));
         let mut header = [0; HEADER_WORDS];
         NativeEndian::read_u32_into(section(HEADER_WORDS * 4)?, &mut header);
         let [magic, version, _flags, _resources, table_length, locations_size, strings_size] = header;
@@ -86,12 +88,18 @@ impl<'a> Jimage<'a> {
         }
         Ok(Self {
             path: path.to_owned(),
+            bytes,
             redirects: section(table_length as usize * 4)?,
             offsets: section(table_length as usize * 4)?,
             locations: section(locations_size as usize)?,
             strings: Strings(section(strings_size as usize)?),
-            data: bytes,
+            data: rest,
         })
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
     }
 
     pub fn path(&self) -> &Path {
