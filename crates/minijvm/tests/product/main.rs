@@ -1,9 +1,9 @@
 //! Tests that run the `minijvm` binary. They are modules of one test program, which keeps the build quick.
 
 mod bad_input;
-mod boot_loader;
 mod call_sites;
 mod check;
+mod class_loading;
 mod compatibility;
 mod explain;
 mod files;
