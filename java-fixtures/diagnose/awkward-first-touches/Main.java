@@ -13,7 +13,7 @@ class Talking {
     static {
         System.out.println("to nobody");
         System.err.println("to nobody");
-        if (new java.util.Scanner(System.in).hasNext()) throw new IllegalStateException("got input");
+        try { if (System.in.read() >= 0) throw new Error("got input"); } catch (java.io.IOException e) { }
     }
 }
 

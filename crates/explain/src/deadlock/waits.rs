@@ -122,10 +122,10 @@ fn deadlock(threads: &[ThreadState], cycle: &[usize], proven: bool) -> Deadlock 
     let mut classes: Vec<_> = members.iter().filter_map(|thread| thread.awaited_class()).collect();
     classes.sort_unstable();
     classes.dedup();
-    let certainty = if proven { "deadlock" } else { "probable deadlock" };
-    let summary = match classes.is_empty() {
-        true => format!("{certainty}: {} threads wait for each other", cycle.len()),
-        false => format!("{certainty}: the initialization of {} cannot finish", classes.join(" and ")),
+    let summary = match classes.join(" and ") {
+        names if names.is_empty() => format!("{} threads wait for each other forever", cycle.len()),
+        names if proven => format!("the initialization of {names} can never finish"),
+        names => format!("probable deadlock in the initialization of {names}"),
     };
 
     let edges = members[..cycle.len()].iter().enumerate().map(|(step, thread)| Edge {

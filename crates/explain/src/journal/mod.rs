@@ -12,7 +12,7 @@ use std::time::Duration;
 
 pub use failures::{FailureId, Thrown};
 pub use loading::{Delegation, LoaderRecord};
-pub use statics::{Activation, Read, ReadUse, Static, Write};
+pub use statics::{Activation, Author, Read, ReadUse, Static, Write};
 
 use crate::report::{Cause, Edge, Hazard, Initialization, Outcome, Place};
 
@@ -104,6 +104,12 @@ impl Journal {
 
     pub fn attempt(&self, class: ClassId) -> Option<&Attempt> {
         self.attempts.iter().find(|attempt| attempt.class == class)
+    }
+
+    pub fn is_unfinished(&self, name: &str) -> bool {
+        self.attempts
+            .iter()
+            .any(|attempt| attempt.outcome == Outcome::Unfinished && self.class(attempt.class).name == name)
     }
 
     /// The class whose initialization led to `attempt`.

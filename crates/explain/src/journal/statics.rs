@@ -1,6 +1,6 @@
 //! The hazards `early-read` and `lost-write`, from the accesses to a class's statics while it is being initialized.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{ClassId, Journal, ThreadId};
@@ -45,13 +45,20 @@ pub struct Write {
     pub is_default: bool,
     /// Whether the field held something else.
     pub changes: bool,
-    /// Whether the class's `<clinit>` stores, itself or through its own methods, with no constructor in between.
-    pub is_direct: bool,
+    pub author: Author,
+}
+
+/// On whose behalf a store is made.
+pub enum Author {
+    /// The class's `<clinit>`, itself or through the class's own methods.
+    Initializer,
+    /// A constructor, or code of another class.
+    Other(Option<Place>),
 }
 
 #[derive(Default)]
 pub(super) struct Statics {
-    fields: HashMap<ClassId, Vec<FieldState>>,
+    fields: BTreeMap<ClassId, Vec<FieldState>>,
     early_reads: Vec<EarlyRead>,
     lost_writes: Vec<LostWrite>,
 }
@@ -60,8 +67,8 @@ pub(super) struct Statics {
 struct FieldState {
     is_stored: bool,
     early_reads: usize,
-    /// The latest store, if it was not direct and nothing has read it.
-    unread: Option<Store>,
+    /// The latest store and its author, if that is not the initializer and nothing has read the value.
+    unread: Option<(Store, Option<Place>)>,
 }
 
 #[derive(Clone)]
@@ -85,6 +92,7 @@ struct EarlyRead {
 struct LostWrite {
     field: Static,
     lost: Store,
+    author: Option<Place>,
     set: Store,
 }
 
@@ -127,11 +135,18 @@ impl Journal {
         !state.is_stored && state.early_reads < READS_KEPT
     }
 
+    pub fn knows_read(&self, field: Static, activation: &Activation) -> bool {
+        self.statics.early_reads.iter().any(|early| early.field == field && early.read.activation == *activation)
+    }
+
+    /// Whether a store by the initializer could change nothing in the journal, as in a loop that fills a table.
+    pub fn is_settled(&mut self, field: Static) -> bool {
+        let is_awaited = self.statics.early_reads.iter().any(|early| early.field == field && early.set.is_none());
+        let state = self.statics.state(field);
+        state.is_stored && state.unread.is_none() && !is_awaited
+    }
+
     pub fn early_read(&mut self, thread: ThreadId, field: Static, name: &str, read: Read) {
-        if self.statics.early_reads.iter().any(|early| early.field == field && early.read.activation == read.activation)
-        {
-            return;
-        }
         self.statics.state(field).early_reads += 1;
         let path: Vec<_> = self.users_in_progress(thread).skip_while(|attempt| attempt.class != field.class).collect();
         let mut cycle: Vec<_> = path.windows(2).map(|it| self.edge(it[0].class, it[1].class, &it[1].cause)).collect();
@@ -164,12 +179,12 @@ impl Journal {
         }
 
         let unread = &mut statics.state(field).unread;
-        if !write.is_direct {
-            *unread = Some(store);
-        } else if let Some(lost) = unread.take().filter(|_| write.changes)
+        if let Author::Other(author) = write.author {
+            *unread = Some((store, author));
+        } else if let Some((lost, author)) = unread.take().filter(|_| write.changes)
             && statics.lost_writes.iter().all(|known| known.field != field)
         {
-            statics.lost_writes.push(LostWrite { field, lost, set: store });
+            statics.lost_writes.push(LostWrite { field, lost, author, set: store });
         }
     }
 
@@ -207,13 +222,13 @@ impl Journal {
             notes.push(Note::by(format!("read as {}", read.value), &read.at));
             match (result, &read.statement) {
                 (Some(Store { name, value, at }), Some(statement)) => {
-                    notes.push(Note::new(
-                        format!("  while computing {}.{name}, which becomes {value}", statement.class),
-                        at,
-                    ));
+                    // An enum constant is its own value.
+                    let target = format!("{}.{name}", statement.class);
+                    let outcome = if *value == target { String::new() } else { format!(", which becomes {value}") };
+                    notes.push(Note::new(format!("  while computing {target}{outcome}"), at));
                 }
                 (None, Some(statement)) if read.statement != read.at => {
-                    notes.push(Note::new(format!("  called from {}", statement.method_name()), &read.statement));
+                    notes.push(called_from(statement));
                 }
                 _ => {}
             }
@@ -225,11 +240,10 @@ impl Journal {
         Hazard { at: first.read.at.clone(), notes, cycle: first.cycle.clone(), ..hazard }
     }
 
-    fn lost_write_hazard(&self, LostWrite { field, lost, set }: &LostWrite) -> Hazard {
-        let notes = vec![
-            Note::by(format!("set to {}", lost.value), &lost.at),
-            Note::by(format!("overwritten with {}", set.value), &set.at),
-        ];
+    fn lost_write_hazard(&self, LostWrite { field, lost, author, set }: &LostWrite) -> Hazard {
+        let mut notes = vec![Note::by(format!("set to {}", lost.value), &lost.at)];
+        notes.extend(author.iter().filter(|_| *author != lost.at).map(called_from));
+        notes.push(Note::by(format!("overwritten with {}", set.value), &set.at));
         let facts = Facts::LostWrite { stored: lost.value.clone(), set: set.value.clone(), set_at: set.at.clone() };
         let hazard = self.field_hazard(field.class, &lost.name, "loses a value to its own initializer", facts);
         Hazard { at: lost.at.clone(), notes, ..hazard }
@@ -240,4 +254,8 @@ impl Journal {
         let summary = format!("{name}.{field}{} {problem}", self.loader_remark(class));
         Hazard { field: Some(field.to_owned()), ..Hazard::new(name, summary, facts) }
     }
+}
+
+fn called_from(caller: &Place) -> Note {
+    Note::new(format!("  called from {}", caller.method_name()), &Some(caller.clone()))
 }

@@ -1,8 +1,8 @@
 //! The journal's ids for the VM's classes, loaders, threads and exceptions. None of them keeps anything alive.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 
+use hashbrown::HashMap;
 use minijvm_heap::{Handle, Weak};
 use minijvm_interpreter::Thread;
 use minijvm_loader::{Class, Field};

@@ -45,7 +45,8 @@ impl Recorder {
         Box::leak(Box::new(Recorder { settings, started: Instant::now(), state, has_failures }))
     }
 
-    /// What has happened so far. `deadlocks` come from [`deadlock::watch`](crate::deadlock::watch).
+    /// What has happened so far. `deadlocks` come from [`deadlock::watch`](crate::deadlock::watch); a probable one
+    /// is left out if its class has got through after all.
     pub fn report(&self, thread: &Thread, deadlocks: &[Hazard]) -> Report {
         let Settings { all, why, class_path, loaders, expected } = &self.settings;
         let classes = if why.is_empty() { Vec::new() } else { thread.runtime().registry().classes() };
@@ -57,7 +58,8 @@ impl Recorder {
             loading: loaders.then(|| state.journal.loading(*all)),
             order_diff: None,
         };
-        report.hazards.extend_from_slice(deadlocks);
+        let still_holds = |it: &&Hazard| it.is_proven_deadlock() || state.journal.is_unfinished(&it.class);
+        report.hazards.extend(deadlocks.iter().filter(still_holds).cloned());
         report.order_diff = expected.as_ref().map(|expected| expect::diff(expected, &report.initializer_order()));
         report
     }

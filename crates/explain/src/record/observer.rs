@@ -8,7 +8,7 @@ use minijvm_loader::{Class, Event, Field, Method};
 
 use super::identities::State;
 use super::{Recorder, why};
-use crate::journal::{Delegation, Read, ReadUse, Write};
+use crate::journal::{Author, Delegation, Read, ReadUse, Write};
 use crate::report::Outcome;
 use crate::vm::{bytecode, frames, objects};
 
@@ -95,9 +95,13 @@ impl Observer for Recorder {
             if !state.journal.read(key) || objects::bits(value) != 0 {
                 return;
             }
+            let activation = frames::activation(thread);
+            if state.journal.knows_read(key, &activation) {
+                return;
+            }
             let usage = frames::from_user(thread).next().and_then(|it| bytecode::read_use(it.method(), it.bci()?));
             let read = Read {
-                activation: frames::activation(thread),
+                activation,
                 usage: usage.unwrap_or(ReadUse::Other),
                 value: objects::describe_value(thread, field.kind(), value),
                 at: frames::user_place(thread),
@@ -109,6 +113,10 @@ impl Observer for Recorder {
 
     fn static_write(&self, thread: &Thread, field: Field, value: Value) {
         self.with_state(thread, |state| {
+            let (id, key, author) = (state.thread(), state.field(thread, field), frames::author(thread, field.class()));
+            if matches!(author, Author::Initializer) && state.journal.is_settled(key) {
+                return;
+            }
             let old = thread.get_field(field.class().mirror(thread.mutator()), field);
             let write = Write {
                 activation: frames::activation(thread),
@@ -117,9 +125,8 @@ impl Observer for Recorder {
                 at: frames::user_place(thread),
                 is_default: objects::bits(value) == 0,
                 changes: objects::bits(value) != objects::bits(old),
-                is_direct: frames::runs_directly_for(thread, field.class()),
+                author,
             };
-            let (id, key) = (state.thread(), state.field(thread, field));
             state.journal.write(id, key, write);
         });
     }

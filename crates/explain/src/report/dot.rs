@@ -30,7 +30,8 @@ impl Report {
         for (index, hazard) in self.hazards.iter().enumerate() {
             let title = label([format!("{}: {}", hazard.kind(), hazard.summary)]);
             lines.push(format!("subgraph cluster{index} {{ label={title}; color=red; fontname=Helvetica"));
-            let notes = hazard.lines().into_iter().map(|note| format!("{}  {}", note.text, Place::source_of(&note.at)));
+            let notes =
+                hazard.brief_lines().into_iter().map(|note| format!("{}  {}", note.text, Place::source_of(&note.at)));
             lines.push(format!("  notes{index} [shape=note, label={}]", label(notes)));
             for (step, edge) in hazard.cycle.iter().enumerate() {
                 let next = (step + 1) % hazard.cycle.len();
@@ -44,11 +45,11 @@ impl Report {
     }
 }
 
-/// A quoted label. Graphviz expands backslash escapes and HTML entities in one.
+/// A quoted label, with its lines flush left. Graphviz expands backslash escapes and HTML entities in one.
 fn label(lines: impl IntoIterator<Item = String>) -> String {
     let escape = |line: String| printable(&line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
     let lines: Vec<_> = lines.into_iter().filter(|line| !line.is_empty()).map(escape).collect();
-    format!("\"{}\"", lines.join("\\n"))
+    format!("\"{}\\l\"", lines.join("\\l"))
 }
 
 #[cfg(test)]
@@ -56,6 +57,6 @@ mod tests {
     #[test]
     fn a_label_cannot_end_its_quotes_or_expand_anything() {
         let label = super::label(["a\"]; b\\N&lt;\n".to_owned(), "c".to_owned()]);
-        assert_eq!(label, r#""a\"]; b\\N&amp;lt;\\n\nc""#);
+        assert_eq!(label, r#""a\"]; b\\N&amp;lt;\\n\lc\l""#);
     }
 }

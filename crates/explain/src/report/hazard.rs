@@ -95,6 +95,9 @@ impl Hazard {
     pub fn help(&self) -> &'static str {
         match &self.facts {
             Facts::EarlyRead { .. } if self.cycle.is_empty() => "set the field above the code that reads it",
+            Facts::EarlyRead { .. } if self.cycle[0].label.starts_with("super") => {
+                "a supertype's initializer runs first, so move its use of the subclass to a holder class"
+            }
             Facts::EarlyRead { .. } => "set the field before the cycle starts, or move it to a class outside the cycle",
             Facts::LostWrite { .. } => {
                 "initialize the field above the code that stores into it, or drop its initializer"
@@ -111,7 +114,7 @@ impl Hazard {
     }
 
     /// The notes, and then the classes that are involved.
-    pub fn lines(&self) -> Vec<Note> {
+    fn lines(&self) -> Vec<Note> {
         let classes = match (&self.facts, self.cycle.first()) {
             (Facts::FailedInit { unusable, .. }, _) => Some(format!("left unusable: {}", unusable.join(", "))),
             (Facts::Deadlock { .. }, _) | (_, None) => None,
@@ -120,6 +123,21 @@ impl Hazard {
             }
         };
         self.notes.iter().cloned().chain(classes.map(|text| Note::new(text, &None))).collect()
+    }
+
+    /// The lines for a reader who has seen the summary: without the package of the hazard's class, except in quotes.
+    pub fn brief_lines(&self) -> Vec<Note> {
+        let Some(dot) = self.class.rfind('.') else { return self.lines() };
+        let package = format!(" {}", &self.class[..=dot]);
+        let shorten = |Note { text, at }| {
+            let (before, quoted, after) = match text.find('"').zip(text.rfind('"')) {
+                Some((first, last)) => (&text[..first], &text[first..last], &text[last..]),
+                None => (&text[..], "", ""),
+            };
+            let before = format!(" {before}").replace(&package, " ");
+            Note { text: format!("{}{quoted}{}", &before[1..], after.replace(&package, " ")), at }
+        };
+        self.lines().into_iter().map(shorten).collect()
     }
 
     /// The whole finding in one line.
@@ -175,5 +193,17 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}({})", self.method_name(), self.source())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn brief_lines_drop_the_package_from_names_and_not_from_values() {
+        let mut hazard = Hazard::new("a.b.Config", String::new(), Facts::DeadlockRisk);
+        hazard.notes.push(Note::new("a.b.Config is \"in a.b.Impl\" by a.b.Other, xa.b.Third".to_owned(), &None));
+        assert_eq!(hazard.brief_lines()[0].text, "Config is \"in a.b.Impl\" by Other, xa.b.Third");
     }
 }

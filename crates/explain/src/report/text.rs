@@ -91,7 +91,7 @@ impl CheckReport {
 
 impl Hazard {
     pub fn text(&self) -> String {
-        let mut table = note_table(&self.lines());
+        let mut table = note_table(&self.brief_lines());
         if !self.first_touches.is_empty() {
             let (named, others) = self.first_touches.split_at(self.first_touches.len().min(FIRST_TOUCHES_SHOWN));
             let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };

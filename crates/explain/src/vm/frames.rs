@@ -5,7 +5,7 @@ use minijvm_interpreter::{Frame, Thread, Trigger};
 use minijvm_loader::{Class, Method};
 
 use super::bytecode;
-use crate::journal::Activation;
+use crate::journal::{Activation, Author};
 use crate::report::{Cause, Place};
 
 /// Whether `class` is the program's or a library's: not in the JDK, and not made by it for a lambda or a proxy.
@@ -62,11 +62,13 @@ pub fn activation(thread: &Thread) -> Activation {
     Activation(calls)
 }
 
-/// Whether the user's frames, down to the `<clinit>` of `class`, are all its own methods and none is a constructor.
-pub fn runs_directly_for(thread: &Thread, class: Class) -> bool {
-    let mut methods = thread.frames().map(|frame| frame.method()).filter(|&method| is_written_by_user(method));
-    let decisive = methods.find(|method| method.class() != class || method.name().starts_with('<'));
-    decisive.is_some_and(|method| method.class() == class && !method.is_constructor())
+/// Who stores into a static of `class` now: the first of the user's frames that is not an ordinary method of the class.
+pub fn author(thread: &Thread, class: Class) -> Author {
+    let is_helper = |method: Method| method.class() == class && !method.name().starts_with('<');
+    match thread.frames().find(|frame| is_written_by_user(frame.method()) && !is_helper(frame.method())) {
+        Some(frame) if frame.method().class() == class && !frame.method().is_constructor() => Author::Initializer,
+        other => Author::Other(other.map(frame_place)),
+    }
 }
 
 /// The JDK method that the user's innermost frame has called, if it is in one.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use minijvm_explain::report::{Hazard, Report};
+use minijvm_explain::report::{Facts, Hazard, Report};
 use minijvm_explain::{Recorder, Settings, deadlock, expect};
 use minijvm_interpreter::Thread;
 use minijvm_jdk::{Jdk, Options, Vm, on_exit};
@@ -56,7 +56,7 @@ struct Session {
     output: Output,
     format: Format,
     deny: bool,
-    /// The probable deadlocks that have been reported and still hold. Its lock also keeps reports apart.
+    /// The probable deadlocks of the latest report. Its lock also keeps reports apart.
     standing: Mutex<Vec<Hazard>>,
 }
 
@@ -92,13 +92,13 @@ impl Session {
     fn at_look(&self, thread: &Thread, deadlocks: &[Hazard]) {
         let mut standing = thread.mutator().blocked(|| self.standing.lock());
         let is_proven = deadlocks.iter().any(Hazard::is_proven_deadlock);
-        if is_proven || (standing.is_empty() && !deadlocks.is_empty()) {
+        if is_proven || deadlocks.iter().any(|new| standing.iter().all(|known| known.class != new.class)) {
             self.deliver(&self.recorder.report(thread, deadlocks));
             if is_proven || self.deny {
                 std::process::exit(FINDINGS);
             }
+            *standing = deadlocks.to_vec();
         }
-        *standing = deadlocks.to_vec();
     }
 
     fn at_exit(&self, thread: &Thread, code: i32) -> i32 {
@@ -106,7 +106,8 @@ impl Session {
         let standing = parking_lot::MutexGuard::leak(thread.mutator().blocked(|| self.standing.lock()));
         let report = self.recorder.report(thread, standing);
         // Ctrl-C after a probable deadlock has nothing to add to the report that is already there.
-        let is_delivered = !standing.is_empty() || self.deliver(&report);
+        let is_stuck = report.hazards.iter().any(|hazard| matches!(hazard.facts, Facts::Deadlock { .. }));
+        let is_delivered = is_stuck || self.deliver(&report);
         if report.order_differs() || (self.deny && !report.hazards.is_empty()) {
             FINDINGS
         } else if is_delivered || code != 0 {
@@ -118,7 +119,10 @@ impl Session {
 
     /// Writes the report, or else says why it could not.
     fn deliver(&self, report: &Report) -> bool {
+        let is_in_file = matches!(self.output, Output::File(..));
         let outcome = match self.format {
+            // A blank line sets the report off from what the program printed.
+            Format::Text if !is_in_file => self.output.write_styled(&format!("\n{}", report.text())),
             Format::Text => self.output.write_styled(&report.text()),
             Format::Json => self.output.write(&report.json()),
             Format::Dot => self.output.write(&report.dot()),
@@ -127,7 +131,6 @@ impl Session {
         // A log should show why the command failed, even if the report is in a file.
         let reasons = report.hazards.iter().filter(|it| self.deny || it.is_proven_deadlock()).map(Hazard::text);
         let reasons: String = reasons.chain(report.order_text()).collect();
-        let is_in_file = matches!(self.output, Output::File(..));
         let outcome = outcome.and_then(|()| if is_in_file { Output::Stderr.write_styled(&reasons) } else { Ok(()) });
         outcome.inspect_err(output::print_error).is_ok()
     }

@@ -61,6 +61,11 @@ pub fn steady(report: &str) -> String {
     report.lines().map(|line| steady_line(line).trim_end().to_owned() + "\n").collect()
 }
 
+/// The tree depends on how the threads were scheduled; the paragraph after it does not.
+fn first_hazard(outcome: &Outcome) -> &str {
+    outcome.stderr.split("\n\n").nth(1).unwrap()
+}
+
 fn json_of(command: &mut Command) -> Value {
     serde_json::from_str(&command.run().stderr).unwrap()
 }
@@ -147,11 +152,11 @@ fn deadlocks_name_what_each_thread_waits_for() {
         let options: &[&str] = if way == "executor" { &["--deny"] } else { &[] };
         let outcome = explain(options, "deadlocks-of-every-kind").arg(way).run();
         assert_eq!(outcome.code, 3, "{outcome}");
-        assert_snapshot!(format!("deadlock-{way}"), outcome.stderr.split("\n\n").nth(1).unwrap());
+        assert_snapshot!(format!("deadlock-{way}"), first_hazard(&outcome));
     }
     let outcome = explain(&[], "two-thread-init-deadlock").run();
     assert_eq!(outcome.code, 3, "{outcome}");
-    assert_snapshot!("two-thread-init-deadlock", outcome.stderr.split("\n\n").nth(1).unwrap());
+    assert_snapshot!("two-thread-init-deadlock", first_hazard(&outcome));
 }
 
 #[test]
@@ -188,7 +193,12 @@ fn a_probable_deadlock_and_a_plain_run_are_diagnosed_once_and_go_on_waiting() {
 fn why_explains_each_way_not_to_be_initialized() {
     let classes = ["Main.Driver", "Service", "Limits", "Cell", "Derived", "Named", "Driver"];
     let options: Vec<_> = classes.into_iter().flat_map(|class| ["--why", class]).collect();
-    assert_snapshot!(steady(&explain_to_file(&options, "uses-that-do-not-initialize").1));
+    let report = steady(&explain_to_file(&options, "uses-that-do-not-initialize").1);
+    // The JDK's frames differ between its versions, and so does the width of their column.
+    let lines = report.lines().filter(|line| !line.contains("at java."));
+    assert_snapshot!(
+        lines.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect::<String>()
+    );
 }
 
 #[test]

@@ -16,13 +16,15 @@ const NODE_SPACING: usize = 78;
 /// The room on the left for the edge that closes a cycle.
 const MARGIN: usize = 40;
 const BAR_SPACING: usize = 24;
+const STEP_WIDTH: usize = 96;
 
-/// One lane per thread, with a bar for each initialization under the bar of the one that caused it.
+/// One lane per thread, with a bar for each initialization under the bar of the one that caused it. Initializers take
+/// from a microsecond to seconds, so the axis advances by one step at each start and end, and its ticks give the time.
 pub(super) fn timeline(initializations: &[Initialization]) -> Markup {
-    let begin = initializations.iter().map(|it| it.start).min().unwrap_or_default();
-    let end = initializations.iter().map(|it| it.start + it.duration).max().unwrap_or_default();
-    let span = (end - begin).max(Duration::from_micros(1));
-    let percent = |duration: Duration| 100.0 * duration.div_duration_f64(span);
+    let mut moments: Vec<_> = initializations.iter().flat_map(|it| [it.start, it.start + it.duration]).collect();
+    moments.sort_unstable();
+    moments.dedup();
+    let x = |moment: Duration| moments.partition_point(|&earlier| earlier < moment) * STEP_WIDTH;
 
     let mut depths: Vec<usize> = Vec::new();
     let mut lanes: BTreeMap<usize, Vec<(usize, &Initialization)>> = BTreeMap::new();
@@ -32,22 +34,26 @@ pub(super) fn timeline(initializations: &[Initialization]) -> Markup {
         lanes.entry(it.thread_index).or_default().push((depth, it));
     }
     html! {
-        div.timeline {
+        div.scroll { div.timeline {
             @for bars in lanes.values() {
                 @let rows = bars.iter().map(|(depth, _)| depth + 1).max().unwrap_or(1);
                 div { (printable(&bars[0].1.thread)) }
                 div.lane style={ "height:" (rows * BAR_SPACING) "px" } {
                     @for (depth, it) in bars {
-                        @let (left, width) = (percent(it.start - begin), percent(it.duration));
-                        div class={ "bar " (it.outcome.name()) }
-                            style=(format!("top:{}px;left:{left:.3}%;width:{width:.3}%", depth * BAR_SPACING))
-                            title={ (printable(&it.class)) ", " (milliseconds(it.duration)) } { (printable(&it.class)) }
+                        @let (left, right) = (x(it.start), x(it.start + it.duration));
+                        @let caption = format!("{} {}", printable(&it.class), milliseconds(it.duration));
+                        div class={ "bar " (it.outcome.name()) } title=(caption)
+                            style={ "top:" (depth * BAR_SPACING) "px;left:" (left) "px;width:" (right - left) "px" } {
+                            (printable(it.class.rsplit('.').next().unwrap_or_default()))
+                        }
                     }
                 }
             }
             div {}
-            div.axis.faint { @for quarter in 0..=4 { span { (milliseconds(begin + span * quarter / 4)) } } }
-        }
+            div.axis.faint {
+                @for &moment in &moments { span style={ "width:" (STEP_WIDTH) "px" } { (milliseconds(moment)) } }
+            }
+        } }
     }
 }
 

@@ -28,6 +28,7 @@ impl Report {
                     h2 { "Tree" }
                     (self.tree_table())
                     h2 { "Timeline" }
+                    p.faint { "One step for each start or end of an initialization, however long it took." }
                     (drawings::timeline(&self.initializations))
                     @if let Some(it) = &self.loading { (loading(it)) }
                 }
@@ -61,7 +62,7 @@ fn hazard(hazard: &Hazard) -> Markup {
     html! {
         section class=(hazard.severity()) {
             h3 { span.kind { (hazard.kind()) } " " (printable(&hazard.summary)) }
-            (notes(&hazard.lines()))
+            (notes(&hazard.brief_lines()))
             @if !hazard.cycle.is_empty() { (drawings::cycle(&hazard.cycle)) }
             p.faint { "Help: " (hazard.help()) "." }
         }
