@@ -19,7 +19,12 @@ impl Kind {
     /// The kind of a field descriptor, or of `V`.
     #[inline]
     pub fn of(descriptor: &str) -> Self {
-        match descriptor.as_bytes().first() {
+        Self::starting(descriptor.as_bytes())
+    }
+
+    #[inline]
+    fn starting(descriptor: &[u8]) -> Self {
+        match descriptor.first() {
             Some(b'Z') => Self::Boolean,
             Some(b'B') => Self::Byte,
             Some(b'C') => Self::Char,
@@ -99,6 +104,22 @@ pub fn return_type(descriptor: &str) -> &str {
     let mut parameters = Parameters::of(descriptor);
     parameters.by_ref().for_each(drop);
     parameters.0.strip_prefix(')').unwrap_or_default()
+}
+
+/// The number of parameters and the kind of the result, from the bytes of a descriptor. A field has no parameters.
+#[inline]
+pub(crate) fn summary(descriptor: &[u8]) -> Option<(usize, Kind)> {
+    let Some(parameters) = descriptor.strip_prefix(b"(") else { return Some((0, Kind::starting(descriptor))) };
+    let (mut rest, mut count) = (parameters.iter(), 0);
+    loop {
+        match rest.next()? {
+            b')' => return Some((count, Kind::starting(rest.as_slice()))),
+            b'[' => continue,
+            b'L' => _ = rest.find(|&&byte| byte == b';'),
+            _ => {}
+        }
+        count += 1;
+    }
 }
 
 /// The name of the class that a reference's descriptor stands for: `a/B` for `La/B;`, and an array's unchanged.

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::descriptor::{self, Kind};
 use crate::reader::Reader;
 use crate::text;
 
@@ -216,14 +217,17 @@ impl<'a> Pool<'a> {
         Some(MemberRef { class_index, class, name, descriptor, is_interface: tag == tag::INTERFACE_METHOD })
     }
 
-    /// Only the descriptor of what [`Pool::member`] gives, which is quicker.
+    /// For a field, method or dynamic entry: how many parameters it has, and the kind of its value or result.
     #[inline]
-    pub fn member_descriptor(self, index: u16) -> Option<&'a str> {
-        let (tag::FIELD | tag::METHOD | tag::INTERFACE_METHOD, mut body) = self.entry(index)? else { return None };
-        let (_class, name_and_type) = (body.u16()?, body.u16()?);
+    pub fn summary(self, index: u16) -> Option<(usize, Kind)> {
+        use tag::{DYNAMIC, FIELD, INTERFACE_METHOD, INVOKE_DYNAMIC, METHOD};
+        let (FIELD | METHOD | INTERFACE_METHOD | DYNAMIC | INVOKE_DYNAMIC, mut body) = self.entry(index)? else {
+            return None;
+        };
+        let (_owner, name_and_type) = (body.u16()?, body.u16()?);
         let mut body = self.body(name_and_type, tag::NAME_AND_TYPE)?;
         let (_name, descriptor) = (body.u16()?, body.u16()?);
-        self.utf8(descriptor)
+        descriptor::summary(self.utf8_bytes(descriptor)?)
     }
 
     /// A dynamic constant or `invokedynamic` entry.

@@ -14,7 +14,7 @@ pub(crate) struct CallSite<'a> {
 impl<'a> CallSite<'a> {
     pub(crate) fn of(pool: Pool<'a>, bytecode: &Bytecode) -> Option<Self> {
         let (descriptor, has_receiver) = match *bytecode {
-            Bytecode::Invoke(invocation, index) => (pool.member_descriptor(index)?, invocation != Invocation::Static),
+            Bytecode::Invoke(invocation, index) => (pool.member(index)?.descriptor, invocation != Invocation::Static),
             Bytecode::InvokeDynamic(index) => (pool.dynamic(index)?.descriptor, false),
             _ => return None,
         };

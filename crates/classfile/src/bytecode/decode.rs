@@ -10,8 +10,14 @@ pub struct DecodeError {
 }
 
 /// Decodes the instruction at `bci`, and gives the offset of the next one.
-#[inline]
 pub fn decode(code: &[u8], bci: usize) -> Result<(Instruction<'_>, usize), DecodeError> {
+    decode_inline(code, bci)
+}
+
+/// [`decode`] for a hot loop, where the caller's `match` then merges with the one on the opcode.
+#[doc(hidden)]
+#[inline(always)]
+pub fn decode_inline(code: &[u8], bci: usize) -> Result<(Instruction<'_>, usize), DecodeError> {
     let mut reader = Reader(code.get(bci..).unwrap_or_default());
     let instruction = read(&mut reader, bci).ok_or(DecodeError { bci })?;
     Ok((instruction, code.len() - reader.0.len()))
@@ -25,6 +31,44 @@ pub fn instructions(code: &[u8]) -> impl Iterator<Item = (usize, Instruction<'_>
         Some((std::mem::replace(&mut bci, next), instruction))
     })
 }
+
+/// Those of [`instructions`] that have [`targets`](Instruction::targets). It steps over the others, which is quicker.
+#[inline]
+pub fn jumps(code: &[u8]) -> impl Iterator<Item = (usize, Instruction<'_>)> {
+    let mut bci = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (opcode, start) = (*code.get(bci)?, bci);
+            bci += usize::from(PLAIN_LENGTHS[usize::from(opcode)]);
+            if bci == start {
+                let instruction;
+                (instruction, bci) = decode(code, start).ok()?;
+                if opcode != WIDE {
+                    return Some((start, instruction));
+                }
+            }
+        }
+    })
+}
+
+const WIDE: u8 = 196;
+
+/// Each opcode's length with its operands, or 0 if it jumps, has no one length, or is unknown.
+static PLAIN_LENGTHS: [u8; 256] = {
+    let (mut lengths, mut opcode) = ([0; 256], 0);
+    while opcode < 256 {
+        lengths[opcode] = match opcode {
+            153..=168 | 170..=171 | 196 | 198.. => 0,
+            16 | 18 | 21..=25 | 54..=58 | 169 | 188 => 2,
+            17 | 19..=20 | 132 | 178..=184 | 187 | 189 | 192..=193 => 3,
+            197 => 4,
+            185..=186 => 5,
+            _ => 1,
+        };
+        opcode += 1;
+    }
+    lengths
+};
 
 // Families of opcodes list their members in these orders.
 const KINDS: [Kind; 8] = [Int, Long, Float, Double, Reference, Byte, Char, Short];

@@ -16,12 +16,41 @@ pub(crate) const FUSED: &[&[Opcode]] = sequences!(list);
 
 const LONGEST: usize = 4;
 
+/// Up to [`LONGEST`] opcodes in a row, the first in the lowest bits.
+#[derive(Clone, Copy, Default)]
+struct Run(u64);
+
+impl Run {
+    fn first(self) -> Opcode {
+        Opcode(self.0 as u16)
+    }
+
+    const fn preceded_by(self, opcode: Opcode) -> Run {
+        Run(self.0 << u16::BITS | opcode.0 as u64)
+    }
+}
+
+/// Each of [`FUSED`] as a run, and the bits that the run takes.
+static PATTERNS: [(Run, u64); FUSED.len()] = {
+    let mut patterns = [(Run(0), 0); FUSED.len()];
+    let mut index = 0;
+    while index < FUSED.len() {
+        assert!(FUSED[index].len() <= LONGEST);
+        let mut parts = FUSED[index];
+        while let [earlier @ .., last] = parts {
+            let (run, mask) = patterns[index];
+            (patterns[index], parts) = ((run.preceded_by(*last), mask << u16::BITS | u16::MAX as u64), earlier);
+        }
+        index += 1;
+    }
+    patterns
+};
+
 /// For each plain opcode, the range of [`FUSED`] that starts with it.
 static STARTING_WITH: [(u16, u16); Opcode::PLAIN] = {
     let mut ranges = [(0, 0); Opcode::PLAIN];
     let mut index = 0;
     while index < FUSED.len() {
-        assert!(FUSED[index].len() <= LONGEST);
         let range = &mut ranges[FUSED[index][0].0 as usize];
         if range.1 == 0 {
             range.0 = index as u16;
@@ -35,34 +64,42 @@ static STARTING_WITH: [(u16, u16); Opcode::PLAIN] = {
 };
 
 /// The opcode that the instruction at `index` would have now without fusion.
+#[inline]
 fn plain(code: &Code, index: usize) -> Opcode {
     let opcode = code.at(index).opcode();
-    usize::from(opcode.0).checked_sub(Opcode::PLAIN).map_or(opcode, |fused| FUSED[fused][0])
+    usize::from(opcode.0).checked_sub(Opcode::PLAIN).map_or(opcode, |fused| PATTERNS[fused].0.first())
 }
 
-/// Gives the instruction at `index` the longest fused opcode that fits there.
-pub(super) fn fuse_from(code: &Code, index: usize) {
-    let first = plain(code, index);
-    let (start, end) = STARTING_WITH[usize::from(first.0)];
-    if start == end {
-        return;
+/// The opcode of the longest sequence that `run` starts with. A sequence is listed after those that it starts with.
+#[inline]
+fn longest(run: Run) -> Opcode {
+    let (start, end) = STARTING_WITH[usize::from(run.first().0)];
+    let (start, end) = (usize::from(start), usize::from(end));
+    let has_next = Run(run.0 >> u16::BITS).first() != Operation::Unresolved.opcode();
+    let found = has_next.then(|| PATTERNS[start..end].iter().rposition(|&(pattern, mask)| run.0 & mask == pattern.0));
+    found.flatten().map_or(run.first(), |found| Opcode((Opcode::PLAIN + start + found) as u16))
+}
+
+/// Goes backwards over the instructions at `indexes`, and fuses from each but the first `passed`.
+fn fuse_backwards(code: &Code, indexes: impl Iterator<Item = usize>, passed: usize) {
+    // What lies beyond reads as unresolved, which no sequence contains.
+    let mut run = Run::default().preceded_by(Operation::Unresolved.opcode());
+    for (count, index) in indexes.enumerate() {
+        run = run.preceded_by(plain(code, index));
+        if count >= passed {
+            code.at(index).publish(longest(run));
+        }
     }
-    let mut run = [first; LONGEST];
-    let (mut length, mut at) = (1, index);
-    while length < LONGEST && run[length - 1].operation().form().falls_through() {
-        at = code.after(at);
-        run[length] = plain(code, at);
-        length += 1;
-    }
-    let parts = |fused: &u16| FUSED[usize::from(*fused)];
-    let fits =
-        |fused: &u16| parts(fused)[1] == run[1] && run[..length].iter().take(parts(fused).len()).eq(parts(fused));
-    let longest = (start..end).filter(fits).max_by_key(|fused| parts(fused).len());
-    code.at(index).publish(longest.map_or(first, |fused| Opcode(Opcode::PLAIN as u16 + fused)));
+}
+
+pub(super) fn fuse_all(code: &Code) {
+    fuse_backwards(code, code.instructions().rev(), 0);
 }
 
 /// Fuses again wherever a sequence could include the instruction at `index`, which has changed.
 pub(super) fn fuse_around(code: &Code, index: usize) {
-    let starts = (0..=index).rev().filter(|&start| code.origins[start].context != Origin::CONTINUATION);
-    starts.take(LONGEST).for_each(|start| fuse_from(code, start));
+    let is_start = |&start: &usize| code.origins[start].context != Origin::CONTINUATION;
+    let later = (index + 1..code.origins.len()).filter(is_start).take(LONGEST - 1);
+    let (last, passed) = later.fold((index, 0), |(_, passed), start| (start, passed + 1));
+    fuse_backwards(code, (0..=last).rev().filter(is_start).take(passed + LONGEST), passed);
 }

@@ -40,5 +40,7 @@ fn line(code: &Code, index: usize) -> String {
     } else {
         String::new()
     };
-    format!("@{index:<3} {result}{operation:?} {}", parts.join(", ")).trim_end().to_owned()
+    // Which kind of call it is, is settled when it first runs.
+    let name = if operation == Operation::CallStatic { "Call".to_owned() } else { format!("{operation:?}") };
+    format!("@{index:<3} {result}{name} {}", parts.join(", ")).trim_end().to_owned()
 }

@@ -76,6 +76,7 @@ pub(crate) struct FrameLayout {
 /// A translated method.
 pub(crate) struct Code {
     pub method: Method,
+    source: &'static [u8],
     cells: Box<[UnsafeCell<Instruction>]>,
     pub origins: Box<[Origin]>,
     pub catchers: Box<[Catcher]>,
@@ -89,13 +90,14 @@ unsafe impl Sync for Code {}
 impl Code {
     pub(crate) fn new(
         method: Method,
-        cells: &[Instruction],
-        origins: &[Origin],
+        source: &'static [u8],
+        cells: Vec<Instruction>,
+        origins: Vec<Origin>,
         catchers: Box<[Catcher]>,
         frame: FrameLayout,
     ) -> Self {
-        let cells = cells.iter().copied().map(UnsafeCell::new).collect();
-        let code = Self { method, cells, origins: origins.into(), catchers, frame, maps: OnceLock::new() };
+        let cells = cells.into_iter().map(UnsafeCell::new).collect();
+        let code = Self { method, source, cells, origins: origins.into(), catchers, frame, maps: OnceLock::new() };
         if cfg!(debug_assertions) {
             code.check();
         }
@@ -119,6 +121,7 @@ impl Code {
     }
 
     /// The index of the instruction that lies after the one at `index`.
+    #[inline]
     pub(crate) fn after(&self, index: usize) -> usize {
         index + self.at(index).cells(self.origins[index].opcode.operation().form())
     }
@@ -143,8 +146,7 @@ impl Code {
 
     /// The bytecode that the instruction at `index` was made from.
     pub(crate) fn bytecode(&self, index: usize) -> bytecode::Instruction<'_> {
-        let code = self.method.code().expect("a translated method has code");
-        bytecode::decode(code.bytecode, self.origins[index].bci.into()).expect("translation decoded it").0
+        bytecode::decode(self.source, self.origins[index].bci.into()).expect("translation decoded it").0
     }
 
     /// The slots that hold references at `index`: before the instruction runs, or while its callee does.

@@ -58,7 +58,7 @@ impl Patcher {
     /// Fuses what can be in code that nobody runs yet.
     pub(crate) fn prepare(&self, code: &Code) {
         if self.fuses {
-            code.instructions().for_each(|index| fusion::fuse_from(code, index));
+            fusion::fuse_all(code);
         }
     }
 

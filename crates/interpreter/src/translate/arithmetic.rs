@@ -9,6 +9,7 @@ use crate::code::{Instruction, Mode, Operation, Operation::*};
 
 impl Translator {
     /// Pops the inputs of `operation` into an instruction: `b`, then `a`, then `c`, deepest first.
+    #[inline(always)]
     pub(super) fn take_inputs(&mut self, operation: Operation) -> Translated<Instruction> {
         let (roles, form) = (operation.roles(), operation.form());
         let bottom = self.stack.below(roles.iter().filter(|role| role.is_input()).count())?;
@@ -35,6 +36,7 @@ impl Translator {
     }
 
     /// Emits `instruction` and pushes its result, unless that is `Void`.
+    #[inline(always)]
     pub(super) fn produce(&mut self, mut instruction: Instruction, result: Kind) -> Translated {
         if result != Kind::Void {
             instruction.a = self.stack.push_result(result)?;

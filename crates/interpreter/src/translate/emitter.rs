@@ -102,6 +102,7 @@ impl Emitter {
         self.origins[producer + 1..].iter_mut().for_each(|origin| origin.unstored[bank] = true);
     }
 
+    #[inline(always)]
     fn push(&mut self, cell: Instruction, context: u16) {
         self.origins.push(Origin {
             opcode: cell.opcode,

@@ -1,14 +1,13 @@
 //! Translates array accesses, and the instructions that name something in the constant pool.
 
-use minijvm_classfile::bytecode::Instruction as Bytecode;
 use minijvm_classfile::{Constant, Kind};
 
 use super::emitter::NO_SLOT;
 use super::operands::Place;
-use super::{MALFORMED, Then, Translated, Translator};
+use super::{MALFORMED, Translated, Translator};
+use crate::Value;
 use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*};
 use crate::constants::is_constant;
-use crate::signature::{self, CallSite};
 
 /// An operation for each of boolean, byte, char, short, int, long, float, double and reference.
 type ByKind = [Operation; 9];
@@ -63,7 +62,7 @@ impl Translator {
     }
 
     fn field_kind(&self, index: u16) -> Translated<Kind> {
-        self.pool.member_descriptor(index).map(Kind::of).ok_or(MALFORMED)
+        self.pool.summary(index).map(|(_, kind)| kind).ok_or(MALFORMED)
     }
 
     pub(super) fn get(&mut self, index: u16, operations: &ByKind) -> Translated {
@@ -72,7 +71,7 @@ impl Translator {
     }
 
     /// The value of a primitive static that can't change, if resolving it could have no effect and can't fail.
-    pub(super) fn known_static(&self, index: u16) -> Option<Bytecode<'static>> {
+    pub(super) fn known_static(&self, index: u16) -> Option<Value> {
         let (class, kind) = (self.method.class(), self.field_kind(index).ok().filter(|&kind| kind != Kind::Reference)?);
         let own = || {
             let named = self.pool.member(index).filter(|named| named.class_index == self.method.file().this_index())?;
@@ -81,13 +80,13 @@ impl Translator {
         let field = minijvm_linker::peek_field(class, index).or_else(own).filter(|&field| is_constant(field))?;
         let (mirror, offset) = (field.class().mirror_root().get()?, field.offset());
         Some(match kind {
-            Kind::Boolean | Kind::Byte => Bytecode::Int(mirror.get::<i8>(offset).into()),
-            Kind::Char => Bytecode::Int(mirror.get::<u16>(offset).into()),
-            Kind::Short => Bytecode::Int(mirror.get::<i16>(offset).into()),
-            Kind::Long => Bytecode::Long(mirror.get(offset)),
-            Kind::Float => Bytecode::Float(mirror.get(offset)),
-            Kind::Double => Bytecode::Double(mirror.get(offset)),
-            _ => Bytecode::Int(mirror.get(offset)),
+            Kind::Boolean | Kind::Byte => Value::Int(mirror.get::<i8>(offset).into()),
+            Kind::Char => Value::Int(mirror.get::<u16>(offset).into()),
+            Kind::Short => Value::Int(mirror.get::<i16>(offset).into()),
+            Kind::Long => Value::Long(mirror.get(offset)),
+            Kind::Float => Value::Float(mirror.get(offset)),
+            Kind::Double => Value::Double(mirror.get(offset)),
+            _ => Value::Int(mirror.get(offset)),
         })
     }
 
@@ -95,13 +94,24 @@ impl Translator {
         self.apply_unresolved(pick(operations, self.field_kind(index)?)?, Kind::Void)
     }
 
-    pub(super) fn load_constant(&mut self, index: u16) -> Translated<Then> {
+    #[inline(always)]
+    pub(super) fn push_number(&mut self, number: Value) -> Translated {
+        match number {
+            Value::Int(value) => self.stack.push_constant(Kind::Int, value.into()),
+            Value::Long(value) => self.stack.push_constant(Kind::Long, value),
+            Value::Float(value) => self.stack.push_constant(Kind::Float, (value.to_bits() as i32).into()),
+            Value::Double(value) => self.stack.push_constant(Kind::Double, value.to_bits() as i64),
+            Value::Void | Value::Ref(_) => Err(MALFORMED),
+        }
+    }
+
+    pub(super) fn load_constant(&mut self, index: u16) -> Translated {
         let kind = match self.pool.get(index).ok_or(MALFORMED)? {
-            Constant::Integer(value) => return self.instruction(Bytecode::Int(value)),
-            Constant::Long(value) => return self.instruction(Bytecode::Long(value)),
-            Constant::Float(value) => return self.instruction(Bytecode::Float(value)),
-            Constant::Double(value) => return self.instruction(Bytecode::Double(value)),
-            Constant::Dynamic { .. } => Kind::of(self.pool.dynamic(index).ok_or(MALFORMED)?.descriptor),
+            Constant::Integer(value) => return self.push_number(value.into()),
+            Constant::Long(value) => return self.push_number(value.into()),
+            Constant::Float(value) => return self.push_number(value.into()),
+            Constant::Double(value) => return self.push_number(value.into()),
+            Constant::Dynamic { .. } => self.field_kind(index)?,
             _ => Kind::Reference,
         };
         let opcode = match kind {
@@ -112,7 +122,7 @@ impl Translator {
         };
         self.produce(Instruction { opcode, ..Instruction::new(Move) }, kind)?;
         self.out.defer();
-        Ok(Then::Continue)
+        Ok(())
     }
 
     /// The value stays on the stack, where it was.
@@ -123,9 +133,9 @@ impl Translator {
         Ok(())
     }
 
-    pub(super) fn invoke(&mut self, bytecode: &Bytecode) -> Translated {
-        let site = CallSite::of(self.pool, bytecode).ok_or(MALFORMED)?;
-        self.call(CallStatic, site.argument_kinds().count(), signature::result_kind(site.descriptor))?;
+    pub(super) fn invoke(&mut self, index: u16, has_receiver: bool) -> Translated {
+        let (parameters, result) = self.pool.summary(index).ok_or(MALFORMED)?;
+        self.call(CallStatic, parameters + usize::from(has_receiver), result)?;
         self.out.defer();
         Ok(())
     }

@@ -14,7 +14,7 @@ mod survey;
 
 use std::fmt;
 
-use minijvm_classfile::bytecode::{self, Instruction as Bytecode};
+use minijvm_classfile::bytecode::{self, Instruction as Bytecode, Invocation};
 use minijvm_classfile::{Kind, Pool};
 use minijvm_loader::Method;
 
@@ -116,7 +116,7 @@ impl Translator {
         loop {
             let context = self.out.context;
             let bytecode;
-            (bytecode, self.next) = self.decode(bci)?;
+            (bytecode, self.next) = bytecode::decode_inline(self.source.bytecode, bci).map_err(|_| MALFORMED)?;
             self.out.bci = bci as u16;
             let mut then = self.instruction(bytecode)?;
             if matches!(then, Then::Continue) && self.survey.is_label(self.next) && !self.inverting {
@@ -133,16 +133,17 @@ impl Translator {
         }
     }
 
+    #[inline(always)]
     fn instruction(&mut self, bytecode: Bytecode) -> Translated<Then> {
         use Bytecode::*;
         match bytecode {
             Nop => {}
             Null => self.stack.push_constant(Kind::Reference, 0)?,
-            Int(value) => self.stack.push_constant(Kind::Int, value.into())?,
-            Long(value) => self.stack.push_constant(Kind::Long, value)?,
-            Float(value) => self.stack.push_constant(Kind::Float, (value.to_bits() as i32).into())?,
-            Double(value) => self.stack.push_constant(Kind::Double, value.to_bits() as i64)?,
-            Ldc(index) | Ldc2(index) => return self.load_constant(index),
+            Int(value) => self.push_number(value.into())?,
+            Long(value) => self.push_number(value.into())?,
+            Float(value) => self.push_number(value.into())?,
+            Double(value) => self.push_number(value.into())?,
+            Ldc(index) | Ldc2(index) => self.load_constant(index)?,
             Load(kind, local) => self.stack.push_slot(kind, self.survey.slot(local))?,
             Store(_, local) => return self.store(self.survey.slot(local)),
             Increment(local, amount) => self.increment(self.survey.slot(local), amount)?,
@@ -170,12 +171,13 @@ impl Translator {
             ArrayLength => self.apply(Operation::Length, Kind::Int)?,
             GetField(index) => self.get(index, members::GET_FIELD)?,
             GetStatic(index) => match self.known_static(index) {
-                Some(constant) => return self.instruction(constant),
+                Some(number) => self.push_number(number)?,
                 None => self.get(index, members::GET_STATIC)?,
             },
             PutField(index) => self.put(index, members::PUT_FIELD)?,
             PutStatic(index) => self.put(index, members::PUT_STATIC)?,
-            Invoke(..) | InvokeDynamic(_) => self.invoke(&bytecode)?,
+            Invoke(invocation, index) => self.invoke(index, invocation != Invocation::Static)?,
+            InvokeDynamic(index) => self.invoke(index, false)?,
             New(_) => self.apply_unresolved(Operation::New, Kind::Reference)?,
             NewArray(_) | NewReferenceArray(_) => self.apply_unresolved(Operation::NewArray, Kind::Reference)?,
             NewMultiArray(_, lengths) => self.call(Operation::NewMultiArray, lengths.into(), Kind::Reference)?,
@@ -199,6 +201,6 @@ impl Translator {
         let frame = FrameLayout { locals: self.survey.locals, size: self.stack.slots_used()? + 1 };
         let catchers = self.catchers();
         self.out.finish(frame, |block| self.blocks.position(block));
-        Ok(Code::new(self.method, &self.out.cells, &self.out.origins, catchers, frame))
+        Ok(Code::new(self.method, self.source.bytecode, self.out.cells, self.out.origins, catchers, frame))
     }
 }

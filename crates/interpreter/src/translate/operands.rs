@@ -2,7 +2,6 @@
 
 use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::Shuffle;
-use smallvec::{SmallVec, smallvec};
 
 use super::emitter::Emitter;
 use super::{MALFORMED, Translated, Untranslatable};
@@ -28,9 +27,9 @@ pub(super) struct Operand {
 
 /// One entry for each value, of either width. Entry `n` has the home slot `locals + n`.
 pub(super) struct Operands {
-    entries: SmallVec<[Operand; 16]>,
+    entries: Vec<Operand>,
     /// For each slot, how many entries read it.
-    readers: SmallVec<[u16; 64]>,
+    readers: Vec<u16>,
     locals: usize,
     max_stack: usize,
     slots_used: usize,
@@ -58,8 +57,8 @@ impl Operands {
         // One more than declared: comparing with zero pushes the zero.
         let (locals, max_stack) = (usize::from(locals), usize::from(max_stack) + 1);
         // Every entry may be away from home, in a slot above all the homes.
-        let readers = smallvec![0; locals + 2 * max_stack + 1];
-        Self { entries: SmallVec::new(), readers, locals, max_stack, slots_used: locals + 1 }
+        let readers = vec![0; locals + 2 * max_stack + 1];
+        Self { entries: Vec::with_capacity(max_stack), readers, locals, max_stack, slots_used: locals + 1 }
     }
 
     pub(super) fn most_slots(&self) -> usize {
@@ -96,6 +95,7 @@ impl Operands {
         Ok(self.entries[self.below(depth + 1)?])
     }
 
+    #[inline(always)]
     fn count(&mut self, place: Place, change: i16) {
         if let Place::Slot(slot) = place {
             let readers = &mut self.readers[usize::from(slot)];
@@ -109,6 +109,7 @@ impl Operands {
         self.entries[position].place = place;
     }
 
+    #[inline(always)]
     pub(super) fn push(&mut self, operand: Operand) -> Translated {
         if self.entries.len() == self.max_stack {
             return Err(MALFORMED);
@@ -118,20 +119,24 @@ impl Operands {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn push_slot(&mut self, kind: Kind, slot: u16) -> Translated {
         self.push(Operand { kind: kind.widened(), place: Place::Slot(slot) })
     }
 
+    #[inline(always)]
     pub(super) fn push_constant(&mut self, kind: Kind, bits: i64) -> Translated {
         self.push(Operand { kind, place: Place::Constant(bits) })
     }
 
     /// Pushes a result, and gives the slot to write it to.
+    #[inline(always)]
     pub(super) fn push_result(&mut self, kind: Kind) -> Translated<u16> {
         let slot = self.free_slot(self.entries.len());
         self.push_slot(kind, slot).map(|()| slot)
     }
 
+    #[inline(always)]
     pub(super) fn pop(&mut self) -> Translated<Operand> {
         let operand = self.entries.pop().ok_or(MALFORMED)?;
         self.count(operand.place, -1);
@@ -143,6 +148,7 @@ impl Operands {
     }
 
     /// The first slot that no entry reads, from the home of `position` on.
+    #[inline(always)]
     fn free_slot(&mut self, position: usize) -> u16 {
         let mut slot = self.locals + position;
         while self.readers[slot] != 0 {
@@ -153,10 +159,12 @@ impl Operands {
     }
 
     /// The slot of the entry at `position`. A constant is first put in one.
+    #[inline(always)]
     pub(super) fn slot_at(&mut self, out: &mut Emitter, position: usize) -> u16 {
-        if let Place::Slot(slot) = self.entries[position].place {
-            return slot;
-        }
+        if let Place::Slot(slot) = self.entries[position].place { slot } else { self.materialize(out, position) }
+    }
+
+    fn materialize(&mut self, out: &mut Emitter, position: usize) -> u16 {
         let slot = self.free_slot(position);
         emit_move(out, slot, self.entries[position]);
         self.relocate(position, Place::Slot(slot));

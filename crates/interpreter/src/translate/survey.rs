@@ -10,12 +10,15 @@ use crate::signature;
 
 const UNUSED: u16 = u16::MAX;
 
+/// Up to this many locals all get a slot, which saves looking for the ones in use.
+const FEW_LOCALS: u16 = 32;
+
 /// The most bytecodes in a loop test that is copied to the loop's end.
 const LONGEST_TEST: usize = 10;
 
 pub(super) struct Survey {
     labels: SmallVec<[u64; 8]>,
-    /// Only the locals in use get a slot, and a long or double just one.
+    /// A long or a double takes two locals but only one slot, so the second local of an argument gets another.
     slots: SmallVec<[u16; 32]>,
     pub locals: u16,
     /// The slot in which a synchronized method keeps the object that it locked.
@@ -38,11 +41,11 @@ impl Survey {
             local += kind.slots();
         }
         code.handlers().try_for_each(|handler| survey.mark(handler.target.into()))?;
-        let mut bci = 0;
-        while bci < code.bytecode.len() {
-            let (bytecode, next) = bytecode::decode(code.bytecode, bci).map_err(|_| MALFORMED)?;
-            survey.note(code, bci, bytecode)?;
-            bci = next;
+        bytecode::jumps(code.bytecode).try_for_each(|(bci, jump)| survey.note_jump(code, bci, jump))?;
+        if code.max_locals <= FEW_LOCALS {
+            (0..code.max_locals.into()).try_for_each(|local| survey.assign(local))?;
+        } else {
+            bytecode::instructions(code.bytecode).try_for_each(|(_, bytecode)| survey.note_local(bytecode))?;
         }
         if method.is_synchronized() {
             survey.monitor = Some(survey.locals);
@@ -51,11 +54,18 @@ impl Survey {
         Ok(survey)
     }
 
-    #[inline]
-    fn note(&mut self, code: &Code, bci: usize, bytecode: Bytecode) -> Translated {
+    fn note_local(&mut self, bytecode: Bytecode) -> Translated {
         use Bytecode::*;
         match bytecode {
             Load(_, local) | Store(_, local) | Increment(local, _) | Ret(local) => self.assign(local.into()),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn note_jump(&mut self, code: &Code, bci: usize, bytecode: Bytecode) -> Translated {
+        use Bytecode::*;
+        match bytecode {
             If(_, target) | IfInts(_, target) | IfReferences(_, target) | IfNull(_, target) => self.mark(target),
             Goto(target) => {
                 loop_body(code.bytecode, target, bci).map_or(Ok(()), |body| self.mark(body))?;
@@ -65,8 +75,7 @@ impl Survey {
                 self.has_subroutines = true;
                 self.mark(target)
             }
-            TableSwitch(_) | LookupSwitch(_) => bytecode.targets().try_for_each(|target| self.mark(target)),
-            _ => Ok(()),
+            _ => bytecode.targets().try_for_each(|target| self.mark(target)),
         }
     }
 

@@ -102,7 +102,7 @@ impl<'v, 'a> MethodVerifier<'v, 'a> {
     #[inline]
     pub fn fetch(&mut self, bci: usize) -> Result<(Instruction<'a>, usize)> {
         self.bci = Some(bci);
-        bytecode::decode(self.code.bytecode, bci).map_err(|_| invalid("Bad instruction"))
+        bytecode::decode_inline(self.code.bytecode, bci).map_err(|_| invalid("Bad instruction"))
     }
 
     fn find_instructions(&mut self) -> Result<()> {

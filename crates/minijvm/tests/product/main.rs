@@ -8,6 +8,7 @@ mod compatibility;
 mod explain;
 mod files;
 mod inspect;
+mod interpreter;
 mod jni;
 mod launcher;
 mod random_programs;
