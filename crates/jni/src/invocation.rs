@@ -90,7 +90,7 @@ extern "C" fn attach<const DAEMON: bool>(_: &JavaVm, env: &mut *const Env, argum
         return JNI_OK;
     }
     let arguments = arguments.filter(|arguments| is_supported_version(arguments.version));
-    let name = arguments.and_then(|arguments| arguments.name.to_str());
+    let name = arguments.and_then(|arguments| arguments.name.decoded());
     let group = |thread: &Thread| arguments?.group.get(thread);
     let Some(thread) = library().attach_thread(name.as_deref(), &group, DAEMON) else { return JNI_ERR };
     *env = Env::of(&thread);

@@ -15,7 +15,7 @@ impl Text {
         (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_bytes())
     }
 
-    pub(crate) fn to_str(&self) -> Option<Cow<'_, str>> {
+    pub(crate) fn decoded(&self) -> Option<Cow<'_, str>> {
         let bytes = self.bytes()?;
         Some(str::from_utf8(bytes).map_or_else(|_| String::from_utf16_lossy(&decode(bytes)).into(), Cow::from))
     }

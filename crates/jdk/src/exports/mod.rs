@@ -64,6 +64,12 @@ extern "C" fn JVM_NanoTime() -> i64 {
     crate::jdk().started.elapsed().as_nanos() as i64
 }
 
+/// An upper bound on the milliseconds since the last full collection. RMI asks for one when this passes an hour.
+#[unsafe(no_mangle)]
+extern "C" fn JVM_MaxObjectInspectionAge() -> i64 {
+    crate::jdk().started.elapsed().as_millis() as i64
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn JVM_RawMonitorCreate() -> Box<RawMutex> {
     Box::new(RawMutex::INIT)

@@ -57,7 +57,7 @@ unused! {
     JVM_IsFinalizationEnabled JVM_IsForeignLinkerSupported JVM_IsHiddenClass JVM_IsInterface JVM_IsPreviewEnabled
     JVM_IsPrimitiveClass JVM_IsRecord JVM_IsSharingEnabled JVM_IsUseContainerSupport JVM_LatestUserDefinedLoader
     JVM_LogLambdaFormInvoker JVM_LookupDefineClass JVM_LookupLambdaProxyClassFromArchive JVM_MaxMemory
-    JVM_MaxObjectInspectionAge JVM_MoreStackWalk JVM_NeedsClassInitBarrierForCDS JVM_NewArray
+    JVM_MoreStackWalk JVM_NeedsClassInitBarrierForCDS JVM_NewArray
     JVM_NewInstanceFromConstructor JVM_NewMultiArray JVM_PhantomReferenceRefersTo JVM_RaiseSignal JVM_ReferenceClear
     JVM_ReferenceRefersTo JVM_RegisterContinuationMethods JVM_RegisterLambdaProxyClassForArchiving
     JVM_RegisterSignal JVM_ReportFinalizationComplete JVM_ResumeThread JVM_ScopedValueCache JVM_SetArrayElement

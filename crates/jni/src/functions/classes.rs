@@ -22,7 +22,7 @@ pub(crate) extern "C" fn define(env: &Env, name: Text, loader: Object, bytes: *c
         _ => &[],
     };
     env.run_object(|thread| {
-        let class = library().define_class(thread, name.to_str().as_deref(), loader.get(thread), bytes)?;
+        let class = library().define_class(thread, name.decoded().as_deref(), loader.get(thread), bytes)?;
         Ok(class.mirror(thread.mutator()))
     })
 }
@@ -30,7 +30,7 @@ pub(crate) extern "C" fn define(env: &Env, name: Text, loader: Object, bytes: *c
 pub(crate) extern "C" fn find(env: &Env, name: Text) -> Object {
     env.run_object(|thread| {
         let name =
-            name.to_str().ok_or_else(|| thread.throw("java/lang/NoClassDefFoundError", "No class name given"))?;
+            name.decoded().ok_or_else(|| thread.throw("java/lang/NoClassDefFoundError", "No class name given"))?;
         // HotSpot also takes a descriptor here, and libraries rely on it.
         let name = name.strip_prefix('L').and_then(|name| name.strip_suffix(';')).unwrap_or(&name);
         let class = Loader::of(thread, library().current_loader(thread)?)?.load(thread, name)?;
@@ -64,7 +64,8 @@ pub(crate) struct Registration {
 
 impl Registration {
     fn method(&self, thread: &Thread, class: Class) -> Result<Method> {
-        let (name, descriptor) = (self.name.to_str().unwrap_or_default(), self.descriptor.to_str().unwrap_or_default());
+        let (name, descriptor) =
+            (self.name.decoded().unwrap_or_default(), self.descriptor.decoded().unwrap_or_default());
         let message = match class.find_method(&name, &descriptor) {
             Some(method) if method.is_native() => return Ok(method),
             Some(method) => format!("Method {method} is not declared as native"),

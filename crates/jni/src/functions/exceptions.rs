@@ -55,7 +55,7 @@ pub(crate) extern "C" fn describe(env: &Env) {
 }
 
 pub(crate) extern "C" fn fatal_error(env: &Env, message: Text) -> ! {
-    eprintln!("FATAL ERROR in native method: {}", message.to_str().unwrap_or_default());
+    eprintln!("FATAL ERROR in native method: {}", message.decoded().unwrap_or_default());
     env.in_vm(|thread| thread.frames().for_each(|frame| eprintln!("\tat {}", frame.method())));
     std::process::abort()
 }

@@ -58,7 +58,7 @@ pub(crate) extern "C" fn method_id<const STATIC: bool>(
     descriptor: Text,
 ) -> MethodId {
     env.run(|thread| {
-        let (name, descriptor) = (name.to_str().unwrap_or("<init>".into()), descriptor.to_str().unwrap_or_default());
+        let (name, descriptor) = (name.decoded().unwrap_or("<init>".into()), descriptor.decoded().unwrap_or_default());
         Ok(MethodId(find_method(thread, class.class(thread)?, &name, &descriptor, STATIC)?.bits()))
     })
 }
@@ -72,7 +72,7 @@ pub(crate) extern "C" fn field_id<const STATIC: bool>(
     env.run(|thread| {
         let class = class.class(thread)?;
         thread.initialize(class, Trigger::Jni)?;
-        let (name, descriptor) = (name.to_str().unwrap_or_default(), descriptor.to_str().unwrap_or_default());
+        let (name, descriptor) = (name.decoded().unwrap_or_default(), descriptor.decoded().unwrap_or_default());
         match class.find_typed_field(&name, &descriptor).filter(|field| field.is_static() == STATIC) {
             Some(field) => Ok(FieldId(field.bits())),
             None if STATIC => Err(thread.throw("java/lang/NoSuchFieldError", &name)),

@@ -25,7 +25,7 @@ struct Table {
 
 impl Table {
     fn add(&mut self, words: &[u16]) -> &mut Vec<u8> {
-        self.count += 1;
+        self.count = self.count.saturating_add(1);
         put(&mut self.bytes, words);
         &mut self.bytes
     }
@@ -44,6 +44,8 @@ pub(super) struct ClassWriter {
     fields: Table,
     methods: Table,
     bootstrap_methods: Table,
+    /// Some text is longer than a constant pool entry can be.
+    has_long_text: bool,
 }
 
 impl ClassWriter {
@@ -68,6 +70,7 @@ impl ClassWriter {
 
     /// Adds text that is already in modified UTF-8.
     fn raw_text(&mut self, bytes: &[u8]) -> u16 {
+        self.has_long_text |= bytes.len() > u16::MAX.into();
         let index = self.constant(&[1], &[bytes.len() as u16]);
         self.pool.bytes.extend(bytes);
         index
@@ -137,7 +140,7 @@ impl ClassWriter {
         bytes.extend(code);
     }
 
-    fn to_bytes(&mut self) -> Vec<u8> {
+    fn finish(&mut self) -> Vec<u8> {
         let mut attributes = Table::default();
         if self.bootstrap_methods.count > 0 {
             let name = self.text("BootstrapMethods");
@@ -145,7 +148,7 @@ impl ClassWriter {
             attributes.add(&[name, 0, bytes.len() as u16 + 2, *count]).extend(bytes);
         }
         let mut bytes = Vec::with_capacity(self.pool.bytes.len() + self.methods.bytes.len() + 128);
-        put(&mut bytes, &[0xcafe, 0xbabe, 0, VERSION, self.pool.count + 1]);
+        put(&mut bytes, &[0xcafe, 0xbabe, 0, VERSION, self.pool.count.saturating_add(1)]);
         bytes.extend(&self.pool.bytes);
         put(&mut bytes, &[(Access::FINAL | Access::SUPER | Access::SYNTHETIC).bits(), THIS, OBJECT]);
         for table in [&self.interfaces, &self.fields, &self.methods, &attributes] {
@@ -159,7 +162,11 @@ impl ClassWriter {
     pub(super) fn define(mut self, thread: &Thread, host: Class) -> Result<Class> {
         let domain = reflection::protection_domain(thread, host);
         let nest_host = Some(minijvm_linker::nest_host(thread, host)?);
-        let bytes = self.to_bytes().into();
+        let bytes = self.finish().into();
+        if self.has_long_text || self.pool.count == u16::MAX {
+            let message = format!("a call site in {host} needs a class that is too large for a class file");
+            return Err(thread.throw("java/lang/BootstrapMethodError", &message));
+        }
         let class = host.loader().define(
             thread,
             Definition {
