@@ -84,6 +84,10 @@ public class Main {
 
     static void numbers() {
         for (int i : INTS) note("int bits", () -> List.of(Integer.bitCount(i), Integer.numberOfLeadingZeros(i), Integer.numberOfTrailingZeros(i), Integer.reverseBytes(i), Math.abs(i)));
+        for (int i = -130; i < 130; i++) {
+            int small = i;
+            note("boxing", () -> List.of((Integer) small, (Integer) small == (Integer) small, (Long) (long) small == (Long) (long) small));
+        }
         for (long x : LONGS) {
             note("long bits", () -> List.of(Long.bitCount(x), Long.numberOfLeadingZeros(x), Long.numberOfTrailingZeros(x), Long.reverseBytes(x)));
             note("NaN bits", () -> List.of(Double.doubleToLongBits(Double.longBitsToDouble(x)), Float.floatToIntBits(Float.intBitsToFloat((int) x))));

@@ -1,8 +1,8 @@
 //! Rewrites instructions while other threads may be running them.
 //!
-//! Operands are written first and the opcode last, so a racing thread runs the old form or the whole new one. An old
-//! form never reads an operand that the new one changes, except for an inline cache. That reads its guard last, and
-//! the guard is written first, with a value that no receiver matches.
+//! Operands are written first and the opcode last, so a racing thread runs the old form or the whole new one. Only two
+//! forms read operands that a later one changes, and both check afterwards that they still hold: an inline cache, whose
+//! guard is overwritten first with a value that no receiver matches, and `Guarded`, which first becomes `Unresolved`.
 
 use parking_lot::Mutex;
 
@@ -64,7 +64,10 @@ impl Patcher {
 
     /// Gives an unresolved instruction its final form, unless another thread was first.
     pub(crate) fn resolve(&self, code: &Code, index: usize, rewrite: Rewrite) {
-        self.if_unresolved(code, index, || self.replace(code, index, rewrite));
+        self.if_unresolved(code, index, || {
+            code.at(index).publish(Operation::Unresolved.opcode());
+            self.replace(code, index, rewrite);
+        });
     }
 
     /// Writes the operands of `rewrite` but keeps the instruction behind `stand_in`, for a class's initializer.

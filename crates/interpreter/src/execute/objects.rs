@@ -1,6 +1,6 @@
 //! Handlers that make, test and lock objects, and read and write fields and elements.
 
-use std::sync::atomic::{Ordering, fence};
+use std::sync::atomic::{Ordering, compiler_fence, fence};
 
 use minijvm_heap::{ELEMENTS_OFFSET, Ref, Root};
 use minijvm_loader::{Class, Type};
@@ -202,11 +202,14 @@ impl Machine<'_> {
     /// Lets the thread that is initializing the instruction's class through, and only that one.
     #[inline(always)]
     pub(super) fn guarded(&mut self) -> Step {
-        let opcode = Opcode(self.ip.operand(2));
+        let (opcode, xy) = (Opcode(self.ip.operand(2)), self.ip.xy());
+        // The operands are this form's if it is still guarded after they were read.
+        compiler_fence(Ordering::Acquire);
+        ensure(self.ip.opcode() == Operation::Guarded.opcode(), Exit::Resolve)?;
         let class = match opcode.operation() {
-            Operation::New => type_from(self.ip.x()).class(),
-            Operation::CallStatic => method_from(self.ip.xy()).class(),
-            _ => Type::from_mirror(self.mirror()).class(),
+            Operation::New => type_from(xy as u32).class(),
+            Operation::CallStatic => method_from(xy).class(),
+            _ => Type::from_mirror(non_null(rooted(xy as u32))?).class(),
         };
         ensure(initializing_thread(class) == Some(self.thread.id()), Exit::Resolve)?;
         Err(Break::As(opcode))

@@ -4,6 +4,7 @@
 //! before it has had any effect and the JDK's own code runs, so exceptions and stack traces stay the JDK's.
 
 mod arrays;
+mod boxes;
 mod builders;
 mod coding;
 mod math;
@@ -31,6 +32,7 @@ pub(crate) fn find(method: Method) -> Option<Intrinsic> {
     let leaves = match class.name() {
         "java/lang/Math" | "java/lang/StrictMath" if method.name() == "sqrt" => return Some(Intrinsic::SquareRoot),
         "jdk/internal/misc/Unsafe" => return unsafe_access::find(method).map(Intrinsic::Leaf),
+        "java/lang/Integer" | "java/lang/Long" if method.name() == "valueOf" => boxes::BOXES,
         "java/lang/Math" => math::MATH,
         "java/lang/Integer" | "java/lang/Long" | "java/lang/Float" | "java/lang/Double" => math::BITS,
         "java/lang/Object" => objects::OBJECT,
