@@ -9,7 +9,7 @@ use minijvm_heap::{Global, Handle, Mutator, Visitor};
 use minijvm_loader::{Context, Event, Registry};
 use parking_lot::Mutex;
 
-use crate::stack::Stack;
+use crate::stack::{Fp, Stack};
 use crate::statistics::Counts;
 use crate::sync::{self, ThreadSync};
 use crate::{Result, Runtime, Thrown};
@@ -37,6 +37,8 @@ pub struct Thread {
     pub(crate) native_limit: Cell<usize>,
     /// Set while both stacks' reserves are open.
     pub(crate) overflowing: Cell<bool>,
+    /// The monitors that frames hold in methods that might not release them, innermost last.
+    pub(crate) listed_locks: RefCell<Vec<(Fp, Global)>>,
     pub(crate) counts: Option<RefCell<Counts>>,
     object: OnceLock<Global>,
 }
@@ -65,6 +67,7 @@ impl Thread {
             exception: Cell::new(0),
             native_limit: Cell::new(0),
             overflowing: Cell::new(false),
+            listed_locks: RefCell::default(),
             counts: runtime.counts.as_ref().map(|_| RefCell::default()),
             object: OnceLock::new(),
         }))

@@ -170,6 +170,10 @@ macro_rules! operations {
             // enter and exit b's monitor
             Lock(No, InRef, No) Plain => lock();
             Unlock(No, InRef, No) Plain => unlock();
+            // the same, keeping a list of what the frame holds; throw unless that list is empty
+            LockListed(No, InRef, No) Plain => leave(Exit::Listed);
+            UnlockListed(No, InRef, No) Plain => leave(Exit::Listed);
+            CheckUnlocked(No, No, No) Plain => leave(Exit::Listed);
 
             // a = the result of a call whose frame starts at slot b. The next cell lists the arguments.
             // Calls the method xy: always, if the receiver is not null, is of the guard's very type, or implements it

@@ -38,6 +38,7 @@ pub(crate) enum Exit {
     CheckStore,
     Lock,
     Unlock,
+    Listed,
     RegisterFinalizer,
     Observe,
     Throw,

@@ -6,6 +6,7 @@
 mod calls;
 mod entry;
 mod fields;
+mod held_locks;
 mod objects;
 mod shortcut;
 mod site;
@@ -76,6 +77,7 @@ fn recover_in_code(site: Site, exit: Exit) -> Result<Start> {
             Ok(site.proceed())
         }
         Exit::Unlock => sync::unlock(thread, site.non_null(1)?).map(|()| site.proceed()),
+        Exit::Listed => held_locks::update(site),
         Exit::RegisterFinalizer => {
             thread.runtime().host().register_finalizer(thread, site.non_null(1)?).map(|()| site.proceed())
         }

@@ -82,6 +82,12 @@ impl Site<'_> {
         self.thread.non_null(self.object(operand))
     }
 
+    /// What a synchronized method has locked.
+    pub(super) fn monitor(self) -> Option<Handle> {
+        let bits = self.code.method.is_synchronized().then(|| self.fp.get(usize::from(self.code.frame.locals) - 1))?;
+        self.value(Kind::Reference, bits).object()
+    }
+
     /// The bits of a call's arguments.
     pub(super) fn arguments(self) -> impl Iterator<Item = u64> {
         self.ip().call_cell().slots(self.opcode().mode()).map(move |slot| self.fp.get(slot.into()))

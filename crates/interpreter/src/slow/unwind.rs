@@ -3,7 +3,7 @@
 use minijvm_heap::Handle;
 use minijvm_loader::Class;
 
-use super::Site;
+use super::{Site, held_locks};
 use crate::code::{Catcher, Origin};
 use crate::execute::Start;
 use crate::{Result, Thread, Thrown, Value, state, sync};
@@ -13,7 +13,7 @@ pub(super) fn to_handler(thread: &Thread) -> Result<Start> {
     let (mut ip, mut fp) = thread.stack().position();
     while let Some(method) = fp.method() {
         if let Some((code, index)) = state::place(method, ip)
-            && (!code.catchers.is_empty() || method.is_synchronized())
+            && (!code.catchers.is_empty() || method.is_synchronized() || held_locks::any(thread, fp))
             && code.origins[index].context != Origin::OUTSIDE
             && let Some(start) = catch_or_leave(Site { thread, code, index, fp })
         {
@@ -39,12 +39,9 @@ fn catch_or_leave(site: Site) -> Option<Start> {
         }
     }
     thread.throw_object(exception);
-    if code.method.is_synchronized() {
-        let monitor =
-            site.value(minijvm_classfile::Kind::Reference, fp.get(usize::from(code.frame.locals) - 1)).object()?;
-        // An `IllegalMonitorStateException` from this replaces the exception too.
-        sync::unlock(thread, monitor).ok()?;
-    }
+    held_locks::release(site);
+    // An `IllegalMonitorStateException` from this replaces the exception too.
+    sync::unlock(thread, site.monitor()?).ok()?;
     None
 }
 

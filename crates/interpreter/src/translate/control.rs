@@ -171,6 +171,9 @@ impl Translator {
             _ => Return,
         };
         let instruction = self.take_inputs(operation)?;
+        if self.survey.lists_locks {
+            self.out.emit(Instruction::new(CheckUnlocked));
+        }
         if let Some(monitor) = self.survey.monitor {
             self.outside_body(Instruction { b: monitor, ..Instruction::new(Unlock) });
         }

@@ -183,6 +183,8 @@ impl Translator {
             NewMultiArray(_, lengths) => self.call(Operation::NewMultiArray, lengths.into(), Kind::Reference)?,
             CheckCast(_) => self.check_cast()?,
             InstanceOf(_) => self.apply_unresolved(Operation::InstanceOf, Kind::Int)?,
+            MonitorEnter if self.survey.lists_locks => self.apply(Operation::LockListed, Kind::Void)?,
+            MonitorExit if self.survey.lists_locks => self.apply(Operation::UnlockListed, Kind::Void)?,
             MonitorEnter => self.apply(Operation::Lock, Kind::Void)?,
             MonitorExit => self.apply(Operation::Unlock, Kind::Void)?,
         }

@@ -24,6 +24,8 @@ pub(super) struct Survey {
     /// The slot in which a synchronized method keeps the object that it locked.
     pub monitor: Option<u16>,
     pub has_subroutines: bool,
+    /// It uses monitors, and lacks the handler for any exception with which a compiler makes sure to release them.
+    pub lists_locks: bool,
 }
 
 impl Survey {
@@ -34,6 +36,7 @@ impl Survey {
             locals: 0,
             monitor: None,
             has_subroutines: false,
+            lists_locks: !method.class().is_trusted() && locks_carelessly(code),
         };
         let mut local = 0;
         for kind in signature::argument_kinds(method) {
@@ -101,6 +104,14 @@ impl Survey {
     pub(super) fn slot(&self, local: u16) -> u16 {
         self.slots.get(usize::from(local)).copied().filter(|&slot| slot != UNUSED).unwrap_or(0)
     }
+}
+
+fn locks_carelessly(code: &Code) -> bool {
+    const MONITOR_OPCODES: std::ops::RangeInclusive<u8> = 194..=195;
+    let uses_monitor = |(_, bytecode)| matches!(bytecode, Bytecode::MonitorEnter | Bytecode::MonitorExit);
+    code.bytecode.iter().any(|byte| MONITOR_OPCODES.contains(byte))
+        && code.handlers().all(|handler| handler.catch_type != 0)
+        && bytecode::instructions(code.bytecode).any(uses_monitor)
 }
 
 /// If the jump from `end` back to `head` closes a loop that starts with a short test, where the loop's body starts.

@@ -1,0 +1,58 @@
+//! Structured locking (JVMS 2.11.10): a method must release the monitors that it enters, and no others.
+
+use minijvm_heap::Global;
+
+use super::Site;
+use crate::code::Operation;
+use crate::execute::Start;
+use crate::stack::Fp;
+use crate::{Result, Thread, Thrown, sync};
+
+fn unbalanced(thread: &Thread) -> Thrown {
+    thread.throw("java/lang/IllegalMonitorStateException", "")
+}
+
+/// Whether the frame at `fp`, which is the innermost, holds a listed monitor.
+pub(super) fn any(thread: &Thread, fp: Fp) -> bool {
+    thread.listed_locks.borrow().last().is_some_and(|&(holder, _)| holder == fp)
+}
+
+pub(super) fn update(site: Site) -> Result<Start> {
+    let Site { thread, fp, .. } = site;
+    // A synchronized method may let go of its own monitor for a while.
+    let is_own = |object| site.monitor().is_some_and(|own| own.same(object));
+    match site.opcode().operation() {
+        Operation::LockListed => {
+            let object = site.non_null(1)?;
+            let regains_own = is_own(object) && !sync::holds_lock(thread, object);
+            sync::lock(thread, object);
+            if !regains_own {
+                thread.listed_locks.borrow_mut().push((fp, Global::new(object)));
+            }
+        }
+        Operation::UnlockListed => {
+            let object = site.non_null(1)?;
+            let is_it = |(holder, held): &(Fp, Global)| *holder == fp && held.handle().same(object);
+            let position = thread.listed_locks.borrow().iter().rposition(is_it);
+            match position {
+                Some(position) => drop(thread.listed_locks.borrow_mut().remove(position)),
+                None if is_own(object) => {}
+                None => return Err(unbalanced(thread)),
+            }
+            sync::unlock(thread, object)?;
+        }
+        _ if any(thread, fp) => return Err(unbalanced(thread)),
+        _ => {}
+    }
+    Ok(site.proceed())
+}
+
+/// Releases what a frame still holds as an exception leaves it. If it held any, that exception is replaced.
+pub(super) fn release(site: Site) {
+    while any(site.thread, site.fp) {
+        let held = site.thread.listed_locks.borrow_mut().pop();
+        if held.is_some_and(|(_, object)| sync::unlock(site.thread, object.handle()).is_ok()) {
+            unbalanced(site.thread);
+        }
+    }
+}
