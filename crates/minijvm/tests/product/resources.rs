@@ -67,9 +67,10 @@ fn sigquit_prints_every_thread_and_any_deadlock() {
             for (Thread thread : new Thread[] {cross("left", text, numbers), cross("right", numbers, text)}) {
                 while (thread.getState() != Thread.State.BLOCKED) Thread.yield();
             }
-            // Signals are handled in order, so the dump is complete before the program ends.
-            sun.misc.Signal.handle(new sun.misc.Signal("TERM"), signal -> System.exit(0));
-            new ProcessBuilder("sh", "-c", "kill -QUIT $PPID; kill -TERM $PPID").start().waitFor();
+            new ProcessBuilder("sh", "-c", "kill -QUIT $PPID").start().waitFor();
+            // Standard output is a file here, and the dump is written in one piece.
+            while (new java.io.File("/proc/self/fd/1").length() == 0) Thread.sleep(5);
+            System.exit(0);
         }
     }"#;
     let dump = minijvm().arg("-cp").arg(compile(source)).arg("Main").succeed();
