@@ -44,6 +44,12 @@ public class Main {
         } catch (ArrayIndexOutOfBoundsException e) {
             System.out.println("an index that was never stored: " + e.getMessage());
         }
+        for (Object value : new Object[] {null, null, new Sack(), "text", null})
+            try {
+                System.out.println("a cast that met null first: " + ((Sack) value != null));
+            } catch (ClassCastException e) {
+                System.out.println("a cast that met null first: fails");
+            }
         long lengths = 0;
         for (int i = 0; i < 200_000; i++) lengths += (Integer) wrap(i % 50)[1];
         System.out.println("lengths across collections: " + lengths);

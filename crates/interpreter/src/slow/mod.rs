@@ -117,7 +117,7 @@ fn resolve(site: Site) -> Result<Start> {
         Invoke(..) | InvokeDynamic(_) => calls::link_and_call(site, Exit::Resolve),
         New(_) => objects::resolve_new(site),
         NewArray(_) | NewReferenceArray(_) => objects::resolve_type(site),
-        CheckCast(_) | InstanceOf(_) => objects::resolve_type_test(site),
+        CheckCast(index) | InstanceOf(index) => objects::resolve_type_test(site, index),
         _ => Err(site.thread.throw(errors::VERIFY, "an instruction has nothing to resolve")),
     }
 }

@@ -1,7 +1,8 @@
 //! The slow paths of allocation, type tests and array accesses.
 
+use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::Instruction as Bytecode;
-use minijvm_loader::{Class, errors};
+use minijvm_loader::{Class, Type, errors};
 
 use super::Site;
 use crate::code::{Operation, Rewrite};
@@ -37,12 +38,16 @@ pub(super) fn resolve_type(site: Site) -> Result<Start> {
 }
 
 /// Testing null resolves nothing, so the class need not even exist.
-pub(super) fn resolve_type_test(site: Site) -> Result<Start> {
-    match site.object(1) {
-        Some(_) => resolve_type(site),
-        None if site.opcode().operation() == Operation::InstanceOf => Ok(site.complete(false)),
-        None => Ok(site.proceed()),
+pub(super) fn resolve_type_test(site: Site, index: u16) -> Result<Start> {
+    if site.object(1).is_some() || minijvm_linker::peek_class(site.class(), index).is_some() {
+        return resolve_type(site);
     }
+    if site.opcode().operation() == Operation::InstanceOf {
+        return Ok(site.complete(false));
+    }
+    // Only null passes a cast to `void`. The first object will come to `check_type`.
+    let void = site.thread.registry().primitive(Kind::Void);
+    Ok(site.resolved(Rewrite::to(site.opcode()).x_and_y(void.ty().bits(), 0)))
 }
 
 pub(super) fn allocate(site: Site) -> Result<Start> {
@@ -62,7 +67,14 @@ pub(super) fn allocate_nested(site: Site) -> Result<Start> {
 
 /// A `checkcast` or `instanceof` that the quick test could not pass.
 pub(super) fn check_type(site: Site) -> Result<Start> {
-    let (thread, wanted, actual) = (site.thread, operand_class(site)?, Class::of_handle(site.non_null(1)?));
+    // SAFETY: the instruction is resolved, so `x` is a type that lives as long as the code.
+    let (thread, wanted) = (site.thread, unsafe { Type::from_bits(site.ip().x()) }.class());
+    if wanted.is_primitive() {
+        let resolved = Rewrite::to(site.opcode()).x_and_y(operand_class(site)?.ty().bits(), 0);
+        thread.runtime().patcher.revise(site.code, site.index, resolved);
+        return Ok(site.retry());
+    }
+    let actual = Class::of_handle(site.non_null(1)?);
     let passes = actual.is_subtype_of(wanted);
     if passes && site.ip().y() == 0 && site.is_outlived_by(actual) {
         let learnt = Rewrite::to(site.opcode()).x_and_y(wanted.ty().bits(), actual.ty().bits());
