@@ -31,7 +31,10 @@ struct Snapshot<'a> {
 pub(super) fn take(viewer: &Thread) -> Vec<ThreadState> {
     let _handles = viewer.mutator().scope();
     viewer.mutator().stop_the_world(|| {
-        let snapshot = Snapshot { viewer, threads: viewer.runtime().threads() };
+        // The order in which threads start is a race, and the same deadlock should read the same in every run.
+        let mut threads = viewer.runtime().threads();
+        threads.sort_by_cached_key(|thread| objects::thread_name(viewer, thread));
+        let snapshot = Snapshot { viewer, threads };
         let awaited = snapshot.threads.iter().filter_map(|thread| match thread.sync.waiting() {
             VmWait::Initialization(class) => Some(class),
             _ => None,
