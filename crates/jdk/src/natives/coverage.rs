@@ -49,11 +49,11 @@ fn natives_of_java_base(home: &Path) -> Vec<[String; 3]> {
 #[test]
 fn every_native_of_java_base_is_bound_or_documented_as_unsupported() {
     let page = std::fs::read_to_string(workspace().join("docs/compatibility.md")).unwrap();
+    let mut problems = BTreeSet::new();
     for jdk in jdks() {
         let (functions, natives) = (c_functions(&jdk.home), natives_of_java_base(&jdk.home));
         assert!(natives.len() > 600, "JDK {} seems to have only {} natives", jdk.version, natives.len());
         let (mut in_vm, mut in_c, mut refused) = (0, 0, 0);
-        let mut problems = BTreeSet::new();
         for [class, name, descriptor] in &natives {
             if bound(class, name, descriptor).is_some() {
                 in_vm += 1;
@@ -68,12 +68,14 @@ fn every_native_of_java_base_is_bound_or_documented_as_unsupported() {
                     Some((_, callees)) => callees.iter().find(|callee| UNUSED.contains(&callee.as_str())).cloned(),
                     // From JDK 25, C registers these itself.
                     None if class == "java/nio/MappedMemoryUtils" && jdk.version >= 25 => None,
+                    // Only Windows calls it, and only its libraries define it.
+                    None if class == "sun/nio/ch/Net" && name == "discardOOB" => None,
                     None => Some("a binding".into()),
                 };
-                problems.extend(problem.map(|missing| format!("{class}.{name}{descriptor} needs {missing}")));
+                problems.extend(problem.map(|missing| format!("JDK {}: {class}.{name} needs {missing}", jdk.version)));
             }
         }
         println!("JDK {}: {in_vm} natives in the VM, {in_c} in the JDK's C code, {refused} unsupported", jdk.version);
-        assert!(problems.is_empty(), "JDK {}: {problems:#?}", jdk.version);
     }
+    assert!(problems.is_empty(), "{problems:#?}");
 }

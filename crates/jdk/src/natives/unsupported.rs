@@ -18,6 +18,9 @@ pub(crate) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
         ("jdk/internal/misc/Unsafe", "getUncompressedObject") => "Unsafe.getUncompressedObject",
         ("jdk/internal/misc/Unsafe", "writeback0" | "writebackPreSync0" | "writebackPostSync0") => "persistent memory",
         ("java/lang/Thread", "stop0" | "suspend0" | "resume0") => "Thread.stop, suspend and resume",
+        ("java/lang/invoke/MethodHandleNatives", "getMembers" | "copyOutBootstrapArguments") => {
+            "on-demand queries of MethodHandleNatives"
+        }
         ("jdk/internal/vm/ThreadSnapshot", _) => "thread dumps to a file",
         _ if crate::management::needs_vm(class) => "this part of java.lang.management",
         _ => return None,
