@@ -85,7 +85,6 @@ fn by_time(timings: &[Timing]) -> Vec<Timing> {
     sorted
 }
 
-#[expect(clippy::zombie_processes, reason = "`wait4` reaps the child")]
 fn time(vm: &str, command: &mut Command) -> (Timing, Vec<u8>) {
     let scratch = tempfile::tempdir().unwrap();
     command.current_dir(&scratch).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());

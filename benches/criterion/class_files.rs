@@ -19,8 +19,8 @@ struct Library {
 struct Subject<'a>(&'a Library, ClassId);
 
 impl Hierarchy for Subject<'_> {
-    fn subject(&self) -> ClassId {
-        self.1
+    fn subject(&self) -> Option<ClassId> {
+        Some(self.1)
     }
 
     fn load(&mut self, name: &str) -> Result<Option<ClassId>, Unloadable> {

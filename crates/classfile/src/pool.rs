@@ -96,8 +96,10 @@ pub(crate) struct PoolIndex {
     /// The file offset of each entry's tag. An unusable index has 0, and the byte there is no tag.
     offsets: Box<[u32]>,
     /// The rare text that is not plain UTF-8, sorted by index.
-    recoded: OnceLock<Box<[(u16, Box<str>)]>>,
+    recoded: OnceLock<Box<[Recoded]>>,
 }
+
+type Recoded = (u16, Box<str>);
 
 impl PoolIndex {
     pub fn new(offsets: Box<[u32]>) -> Self {

@@ -12,6 +12,7 @@ const OWNER_TAG: u64 = 1;
 /// Slots in chunks, so that growing moves none of them.
 #[derive(Default)]
 pub(crate) struct Locals {
+    #[expect(clippy::vec_box, reason = "handles point into the chunks")]
     chunks: UnsafeCell<Vec<Box<[Cell<u64>; CHUNK]>>>,
     used: Cell<usize>,
 }

@@ -95,7 +95,10 @@ pub(crate) const NATIVES: Natives = &[
     ),
     ("throwException", "(Ljava/lang/Throwable;)V", |t, a| Err(t.throw_object(t.non_null(a.object(1))?))),
     ("park", "(ZJ)V", park),
-    ("unpark", "(Ljava/lang/Object;)V", |_, a| Ok(a.object(1).map_or((), threads::unpark).into())),
+    ("unpark", "(Ljava/lang/Object;)V", |_, a| {
+        a.object(1).into_iter().for_each(threads::unpark);
+        Ok(().into())
+    }),
     ("getLoadAverage0", "([DI)I", load_average),
 ];
 

@@ -24,8 +24,9 @@ impl MethodVerifier<'_, '_> {
             Ldc2(index) => _ = self.constant_operand(index, true)?,
             TableSwitch(switch) | LookupSwitch(switch) => self.check_switch(switch, bci)?,
             GetStatic(index) | PutStatic(index) | GetField(index) | PutField(index) => {
-                if !matches!(self.file.pool().get(index), Some(Constant::Field { .. })) {
-                    return Err(wrong_constant(index, "a field"));
+                match self.file.pool().get(index) {
+                    Some(Constant::Field { .. }) => {}
+                    _ => return Err(wrong_constant(index, "a field")),
                 }
             }
             Invoke(invocation, index) => self.check_invoke(invocation, index, bci)?,

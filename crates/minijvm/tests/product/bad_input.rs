@@ -31,9 +31,11 @@ fn bad_class_files() {
         ("Main.class", &fs::read(packaged).unwrap(), "wrong folder for its package; move it to a/Main.class"),
         ("Main.class/inside", b"", "Is a directory"),
     ] {
-        assert_refused(minijvm().current_dir(&folder_with(&[(file, content)])).arg("Main.class"), cause);
+        let folder = folder_with(&[(file, content)]);
+        assert_refused(minijvm().current_dir(&folder).arg("Main.class"), cause);
     }
-    assert_refused(minijvm().current_dir(&folder_with(&[("Copy.class", good)])).arg("Copy.class"), "wrong file name");
+    let folder = folder_with(&[("Copy.class", good)]);
+    assert_refused(minijvm().current_dir(&folder).arg("Copy.class"), "wrong file name");
 }
 
 #[test]
