@@ -183,6 +183,14 @@ impl Context for Thread {
         self.runtime.host().load_with(self, loader, name)
     }
 
+    fn lock(&self, object: Handle) {
+        sync::lock(self, object);
+    }
+
+    fn unlock(&self, object: Handle) -> Result<()> {
+        sync::unlock(self, object)
+    }
+
     fn check_stack(&self) -> Result<()> {
         self.check_stack()
     }

@@ -8,7 +8,7 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{
     Args, Host, Intrinsic, Linked, MemberLayout, NativeFn, Result, Runtime, Thread, Value, sync,
 };
-use minijvm_loader::{Class, Loader, Method};
+use minijvm_loader::{Class, Method};
 
 use crate::fields::methods;
 use crate::{Jdk, Options, foreign, intrinsics, invoke, natives, threads, throwables};
@@ -76,13 +76,7 @@ impl Host for HostedJdk {
 
     fn load_with(&self, thread: &Thread, loader: Handle, name: &str) -> Result<Option<Handle>> {
         let arguments = [loader.into(), thread.new_string(&name.replace('/', "."))?.into()];
-        let load = || LOAD_CLASS.call(thread, &arguments).map(Value::object);
-        if Loader::is_parallel_capable(thread, loader) {
-            return load();
-        }
-        sync::lock(thread, loader);
-        let loaded = load();
-        sync::unlock(thread, loader).and(loaded)
+        LOAD_CLASS.call(thread, &arguments).map(Value::object)
     }
 
     fn new_throwable(&self, thread: &Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle> {

@@ -24,9 +24,12 @@ pub trait Context {
     fn registry(&self) -> &'static Registry;
     fn report(&self, event: Event);
 
-    /// Calls `loader.loadClass` for an internal name and returns the mirror. Unless the loader is parallel capable,
-    /// its monitor is held during the call.
+    /// Calls `loader.loadClass` for an internal name and returns the mirror.
     fn load_with(&self, loader: Handle, name: &str) -> Result<Option<Handle>>;
+
+    /// Enters and exits an object's monitor.
+    fn lock(&self, object: Handle);
+    fn unlock(&self, object: Handle) -> Result<()>;
 
     /// Throws `StackOverflowError` if the native stack is nearly full.
     fn check_stack(&self) -> Result<()>;

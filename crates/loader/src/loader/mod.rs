@@ -184,8 +184,19 @@ impl Loader {
         class.map(|class| self.record(context, class)).transpose()
     }
 
-    /// JVMS 5.3.2. A loader that answers with a class of another name has not found the class.
+    /// JVMS 5.3.2. A loader that is not parallel capable is locked until its answer is recorded, so that a thread
+    /// that waited for the lock doesn't ask again.
     fn load_in_java(self, context: &dyn Context, object: Handle, name: &str) -> Result<Option<Class>> {
+        if Loader::is_parallel_capable(context, object) {
+            return self.ask(context, object, name);
+        }
+        context.lock(object);
+        let loaded = self.find_loaded(name).map_or_else(|| self.ask(context, object, name), |class| Ok(Some(class)));
+        context.unlock(object).and(loaded)
+    }
+
+    /// A loader that answers with a class of another name has not found the class.
+    fn ask(self, context: &dyn Context, object: Handle, name: &str) -> Result<Option<Class>> {
         let answer = context.load_with(object, name)?.map(Class::from_mirror);
         let answer = answer.filter(|class| class.name() == name && !class.is_primitive() && !class.is_hidden());
         let Some(class) = answer else { return Ok(None) };

@@ -87,7 +87,7 @@ impl Loader {
     }
 
     /// Whether a `ClassLoader` object locks per class name, so that the VM must not lock the whole of it.
-    pub fn is_parallel_capable(context: &dyn Context, object: Handle) -> bool {
+    pub(super) fn is_parallel_capable(context: &dyn Context, object: Handle) -> bool {
         object.raw().get_ref(context.registry().loader_fields().lock_map).is_some()
     }
 
