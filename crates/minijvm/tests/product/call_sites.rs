@@ -10,7 +10,9 @@ const GENERAL: &str = "-Dminijvm.directLinking=false";
 #[test]
 fn the_general_path_gives_the_expected_output() {
     let all = Fixture::all();
-    let fixtures: Vec<_> = all.iter().filter(|fixture| fixture.name.starts_with("call-sites/")).collect();
+    let can_run = |fixture: &&Fixture| jdks().iter().any(|jdk| fixture.release() <= jdk.version);
+    let fixtures: Vec<_> =
+        all.iter().filter(|fixture| fixture.name.starts_with("call-sites/")).filter(can_run).collect();
     assert!(!fixtures.is_empty());
     Fixture::compile_all(&fixtures);
     for jdk in jdks() {
