@@ -1,8 +1,9 @@
 //! The space below 4 GiB that holds shapes and root cells, in blocks of one size that owners hold.
 
+use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
-use std::{io, mem, ptr};
+use std::{mem, ptr};
 
 use parking_lot::Mutex;
 
@@ -69,7 +70,7 @@ impl Store {
         self.free_blocks.pop().unwrap_or_else(|| {
             if let Err(error) = self.reserve() {
                 // As when `malloc` fails for the rest of a class's metadata, the process cannot go on.
-                eprintln!("minijvm: no memory is left for class metadata: {error}");
+                _ = writeln!(io::stderr(), "minijvm: no memory is left for class metadata: {error}");
                 std::process::exit(1);
             }
             self.top += BLOCK_SIZE;

@@ -17,6 +17,9 @@ use crate::{Result, Runtime, Thrown};
 /// Native stack that stays free for C code, which doesn't check, and for throwing `StackOverflowError`.
 pub(crate) const NATIVE_MARGIN: usize = 96 << 10;
 
+/// A smaller request is raised to this, as HotSpot raises it, so that a thread can load and initialize classes.
+const SMALLEST_STACK: usize = 64 << 10;
+
 /// Ids that were used and are free again, and the highest that was ever given out.
 static IDS: Mutex<(Vec<u32>, u32)> = Mutex::new((Vec::new(), 0));
 
@@ -52,7 +55,7 @@ impl Thread {
     /// A thread that is not attached yet, with the Java stack that `-Xss` of `stack_size` bytes stands for.
     pub fn new(runtime: &'static Runtime, stack_size: usize) -> io::Result<Arc<Thread>> {
         // Twice the size lets a program recurse about as deep as in HotSpot's compiled code.
-        let stack = Stack::new(stack_size.saturating_mul(2))?;
+        let stack = Stack::new(stack_size.max(SMALLEST_STACK).saturating_mul(2))?;
         let (free, highest) = &mut *IDS.lock();
         let id = free.pop().unwrap_or_else(|| {
             *highest += 1;

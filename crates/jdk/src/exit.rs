@@ -1,5 +1,7 @@
 //! The end of the process.
 
+use std::io::{self, Write};
+
 use minijvm_interpreter::Thread;
 use parking_lot::Mutex;
 
@@ -29,6 +31,6 @@ pub(crate) fn halt(thread: &Thread, code: i32) -> ! {
 
 /// Ends the process for a failure so early that no exception can be made for it.
 pub(crate) fn fail_to_boot(reason: &str) -> ! {
-    eprintln!("Error occurred during initialization of VM\n{reason}");
+    _ = writeln!(io::stderr(), "Error occurred during initialization of VM\n{reason}");
     std::process::exit(1)
 }

@@ -9,6 +9,7 @@
 
 mod boot;
 mod boxing;
+mod bus_errors;
 mod discovery;
 mod embedding;
 mod exit;

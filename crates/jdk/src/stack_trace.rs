@@ -54,7 +54,7 @@ impl Place {
     }
 
     fn unpack(word: u64) -> Place {
-        // SAFETY: reflection hides `Throwable.backtrace`, so the word came from `pack`, and the backtrace keeps the
+        // SAFETY: only the VM writes `Throwable.backtrace`, so the word came from `pack`, and the backtrace keeps the
         // method's class alive.
         let method = unsafe { Method::from_bits(word & ((1 << Self::BCI_SHIFT) - 1) & !Self::HIDDEN_TOP) };
         Place { method, bci: (!method.is_native()).then_some((word >> Self::BCI_SHIFT) as u16) }

@@ -58,7 +58,7 @@ pub(crate) fn new(thread: &Thread, class: &str, message: &str, cause: Option<Han
 /// A new `StackOverflowError`. No constructor runs, since there is no stack for one.
 pub(crate) fn stack_overflow(thread: &Thread) -> Result<Handle> {
     if LAST_RESORT.get().is_none() {
-        exit::fail_to_boot("the stack is too small to start: raise -Xss");
+        exit::fail_to_boot("the stack of the thread that starts the VM is too small");
     }
     let error = STACK_OVERFLOW.allocate(thread)?;
     stack_trace::record(thread, error).map(|()| error)

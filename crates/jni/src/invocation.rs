@@ -1,6 +1,7 @@
 //! The invocation interface (`JavaVM`), through which threads that C started attach to the running VM.
 
 use std::cell::Cell;
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use minijvm_interpreter::Thread;
@@ -60,7 +61,7 @@ extern "C" fn JNI_GetCreatedJavaVMs(vms: Option<&mut *const JavaVm>, capacity: i
 
 /// Only the program that made a VM may destroy it, and that is never C.
 extern "C" fn destroy(_: &JavaVm) -> i32 {
-    eprintln!("minijvm: DestroyJavaVM is not supported");
+    _ = writeln!(io::stderr(), "minijvm: DestroyJavaVM is not supported");
     JNI_ERR
 }
 

@@ -29,6 +29,8 @@ fn catch_or_leave(site: Site) -> Option<Start> {
     // The operand stack is discarded. Its slots went stale during the call, and must not be taken for references now.
     (code.frame.locals..code.frame.size).for_each(|slot| fp.set(slot.into(), 0));
     thread.stack().set_position(site.ip(), fp);
+    // A handler that covers its own `athrow` is a loop with no jump and no call.
+    thread.mutator().safepoint();
     let mut exception = thread.take_exception()?;
     for catcher in code.catchers.iter().filter(|catcher| catcher.covers(&code.origins[index])) {
         match catches(site, catcher, exception) {

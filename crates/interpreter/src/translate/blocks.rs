@@ -2,6 +2,9 @@
 //!
 //! A block is an offset in a *context*: the return addresses that slots hold there. Code that is reached in two
 //! contexts is translated twice, which inlines `jsr` subroutines. Without them there is only context 0.
+//!
+//! Code that is reached with different numbers of values on the stack is translated for each number too. A stack map
+//! allows that: a long and two ints can both pass for two slots of `top`.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -33,9 +36,10 @@ struct Block {
 
 pub(super) struct Blocks {
     blocks: Vec<Block>,
-    /// The blocks of context 0 by offset, counted from 1; and the others.
+    /// The first block of context 0 at each offset, counted from 1.
     plain: Vec<u32>,
-    inlined: HashMap<(u16, u16), u32>,
+    /// The other blocks, by context, offset and number of values on the stack.
+    copies: HashMap<(u16, u16, usize), u32>,
     /// Lowest offset first, so the register form keeps the bytecode's order.
     pending: BinaryHeap<Reverse<(u16, BlockId)>>,
     /// The contexts from 1 on.
@@ -50,7 +54,7 @@ impl Blocks {
         Self {
             blocks: Vec::new(),
             plain: vec![0; bytecode_length],
-            inlined: HashMap::new(),
+            copies: HashMap::new(),
             pending: BinaryHeap::new(),
             contexts: Vec::new(),
             context_numbers: HashMap::new(),
@@ -79,10 +83,16 @@ impl Blocks {
         }))
     }
 
-    fn find_or_queue(&mut self, context: u16, bci: usize, stack: impl Iterator<Item = Kind>) -> Translated<BlockId> {
+    fn find_or_queue(
+        &mut self,
+        context: u16,
+        bci: usize,
+        stack: impl ExactSizeIterator<Item = Kind>,
+    ) -> Translated<BlockId> {
         let plain = self.plain.get_mut(bci).ok_or(MALFORMED)?;
         let bci = bci as u16;
-        let number = if context == 0 { plain } else { self.inlined.entry((context, bci)).or_default() };
+        let is_plain = context == 0 && (*plain == 0 || self.blocks[*plain as usize - 1].stack.len() == stack.len());
+        let number = if is_plain { plain } else { self.copies.entry((context, bci, stack.len())).or_default() };
         if *number == 0 {
             self.pending.push(Reverse((bci, BlockId(self.blocks.len() as u32))));
             self.blocks.push(Block { bci, context, stack: stack.collect(), position: 0 });

@@ -120,6 +120,8 @@ impl Translator {
             self.out.bci = bci as u16;
             let mut then = self.instruction(bytecode)?;
             if matches!(then, Then::Continue) && self.survey.is_label(self.next) && !self.inverting {
+                // The way to the next block comes after any store, so this bytecode's handlers must not cover it.
+                self.out.bci = self.next as u16;
                 then = self.go_to(self.next)?;
             }
             if !matches!(then, Then::Continue) {

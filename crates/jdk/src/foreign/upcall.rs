@@ -1,5 +1,6 @@
 //! Calls from C to a method handle.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use minijvm_classfile::{Kind, descriptor};
@@ -55,7 +56,7 @@ pub(super) extern "C" fn run(entry: usize, registers: &mut Registers, stack: *co
         let _scope = thread.mutator().scope();
         // Nothing can be thrown through C. The JDK's wrapper catches what it can, and also exits.
         if upcall.call(thread, registers, stack).is_err() {
-            eprintln!("Unrecoverable exception in an upcall: {}", throwables::report_pending(thread));
+            _ = writeln!(io::stderr(), "Unrecoverable exception in an upcall: {}", throwables::report_pending(thread));
             exit::halt(thread, 1);
         }
     };

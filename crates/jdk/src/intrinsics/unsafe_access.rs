@@ -10,6 +10,7 @@ use minijvm_interpreter::{LeafFn, Slots, Thread};
 use minijvm_loader::{Class, Method, Type};
 
 use super::{DONE, int, reference};
+use crate::bus_errors;
 
 /// Reads the operation, the type and the ordering from a name such as `getAndAddIntRelease`.
 pub(super) fn find(method: Method) -> Option<LeafFn> {
@@ -46,17 +47,17 @@ pub(super) fn find(method: Method) -> Option<LeafFn> {
         ("compareAndSet" | "weakCompareAndSet", "Reference") => {
             |t, a| int(base(t, a)??.compare_exchange_ref(a.long(2) as usize, a.object(3), a.object(4)).is_ok())
         }
-        ("compareAndSet" | "weakCompareAndSet", "Int") => {
-            |t, a| int(int_at(t, a)?.compare_exchange(a.int(3), a.int(4), SeqCst, SeqCst).is_ok())
-        }
-        ("compareAndSet" | "weakCompareAndSet", "Long") => {
-            |t, a| int(long_at(t, a)?.compare_exchange(a.long(3), a.long(4), SeqCst, SeqCst).is_ok())
-        }
+        ("compareAndSet" | "weakCompareAndSet", "Int") => |t, a| {
+            int(update(t, a, move |at: &AtomicI32| at.compare_exchange(a.int(3), a.int(4), SeqCst, SeqCst).is_ok())?)
+        },
+        ("compareAndSet" | "weakCompareAndSet", "Long") => |t, a| {
+            int(update(t, a, move |at: &AtomicI64| at.compare_exchange(a.long(3), a.long(4), SeqCst, SeqCst).is_ok())?)
+        },
         ("getAndSet", "Reference") => |t, a| reference(base(t, a)??.swap_ref(a.long(2) as usize, a.object(3))),
-        ("getAndSet", "Int") => |t, a| int(int_at(t, a)?.swap(a.int(3), SeqCst)),
-        ("getAndSet", "Long") => |t, a| Some(long_at(t, a)?.swap(a.long(3), SeqCst) as u64),
-        ("getAndAdd", "Int") => |t, a| int(int_at(t, a)?.fetch_add(a.int(3), SeqCst)),
-        ("getAndAdd", "Long") => |t, a| Some(long_at(t, a)?.fetch_add(a.long(3), SeqCst) as u64),
+        ("getAndSet", "Int") => |t, a| int(update(t, a, move |at: &AtomicI32| at.swap(a.int(3), SeqCst))?),
+        ("getAndSet", "Long") => |t, a| update(t, a, move |at: &AtomicI64| at.swap(a.long(3), SeqCst) as u64),
+        ("getAndAdd", "Int") => |t, a| int(update(t, a, move |at: &AtomicI32| at.fetch_add(a.int(3), SeqCst))?),
+        ("getAndAdd", "Long") => |t, a| update(t, a, move |at: &AtomicI64| at.fetch_add(a.long(3), SeqCst) as u64),
         _ => return None,
     })
 }
@@ -76,22 +77,26 @@ fn base(thread: &Thread, arguments: Slots) -> Option<Option<Ref>> {
     }
 }
 
+/// Runs a plain load, store or atomic update on the address that the arguments name. Declines after a bus error.
 #[inline(always)]
-fn address<T>(thread: &Thread, arguments: Slots) -> Option<*mut T> {
-    let start = base(thread, arguments)?.map_or(0, Ref::bits);
-    Some(std::ptr::with_exposed_provenance_mut(start.wrapping_add_signed(arguments.long(2)) as usize))
+fn access<T, R>(thread: &Thread, arguments: Slots, work: impl FnOnce(*mut T) -> R + Copy) -> Option<R> {
+    let offset = arguments.long(2) as usize;
+    match base(thread, arguments)? {
+        Some(base) => Some(work(base.address(offset).cast())),
+        // SAFETY: the callers' work is one access to memory.
+        None => unsafe { bus_errors::attempt(move || work(std::ptr::with_exposed_provenance_mut(offset))) },
+    }
 }
 
 fn get<T>(thread: &Thread, arguments: Slots) -> Option<T> {
     // SAFETY: Java vouches for the address, which is what makes the class unsafe.
-    Some(unsafe { address::<T>(thread, arguments)?.read_unaligned() })
+    access(thread, arguments, |at: *mut T| unsafe { at.read_unaligned() })
 }
 
 fn put<const SIZE: usize>(thread: &Thread, arguments: Slots) -> Option<u64> {
     let low_bytes = *arguments.long(3).to_le_bytes().first_chunk::<SIZE>()?;
     // SAFETY: as in `get`.
-    unsafe { address::<[u8; SIZE]>(thread, arguments)?.write(low_bytes) };
-    DONE
+    access(thread, arguments, move |at: *mut [u8; SIZE]| unsafe { at.write(low_bytes) }).and(DONE)
 }
 
 fn put_reference(thread: &Thread, arguments: Slots) -> Option<u64> {
@@ -99,12 +104,8 @@ fn put_reference(thread: &Thread, arguments: Slots) -> Option<u64> {
     DONE
 }
 
-fn int_at<'leaf>(thread: &Thread, arguments: Slots) -> Option<&'leaf AtomicI32> {
+#[inline(always)]
+fn update<Atomic, R>(thread: &Thread, arguments: Slots, work: impl FnOnce(&Atomic) -> R + Copy) -> Option<R> {
     // SAFETY: as in `get`.
-    Some(unsafe { AtomicI32::from_ptr(address(thread, arguments)?) })
-}
-
-fn long_at<'leaf>(thread: &Thread, arguments: Slots) -> Option<&'leaf AtomicI64> {
-    // SAFETY: as in `get`.
-    Some(unsafe { AtomicI64::from_ptr(address(thread, arguments)?) })
+    access(thread, arguments, move |at: *mut Atomic| work(unsafe { &*at }))
 }

@@ -123,7 +123,11 @@ pub(crate) fn expand(thread: &Thread, name: Handle) -> Result<()> {
 
 /// The descriptor of a member's type, which is a `MethodType`, a `Class` or already a `String`.
 fn descriptor(thread: &Thread, ty: Handle) -> Result<String> {
-    let of_mirror = |mirror| reflection::class_argument(thread, mirror).map(Class::descriptor);
+    // An ordinary class may have the very name that a hidden one was given, but none has a dot.
+    let unmistakable = |class: Class| {
+        if class.element().is_hidden() { class.descriptor().replace('+', ".") } else { class.descriptor() }
+    };
+    let of_mirror = |mirror| reflection::class_argument(thread, mirror).map(unmistakable);
     match Class::of_handle(ty).name() {
         "java/lang/String" => Ok(thread.string(ty)),
         "java/lang/Class" => of_mirror(Some(ty)),

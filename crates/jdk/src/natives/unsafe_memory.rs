@@ -10,6 +10,18 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Args, Result, Thread, Value};
 use minijvm_loader::{Class, Field};
 
+use crate::bus_errors;
+
+/// Runs `access`, and throws if it meets a bus error.
+///
+/// # Safety
+/// As for [`bus_errors::attempt`].
+unsafe fn attempt<T>(thread: &Thread, access: impl FnOnce() -> T + Copy) -> Result<T> {
+    // SAFETY: the caller's promise.
+    unsafe { bus_errors::attempt(access) }
+        .ok_or_else(|| thread.throw("java/lang/InternalError", "a fault occurred in an unsafe memory access operation"))
+}
+
 /// The address that the arguments at `index` and after it name. It is good until the next safepoint.
 fn address(args: Args, index: usize) -> *mut u8 {
     let offset = args.long(index + 1) as usize;
@@ -28,10 +40,13 @@ pub(super) fn get(thread: &Thread, args: Args, kind: Kind) -> Result<Value> {
     if let Some(field) = early_static(thread, args, kind) {
         return Ok(thread.get_static(field));
     }
+    if kind == Kind::Reference {
+        return Ok(thread.non_null(args.object(1))?.get_ref(thread.mutator(), args.long(2) as usize).into());
+    }
     let at = address(args, 1);
     // SAFETY: see the module's note.
-    let value = unsafe {
-        match kind {
+    unsafe {
+        attempt(thread, || match kind {
             Kind::Boolean => (at.read() != 0).into(),
             Kind::Byte => Value::Int(at.cast::<i8>().read().into()),
             Kind::Char => Value::Int(at.cast::<u16>().read_unaligned().into()),
@@ -39,13 +54,9 @@ pub(super) fn get(thread: &Thread, args: Args, kind: Kind) -> Result<Value> {
             Kind::Int => at.cast::<i32>().read_unaligned().into(),
             Kind::Long => at.cast::<i64>().read_unaligned().into(),
             Kind::Float => at.cast::<f32>().read_unaligned().into(),
-            Kind::Double => at.cast::<f64>().read_unaligned().into(),
-            Kind::Reference | Kind::Void => {
-                thread.non_null(args.object(1))?.get_ref(thread.mutator(), args.long(2) as usize).into()
-            }
-        }
-    };
-    Ok(value)
+            _ => at.cast::<f64>().read_unaligned().into(),
+        })
+    }
 }
 
 pub(super) fn put(thread: &Thread, args: Args, kind: Kind) -> Result<Value> {
@@ -53,20 +64,21 @@ pub(super) fn put(thread: &Thread, args: Args, kind: Kind) -> Result<Value> {
         thread.set_static(field, args.value(3, kind));
         return Ok(Value::Void);
     }
+    if kind == Kind::Reference {
+        thread.non_null(args.object(1))?.set_ref(args.long(2) as usize, args.object(3));
+        return Ok(Value::Void);
+    }
     let at = address(args, 1);
     // SAFETY: see the module's note.
     unsafe {
-        match kind {
+        attempt(thread, || match kind {
             Kind::Boolean | Kind::Byte => at.write(args.int(3) as u8),
             Kind::Char | Kind::Short => at.cast::<u16>().write_unaligned(args.int(3) as u16),
             Kind::Int => at.cast::<i32>().write_unaligned(args.int(3)),
             Kind::Long => at.cast::<i64>().write_unaligned(args.long(3)),
             Kind::Float => at.cast::<f32>().write_unaligned(args.float(3)),
-            Kind::Double => at.cast::<f64>().write_unaligned(args.double(3)),
-            Kind::Reference | Kind::Void => {
-                thread.non_null(args.object(1))?.set_ref(args.long(2) as usize, args.object(3));
-            }
-        }
+            _ => at.cast::<f64>().write_unaligned(args.double(3)),
+        })?;
     }
     Ok(Value::Void)
 }
@@ -88,14 +100,20 @@ fn exchange(thread: &Thread, args: Args, kind: Kind) -> Result<std::result::Resu
     let at = address(args, 1);
     Ok(match kind {
         Kind::Int => {
+            let (expected, new) = (args.int(3), args.int(4));
             // SAFETY: see the module's note.
-            let place = unsafe { AtomicI32::from_ptr(at.cast()) };
-            values(place.compare_exchange(args.int(3), args.int(4), SeqCst, SeqCst), Value::Int)
+            let outcome = unsafe {
+                attempt(thread, || AtomicI32::from_ptr(at.cast()).compare_exchange(expected, new, SeqCst, SeqCst))
+            };
+            values(outcome?, Value::Int)
         }
         Kind::Long => {
+            let (expected, new) = (args.long(3), args.long(4));
             // SAFETY: see the module's note.
-            let place = unsafe { AtomicI64::from_ptr(at.cast()) };
-            values(place.compare_exchange(args.long(3), args.long(4), SeqCst, SeqCst), Value::Long)
+            let outcome = unsafe {
+                attempt(thread, || AtomicI64::from_ptr(at.cast()).compare_exchange(expected, new, SeqCst, SeqCst))
+            };
+            values(outcome?, Value::Long)
         }
         _ => {
             let base = thread.non_null(args.object(1))?.raw();
@@ -127,22 +145,23 @@ pub(super) fn free(_: &Thread, args: Args) -> Result<Value> {
     Ok(Value::Void)
 }
 
-pub(super) fn fill(_: &Thread, args: Args) -> Result<Value> {
+pub(super) fn fill(thread: &Thread, args: Args) -> Result<Value> {
     // SAFETY: see the module's note.
-    unsafe { address(args, 1).write_bytes(args.int(4) as u8, args.long(3) as usize) };
-    Ok(Value::Void)
+    unsafe { attempt(thread, || address(args, 1).write_bytes(args.int(4) as u8, args.long(3) as usize)) }
+        .map(Value::from)
 }
 
 /// Copies between ranges that may overlap, then reverses the bytes of each element.
-pub(super) fn copy(args: Args, element_size: usize) -> Result<Value> {
+pub(super) fn copy(thread: &Thread, args: Args, element_size: usize) -> Result<Value> {
     let (source, target, size) = (address(args, 1), address(args, 3), args.long(5) as usize);
     // SAFETY: see the module's note.
-    let copied = unsafe {
-        std::ptr::copy(source, target, size);
-        std::slice::from_raw_parts_mut(target, size)
-    };
-    if element_size > 1 {
-        copied.chunks_exact_mut(element_size).for_each(<[u8]>::reverse);
+    unsafe {
+        attempt(thread, || {
+            std::ptr::copy(source, target, size);
+            if element_size > 1 {
+                std::slice::from_raw_parts_mut(target, size).chunks_exact_mut(element_size).for_each(<[u8]>::reverse);
+            }
+            Value::Void
+        })
     }
-    Ok(Value::Void)
 }

@@ -1,5 +1,6 @@
 //! How threads begin and end: the main one, those that Java starts, and those that C code attaches.
 
+use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
 use minijvm_heap::{Global, Handle};
@@ -52,7 +53,7 @@ pub(crate) fn create_main(thread: &Thread) -> Result<()> {
     GROUPS.get_or_init(|| Groups { system: Global::new(system), main: Global::new(main) });
     // On JDK 17, `System.initPhase1` adds it to its group.
     give_object(thread, Some("main"), main, false)?;
-    signals::start_dispatcher().map_err(|_| cannot_start(thread))
+    signals::set_up().map_err(|_| cannot_start(thread))
 }
 
 /// Gives a running thread its `java.lang.Thread`. The constructor finds that it is its own parent, and reads the
@@ -152,7 +153,10 @@ fn end(thread: &Thread) -> Option<Arc<Thread>> {
         && let Some(second) = thread.take_exception()
     {
         let (class, name) = (Class::of_handle(second).java_name(), object::name(thread, object));
-        eprintln!("\nException: {class} thrown from the UncaughtExceptionHandler in thread \"{name}\"");
+        _ = writeln!(
+            io::stderr(),
+            "\nException: {class} thrown from the UncaughtExceptionHandler in thread \"{name}\""
+        );
     }
     if EXIT.call(thread, &[object.into()]).is_err() {
         thread.take_exception();

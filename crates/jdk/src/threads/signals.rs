@@ -1,7 +1,7 @@
 //! Signals. A handler can do almost nothing, so it writes the signal's number to a pipe, and the Signal Dispatcher
 //! thread does the rest: a thread dump for SIGQUIT, and `Signal.dispatch` for those that Java code has asked for.
 
-use std::io::{self, PipeReader, Read};
+use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::IntoRawFd;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::{mem, ptr};
@@ -9,6 +9,7 @@ use std::{mem, ptr};
 use libc::{SIG_IGN, c_int, sighandler_t};
 
 use super::{dump, lifecycle, os};
+use crate::bus_errors;
 use crate::fields::methods;
 
 methods! { "jdk/internal/misc/Signal" { DISPATCH = "dispatch" "(I)V" } }
@@ -45,18 +46,25 @@ fn exchange_handler(signal: c_int, handler: Option<sighandler_t>) -> Option<sigh
 /// `Signal.handle0`: returns the previous handler, or `None` if the signal cannot be handled.
 pub(crate) fn handle(signal: c_int, handler: sighandler_t) -> Option<sighandler_t> {
     match signal {
-        libc::SIGFPE | libc::SIGILL | libc::SIGSEGV | libc::SIGQUIT => None,
+        libc::SIGBUS | libc::SIGFPE | libc::SIGILL | libc::SIGSEGV | libc::SIGQUIT => None,
         // Whoever started us asked for that, as `nohup` does.
         libc::SIGHUP | libc::SIGINT | libc::SIGTERM if exchange_handler(signal, None) == Some(SIG_IGN) => Some(SIG_IGN),
         _ => exchange_handler(signal, Some(handler)),
     }
 }
 
-pub(super) fn start_dispatcher() -> io::Result<()> {
+/// Installs the VM's own handlers, and starts the dispatcher.
+pub(super) fn set_up() -> io::Result<()> {
     let (reader, writer) = io::pipe()?;
     PIPE.store(writer.into_raw_fd(), Relaxed);
     os::spawn(DISPATCHER_STACK, || dispatch_forever(reader))?;
     exchange_handler(libc::SIGQUIT, Some(JAVA_HANDLER));
+    // The write that caused one of these fails too. Child processes would inherit `SIG_IGN`, but not a handler.
+    extern "C" fn disregard(_: c_int) {}
+    for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
+        exchange_handler(signal, Some(disregard as *const () as sighandler_t));
+    }
+    bus_errors::install_handler();
     Ok(())
 }
 
@@ -90,7 +98,7 @@ fn dispatch_forever(mut pipe: PipeReader) {
 
 /// With no memory left to run a handler, Ctrl-C must still end the program.
 fn give_up(signal: c_int) {
-    eprintln!("minijvm: cannot handle signal {signal}: out of memory");
+    _ = writeln!(io::stderr(), "minijvm: cannot handle signal {signal}: out of memory");
     if matches!(signal, libc::SIGHUP | libc::SIGINT | libc::SIGTERM) {
         exchange_handler(signal, Some(libc::SIG_DFL));
         raise(signal);

@@ -1,5 +1,7 @@
 //! Throwing, inspecting and clearing the pending exception.
 
+use std::io::{self, Write};
+
 use minijvm_interpreter::Value;
 
 use super::strings::new_string_from;
@@ -48,14 +50,14 @@ pub(crate) extern "C" fn describe(env: &Env) {
     env.try_run(|thread| {
         let Some(exception) = thread.take_exception() else { return Ok(()) };
         let name = thread.call_method(thread.non_null(thread.object())?, "getName", "()Ljava/lang/String;", &[])?;
-        eprint!("Exception in thread \"{}\" ", thread.string(thread.non_null(name.object())?));
+        _ = write!(io::stderr(), "Exception in thread \"{}\" ", thread.string(thread.non_null(name.object())?));
         thread.call_method(exception, "printStackTrace", "()V", &[]).map(drop)
     });
     clear(env);
 }
 
 pub(crate) extern "C" fn fatal_error(env: &Env, message: Text) -> ! {
-    eprintln!("FATAL ERROR in native method: {}", message.decoded().unwrap_or_default());
-    env.in_vm(|thread| thread.frames().for_each(|frame| eprintln!("\tat {}", frame.method())));
+    _ = writeln!(io::stderr(), "FATAL ERROR in native method: {}", message.decoded().unwrap_or_default());
+    env.in_vm(|thread| thread.frames().for_each(|frame| _ = writeln!(io::stderr(), "\tat {}", frame.method())));
     std::process::abort()
 }

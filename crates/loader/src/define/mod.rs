@@ -105,6 +105,8 @@ impl Loader {
         // The platform and application loaders read their share of the image in Java.
         let is_from_image = match origin {
             Origin::Image(_) => true,
+            // Its source is the name of its host, which a program chooses.
+            _ if definition.hidden.is_some() => false,
             Origin::Described(source) => self.is_built_in() && !self.is_boot() && source.starts_with("jrt:/"),
             Origin::Patch(_) | Origin::Unknown => false,
         };

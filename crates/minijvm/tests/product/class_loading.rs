@@ -52,3 +52,29 @@ fn a_class_with_instances_over_the_limit_is_refused() {
     assert_eq!(outcome.stdout, "class C7\n", "{outcome}");
     assert!(outcome.stderr.contains("LinkageError: instances of C8 would be over the limit of 4 MiB"), "{outcome}");
 }
+
+/// HotSpot links the handle, through which the hidden class's objects then pass for the other's.
+#[test]
+fn a_method_handle_does_not_take_a_hidden_class_for_its_namesake() {
+    let source = r#"import java.lang.invoke.*;
+    class H {}
+    class Hxxxxxxxxxxxxxxxxxxx { static void take(Hxxxxxxxxxxxxxxxxxxx it) {} }
+    public class Main {
+        static String file(String name) throws Exception {
+            return new String(Main.class.getResourceAsStream(name + ".class").readAllBytes(), "ISO-8859-1");
+        }
+        public static void main(String[] args) throws Exception {
+            var lookup = MethodHandles.lookup();
+            Class<?> hidden = lookup.defineHiddenClass(file("H").getBytes("ISO-8859-1"), true).lookupClass();
+            String blank = "Hxxxxxxxxxxxxxxxxxxx", name = hidden.getName().replace('/', '+');
+            Class<?> namesake = lookup.defineClass(file(blank).replace(blank, name).getBytes("ISO-8859-1"));
+            lookup.findStatic(namesake, "take", MethodType.methodType(void.class, namesake));
+            try {
+                lookup.findStatic(namesake, "take", MethodType.methodType(void.class, hidden));
+            } catch (NoSuchMethodException e) {
+                System.out.println("refused");
+            }
+        }
+    }"#;
+    assert_eq!(minijvm().arg("-cp").arg(compile(source)).arg("Main").succeed(), "refused\n");
+}

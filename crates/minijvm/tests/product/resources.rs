@@ -1,4 +1,4 @@
-//! Programs that run short of memory, address space or threads, and the thread dump that shows why one is stuck.
+//! Programs that run short of memory, address space, threads or disk, and the thread dump that shows why one is stuck.
 
 use std::process::Command;
 
@@ -6,10 +6,10 @@ use minijvm_testkit::{Fixture, Outcome, Run, compile, default_jdk, minijvm, mini
 
 use crate::files::ECHO;
 
-/// Runs `source` under `ulimit -v`.
-fn with_address_space(kib: usize, flags: &[&str], source: &str) -> Outcome {
+/// Runs `source` from a shell, after the command `setup`.
+fn after(setup: &str, flags: &[&str], source: &str) -> Outcome {
     let mut shell = Command::new("sh");
-    shell.arg("-c").arg(format!("ulimit -v {kib} && exec \"$@\"")).arg("sh").arg(minijvm_path());
+    shell.arg("-c").arg(format!("{setup} && exec \"$@\"")).arg("sh").arg(minijvm_path());
     shell.arg("--java-home").arg(&default_jdk().home).args(flags).arg("-cp").arg(compile(source)).arg("Main").run()
 }
 
@@ -20,7 +20,7 @@ fn the_heap_limit_fits_a_limited_address_space() {
         try { System.out.println(new long[1 << 29].length); } catch (OutOfMemoryError e) { System.out.println(e); }
     } }";
     for flags in [&[][..], &["-Xmx16g"]] {
-        let outcome = with_address_space(4 << 20, flags, source);
+        let outcome = after("ulimit -v 4194304", flags, source);
         assert_eq!(outcome.stdout, "true\njava.lang.OutOfMemoryError: Java heap space\n", "{outcome}");
     }
 }
@@ -32,7 +32,7 @@ fn a_thread_that_cannot_start_is_an_error_that_the_program_can_catch() {
         try { huge.start(); } catch (OutOfMemoryError e) { System.out.println(huge.getState() + " " + e.getMessage()); }
         new Thread(() -> System.out.println("others still start")).start();
     } }"#;
-    let outcome = with_address_space(4 << 20, &[], source);
+    let outcome = after("ulimit -v 4194304", &[], source);
     assert!(outcome.stdout.starts_with("NEW unable to create native thread"), "{outcome}");
     assert!(outcome.stdout.ends_with("others still start\n"), "{outcome}");
 }
@@ -43,6 +43,59 @@ fn a_tiny_heap_works_or_is_refused_by_name() {
     assert_eq!(run("-Xmx2m").stdout, "[fits]\n");
     let refused = run("-Xmx100k");
     assert!(refused.code == 1 && refused.stderr.contains("-Xmx"), "{refused}");
+}
+
+#[test]
+fn a_tiny_stack_is_raised_to_one_that_works() {
+    let source = r#"public class Main { public static void main(String[] args) {
+        new Thread(null, () -> System.out.println(String.format("%d", 7)), "tiny", 1).start();
+    } }"#;
+    assert_eq!(minijvm().args(["-Xss1", "-cp"]).arg(compile(source)).arg("Main").succeed(), "7\n");
+}
+
+#[test]
+fn a_write_that_fails_does_not_end_the_program() {
+    let source = r#"import java.nio.file.*;
+    public class Main { public static void main(String[] args) throws Exception {
+        Thread failing = new Thread(() -> { throw new Error(); });
+        failing.setUncaughtExceptionHandler((thread, error) -> { throw new Error("the VM reports this one"); });
+        failing.start();
+        failing.join();
+        Path file = Files.createTempFile(null, null);
+        try { Files.write(file, new byte[1 << 20]); } catch (java.io.IOException e) { System.out.println("too large"); }
+        Files.delete(file);
+        // A child must still be ended by a closed pipe.
+        System.out.println(new ProcessBuilder("sh", "-c", "kill -PIPE $$").start().waitFor());
+    } }"#;
+    let outcome = after("ulimit -f 100 && exec 2>/dev/full", &[], source);
+    assert_eq!((outcome.code, outcome.stdout.as_str()), (0, "too large\n141\n"), "{outcome}");
+}
+
+#[test]
+fn a_truncated_mapped_file_is_an_error_in_java_and_a_message_in_c() {
+    let source = r#"import java.lang.invoke.*; import java.nio.*; import java.nio.channels.FileChannel;
+    public class Main { public static void main(String[] args) throws Exception {
+        var file = java.io.File.createTempFile("mapped", null);
+        var channel = new java.io.RandomAccessFile(file, "rw").getChannel();
+        file.delete();
+        MappedByteBuffer buffer = channel.map(FileChannel.MapMode.READ_WRITE, 0, 8192);
+        channel.truncate(0);
+        VarHandle ints = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.nativeOrder());
+        Runnable[] accesses = {
+            () -> buffer.get(1), () -> buffer.putLong(1, 1), () -> buffer.get(0, new byte[5000]),
+            () -> buffer.asIntBuffer().put(new int[100]), () -> ints.getAndAdd(buffer, 0, 1),
+            () -> ints.compareAndSet(buffer, 0, 0, 1),
+        };
+        for (Runnable access : accesses) {
+            try { access.run(); } catch (InternalError e) { System.out.print("fault "); }
+        }
+        channel.write(ByteBuffer.wrap(new byte[] {7}));
+        System.out.println(buffer.get(0));
+        new java.util.zip.Adler32().update(buffer);
+    } }"#;
+    let outcome = after("ulimit -c 0", &[], source);
+    assert_eq!(outcome.stdout, "fault ".repeat(6) + "7\n", "{outcome}");
+    assert!(outcome.code != 0 && outcome.stderr.contains("bus error in native code"), "{outcome}");
 }
 
 #[test]

@@ -20,8 +20,9 @@ const MAX_SLOTS: usize = 250;
 impl Lambda<'_> {
     pub(super) fn validate(&self, thread: &Thread) -> Result<Option<Valid>> {
         let caller = self.site.caller;
+        let is_too_wide = [self.target.descriptor, self.instantiated].iter().any(|it| parameter_slots(it) > MAX_SLOTS);
         // A hidden class cannot be named in the class that we would write.
-        if caller.is_hidden() || self.kind < INVOKE_VIRTUAL || parameter_slots(self.target.descriptor) > MAX_SLOTS {
+        if caller.is_hidden() || self.kind < INVOKE_VIRTUAL || is_too_wide {
             return Ok(None);
         }
         // Classes are resolved in the order of the static arguments. The JDK's own sites need no checking.
