@@ -25,10 +25,9 @@ fields! {
 
 /// Links an `invokedynamic` instruction (JVMS 5.4.3.6).
 pub(crate) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
-    match direct::link_call_site(thread, caller, index)? {
-        Some(linked) => Ok(linked),
-        None => upcalls::link_call_site(thread, caller, index),
-    }
+    direct::link_call_site(thread, caller, index)
+        .and_then(|linked| linked.map_or_else(|| upcalls::link_call_site(thread, caller, index), Ok))
+        .map_err(|_| upcalls::as_error(thread))
 }
 
 /// Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle` (JVMS 2.9.3).

@@ -11,6 +11,7 @@ use crate::reflection::OBJECT;
 use crate::{boxing, jdk, reflection};
 
 methods! {
+    "java/lang/BootstrapMethodError" { NEW_BOOTSTRAP_ERROR = "<init>" "(Ljava/lang/Throwable;)V" }
     "java/lang/invoke/MethodHandleNatives" {
         METHOD_TYPE = "findMethodHandleType" "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
         METHOD_HANDLE = "linkMethodHandleConstant"
@@ -87,6 +88,16 @@ impl Dynamic {
     }
 }
 
+/// Wraps the pending exception unless it is an `Error`. The JDK does that for what a bootstrap method throws, but not
+/// for what resolving its arguments does.
+pub(super) fn as_error(thread: &Thread) -> Thrown {
+    if thread.pending_exception().is_some_and(|exception| thread.registry().is_instance(exception, "java/lang/Error")) {
+        return Thrown;
+    }
+    let wrapped = NEW_BOOTSTRAP_ERROR.construct(thread, &[thread.take_exception().into()]);
+    wrapped.map_or(Thrown, |wrapped| thread.throw_object(wrapped))
+}
+
 /// Only `-Xverify:none` lets an instruction name the wrong kind of entry.
 fn bad_entry(thread: &Thread, caller: Class, index: u16) -> Thrown {
     thread.throw("java/lang/ClassFormatError", &format!("Invalid constant pool index {index} in class file {caller}"))
@@ -137,7 +148,7 @@ pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Resul
         }
         _ => {
             let constant = Dynamic::at(caller, index).ok_or_else(bad)?;
-            let value = constant.run(thread, [&CONSTANT, &CONSTANT_ON_17], None)?;
+            let value = constant.run(thread, [&CONSTANT, &CONSTANT_ON_17], None).map_err(|_| as_error(thread))?;
             if Kind::of(constant.descriptor) == Kind::Reference {
                 return Ok(value);
             }
