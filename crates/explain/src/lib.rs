@@ -9,6 +9,7 @@ pub mod deadlock;
 pub mod expect;
 pub mod inspect;
 mod journal;
+pub mod naming;
 mod record;
 pub mod report;
 pub mod terminal;

@@ -40,6 +40,14 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{ending}")
 }
 
+/// "A", "A and B", "A, B and C", or if there are more than `most`, "A, B and 7 more".
+pub fn listed(names: &[impl AsRef<str>], most: usize) -> String {
+    let mut parts: Vec<_> = names.iter().take(most).map(|name| name.as_ref().to_owned()).collect();
+    parts.extend((names.len() > most).then(|| format!("{} more", names.len() - most)));
+    let last = parts.pop().unwrap_or_default();
+    if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
+}
+
 /// Rows of cells in aligned columns. Cells are made [`printable`], and a column with no text takes no room.
 #[derive(Default)]
 pub struct Table {
@@ -88,6 +96,12 @@ mod tests {
     #[test]
     fn control_characters_are_spelled_out() {
         assert_eq!(printable("a\x1b[2J\n\u{202e}é"), r"a\u{1b}[2J\n\u{202e}é");
+    }
+
+    #[test]
+    fn a_long_list_is_cut() {
+        let lists = [1, 2, 3, 5].map(|length| listed(&["A", "B", "C", "D", "E"][..length], 3));
+        assert_eq!(lists, ["A", "A and B", "A, B and C", "A, B, C and 2 more"]);
     }
 
     #[test]

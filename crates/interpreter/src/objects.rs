@@ -113,9 +113,14 @@ impl Thread {
 
     /// Tells the observer, and writes a static.
     pub fn set_static(&self, field: Field, value: Value) {
+        self.announce_store(field, value);
+        self.set_field(field.class().mirror(self.mutator()), field, value);
+    }
+
+    /// Tells the observer of a store that the caller is about to make.
+    pub fn announce_store(&self, field: Field, value: Value) {
         if self.is_watching(field.class()) {
             self.runtime().observer().static_write(self, field, value);
         }
-        self.set_field(field.class().mirror(self.mutator()), field, value);
     }
 }

@@ -49,7 +49,7 @@ impl Value {
     }
 
     /// As a slot holds it. A reference's bits are good until the next safepoint.
-    pub(crate) fn bits(self) -> u64 {
+    pub fn bits(self) -> u64 {
         match self {
             Value::Void => 0,
             Value::Int(value) => (value as u32).into(),

@@ -2,8 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
+use std::os::fd::AsFd;
 use std::path::PathBuf;
 
+use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 
 #[derive(clap::Args)]
@@ -17,6 +19,8 @@ pub struct OutputArgs {
 pub enum Output {
     Stdout,
     Stderr,
+    /// A copy of standard error, which stays open if the Java program closes `System.err`.
+    KeptStderr(File),
     File(PathBuf, File),
 }
 
@@ -30,6 +34,11 @@ impl OutputArgs {
 }
 
 impl Output {
+    pub fn kept_stderr() -> Result<Output> {
+        let copy = io::stderr().as_fd().try_clone_to_owned().context("cannot write to standard error")?;
+        Ok(Output::KeptStderr(copy.into()))
+    }
+
     /// Writes a whole report as it is. In a file it replaces what was there.
     pub fn write(&self, report: &str) -> Result<()> {
         self.deliver(report, &mut io::stdout(), &mut io::stderr())
@@ -37,8 +46,11 @@ impl Output {
 
     /// Writes a whole report that has ANSI styles. They reach only a terminal, and only if `NO_COLOR` allows.
     pub fn write_styled(&self, report: &str) -> Result<()> {
+        let plain = || anstream::adapter::strip_str(report).to_string();
         match self {
-            Output::File(..) => self.write(&anstream::adapter::strip_str(report).to_string()),
+            Output::File(..) => self.write(&plain()),
+            Output::KeptStderr(file) if AutoStream::choice(file) == ColorChoice::Never => self.write(&plain()),
+            Output::KeptStderr(_) => self.write(report),
             _ => self.deliver(report, &mut anstream::stdout(), &mut anstream::stderr()),
         }
     }
@@ -49,6 +61,7 @@ impl Output {
         match self {
             Output::Stdout => send(stdout).context("cannot write to standard output"),
             Output::Stderr => send(stderr).context("cannot write to standard error"),
+            Output::KeptStderr(file) => send(&mut &*file).context("cannot write to standard error"),
             Output::File(path, file) => {
                 empty(file).and_then(|()| send(&mut &*file)).with_context(|| format!("cannot write {}", path.display()))
             }

@@ -33,3 +33,15 @@ class Porous {
 
     static class Door { static int size() { return Part.size; } }
 }
+
+class Walled {
+    static final Walled ONLY = Factory.make();
+
+    static Walled another() { return new Fancy(); }
+
+    private static class Factory { static Walled make() { return new Inside.Plain(); } }
+
+    private static class Inside { static class Plain extends Walled { } }
+
+    private static class Fancy extends Inside.Plain { }
+}

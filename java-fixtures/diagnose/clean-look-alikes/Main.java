@@ -1,4 +1,5 @@
 // Each class here reads an unset static, or overwrites a store, on purpose.
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,6 +8,9 @@ public class Main {
         System.out.println(Counter.first + " " + Locked.size + " " + Delegating.size + " " + Returning.size);
         System.out.println(Default.seen + " " + (Self.only != null) + " " + Consumed.total + " " + Twice.level);
         System.out.println(Constant.FIRST.row + " " + Operation.PLUS.apply(2) + " " + Visiting.sum + " " + Tally.LAST);
+        new Offsets();
+        new Largest();
+        new Adding();
     }
 }
 
@@ -129,4 +133,38 @@ class Tally {
     static final int LAST = new Tally().number;
 
     final int number = ++issued;
+}
+
+class Offsets {
+    static int next;
+    static final int FIRST = next;
+    static { next += 4; }
+}
+
+class Largest {
+    static int where, most;
+    static {
+        for (int i = 0; i < 3; i++) {
+            if (i > most) {
+                where = i;
+                most = i;
+            }
+        }
+    }
+}
+
+class Adding {
+    static int total;
+    static {
+        add();
+        total *= 2;
+    }
+
+    static void add() {
+        try {
+            MethodHandles.lookup().findStaticVarHandle(Adding.class, "total", int.class).getAndAdd(7);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
 }

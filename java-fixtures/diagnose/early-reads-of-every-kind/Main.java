@@ -6,6 +6,8 @@ public class Main {
     public static void main(String[] args) {
         System.out.println(Forward.twice + " " + Reflected.seen + " " + Handled.seen + " " + Handled.seenToo);
         System.out.println(Key.BRASS.door.key + " " + Limits.ALL + " " + Switching.seen + " " + Logging.first);
+        new Choosing();
+        new Stepping();
     }
 }
 
@@ -90,4 +92,19 @@ class Logging {
     }
 
     static void configure() { verbose = true; }
+}
+
+class Choosing {
+    static String mode = Choosing.debug ? "debug" : "release";
+    static boolean debug = true;
+}
+
+class Stepping {
+    static int level, seen;
+    static { for (int i = 0; i < 2; i++) step(i); }
+
+    static void step(int i) {
+        if (i == 0) seen = level + 1;
+        else level = 9;
+    }
 }

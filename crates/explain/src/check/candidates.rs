@@ -1,24 +1,30 @@
 //! Which classes can be the first one touched, from their class files alone.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
 use minijvm_classfile::bytecode::{Instruction, Invocation, instructions};
 use minijvm_classfile::{Access, ClassFile, Constant};
 use minijvm_loader::source::{ClassPath, SourceError};
 
+use super::cycles::Cycles;
+use crate::naming::dotted;
 use crate::report::NotChecked;
 
 /// The kinds of method handle that initialize a class: `getStatic`, `putStatic`, `invokeStatic`, `newInvokeSpecial`.
 const INITIALIZING_HANDLES: [u8; 4] = [2, 4, 6, 8];
+const DEEPEST_NESTING: usize = 64;
 
 /// The classes that have or inherit a `<clinit>`, by names with dots.
 #[derive(Default)]
 pub(super) struct Candidates {
     /// Those that any code could touch.
     pub open: Vec<String>,
-    /// The private, anonymous, local and synthetic ones, each with the classes that refer to it.
-    pub restricted: BTreeMap<String, BTreeSet<String>>,
+    /// The private, anonymous, local and synthetic ones, and those nested in such a class.
+    pub restricted: Vec<String>,
+    /// Each restricted class in their packages, with or without a `<clinit>`, and the classes that refer to it.
+    referrers: HashMap<String, Vec<String>>,
     pub unreadable: Vec<NotChecked>,
 }
 
@@ -48,24 +54,36 @@ impl Candidates {
             match outlines.get(name)?.as_ref().map(|outline| outline.is_restricted).map_err(String::clone) {
                 Err(reason) => candidates.unreadable.push(NotChecked { class: dotted(name), reason }),
                 Ok(_) if !outlines.runs_an_initializer(name)? => {}
-                Ok(true) => drop(candidates.restricted.insert(dotted(name), BTreeSet::new())),
+                Ok(true) => candidates.restricted.push(dotted(name)),
                 Ok(false) => candidates.open.push(dotted(name)),
             }
         }
         // Such a class can be reached only from its own package.
-        let packages: HashSet<_> = candidates.restricted.keys().map(|class| package(class).to_owned()).collect();
-        let neighbours = if packages.is_empty() { Vec::new() } else { class_path.class_names()? };
-        for name in neighbours.iter().filter(|name| packages.contains(package(&dotted(name)))) {
+        let packages: HashSet<_> = candidates.restricted.iter().map(|class| package(class)).collect();
+        let mut neighbours = if packages.is_empty() { Vec::new() } else { class_path.class_names()? };
+        neighbours.retain(|name| packages.contains(package(&dotted(name))));
+        for name in &neighbours {
+            if outlines.get(name)?.as_ref().is_ok_and(|outline| outline.is_restricted) {
+                candidates.referrers.insert(dotted(name), Vec::new());
+            }
+        }
+        for name in &neighbours {
             for touched in outlines.get(name)?.iter().flat_map(|outline| &outline.touches) {
-                // A class nested in the restricted one is reached only through it.
-                if let Some(referrers) = candidates.restricted.get_mut(&dotted(touched))
-                    && name.strip_prefix(touched.as_str()).is_none_or(|rest| !rest.is_empty() && !rest.starts_with('$'))
-                {
-                    referrers.insert(dotted(name));
-                }
+                candidates.referrers.entry(dotted(touched)).and_modify(|referrers| referrers.push(dotted(name)));
             }
         }
         Ok(candidates)
+    }
+
+    /// Whether a class that any code can use leads to `class` without running the code of `other` or of its cycle.
+    pub fn can_precede(&self, class: &str, other: &str, cycles: &Cycles) -> bool {
+        let (mut pending, mut seen) = (vec![class], HashSet::new());
+        while let Some(current) = pending.pop() {
+            let Some(referrers) = self.referrers.get(current) else { return true };
+            pending
+                .extend(referrers.iter().map(String::as_str).filter(|by| !cycles.join(other, by) && seen.insert(*by)));
+        }
+        false
     }
 }
 
@@ -119,7 +137,6 @@ impl Outline {
             _ => None,
         });
         let supertypes = file.super_name().into_iter().chain(file.interface_names());
-        let nesting = file.inner_classes().find(|nested| pool.class_name(nested.inner) == Some(file.name()));
         Outline {
             supertypes: supertypes.clone().map(str::to_owned).collect(),
             is_interface: file.access().contains(Access::INTERFACE),
@@ -128,18 +145,22 @@ impl Outline {
                 .methods()
                 .iter()
                 .any(|it| !it.access.intersects(Access::ABSTRACT | Access::STATIC)),
-            is_restricted: file.access().contains(Access::SYNTHETIC)
-                || nesting
-                    .is_some_and(|it| it.outer.is_none() || it.access.intersects(Access::PRIVATE | Access::SYNTHETIC)),
+            is_restricted: is_restricted(file),
             touches: by_code.chain(by_handles).chain(supertypes).map(str::to_owned).collect(),
         }
     }
 }
 
-fn package(class: &str) -> &str {
-    class.rsplit_once('.').map_or("", |(package, _)| package)
+fn is_restricted(file: &ClassFile) -> bool {
+    let nesting = |name| file.inner_classes().find(|nested| file.pool().class_name(nested.inner) == Some(name));
+    let outwards = successors(nesting(file.name()), |nested| nesting(file.pool().class_name(nested.outer?)?));
+    // A damaged file can nest a class in itself.
+    let mut outwards = outwards.take(DEEPEST_NESTING);
+    file.access().contains(Access::SYNTHETIC)
+        || outwards
+            .any(|nested| nested.outer.is_none() || nested.access.intersects(Access::PRIVATE | Access::SYNTHETIC))
 }
 
-fn dotted(name: &str) -> String {
-    name.replace('/', ".")
+fn package(class: &str) -> &str {
+    class.rsplit_once('.').map_or("", |(package, _)| package)
 }

@@ -7,6 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::Runs;
 use crate::report::{Edge, Facts, Hazard, Note};
+use crate::terminal::listed;
 
 /// Which class's initialization asked for which, in any run.
 pub(super) struct Cycles {
@@ -73,7 +74,7 @@ impl Cycles {
         let mut notes: Vec<_> = cycle.iter().map(Edge::note).collect();
         let further: Vec<_> = entries.keys().copied().filter(|&entry| entry != one && entry != other).collect();
         if !further.is_empty() {
-            notes.push(Note::new(format!("other ways in: {}", further.join(", ")), &None));
+            notes.push(Note::new(format!("other ways in: {}", listed(&further, 3)), &None));
         }
         let first_touches = [one, other].iter().chain(&further).map(|entry| entries[entry].to_owned()).collect();
         let summary = format!("two threads that enter {one} and {other} at once can deadlock");

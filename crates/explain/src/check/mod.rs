@@ -43,27 +43,37 @@ impl Check {
         Ok(Check { candidates: Candidates::find(class_path, subjects)? })
     }
 
+    /// The subjects whose class files cannot be used.
+    pub fn unreadable(&self) -> &[NotChecked] {
+        &self.candidates.unreadable
+    }
+
     /// How often [`Runner::progress`] will be called.
     pub fn steps(&self) -> usize {
         self.candidates.open.len() + self.candidates.restricted.len()
     }
 
     pub fn run(self, runner: &Runner) -> io::Result<CheckReport> {
-        let Candidates { open, restricted, unreadable } = self.candidates;
-        let mut runs = runner.touch_all(&open)?;
+        let candidates = self.candidates;
+        let mut runs = runner.touch_all(&candidates.open)?;
 
         // Only the runs show the cycles, and a restricted class's own run can be the first to show its cycle.
-        let is_entry = |cycles: &Cycles, class: &String| restricted[class].iter().any(|by| !cycles.join(class, by));
         let cycles = Cycles::of(&runs);
         let (entries, inside): (Vec<_>, Vec<_>) =
-            restricted.keys().cloned().partition(|class| is_entry(&cycles, class));
+            candidates.restricted.iter().cloned().partition(|class| candidates.can_precede(class, class, &cycles));
         inside.iter().for_each(|_| (runner.progress)());
         runs.append(&mut runner.touch_all(&entries)?);
         let cycles = Cycles::of(&runs);
-        runs.retain(|class, _| !restricted.contains_key(class) || is_entry(&cycles, class));
+        runs.retain(|class, findings| {
+            // No program reaches a private class before the only class that refers to it.
+            let is_possible = |other: &str| candidates.can_precede(class, other, &cycles);
+            findings.triggered.retain(|other| is_possible(other));
+            findings.hazards.retain(|hazard| is_possible(&hazard.class));
+            is_possible(class)
+        });
 
         let mut report = merge(&runs);
-        report.not_checked.extend(unreadable);
+        report.not_checked.extend(candidates.unreadable);
         report.not_checked.sort_by(|a, b| a.class.cmp(&b.class));
         Ok(report)
     }

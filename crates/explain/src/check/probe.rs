@@ -11,6 +11,7 @@ use minijvm_jdk::{Vm, on_exit};
 use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
+use crate::naming::built_in_loader;
 use crate::report::{Edge, Facts, Hazard};
 use crate::vm::objects;
 use crate::{Recorder, deadlock};
@@ -69,9 +70,7 @@ pub fn probe(vm: &Vm, recorder: &'static Recorder, class: &str, timeout: Duratio
 }
 
 fn initialize(thread: &Thread, class: &str) -> Result<Value, Thrown> {
-    let loader =
-        thread.call_static("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;", &[])?;
-    let arguments = [thread.new_string(class)?.into(), true.into(), loader];
+    let arguments = [thread.new_string(class)?.into(), true.into(), built_in_loader(thread, "getSystemClassLoader")?];
     thread.call_static(
         "java/lang/Class",
         "forName",

@@ -22,6 +22,14 @@ const SERVICE_WAITS: [(&str, &str); 3] = [
 const POOL_WAITS: [(&str, &str); 2] =
     [("java/util/concurrent/ThreadPoolExecutor", "getTask"), ("java/util/concurrent/ForkJoinPool", "awaitWork")];
 
+/// What a thread waits for in these classes.
+const UNOWNED_WAITS: [(&str, &str); 4] = [
+    ("java/util/concurrent/ForkJoinTask", "a fork-join task"),
+    ("java/util/concurrent/CompletableFuture", "a future"),
+    ("java/util/concurrent/FutureTask", "a future"),
+    ("java/util/concurrent/locks/ReentrantReadWriteLock", "the readers of a lock to leave"),
+];
+
 struct Snapshot<'a> {
     /// The thread that looks, and owns the handles.
     viewer: &'a Thread,
@@ -84,7 +92,7 @@ impl Snapshot<'_> {
             }),
             wait if is_idle(thread, wait) => Activity::Idle,
             VmWait::Notification { object, timed: false } => {
-                let joined = self.with_object(object).filter(|_| is_in(thread, "java/lang/Thread", "join"));
+                let joined = self.with_object(object).filter(|_| is_in(thread, objects::THREAD, "join"));
                 let what = joined.map_or_else(|| unowned(thread), |joined| format!("{} to end", self.label(joined)));
                 waiting(Obstacle::Other(what), joined)
             }
@@ -100,7 +108,7 @@ impl Snapshot<'_> {
 
     /// The thread that holds the `java.util.concurrent` lock on which `thread` is parked.
     fn lock_owner(&self, thread: &Thread) -> Option<usize> {
-        let lock = objects::object_field(self.viewer, thread.object()?, "java/lang/Thread", "parkBlocker")?;
+        let lock = objects::object_field(self.viewer, thread.object()?, objects::THREAD, "parkBlocker")?;
         let holder = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
         self.with_object(objects::object_field(self.viewer, lock, holder, "exclusiveOwnerThread")?)
     }
@@ -136,16 +144,8 @@ fn is_idle(thread: &Thread, wait: VmWait) -> bool {
 fn unowned(thread: &Thread) -> String {
     let call = frames::jdk_call(thread).map(|method| frames::short_name(method.class().name(), method.name()));
     let call = call.unwrap_or_default();
-    if is_in(thread, "java/util/concurrent/ForkJoinTask", "") {
-        format!("a fork-join task, in {call}")
-    } else if ["CompletableFuture", "FutureTask"]
-        .iter()
-        .any(|it| is_in(thread, &format!("java/util/concurrent/{it}"), ""))
-    {
-        format!("a future, in {call}")
-    } else {
-        format!("a signal from another thread, in {call}")
-    }
+    let known = UNOWNED_WAITS.iter().find(|(class, _)| is_in(thread, class, ""));
+    format!("{}, in {call}", known.map_or("a signal from another thread", |(_, what)| what))
 }
 
 /// What `thread` needs `class` for. A lambda's body is a static method of the class that it is written in.

@@ -1,6 +1,7 @@
 //! From what every thread is doing at one instant to the hazard `deadlock`. It knows nothing of the VM.
 
 use crate::report::{BlockedThread, Edge, Facts, Hazard, Note, Place};
+use crate::terminal::listed;
 
 pub struct ThreadState {
     pub name: String,
@@ -122,7 +123,7 @@ fn deadlock(threads: &[ThreadState], cycle: &[usize], proven: bool) -> Deadlock 
     let mut classes: Vec<_> = members.iter().filter_map(|thread| thread.awaited_class()).collect();
     classes.sort_unstable();
     classes.dedup();
-    let summary = match classes.join(" and ") {
+    let summary = match listed(&classes, classes.len()) {
         names if names.is_empty() => format!("{} threads wait for each other forever", cycle.len()),
         names if proven => format!("the initialization of {names} can never finish"),
         names => format!("probable deadlock in the initialization of {names}"),

@@ -10,6 +10,7 @@ use minijvm_classfile::Kind;
 use minijvm_interpreter::{Thread, Thrown};
 use minijvm_loader::{Class, Loader, errors};
 
+use crate::naming::{built_in_loader, spellings};
 use crate::terminal::{ERROR, STRONG, Table, printable, styled};
 
 /// The report on one class.
@@ -56,18 +57,8 @@ fn find(thread: &Thread, name: &str) -> Result<Option<Class>, Thrown> {
     if let Some(kind) = "ZBCSIJFD".split_inclusive(|_| true).map(Kind::of).find(|kind| kind.name() == name) {
         return Ok(Some(thread.runtime().registry().primitive(kind)));
     }
-    let loader =
-        thread.call_static("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;", &[])?;
-    let loader = Loader::of(thread, loader.object())?;
-    let mut internal = name.replace('.', "/");
-    loop {
-        if let Some(class) = load_if_present(thread, loader, &internal)? {
-            return Ok(Some(class));
-        }
-        // Source code writes `Map.Entry` for `Map$Entry`.
-        let Some(slash) = internal.rfind('/') else { return Ok(None) };
-        internal.replace_range(slash..=slash, "$");
-    }
+    let loader = Loader::of(thread, built_in_loader(thread, "getSystemClassLoader")?.object())?;
+    spellings(name).find_map(|name| load_if_present(thread, loader, &name).transpose()).transpose()
 }
 
 fn load_if_present(thread: &Thread, loader: Loader, name: &str) -> Result<Option<Class>, Thrown> {

@@ -1,5 +1,7 @@
 //! The hazard `failed-init`: one exception, and everything that it took down.
 
+use std::time::Duration;
+
 use super::{ClassId, Journal, ThreadId};
 use crate::report::{Facts, Hazard, Note, Place};
 
@@ -30,11 +32,13 @@ pub(super) struct Failure {
     thrown: Thrown,
     /// The class that threw, then those that failed because of it.
     unusable: Vec<ClassId>,
+    /// When the last of them failed.
+    latest: Duration,
     /// How the class was reached, innermost first.
     reached_from: Vec<Place>,
     catches: Vec<Catch>,
-    /// The thread that the exception ended.
-    uncaught_in: Option<ThreadId>,
+    /// The name of the thread that the exception ended.
+    uncaught_in: Option<String>,
     later_uses: Vec<(ClassId, Option<Place>)>,
 }
 
@@ -46,13 +50,23 @@ struct Catch {
 
 impl Journal {
     /// The innermost initialization of `thread` fails. `earlier` is the failure whose exception `thrown` is or wraps.
-    pub fn fail(&mut self, thread: ThreadId, class: ClassId, thrown: Thrown, earlier: Option<FailureId>) -> FailureId {
-        let earlier = earlier.or_else(|| {
+    pub fn fail(
+        &mut self,
+        thread: ThreadId,
+        class: ClassId,
+        thrown: Thrown,
+        earlier: Option<FailureId>,
+        now: Duration,
+    ) -> FailureId {
+        // One exception object can be thrown again for a new reason, as the VM's spare `OutOfMemoryError` is.
+        let started = self.in_progress(thread).next_back().map(|attempt| attempt.start);
+        let earlier = earlier.filter(|it| Some(self.failures[it.0].latest) >= started).or_else(|| {
             let name = thrown.chain.iter().find_map(|exception| exception.strip_prefix(UNUSABLE))?;
             self.failure_where(|class| self.class(class).name == name)
         });
         if let Some(earlier) = earlier {
             self.failures[earlier.0].unusable.push(class);
+            self.failures[earlier.0].latest = now;
             return earlier;
         }
         let causes = self.in_progress(thread).rev().filter(|it| self.class(it.class).is_users || it.class == class);
@@ -60,7 +74,15 @@ impl Journal {
         reached_from.dedup();
         let (catches, later_uses) = Default::default();
         let unusable = vec![class];
-        self.failures.push(Failure { thrown, unusable, reached_from, catches, uncaught_in: None, later_uses });
+        self.failures.push(Failure {
+            thrown,
+            unusable,
+            latest: now,
+            reached_from,
+            catches,
+            uncaught_in: None,
+            later_uses,
+        });
         FailureId(self.failures.len() - 1)
     }
 
@@ -68,7 +90,7 @@ impl Journal {
         keep(&mut self.failures[failure.0].catches, Catch { at, is_users });
     }
 
-    pub fn leave_uncaught(&mut self, failure: FailureId, thread: ThreadId) {
+    pub fn leave_uncaught(&mut self, failure: FailureId, thread: String) {
         self.failures[failure.0].uncaught_in = Some(thread);
     }
 
@@ -104,13 +126,8 @@ impl Journal {
             catches.extend(failure.catches.last().map(|it| Some(it.at.clone())));
         }
         notes.extend(catches.iter().map(|at| Note::by("caught".to_owned(), at)));
-        match failure.uncaught_in {
-            Some(thread) => {
-                notes.push(Note::new(format!("uncaught in thread \"{}\"", self.thread_name(thread)), &None))
-            }
-            None if catches.is_empty() => notes.push(Note::new("never caught".to_owned(), &None)),
-            None => {}
-        }
+        let ended = failure.uncaught_in.as_ref();
+        notes.extend(ended.map(|thread| Note::new(format!("uncaught in thread \"{thread}\""), &None)));
 
         for (class, at) in &failure.later_uses {
             notes.push(Note::new(

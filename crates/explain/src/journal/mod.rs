@@ -52,7 +52,6 @@ pub struct ClassRecord {
 
 #[derive(Default)]
 struct ThreadRecord {
-    name: String,
     /// Indexes of the attempts in progress, outermost first.
     open: Vec<usize>,
     requests: Vec<loading::Request>,
@@ -61,7 +60,9 @@ struct ThreadRecord {
 /// One class's initialization.
 pub struct Attempt {
     pub class: ClassId,
-    pub thread: ThreadId,
+    thread: ThreadId,
+    /// What the thread was called at the time.
+    pub thread_name: String,
     pub cause: Cause,
     /// Innermost frame first. It is kept only for the classes that `--why` names.
     pub stack: Vec<Place>,
@@ -94,14 +95,6 @@ impl Journal {
         ThreadId(self.threads.len() - 1)
     }
 
-    pub fn name_thread(&mut self, thread: ThreadId, name: String) {
-        self.threads[thread.0].name = name;
-    }
-
-    pub fn thread_name(&self, thread: ThreadId) -> &str {
-        &self.threads[thread.0].name
-    }
-
     pub fn attempt(&self, class: ClassId) -> Option<&Attempt> {
         self.attempts.iter().find(|attempt| attempt.class == class)
     }
@@ -118,7 +111,15 @@ impl Journal {
     }
 
     /// `thread` takes on the initialization of `class` (JVMS 5.5, step 6).
-    pub fn claim(&mut self, thread: ThreadId, class: ClassId, cause: Cause, stack: Vec<Place>, start: Duration) {
+    pub fn claim(
+        &mut self,
+        thread: ThreadId,
+        thread_name: String,
+        class: ClassId,
+        cause: Cause,
+        stack: Vec<Place>,
+        start: Duration,
+    ) {
         if self.is_new_need(thread, class) {
             self.need(thread, class, cause.clone());
         }
@@ -126,7 +127,7 @@ impl Journal {
         let parent = open.last().copied();
         open.push(self.attempts.len());
         let outcome = Outcome::Unfinished;
-        self.attempts.push(Attempt { class, thread, cause, stack, outcome, parent, start, end: None });
+        self.attempts.push(Attempt { class, thread, thread_name, cause, stack, outcome, parent, start, end: None });
     }
 
     pub fn start_initializer(&mut self, class: ClassId) {
@@ -187,10 +188,12 @@ impl Journal {
             shown.push(Initialization {
                 class: class.name.clone(),
                 loader: loader_names[class.loader.0].clone(),
-                thread: self.thread_name(attempt.thread).to_owned(),
+                thread: attempt.thread_name.clone(),
                 thread_index: attempt.thread.0,
                 cause: attempt.cause.clone(),
                 parent,
+                is_parents_supertype: attempt.cause.is_supertype()
+                    && attempt.parent.is_some_and(|parent| is_shown(self.attempts[parent].class)),
                 order: orders.get(&attempt.class).copied(),
                 outcome: attempt.outcome,
                 start: attempt.start,

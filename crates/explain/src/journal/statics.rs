@@ -1,6 +1,6 @@
 //! The hazards `early-read` and `lost-write`, from the accesses to a class's statics while it is being initialized.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::{ClassId, Journal, ThreadId};
@@ -20,12 +20,14 @@ pub struct Static {
 pub struct Activation(pub Vec<(u64, u16)>);
 
 /// What the reading method does with the value.
-pub enum ReadUse {
-    /// It tests for the default value, and then runs the code at these offsets: `if (x == null) load();`.
-    Guard(Range<u16>),
-    /// It is `<clinit>`, and its next write is to another static: `static int a = C.b;`.
-    Copied,
-    Other,
+#[derive(Default)]
+pub struct ReadUse {
+    /// The offsets that it can still reach, if it is a method that may be called again.
+    pub ahead: Option<BTreeSet<u16>>,
+    /// The code that it runs after a test for the default value: `if (x == null) load();`.
+    pub guarded: Range<u16>,
+    /// Whether it is `<clinit>`, and computes another static from the value: `static int a = C.b;`.
+    pub is_copied: bool,
 }
 
 pub struct Read {
@@ -105,6 +107,17 @@ impl Statics {
         &mut states[field.slot]
     }
 
+    /// Drops the reads of an activation that makes the first store. One read that leads to the store shows that the
+    /// others expected the default value too: `last = n; n++;`.
+    fn excuse_reads(&mut self, field: Static, write: &Write) {
+        let reads = self.early_reads.iter().filter(|early| early.field == field).map(|early| &early.read);
+        let excused: Vec<_> =
+            reads.filter(|read| read.is_followed_by(write)).map(|read| read.activation.0.len()).collect();
+        self.early_reads.retain(|EarlyRead { field: other, read, .. }| {
+            *other != field || read.position_at(write).is_none() || !excused.contains(&read.activation.0.len())
+        });
+    }
+
     /// `class` is initialized, so its early reads that are no hazard yet will never be one.
     pub(super) fn forget(&mut self, class: ClassId) {
         if self.fields.remove(&class).is_some() {
@@ -114,16 +127,19 @@ impl Statics {
 }
 
 impl Read {
+    /// If the reading activation is still running at `write`: its offset, and whether it makes the store itself.
+    fn position_at(&self, write: &Write) -> Option<(u16, bool)> {
+        let (&(method, _), callers) = self.activation.0.split_last()?;
+        let (&(writer, offset), callees) = write.activation.0.strip_prefix(callers)?.split_first()?;
+        let is_ahead = self.usage.ahead.as_ref().is_none_or(|ahead| ahead.contains(&offset));
+        (writer == method && is_ahead).then_some((offset, callees.is_empty()))
+    }
+
     /// Whether the reader expected the default value, since it makes the field's first store itself.
     fn is_followed_by(&self, write: &Write) -> bool {
-        let Some((&(method, _), callers)) = self.activation.0.split_last() else { return false };
-        let Some([(writer, offset), callees @ ..]) = write.activation.0.strip_prefix(callers) else { return false };
-        *writer == method
-            && match &self.usage {
-                ReadUse::Guard(guarded) => callees.is_empty() || guarded.contains(offset),
-                ReadUse::Copied => false,
-                ReadUse::Other => callees.is_empty(),
-            }
+        let ReadUse { guarded, is_copied, .. } = &self.usage;
+        self.position_at(write)
+            .is_some_and(|(offset, is_writer)| guarded.contains(&offset) || (is_writer && !is_copied))
     }
 }
 
@@ -162,7 +178,7 @@ impl Journal {
         let is_own = self.in_progress(thread).next_back().is_some_and(|attempt| attempt.class == field.class);
         let statics = &mut self.statics;
         if !std::mem::replace(&mut statics.state(field).is_stored, true) {
-            statics.early_reads.retain(|early| early.field != field || !early.read.is_followed_by(&write));
+            statics.excuse_reads(field, &write);
         }
 
         let store = Store { name: write.name, value: write.value, at: write.at };

@@ -42,13 +42,6 @@ impl State {
         id
     }
 
-    /// The current thread's id, after bringing its name up to date.
-    pub fn named_thread(&mut self, thread: &Thread) -> ThreadId {
-        let id = self.thread();
-        self.journal.name_thread(id, objects::thread_name(thread, thread));
-        id
-    }
-
     pub fn known_class(&self, class: Class) -> Option<ClassId> {
         self.classes.get(&class.id()).copied()
     }

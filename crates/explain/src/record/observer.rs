@@ -8,7 +8,7 @@ use minijvm_loader::{Class, Event, Field, Method};
 
 use super::identities::State;
 use super::{Recorder, why};
-use crate::journal::{Author, Delegation, Read, ReadUse, Write};
+use crate::journal::{Author, Delegation, Read, Write};
 use crate::report::Outcome;
 use crate::vm::{bytecode, frames, objects};
 
@@ -40,8 +40,8 @@ impl Observer for Recorder {
         let stack =
             if is_asked_about { frames::visible(thread).map(frames::frame_place).collect() } else { Vec::new() };
         self.with_state(thread, |state| {
-            let (id, class) = (state.named_thread(thread), state.class(thread, class));
-            state.journal.claim(id, class, cause, stack, self.started.elapsed());
+            let (id, class) = (state.thread(), state.class(thread, class));
+            state.journal.claim(id, objects::thread_name(thread, thread), class, cause, stack, self.started.elapsed());
         });
     }
 
@@ -65,15 +65,15 @@ impl Observer for Recorder {
 
     fn initialization_finished(&self, thread: &Thread, class: Class, failure: Option<Handle>) {
         self.with_state(thread, |state| {
-            let id = state.thread();
+            let (id, now) = (state.thread(), self.started.elapsed());
             if let Some(exception) = failure {
                 let (failed, earlier) = (state.class(thread, class), state.failure(thread, exception));
-                let failure = state.journal.fail(id, failed, objects::thrown(thread, class, exception), earlier);
+                let failure = state.journal.fail(id, failed, objects::thrown(thread, class, exception), earlier, now);
                 state.blame(exception, failure);
                 self.has_failures.store(true, Relaxed);
             }
             let outcome = if failure.is_some() { Outcome::Failed } else { Outcome::Done };
-            state.journal.finish(id, outcome, self.started.elapsed());
+            state.journal.finish(id, outcome, now);
         });
     }
 
@@ -91,8 +91,9 @@ impl Observer for Recorder {
     fn static_read(&self, thread: &Thread, field: Field, value: Value) {
         self.with_state(thread, |state| {
             let (id, key) = (state.thread(), state.field(thread, field));
-            // A compile-time constant has its value without a store.
-            if !state.journal.read(key) || objects::bits(value) != 0 {
+            // A compile-time constant has its value without a store, and an `assert` that runs early is meant to be
+            // checked (JLS 14.10).
+            if !state.journal.read(key) || value.bits() != 0 || field.name() == "$assertionsDisabled" {
                 return;
             }
             let activation = frames::activation(thread);
@@ -102,7 +103,7 @@ impl Observer for Recorder {
             let usage = frames::from_user(thread).next().and_then(|it| bytecode::read_use(it.method(), it.bci()?));
             let read = Read {
                 activation,
-                usage: usage.unwrap_or(ReadUse::Other),
+                usage: usage.unwrap_or_default(),
                 value: objects::describe_value(thread, field.kind(), value),
                 at: frames::user_place(thread),
                 statement: frames::initializer_place(thread),
@@ -123,8 +124,8 @@ impl Observer for Recorder {
                 name: field.name().to_owned(),
                 value: objects::describe_value(thread, field.kind(), value),
                 at: frames::user_place(thread),
-                is_default: objects::bits(value) == 0,
-                changes: objects::bits(value) != objects::bits(old),
+                is_default: value.bits() == 0,
+                changes: value.bits() != old.bits(),
                 author,
             };
             state.journal.write(id, key, write);
@@ -139,8 +140,7 @@ impl Observer for Recorder {
         self.with_state(thread, |state| {
             let Some(step) = delegation_step(method) else {
                 if let Some(failure) = arguments.object(1).and_then(|exception| state.failure(thread, exception)) {
-                    let id = state.named_thread(thread);
-                    state.journal.leave_uncaught(failure, id);
+                    state.journal.leave_uncaught(failure, objects::thread_name(thread, thread));
                 }
                 return;
             };
@@ -170,7 +170,7 @@ impl Observer for Recorder {
 }
 
 fn is_uncaught_dispatch(method: Method) -> bool {
-    method.name() == "dispatchUncaughtException" && method.class().name() == "java/lang/Thread"
+    method.name() == "dispatchUncaughtException" && method.class().name() == objects::THREAD
 }
 
 /// Which of the two public steps of delegation `method` is. The JDK's own loaders take them under other names.

@@ -8,7 +8,9 @@ use minijvm_loader::{Class, Resolved};
 
 use super::identities::State;
 use crate::journal::{Attempt, Journal};
+use crate::naming::{dotted, spellings};
 use crate::report::{Note, Outcome, Why};
+use crate::terminal::listed;
 
 /// How many constants, or similar names, an answer lists.
 const NAMES_SHOWN: usize = 5;
@@ -45,17 +47,18 @@ pub(super) fn answer(state: &State, live: &[Class], class_path: &ClassPath, type
 }
 
 fn initialized(journal: &Journal, attempt: &Attempt) -> (&'static str, String, Vec<Note>) {
-    let verb = match attempt.outcome {
-        Outcome::Done => "was initialized",
-        Outcome::Failed => "failed to initialize",
-        Outcome::Unfinished => "is still being initialized",
+    let (status, verb) = match attempt.outcome {
+        Outcome::Done => ("initialized", "was initialized"),
+        Outcome::Failed => ("failed", "failed to initialize"),
+        Outcome::Unfinished => ("unfinished", "is still being initialized"),
     };
     let reason = match (attempt.cause.trigger, journal.parent_of(attempt)) {
         ("launch", _) => "as the main class".to_owned(),
+        ("vm", _) => "because the VM needed it".to_owned(),
         (relation, Some(subclass)) if attempt.cause.is_supertype() => format!("as a {relation} of {}", subclass.name),
         _ => format!("because of {}", attempt.cause.label()),
     };
-    ("initialized", format!("{verb} on thread \"{}\", {reason}", journal.thread_name(attempt.thread)), Vec::new())
+    (status, format!("{verb} on thread \"{}\", {reason}", attempt.thread_name), Vec::new())
 }
 
 fn not_initialized(class: Option<Class>, live: &[Class]) -> (&'static str, String, Vec<Note>) {
@@ -66,6 +69,9 @@ fn not_initialized(class: Option<Class>, live: &[Class]) -> (&'static str, Strin
         ("inherited-static", "its static is declared in a supertype", rule)
     } else if has_array {
         ("only-array", "only an array of it was made", "making an array loads its element type, and no more")
+    } else if class.is_some_and(Class::is_interface) {
+        let rule = "a class that implements an interface initializes it only if it declares a default method";
+        ("only-loaded", "it was only loaded", rule)
     } else {
         ("only-loaded", "it was only loaded", "class literals, casts, loadClass and the verifier initialize nothing")
     };
@@ -96,26 +102,24 @@ fn inherited_uses(class: Class, live: &[Class]) -> Vec<String> {
 
 fn never_loaded(journal: &Journal, class_path: &ClassPath, typed: &str) -> Why {
     // The answer stands without the class path, so one that cannot be read only makes it shorter.
-    let on_path = class_path.class_names().unwrap_or_default();
-    let found = on_path.iter().find(|name| names(typed, name));
+    let found = spellings(typed).find_map(|name| Some((class_path.find(&name).ok()??.bytes, dotted(&name))));
+    let class = found.as_ref().map_or(typed, |(_, name)| name).to_owned();
     let mut notes = Vec::new();
-    if let Some(name) = found {
-        let bytes = class_path.find(name).ok().flatten().map(|found| found.bytes);
-        let file = bytes.and_then(|bytes| ClassFile::parse(Cow::Owned(bytes)).ok());
-        notes.extend(file.as_ref().and_then(constants));
+    if let Some((bytes, _)) = found {
+        notes.extend(ClassFile::parse(Cow::Owned(bytes)).ok().as_ref().and_then(constants));
     } else {
         notes.push(Note::new("the class path has no class of that name".to_owned(), &None));
+        let on_path = class_path.class_names().unwrap_or_default();
         let simple = |name: &str| name.rsplit(['.', '$']).next().unwrap_or_default().to_lowercase();
         let loaded = journal.classes().map(|(_, record)| record.name.clone());
-        let known = on_path.iter().map(|name| name.replace('/', ".")).chain(loaded);
+        let known = on_path.iter().map(|name| dotted(name)).chain(loaded);
         let mut similar: Vec<_> = known.filter(|name| simple(name) == simple(typed)).collect();
         similar.sort();
         similar.dedup();
         if !similar.is_empty() {
-            notes.push(Note::new(format!("did you mean {}?", listed(&similar)), &None));
+            notes.push(Note::new(format!("did you mean {}?", listed(&similar, NAMES_SHOWN)), &None));
         }
     }
-    let class = found.map_or(typed.to_owned(), |name| name.replace('/', "."));
     let summary = format!("{class} was not initialized: it was never loaded");
     Why { class, loader: None, status: "never-loaded", summary, notes, stack: Vec::new() }
 }
@@ -123,12 +127,9 @@ fn never_loaded(journal: &Journal, class_path: &ClassPath, typed: &str) -> Why {
 fn constants(file: &ClassFile) -> Option<Note> {
     let fields = file.fields().iter().filter(|field| file.constant_value(field).is_some());
     let names: Vec<_> = fields.map(|field| file.member_name(field).to_owned()).collect();
-    let text =
-        format!("reading its compile-time constants ({}) leaves no trace: javac copies their values", listed(&names));
+    let text = format!(
+        "reading its compile-time constants ({}) leaves no trace: javac copies their values",
+        listed(&names, NAMES_SHOWN)
+    );
     (!names.is_empty()).then(|| Note::new(text, &None))
-}
-
-fn listed(names: &[String]) -> String {
-    let more = if names.len() > NAMES_SHOWN { ", ..." } else { "" };
-    names[..names.len().min(NAMES_SHOWN)].join(", ") + more
 }

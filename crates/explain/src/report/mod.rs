@@ -34,6 +34,8 @@ pub struct Initialization {
     pub cause: Cause,
     /// The nearest ancestor that is shown.
     pub parent: Option<usize>,
+    /// False for the interface of a lambda or a proxy, whose class is not shown.
+    pub is_parents_supertype: bool,
     /// Counts the shown `<clinit>` methods from 1, as they start.
     pub order: Option<usize>,
     pub outcome: Outcome,
@@ -88,7 +90,7 @@ impl Outcome {
 pub struct Why {
     pub class: String,
     pub loader: Option<String>,
-    /// `initialized`, `only-loaded`, `only-array`, `inherited-static` or `never-loaded`.
+    /// One of the statuses of `docs/reports.md`.
     pub status: &'static str,
     pub summary: String,
     pub notes: Vec<Note>,
@@ -167,7 +169,7 @@ impl Report {
     fn trigger_text(&self, initialization: &Initialization) -> String {
         let label = initialization.cause.label();
         match initialization.parent.map(|parent| &self.initializations[parent]) {
-            Some(subclass) if initialization.cause.is_supertype() && initialization.order.is_some() => {
+            Some(subclass) if initialization.is_parents_supertype && initialization.order.is_some() => {
                 format!("{label}, runs before {}", subclass.class)
             }
             _ => label,

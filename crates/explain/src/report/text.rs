@@ -1,7 +1,7 @@
 //! Reports for a terminal.
 
 use super::{CheckReport, Hazard, LoadedClass, Loading, Note, Outcome, Place, Report, Why, milliseconds, outline};
-use crate::terminal::{ERROR, FAINT, GOOD, PLACE, PLAIN, STRONG, Table, WARNING, counted, styled};
+use crate::terminal::{ERROR, FAINT, GOOD, PLACE, PLAIN, STRONG, Table, WARNING, counted, listed, styled};
 
 /// How many first touches a hazard names. JSON has them all.
 const FIRST_TOUCHES_SHOWN: usize = 3;
@@ -34,7 +34,8 @@ impl Report {
 
     fn tree(&self) -> String {
         let first = &self.initializations[0];
-        let threads = self.initializations.iter().any(|it| it.thread_index != first.thread_index);
+        let threads =
+            self.initializations.iter().any(|it| it.thread_index != first.thread_index || it.thread != first.thread);
         let loaders = self.initializations.iter().any(|it| it.loader != first.loader);
         let only_if = |shown: bool, text: &str| if shown { text.to_owned() } else { String::new() };
 
@@ -45,7 +46,7 @@ impl Report {
             table.row([
                 (if it.order.is_some() { STRONG } else { PLAIN }, format!("{lines}{}", it.class)),
                 (PLAIN, self.trigger_text(it)),
-                (PLACE, only_if(!it.cause.is_supertype(), &Place::source_of(&it.cause.at))),
+                (PLACE, only_if(!it.is_parents_supertype, &Place::source_of(&it.cause.at))),
                 (PLAIN, only_if(threads, &it.thread)),
                 (PLAIN, only_if(loaders, &it.loader)),
                 (PLAIN, it.order.map_or("-".to_owned(), |order| format!("#{order}"))),
@@ -93,9 +94,7 @@ impl Hazard {
     pub fn text(&self) -> String {
         let mut table = note_table(&self.brief_lines());
         if !self.first_touches.is_empty() {
-            let (named, others) = self.first_touches.split_at(self.first_touches.len().min(FIRST_TOUCHES_SHOWN));
-            let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-            table.row([(PLAIN, format!("first touch: {}{others}", named.join(", ")))]);
+            table.row([(PLAIN, format!("first touch: {}", listed(&self.first_touches, FIRST_TOUCHES_SHOWN)))]);
         }
         table.row([(FAINT, format!("help: {}", self.help()))]);
         headline(self.is_error(), &self.summary, self.kind()) + &table.render("  ")

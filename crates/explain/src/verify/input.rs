@@ -36,6 +36,12 @@ impl Input {
         Ok(Self { path: path.into(), root, names: Vec::from_iter(name), entry: None })
     }
 
+    /// One class of the jar or folder at `path`.
+    pub fn class_in(path: &Path, name: String, release: u32) -> Result<Self, SourceError> {
+        let entry = Some(Entry::open(path, release)?);
+        Ok(Self { path: path.into(), root: Some(path.into()), names: vec![name], entry })
+    }
+
     /// An entry whose path is no class name, as in `v1.2/A.class`, gives no bytes.
     pub(super) fn read(&self, name: &str) -> Result<Vec<u8>, SourceError> {
         match &self.entry {

@@ -10,13 +10,14 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Thread, Thrown, Value};
+use minijvm_interpreter::{Thread, Thrown};
 use minijvm_loader::Loader;
 use minijvm_loader::source::{ClassPath, SourceError};
 
 pub use input::Input;
 pub use report::Report;
 
+use crate::naming::built_in_loader;
 use abstract_methods::AbstractMethods;
 use stages::Subject;
 
@@ -34,7 +35,7 @@ struct Verifier<'t> {
     abstract_methods: AbstractMethods,
 }
 
-/// Verifies the inputs on a VM that was booted with `class_path`, which starts with their roots. `release` is the JDK's.
+/// Verifies the inputs on a VM that was booted with `class_path`, which has their roots. `release` is the JDK's.
 pub fn verify(
     thread: &Thread,
     inputs: &[Input],
@@ -70,10 +71,6 @@ pub fn verify(
     }
     verifier.abstract_methods.report(thread, &mut verifier.report);
     Ok(verifier.report.sorted())
-}
-
-fn built_in_loader(thread: &Thread, getter: &str) -> Result<Value, Thrown> {
-    thread.call_static("java/lang/ClassLoader", getter, "()Ljava/lang/ClassLoader;", &[])
 }
 
 /// A `URLClassLoader` beside the application loader. It lives as long as the current handle scope.

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::terminal::{ERROR, FAINT, GOOD, PLACE, PLAIN, STRONG, Table, WARNING, counted, printable, styled};
+use crate::naming::dotted;
+use crate::terminal::{ERROR, FAINT, GOOD, PLACE, PLAIN, STRONG, Table, WARNING, counted, listed, printable, styled};
 
 const JSON_VERSION: u32 = 1;
 
@@ -77,10 +78,6 @@ pub struct Report {
     warnings: Vec<String>,
 }
 
-pub(super) fn dotted(name: &str) -> String {
-    name.replace('/', ".")
-}
-
 impl Report {
     pub(super) fn note_missing(&mut self, absent: &str, referrer: &str) {
         let absent = dotted(absent);
@@ -139,13 +136,12 @@ impl Report {
     fn missing_text(&self) -> String {
         let mut table = Table::default();
         for (package, it) in &self.missing {
-            let names: Vec<_> = it.classes.iter().filter_map(|class| class.rsplit('.').next()).take(3).collect();
-            let more = if it.classes.len() > names.len() { ", ..." } else { "" };
+            let names: Vec<_> = it.classes.iter().filter_map(|class| class.rsplit('.').next()).collect();
             table.row([
                 (STRONG, if package.is_empty() { "(unnamed package)".into() } else { package.clone() }),
                 (PLAIN, counted(it.classes.len(), "class")),
                 (PLAIN, format!("used by {}", it.referenced_by.len())),
-                (FAINT, names.join(", ") + more),
+                (FAINT, listed(&names, 3)),
             ]);
         }
         match self.missing.values().map(|it| it.classes.len()).sum() {

@@ -8,8 +8,9 @@ use minijvm_linker::Loaded;
 use minijvm_linker::verify::{self, ClassId, Hierarchy, Unloadable, VerifyFailure};
 use minijvm_loader::{Class, Definition, Loader, errors};
 
-use super::report::{Failure, Problem, Stage, dotted};
+use super::report::{Failure, Problem, Stage};
 use super::{Input, Verifier};
+use crate::naming::dotted;
 use crate::vm::objects;
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,8 @@
 //! What the instructions at a frame's offset say about its intent.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use minijvm_classfile::MemberRef;
 use minijvm_classfile::bytecode::{Condition, Instruction, Invocation, decode, instructions};
 use minijvm_loader::Method;
@@ -16,27 +19,64 @@ pub fn static_member(method: Method, bci: u16) -> Option<MemberRef<'static>> {
     }
 }
 
-/// What `method` does with the static that it reads at `bci`.
+/// What `method` does with the static that it reads at `bci`, itself or through a call.
 pub fn read_use(method: Method, bci: u16) -> Option<ReadUse> {
     let code = method.code()?.bytecode;
-    let (Instruction::GetStatic(field), next) = decode(code, bci.into()).ok()? else { return None };
-    if let (Instruction::If(condition, target) | Instruction::IfNull(condition, target), after) =
-        decode(code, next).ok()?
-    {
-        let returns_early = || {
-            let before_target = instructions(code).take_while(|&(offset, _)| offset < target).last();
-            matches!(before_target, Some((_, Instruction::Return(_))))
-        };
-        return match condition {
-            Condition::NotEqual => Some(ReadUse::Guard(after as u16..target as u16)),
-            Condition::Equal if returns_early() => Some(ReadUse::Guard(target as u16..u16::MAX)),
-            _ => None,
-        };
+    let is_initializer = method.name() == "<clinit>";
+    let mut usage = ReadUse { ahead: if is_initializer { None } else { ahead(method, bci) }, ..ReadUse::default() };
+    if let (Instruction::GetStatic(field), next) = decode(code, bci.into()).ok()? {
+        usage.guarded = guarded(code, next).unwrap_or_default();
+        usage.is_copied = is_initializer && is_copied(code, field, next);
     }
-    let following = instructions(code).skip_while(|&(offset, _)| offset < next).map(|(_, instruction)| instruction);
-    let mut straight = following.take_while(|instruction| instruction.targets().next().is_none());
-    let next_write = straight.find_map(|it| if let Instruction::PutStatic(index) = it { Some(index) } else { None })?;
-    (method.name() == "<clinit>" && next_write != field).then_some(ReadUse::Copied)
+    Some(usage)
+}
+
+/// `bci`, and the offsets that a run of `method` can go on to from there.
+fn ahead(method: Method, bci: u16) -> Option<BTreeSet<u16>> {
+    let code = method.code()?;
+    let (mut reached, mut pending) = (BTreeSet::new(), vec![usize::from(bci)]);
+    while let Some(offset) = pending.pop() {
+        if reached.insert(offset as u16) {
+            let (instruction, next) = decode(code.bytecode, offset).ok()?;
+            let goes_on = instruction.falls_through() || matches!(instruction, Instruction::Jsr(_));
+            pending.extend(instruction.targets().chain(goes_on.then_some(next)));
+            let handlers = code.handlers().filter(|handler| handler.covers(offset));
+            pending.extend(handlers.map(|handler| usize::from(handler.target)));
+        }
+    }
+    Some(reached)
+}
+
+/// If the instruction at `test` compares with zero or null, the code that runs only for that value.
+fn guarded(code: &[u8], test: usize) -> Option<Range<u16>> {
+    let (Instruction::If(condition, target) | Instruction::IfNull(condition, target), after) =
+        decode(code, test).ok()?
+    else {
+        return None;
+    };
+    let returns_early = || {
+        let before_target = instructions(code).take_while(|&(offset, _)| offset < target).last();
+        matches!(before_target, Some((_, Instruction::Return(_))))
+    };
+    match condition {
+        Condition::NotEqual => Some(after as u16..target as u16),
+        Condition::Equal if returns_early() => Some(target as u16..u16::MAX),
+        _ => None,
+    }
+}
+
+/// Whether the expression that goes on at `from` ends in a store to a static other than `field`. The branches of a
+/// conditional expression meet with a value on the stack, so no statement starts where they do.
+fn is_copied(code: &[u8], field: u16, from: usize) -> bool {
+    let mut meeting = from;
+    for (offset, instruction) in instructions(code).skip_while(|&(offset, _)| offset < from) {
+        match instruction {
+            Instruction::PutStatic(stored) => return stored != field && (meeting == from || meeting == offset),
+            _ if instruction.targets().any(|target| target <= offset) => return false,
+            _ => meeting = instruction.targets().fold(meeting, usize::max),
+        }
+    }
+    false
 }
 
 /// Whether the handler at `bci` is a `catch`, and not a `finally` or the end of a `synchronized` block.

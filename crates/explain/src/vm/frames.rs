@@ -88,11 +88,17 @@ pub fn cause(thread: &Thread, class: Class, trigger: Trigger) -> Cause {
         bytecode::static_member(frame.method(), frame.bci()?).map(|member| short_name(member.class, member.name))
     };
     let through = || {
-        let method = jdk_call(thread).filter(|_| at.is_some() && is_users(class))?;
+        let is_api = |method: &Method| method.class().access().contains(Access::PUBLIC);
+        let method = jdk_call(thread).filter(is_api).filter(|_| at.is_some() && is_users(class))?;
         Some(short_name(method.class().name(), method.name()))
+    };
+    let is_source_launch = || {
+        let is_launcher = |frame: Frame| frame.method().class().package() == "com/sun/tools/javac/launcher";
+        at.is_none() && thread.frames().any(is_launcher)
     };
     let (trigger, member) = match trigger {
         Trigger::Launch => ("launch", None),
+        Trigger::Reflection if is_source_launch() => ("launch", None),
         Trigger::New => ("new", None),
         Trigger::GetStatic => ("getstatic", named()),
         Trigger::PutStatic => ("putstatic", named()),

@@ -8,6 +8,8 @@ use minijvm_loader::Class;
 use super::frames;
 use crate::journal::Thrown;
 
+pub const THREAD: &str = "java/lang/Thread";
+
 /// The most characters of a string that a report quotes.
 const LONGEST_QUOTE: usize = 60;
 /// A chain of causes can be a loop.
@@ -27,22 +29,14 @@ pub fn string_field(thread: &Thread, object: Handle, holder: &str, name: &str) -
     object_field(thread, object, holder, name).map(|string| thread.string(string))
 }
 
-/// The name of `subject`. Only the thread that boots the VM runs code before it has one.
+/// The name of `subject`. A virtual thread often has none, and goes by its id, as in `#21`.
 pub fn thread_name(thread: &Thread, subject: &Thread) -> String {
-    let name = subject.object().and_then(|object| string_field(thread, object, "java/lang/Thread", "name"));
+    let name = subject.object().and_then(|object| {
+        let name = string_field(thread, object, THREAD, "name")?;
+        Some(if name.is_empty() { format!("#{}", field(thread, object, THREAD, "tid")?.bits()) } else { name })
+    });
+    // Only the thread that boots the VM runs code before it has an object.
     name.unwrap_or_else(|| "main".to_owned())
-}
-
-/// A primitive's bits, or a reference's address, which is good until the next safepoint. A default value has none set.
-pub fn bits(value: Value) -> u64 {
-    match value {
-        Value::Void | Value::Ref(None) => 0,
-        Value::Int(int) => int as u64,
-        Value::Long(long) => long as u64,
-        Value::Float(float) => float.to_bits().into(),
-        Value::Double(double) => double.to_bits(),
-        Value::Ref(Some(object)) => object.raw().bits(),
-    }
 }
 
 pub fn describe_value(thread: &Thread, kind: Kind, value: Value) -> String {

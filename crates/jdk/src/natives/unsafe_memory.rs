@@ -97,6 +97,11 @@ fn exchange(thread: &Thread, args: Args, kind: Kind) -> Result<std::result::Resu
     fn values<T>(outcome: std::result::Result<T, T>, value: impl Fn(T) -> Value) -> std::result::Result<Value, Value> {
         outcome.map(&value).map_err(&value)
     }
+    if let Some(field) = early_static(thread, args, kind)
+        && thread.get_static(field).bits() == args.value(3, kind).bits()
+    {
+        thread.announce_store(field, args.value(4, kind));
+    }
     let at = address(args, 1);
     Ok(match kind {
         Kind::Int => {

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use minijvm_explain::check::{Check, Runner, probe};
 use minijvm_explain::{Recorder, Settings};
 use minijvm_jdk::{Jdk, Vm};
 use minijvm_loader::source::{ClassPath, Entry};
 
 use super::FINDINGS;
+use super::input::{Input, find_class};
 use crate::output::{Output, OutputArgs};
 use crate::program::class_file;
 use crate::settings::VmArgs;
@@ -54,18 +55,16 @@ enum Format {
     Sarif,
 }
 
-/// One input: the folder or jar that it adds to the class path, and the one class that it names.
-struct Input {
+/// The classes of one input: the folder or jar that it adds to the class path, and the one class that it names.
+struct Subjects {
     root: Option<PathBuf>,
     class: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<i32> {
     let (jdk, mut options) = (args.vm.jdk()?, args.vm.options()?);
-    let inputs: Vec<_> = args.inputs.iter().map(|input| Input::of(input, &jdk)).collect::<Result<_>>()?;
-    if options.class_path.is_empty() && inputs.iter().any(|input| input.root.is_none()) {
-        options.class_path.push(".".into());
-    }
+    let inputs = Input::all(&args.inputs, &mut options.class_path)?;
+    let inputs: Vec<_> = inputs.into_iter().map(|input| Subjects::of(input, &jdk)).collect::<Result<_>>()?;
     options.class_path.splice(0..0, inputs.iter().filter_map(|input| input.root.clone()));
     if let Some((class, findings)) = env::var(FIRST_TOUCH).ok().zip(env::var_os(FINDINGS_FILE)) {
         return vm_thread::run(|| {
@@ -95,40 +94,38 @@ pub fn run(args: Args) -> Result<i32> {
     Ok(if report.hazards.is_empty() { 0 } else { FINDINGS })
 }
 
-impl Input {
-    fn of(typed: &str, jdk: &Jdk) -> Result<Input> {
-        let path = Path::new(typed);
-        if path.is_file() && typed.ends_with(".class") {
-            let located = class_file::locate(path, jdk)?;
-            Ok(Input { root: Some(located.root), class: Some(located.name.replace('.', "/")) })
-        } else if typed.ends_with(".java") {
-            bail!("{typed} is a source file; compile it with `javac -d classes {typed}`, and check that folder")
-        } else if path.exists() {
-            Ok(Input { root: Some(path.into()), class: None })
-        } else if typed.contains('/') || typed.ends_with(".jar") || typed.ends_with(".class") {
-            bail!("{typed} does not exist; check the file's name and the working folder")
-        } else {
-            Ok(Input { root: None, class: Some(typed.replace('.', "/")) })
-        }
+impl Subjects {
+    fn of(input: Input, jdk: &Jdk) -> Result<Subjects> {
+        Ok(match input {
+            Input::File(path) if path.is_file() && path.extension().is_some_and(|it| it == "class") => {
+                let located = class_file::locate(&path, jdk)?;
+                Subjects { root: Some(located.root), class: Some(located.name) }
+            }
+            Input::File(path) => Subjects { root: Some(path), class: None },
+            Input::Class(name) => Subjects { root: None, class: Some(name) },
+        })
     }
 }
 
-fn plan(inputs: &[Input], class_path: &ClassPath, jdk: &Jdk) -> Result<Check> {
-    let mut subjects = Vec::new();
+fn plan(inputs: &[Subjects], class_path: &ClassPath, jdk: &Jdk) -> Result<Check> {
+    let mut names = Vec::new();
     for input in inputs {
         if let Some(class) = &input.class {
-            let name = class.replace('/', ".");
-            ensure!(class_path.find(class)?.is_some(), "{name} is not a file, a folder or a class on the class path");
-            subjects.push(class.clone());
+            names.push(find_class(class_path, class)?.0);
         } else if let Some(root) = &input.root {
             let classes = Entry::open(root, jdk.version)?.class_names()?;
             ensure!(!classes.is_empty(), "{} holds no class files", root.display());
-            subjects.extend(classes);
+            names.extend(classes);
         }
     }
-    subjects.sort_unstable();
-    subjects.dedup();
-    Ok(Check::plan(class_path, &subjects)?)
+    names.sort_unstable();
+    names.dedup();
+    let check = Check::plan(class_path, &names)?;
+    // Otherwise the wrong folder would pass as free of hazards.
+    if let unreadable @ [first, ..] = check.unreadable() {
+        ensure!(unreadable.len() < names.len(), "no class can be checked, such as {}: {}", first.class, first.reason);
+    }
+    Ok(check)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<i32> {
     let Some(program) = args.program.prepare()? else { return Ok(0) };
     let expected = args.expect.as_deref().map(read_file).transpose()?.map(|file| expect::parse(&file));
     let class_path = if args.why.is_empty() { ClassPath::default() } else { class_path(&program.options)? };
-    let output = args.output.open(Output::Stderr)?;
+    let output = args.output.open(Output::kept_stderr()?)?;
     let recorder =
         Recorder::start(Settings { all: args.all, why: args.why, class_path, loaders: args.loaders, expected });
     let (format, deny) = (args.format, args.deny);

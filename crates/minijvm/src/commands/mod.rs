@@ -1,8 +1,9 @@
-//! The subcommands. Each module has an `Args` for clap and a `run` that returns the exit code.
+//! The subcommands. Each has a module with an `Args` for clap and a `run` that returns the exit code.
 
 mod check;
 mod explain;
 mod generate;
+mod input;
 mod inspect;
 mod run;
 mod verify;

@@ -1,12 +1,12 @@
 //! `minijvm verify`: links classes eagerly and reports what would fail at run time.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
-use minijvm_explain::verify::{Input, verify};
+use minijvm_explain::verify::{self, verify};
 use minijvm_jdk::Vm;
+use minijvm_loader::source::ClassPath;
 
 use super::FINDINGS;
+use super::input::{Input, find_class};
 use crate::output::{Output, OutputArgs};
 use crate::settings::VmArgs;
 use crate::{progress, vm_thread};
@@ -14,10 +14,10 @@ use crate::{progress, vm_thread};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// The jars, folders and class files to verify; give their dependencies with -cp
+    /// Jars, folders, class files, or names of classes on the class path. Give their dependencies with -cp
     #[arg(value_name = "INPUT", required = true, value_hint = clap::ValueHint::AnyPath)]
-    inputs: Vec<PathBuf>,
-    /// The form of the report
+    inputs: Vec<String>,
+    /// The report's format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     #[command(flatten)]
@@ -33,15 +33,27 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<i32> {
-    let release = args.vm.jdk()?.version;
-    let inputs = args.inputs.iter().map(|path| Input::open(path, release)).collect::<Result<Vec<_>, _>>()?;
-    let mut roots: Vec<_> = inputs.iter().filter_map(|input| input.root.clone()).collect();
+    let (release, mut options) = (args.vm.jdk()?.version, args.vm.options()?);
+    let (mut inputs, mut roots) = (Vec::new(), Vec::new());
+    for input in Input::all(&args.inputs, &mut options.class_path)? {
+        match input {
+            Input::File(path) => {
+                let input = verify::Input::open(&path, release)?;
+                roots.extend(input.root.clone());
+                inputs.push(input);
+            }
+            Input::Class(typed) => {
+                let class_path = ClassPath::open(&options.class_path, release)?;
+                let (name, origin) = find_class(&class_path, &typed)?;
+                inputs.push(verify::Input::class_in(origin, name, release)?);
+            }
+        }
+    }
     roots.dedup();
     for root in &roots {
         let shown = root.display().to_string();
         ensure!(!shown.contains(':'), "{shown} cannot be on a class path, because its name has a `:`; rename it");
     }
-    let mut options = args.vm.options()?;
     options.class_path.splice(..0, roots);
     // The inputs' own loader would be their code.
     options.properties.retain(|(name, _)| name != "java.system.class.loader");

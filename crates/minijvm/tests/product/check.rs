@@ -53,6 +53,13 @@ fn a_missing_class_or_a_damaged_one_is_not_a_hazard() {
 }
 
 #[test]
+fn the_wrong_folder_does_not_pass() {
+    let class = fs::read(fixture("constructor-write-lost").classes().join("Ticket.class")).unwrap();
+    let outcome = minijvm().arg("check").arg(folder_with(&[("classes/Ticket.class", class)]).path()).run();
+    assert!(outcome.code == 2 && outcome.stderr.contains("name the folder above the package"), "{outcome}");
+}
+
+#[test]
 fn an_input_is_a_jar_a_class_file_or_a_class_name() {
     let (classes, folder) = (fixture("first-touch-decides-result").classes(), tempfile::tempdir().unwrap());
     jar(&folder.path().join("units.jar"), "", &classes);

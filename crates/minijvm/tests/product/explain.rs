@@ -137,6 +137,74 @@ fn json_has_the_fixed_fields() {
     );
 }
 
+/// The JSON report on the class `Main` of `source`.
+fn json_for(source: &str) -> Value {
+    json_of(minijvm().args(["explain", "--format", "json"]).arg(compile(source).join("Main.class")))
+}
+
+/// One field of each entry of a list.
+fn column(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap().iter().map(|entry| entry[field].clone()).collect()
+}
+
+#[test]
+fn a_thread_goes_by_the_name_that_it_had_or_else_by_its_id() {
+    let report = json_for(
+        r#"public class Main {
+            public static void main(String[] args) {
+                Thread.currentThread().setName("later");
+                new Object() { };
+                Thread.currentThread().setName("");
+                new Object() { };
+            }
+        }"#,
+    );
+    let names = column(&report["initializations"], "thread");
+    assert!(names[0] == "main" && names[1] == "later" && names[2].as_str().unwrap().starts_with('#'), "{names}");
+}
+
+#[test]
+fn one_exception_thrown_for_two_reasons_is_two_failures() {
+    let report = json_for(
+        r#"public class Main {
+            static final RuntimeException SHARED = new RuntimeException();
+            static int fail() { throw SHARED; }
+            public static void main(String[] args) {
+                try { new One(); } catch (Error e) { }
+                try { new Two(); } catch (Error e) { }
+            }
+        }
+        class One { static int size = Main.fail(); }
+        class Two { static int size = Main.fail(); }"#,
+    );
+    assert_eq!(column(&report["hazards"], "unusable"), json!([["One"], ["Two"]]));
+}
+
+#[test]
+fn an_assert_that_runs_early_is_no_hazard() {
+    let report = json_for(
+        r#"public class Main extends Base {
+            Main() { assert true == (this != null); }
+            public static void main(String[] args) { }
+        }
+        class Base { static Base first = new Main(); }"#,
+    );
+    assert_eq!(report["hazards"], json!([]));
+}
+
+#[test]
+fn the_report_comes_even_if_the_program_closes_standard_error() {
+    let report = json_for("public class Main { public static void main(String[] args) { System.err.close(); } }");
+    assert_eq!(column(&report["initializations"], "class"), json!(["Main"]));
+}
+
+#[test]
+fn a_source_file_is_launched_too() {
+    let folder = folder_with(&[("Main.java", "class Main { public static void main(String[] args) { } }")]);
+    let report = json_of(minijvm().args(["explain", "--format", "json", "Main.java"]).current_dir(&folder));
+    assert_eq!(column(&report["initializations"], "trigger"), json!(["launch"]));
+}
+
 #[test]
 fn all_adds_the_jdks_classes_and_no_hazard() {
     let report = json_of(&mut explain(&["--all", "--format", "json"], "clean-look-alikes"));

@@ -141,6 +141,13 @@ fn a_class_file_is_verified_wherever_it_lies() {
 }
 
 #[test]
+fn a_class_on_the_class_path_can_be_named() {
+    let (application, library) = (application(), Sources::new(NEW_LIBRARY).compile());
+    let named = report(&[Path::new("app.App")], &[&application, &library], 3);
+    assert_eq!(problems(&named), problems(&report(&[&application.join("app/App.class")], &[&library], 3)));
+}
+
+#[test]
 fn a_class_that_another_input_hides_is_still_verified() {
     let first = Sources::new([("app/App.java", "package app; public class App {}")]).compile();
     let report = report(&[&first, &application()], &[&Sources::new(NEW_LIBRARY).compile()], 3);

@@ -1,6 +1,6 @@
 //! The pictures on the HTML page.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use maud::{Markup, html};
@@ -15,16 +15,17 @@ const NODE_HEIGHT: usize = 30;
 const NODE_SPACING: usize = 78;
 /// The room on the left for the edge that closes a cycle.
 const MARGIN: usize = 40;
-const BAR_SPACING: usize = 24;
-const STEP_WIDTH: usize = 96;
 
 /// One lane per thread, with a bar for each initialization under the bar of the one that caused it. Initializers take
-/// from a microsecond to seconds, so the axis advances by one step at each start and end, and its ticks give the time.
+/// from a microsecond to seconds, so the grid has a column for each start and end, as wide as its text needs.
 pub(super) fn timeline(initializations: &[Initialization]) -> Markup {
-    let mut moments: Vec<_> = initializations.iter().flat_map(|it| [it.start, it.start + it.duration]).collect();
+    let starts: BTreeSet<_> = initializations.iter().map(|it| it.start).collect();
+    let ends = initializations.iter().map(|it| it.start + it.duration);
+    let mut moments: Vec<_> = starts.iter().copied().chain(ends).collect();
     moments.sort_unstable();
     moments.dedup();
-    let x = |moment: Duration| moments.partition_point(|&earlier| earlier < moment) * STEP_WIDTH;
+    // Grid lines count from 1, and the first column has the names of the threads.
+    let column = |moment: Duration| moments.partition_point(|&earlier| earlier < moment) + 2;
 
     let mut depths: Vec<usize> = Vec::new();
     let mut lanes: BTreeMap<usize, Vec<(usize, &Initialization)>> = BTreeMap::new();
@@ -33,25 +34,27 @@ pub(super) fn timeline(initializations: &[Initialization]) -> Markup {
         depths.push(depth);
         lanes.entry(it.thread_index).or_default().push((depth, it));
     }
+    let lanes = lanes.values().scan(2, |next_row, bars| {
+        let top = *next_row;
+        *next_row += bars.iter().map(|(depth, _)| depth + 1).max().unwrap_or(1);
+        Some((top, *next_row, bars))
+    });
     html! {
         div.scroll { div.timeline {
-            @for bars in lanes.values() {
-                @let rows = bars.iter().map(|(depth, _)| depth + 1).max().unwrap_or(1);
-                div { (printable(&bars[0].1.thread)) }
-                div.lane style={ "height:" (rows * BAR_SPACING) "px" } {
-                    @for (depth, it) in bars {
-                        @let (left, right) = (x(it.start), x(it.start + it.duration));
-                        @let caption = format!("{} {}", printable(&it.class), milliseconds(it.duration));
-                        div class={ "bar " (it.outcome.name()) } title=(caption)
-                            style={ "top:" (depth * BAR_SPACING) "px;left:" (left) "px;width:" (right - left) "px" } {
-                            (printable(it.class.rsplit('.').next().unwrap_or_default()))
-                        }
+            @for &start in &starts {
+                div.tick.faint style={ "grid-area:1/" (column(start)) } { (milliseconds(start)) }
+            }
+            @for (top, bottom, bars) in lanes {
+                div.lane style={ "grid-area:" (top) "/2/" (bottom) "/" (moments.len() + 2) } {}
+                div.thread style={ "grid-area:" (top) "/1/" (bottom) } { (printable(&bars[0].1.thread)) }
+                @for (depth, it) in bars {
+                    @let (left, right) = (column(it.start), column(it.start + it.duration));
+                    @let caption = format!("{} {}", printable(&it.class), milliseconds(it.duration));
+                    div class={ "bar " (it.outcome.name()) } title=(caption)
+                        style={ "grid-area:" (top + depth) "/" (left) "/auto/" (right) } {
+                        (printable(it.class.rsplit('.').next().unwrap_or_default()))
                     }
                 }
-            }
-            div {}
-            div.axis.faint {
-                @for &moment in &moments { span style={ "width:" (STEP_WIDTH) "px" } { (milliseconds(moment)) } }
             }
         } }
     }

@@ -28,7 +28,7 @@ impl Report {
                     h2 { "Tree" }
                     (self.tree_table())
                     h2 { "Timeline" }
-                    p.faint { "One step for each start or end of an initialization, however long it took." }
+                    p.faint { "In order, but not to scale. The top row gives the time at which each bar starts." }
                     (drawings::timeline(&self.initializations))
                     @if let Some(it) = &self.loading { (loading(it)) }
                 }
@@ -40,17 +40,21 @@ impl Report {
     fn tree_table(&self) -> Markup {
         html! {
             div.scroll { table {
-                (heading(&["Class", "Trigger", "At", "Thread", "Loader", "<clinit>", "Time", "Outcome"]))
+                (heading(&["Class", "Trigger", "At", "Thread", "Loader", "<clinit>", "Time"]))
                 @for (lines, it) in self.outline() {
                     tr {
-                        td { span.faint { (lines) } b { (printable(&it.class)) } }
+                        td {
+                            span.faint { (lines) } b { (printable(&it.class)) }
+                            @if it.outcome != Outcome::Done {
+                                span class={ "kind " (it.outcome.name()) } { (it.outcome.name()) }
+                            }
+                        }
                         td { (printable(&self.trigger_text(it))) }
                         td { (place(&it.cause.at)) }
                         td { (printable(&it.thread)) }
                         td { (printable(&it.loader)) }
                         td { @if let Some(order) = it.order { "#" (order) } @else { "-" } }
                         td.faint { (milliseconds(it.duration)) }
-                        td.bad[it.outcome != Outcome::Done] { (it.outcome.name()) }
                     }
                 }
             } }

@@ -1,0 +1,19 @@
+//! From the class names that people type to the VM's, and the loaders that find them.
+
+use minijvm_interpreter::{Thread, Thrown, Value};
+
+/// The internal names that a typed class name can stand for: source code writes `Map.Entry` for `Map$Entry`.
+pub fn spellings(typed: &str) -> impl Iterator<Item = String> {
+    let first = typed.strip_suffix(".class").unwrap_or(typed).replace('.', "/");
+    std::iter::successors(Some(first), |name| name.rsplit_once('/').map(|(outer, inner)| format!("{outer}${inner}")))
+}
+
+/// An internal name as `Class.getName` gives it.
+pub fn dotted(name: &str) -> String {
+    name.replace('/', ".")
+}
+
+/// Calls `getSystemClassLoader` or `getPlatformClassLoader`.
+pub fn built_in_loader(thread: &Thread, getter: &str) -> Result<Value, Thrown> {
+    thread.call_static("java/lang/ClassLoader", getter, "()Ljava/lang/ClassLoader;", &[])
+}

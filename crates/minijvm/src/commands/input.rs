@@ -1,0 +1,47 @@
+//! An input of `check` or `verify`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use minijvm_explain::naming::spellings;
+use minijvm_loader::source::ClassPath;
+
+pub enum Input {
+    /// A jar, a folder or a class file.
+    File(PathBuf),
+    /// The name of a class on the class path.
+    Class(String),
+}
+
+impl Input {
+    fn of(typed: &str) -> Result<Input> {
+        if typed.ends_with(".java") {
+            bail!("{typed} is a source file; compile it with `javac -d classes {typed}`, and name that folder")
+        } else if Path::new(typed).exists() {
+            Ok(Input::File(typed.into()))
+        } else if typed.contains('/') || typed.ends_with(".jar") || typed.ends_with(".class") {
+            bail!("{typed} does not exist; check the file's name and the working folder")
+        } else {
+            Ok(Input::Class(typed.to_owned()))
+        }
+    }
+
+    /// Reads all the inputs. As for `java`, a class name is looked up in the working folder if there is no class path.
+    pub fn all(typed: &[String], class_path: &mut Vec<PathBuf>) -> Result<Vec<Input>> {
+        let inputs: Vec<_> = typed.iter().map(|typed| Input::of(typed)).collect::<Result<_>>()?;
+        if class_path.is_empty() && inputs.iter().any(|input| matches!(input, Input::Class(_))) {
+            class_path.push(".".into());
+        }
+        Ok(inputs)
+    }
+}
+
+/// The internal name of the class that `typed` names, and the jar or folder that holds it.
+pub fn find_class<'a>(class_path: &'a ClassPath, typed: &str) -> Result<(String, &'a Path)> {
+    for name in spellings(typed) {
+        if let Some(found) = class_path.find(&name)? {
+            return Ok((name, found.origin));
+        }
+    }
+    bail!("{typed} is not a file, a folder or a class on the class path")
+}
