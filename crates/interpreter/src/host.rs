@@ -38,6 +38,9 @@ pub trait Host: Sync {
     /// Calls `loader.loadClass`, and gives the mirror.
     fn load_with(&self, thread: &Thread, loader: Handle, name: &str) -> Result<Option<Handle>>;
 
+    /// A bootstrap class that must start to initialize before `class` does.
+    fn initialized_before(&self, class: Class) -> Option<&'static str>;
+
     /// An empty message means none.
     fn new_throwable(&self, thread: &Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle>;
     /// Needs no free memory and no stack.

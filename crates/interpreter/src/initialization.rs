@@ -70,6 +70,9 @@ fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Result<()> {
     let (observer, _scope) = (thread.runtime().observer(), thread.mutator().scope());
     thread.check_stack()?;
     minijvm_linker::link(thread, class)?;
+    if let Some(first) = thread.runtime().host().initialized_before(class) {
+        thread.initialize(thread.boot_class(first)?, Trigger::Vm)?;
+    }
     match claim(thread, class) {
         Claim::Recursive => {
             observer.initialization_reentered(thread, class, trigger);

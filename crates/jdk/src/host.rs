@@ -79,6 +79,13 @@ impl Host for HostedJdk {
         LOAD_CLASS.call(thread, &arguments).map(Value::object)
     }
 
+    /// JDK 25's cycle between these two fails if it is entered at the first. Under HotSpot, any lambda that has been
+    /// linked has entered it at the second, but call sites that are linked directly use neither.
+    fn initialized_before(&self, class: Class) -> Option<&'static str> {
+        (class.name() == "jdk/internal/constant/PrimitiveClassDescImpl" && class.is_trusted())
+            .then_some("java/lang/constant/ConstantDescs")
+    }
+
     fn new_throwable(&self, thread: &Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle> {
         throwables::new(thread, class, message, cause)
     }
