@@ -28,12 +28,23 @@ pub(crate) struct Buffer {
     top: Cell<usize>,
     end: Cell<usize>,
     size: Cell<usize>,
+    /// The bytes of all the objects that the thread has made, plus the room that is left here.
+    claimed: Cell<usize>,
 }
 
 impl Buffer {
+    fn room(&self) -> usize {
+        self.end.get() - self.top.get()
+    }
+
+    fn replace(&self, memory: Range<usize>) {
+        self.claimed.set(self.claimed.get() - self.room() + memory.len());
+        self.top.set(memory.start);
+        self.end.set(memory.end);
+    }
+
     pub(crate) fn retire(&self) {
-        self.top.set(0);
-        self.end.set(0);
+        self.replace(0..0);
         self.size.set(self.size.get() / 2);
     }
 
@@ -105,6 +116,11 @@ impl Mutator {
         Ok(self.handle(copy))
     }
 
+    /// The size of all the objects that this thread has made. Another may ask while the world is stopped.
+    pub fn allocated_bytes(&self) -> usize {
+        self.buffer.claimed.get() - self.buffer.room()
+    }
+
     /// Collects the whole heap, as `System.gc` asks.
     pub fn collect(&self) {
         Collector::run(&self.claim_world(), Goal::Full);
@@ -137,9 +153,9 @@ impl Mutator {
         // keeps the buffer empty and brings every allocation here.
         let alone = stress != 0 || size > BUFFER_SIZES.end / 8;
         let memory = self.claim(size, if alone { size } else { size + self.buffer.next_size() })?;
+        self.buffer.claimed.set(self.buffer.claimed.get() + size);
         if !alone {
-            self.buffer.top.set(memory.start + size);
-            self.buffer.end.set(memory.end);
+            self.buffer.replace(memory.start + size..memory.end);
         }
         Ok(give_header(memory.start, shape))
     }

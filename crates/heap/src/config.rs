@@ -14,6 +14,8 @@ const LARGEST: usize = 28 * GIB;
 pub struct Config {
     /// The most bytes that objects may take (`-Xmx`). By default, a quarter of the machine's or container's memory.
     pub max: Option<usize>,
+    /// The percentage of that memory to take by default, in place of a quarter.
+    pub max_percentage: Option<f64>,
     /// How far the old generation may grow before its first full collection (`-Xms`).
     pub initial: Option<usize>,
     /// Collect and move objects at every Nth allocation. Zero is off.
@@ -43,16 +45,19 @@ impl Config {
             Some(max) if max < SMALLEST => return Err(StartError::TooSmall),
             Some(max) if max < initial => return Err(StartError::InitialAboveMaximum),
             Some(max) => max,
-            None => default_limit(physical_memory().min(container_memory().unwrap_or(usize::MAX))).max(initial),
+            None => {
+                let memory = physical_memory().min(container_memory().unwrap_or(usize::MAX));
+                default_limit(memory, self.max_percentage.unwrap_or(25.0)).max(initial)
+            }
         };
         // Stacks, libraries and `malloc` need the other half of a limited address space.
         Ok(wanted.min(address_space() / 2).min(LARGEST))
     }
 }
 
-/// A quarter of the memory, but up to half of a small one, as in HotSpot.
-fn default_limit(memory: usize) -> usize {
-    (memory / 4).max((memory / 2).min(128 * MIB)).next_multiple_of(SMALLEST)
+/// That percentage of the memory, but up to half of a small one, as in HotSpot.
+fn default_limit(memory: usize, percentage: f64) -> usize {
+    ((memory as f64 * percentage / 100.0) as usize).max((memory / 2).min(128 * MIB)).next_multiple_of(SMALLEST)
 }
 
 fn physical_memory() -> usize {
@@ -113,6 +118,9 @@ mod tests {
 
     #[test]
     fn a_small_machine_gives_the_heap_a_larger_share() {
-        assert_eq!([64 * MIB, 384 * MIB, 8 * GIB].map(default_limit), [32 * MIB, 128 * MIB, 2 * GIB]);
+        assert_eq!(
+            [64 * MIB, 384 * MIB, 8 * GIB].map(|memory| default_limit(memory, 25.0)),
+            [32 * MIB, 128 * MIB, 2 * GIB]
+        );
     }
 }

@@ -12,6 +12,7 @@ use std::io;
 
 use memmap2::MmapMut;
 use minijvm_loader::Method;
+use parking_lot::Mutex;
 
 use crate::code::Ip;
 
@@ -25,6 +26,10 @@ pub(crate) const RESERVE_BYTES: usize = 32 << 10;
 
 /// What lies past the reserve: a small frame, a call's arguments, and a boundary with as many again.
 const MARGIN_BYTES: usize = 2 * SPARE_SLOTS * size_of::<u64>();
+
+/// The stacks of threads that have ended, since mapping one is much of the cost of a short thread.
+static UNUSED: Mutex<Vec<MmapMut>> = Mutex::new(Vec::new());
+const MOST_UNUSED_BYTES: usize = 64 << 20;
 
 /// Points at slot 0 of a frame on a live stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,19 +116,21 @@ pub(crate) struct Stack {
     pub accumulators: Cell<[u64; 2]>,
     /// The address from which no frame may start.
     pub limit: Cell<usize>,
-    _memory: MmapMut,
+    memory: Option<MmapMut>,
 }
 
 impl Stack {
     pub(crate) fn new(bytes: usize) -> io::Result<Self> {
-        let mut memory = MmapMut::map_anon(bytes.saturating_add(RESERVE_BYTES + MARGIN_BYTES))?;
+        let length = bytes.saturating_add(RESERVE_BYTES + MARGIN_BYTES);
+        let unused = UNUSED.lock().extract_if(.., |memory| memory.len() == length).next();
+        let mut memory = unused.map_or_else(|| MmapMut::map_anon(length), Ok)?;
         let bottom = Fp(memory.as_mut_ptr().cast()).plus(HEADER_SLOTS);
         bottom.link(Ip::NOWHERE, bottom, None);
         Ok(Self {
             position: Cell::new((Ip::NOWHERE, bottom)),
             accumulators: Cell::default(),
             limit: Cell::new(bottom.address() + bytes),
-            _memory: memory,
+            memory: Some(memory),
         })
     }
 
@@ -135,5 +142,13 @@ impl Stack {
     #[inline(always)]
     pub(crate) fn set_position(&self, ip: Ip, fp: Fp) {
         self.position.set((ip, fp));
+    }
+}
+
+impl Drop for Stack {
+    fn drop(&mut self) {
+        let mut unused = UNUSED.lock();
+        let room = MOST_UNUSED_BYTES - unused.iter().map(|memory| memory.len()).sum::<usize>();
+        unused.extend(self.memory.take_if(|memory| memory.len() <= room));
     }
 }

@@ -80,6 +80,7 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
     });
     let heap = minijvm_heap::Config {
         max: options.max_heap,
+        max_percentage: options.max_heap_percentage,
         initial: options.initial_heap,
         stress: options.gc_stress as usize,
         verify: options.gc_verify,

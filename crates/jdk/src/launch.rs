@@ -71,7 +71,7 @@ pub(crate) fn system_loader(thread: &Thread) -> Result<Loader> {
 /// declares `public static void main(String[])`. For all else the launcher decides, and words the errors.
 fn plain_main(thread: &Thread, launch: &Launch) -> Result<Option<(Class, Method)>> {
     // A loader of the user's would notice being asked twice.
-    let has_own_loader = jdk().options.properties.iter().any(|(key, _)| key == "java.system.class.loader");
+    let has_own_loader = jdk().options.property("java.system.class.loader").is_some();
     let (Launch::Class(name), false) = (launch, has_own_loader) else { return Ok(None) };
     let linked = system_loader(thread)?
         .load(thread, &name.replace('.', "/"))

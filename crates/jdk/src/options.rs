@@ -1,5 +1,6 @@
 //! What the embedder or the command line chooses about a VM.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 /// How to boot a VM. Start from [`Options::default`] and set the fields that matter.
@@ -17,10 +18,24 @@ pub struct Options {
     pub properties: Vec<(String, String)>,
     /// The heap's limit in bytes (`-Xmx`). By default it follows the memory of the machine or container.
     pub max_heap: Option<usize>,
+    /// The default limit as a percentage of that memory (`-XX:MaxRAMPercentage`).
+    pub max_heap_percentage: Option<f64>,
     /// The heap's size at the start, in bytes (`-Xms`).
     pub initial_heap: Option<usize>,
     /// The size of a Java thread's stack, in bytes (`-Xss`).
     pub stack_size: Option<usize>,
+    /// What `Runtime.availableProcessors` answers (`-XX:ActiveProcessorCount`).
+    pub processors: Option<NonZero<u16>>,
+    /// The most frames that an exception records (`-XX:MaxJavaStackTraceDepth`). By default 1,024; 0 means all.
+    pub max_trace_depth: Option<usize>,
+    /// Ends the process with code 3 when the heap is full (`-XX:+ExitOnOutOfMemoryError`).
+    pub exit_on_out_of_memory: bool,
+    /// Makes `System.gc` do nothing (`-XX:+DisableExplicitGC`).
+    pub no_explicit_gc: bool,
+    /// Never calls `finalize` (`--finalization=disabled`).
+    pub no_finalization: bool,
+    /// Gives the VM's `NullPointerException`s no message (`-XX:-ShowCodeDetailsInExceptionMessages`).
+    pub no_null_messages: bool,
     /// Where `assert` statements are checked (`-ea`, `-da`, `-esa`).
     pub assertions: Assertions,
     /// Which classes are verified (`-Xverify`).
@@ -39,6 +54,13 @@ pub struct Options {
     pub gc_verify: bool,
     /// The flags as they were typed, which a program reads from `RuntimeMXBean.getInputArguments`.
     pub vm_arguments: Vec<String>,
+}
+
+impl Options {
+    /// The value that these options give a system property.
+    pub(crate) fn property(&self, name: &str) -> Option<&str> {
+        self.properties.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
 }
 
 /// Which classes the linker verifies.

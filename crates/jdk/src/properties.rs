@@ -13,7 +13,7 @@ pub(crate) fn initial() -> Vec<(String, String)> {
     let join =
         |paths: &[std::path::PathBuf]| paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(":");
     let user_libraries = std::env::var("LD_LIBRARY_PATH").map(|path| path + ":").unwrap_or_default();
-    let runs_module = options.properties.iter().any(|(key, _)| key == "jdk.module.main");
+    let runs_module = options.property("jdk.module.main").is_some();
     let class_path = if options.class_path.is_empty() && !runs_module { ".".into() } else { join(&options.class_path) };
     let mut properties = vec![
         ("java.home", home.to_string()),

@@ -7,9 +7,10 @@ use minijvm_loader::{Class, Method};
 use smallvec::SmallVec;
 
 use crate::fields::{classes, fields};
+use crate::jdk;
 use crate::reflection::{OBJECT, array_of, class_name, optional_string};
 
-/// The most frames that a throwable records, as with HotSpot's default.
+/// The most frames that a throwable records by default, as in HotSpot.
 const MAX_DEPTH: usize = 1024;
 
 /// The line number of a native method, and of code with no line table.
@@ -85,6 +86,7 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
     let mut words = SmallVec::<[u64; 64]>::new();
     let mut unloadable = SmallVec::<[Class; 4]>::new();
     let mut flags = 0;
+    let max_depth = jdk().options.max_trace_depth.unwrap_or(MAX_DEPTH);
     for frame in frames.skip_while(|frame| is_own(frame, "<init>")) {
         let method = frame.method();
         if method.is_hidden() {
@@ -96,7 +98,7 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
         if !owner.is_permanent() && !unloadable.iter().any(|kept| kept.owner() == owner) {
             unloadable.push(method.class());
         }
-        if words.len() == MAX_DEPTH {
+        if words.len() == max_depth {
             break;
         }
     }

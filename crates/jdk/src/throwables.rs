@@ -7,7 +7,7 @@ use minijvm_heap::{Global, Handle};
 use minijvm_interpreter::{Result, Thread, Trigger};
 
 use crate::fields::{classes, fields};
-use crate::{exit, stack_trace};
+use crate::{exit, jdk, stack_trace};
 
 classes! {
     OUT_OF_MEMORY = "java/lang/OutOfMemoryError",
@@ -67,6 +67,9 @@ pub(crate) fn stack_overflow(thread: &Thread) -> Result<Handle> {
 /// An `OutOfMemoryError`: a new one with a stack trace if that much still fits.
 pub(crate) fn out_of_memory(thread: &Thread) -> Handle {
     let Some(shared) = LAST_RESORT.get() else { exit::fail_to_boot("the heap is too small to start: raise -Xmx") };
+    if jdk().options.exit_on_out_of_memory {
+        exit::out_of_memory(thread);
+    }
     let shared = thread.mutator().handle(shared.handle().raw());
     if MAKING_OUT_OF_MEMORY.replace(true) {
         return shared;

@@ -35,6 +35,25 @@ public class Main {
         System.out.println(threads.findMonitorDeadlockedThreads());
     }
 
+    static void allocation(com.sun.management.ThreadMXBean threads) {
+        long before = threads.getCurrentThreadAllocatedBytes();
+        Object[] kept = new Object[100];
+        for (int i = 0; i < 100_000; i++) kept[i % 100] = new byte[i % 1000 == 0 ? 100_000 : 84];
+        long id = Thread.currentThread().getId();
+        long[] counts = threads.getThreadAllocatedBytes(new long[] {id, Long.MAX_VALUE});
+        System.out.println((counts[0] - before) / 1_000_000 + " MB " + counts[1]);
+    }
+
+    static void flags(com.sun.management.HotSpotDiagnosticMXBean vm) {
+        for (String name : List.of("UseCompressedOops", "ObjectAlignmentInBytes", "MaxHeapSize", "Absent")) {
+            try {
+                System.out.println(name + " " + vm.getVMOption(name).getValue());
+            } catch (IllegalArgumentException e) {
+                System.out.println(e.getMessage());
+            }
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
         System.out.println(runtime.getInputArguments().contains("-Xmx64m") + " " + (runtime.getPid() == ProcessHandle.current().pid())
@@ -50,6 +69,8 @@ public class Main {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         System.out.println(threads.getThreadCount() - threads.getDaemonThreadCount() + " " + (threads.getCurrentThreadCpuTime() > 0));
         deadlock(threads);
+        allocation((com.sun.management.ThreadMXBean) threads);
+        flags(ManagementFactory.getPlatformMXBean(com.sun.management.HotSpotDiagnosticMXBean.class));
 
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         for (ObjectName name : server.queryNames(new ObjectName("java.lang:*"), null)) {
@@ -57,7 +78,8 @@ public class Main {
                 try {
                     server.getAttribute(name, attribute.getName());
                 } catch (RuntimeMBeanException e) {
-                    if (!(e.getCause() instanceof UnsupportedOperationException)) throw e;
+                    // Optional features are refused by the JDK's own code, once it has asked the VM.
+                    if (!(e.getCause() instanceof UnsupportedOperationException) || e.getMessage().contains("minijvm")) throw e;
                 }
             }
         }

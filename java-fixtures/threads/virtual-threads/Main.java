@@ -10,6 +10,17 @@ public class Main {
             for (Future<Integer> result : results) sum += result.get();
             System.out.println(sum);
         }
+        // Threads that follow one another inherit nothing from the one before.
+        ThreadLocal<Integer> local = new ThreadLocal<>();
+        var inherited = new java.util.concurrent.atomic.AtomicInteger();
+        for (int i = 0; i < 500; i++) {
+            Thread.startVirtualThread(() -> {
+                if (local.get() != null || Thread.interrupted()) inherited.incrementAndGet();
+                local.set(1);
+                Thread.currentThread().interrupt();
+            }).join();
+        }
+        System.out.println(inherited);
         Thread waiter = Thread.ofVirtual().name("waiter").start(() -> {
             try { new CountDownLatch(1).await(); } catch (InterruptedException e) { System.out.println("interrupted"); }
         });

@@ -51,6 +51,11 @@ pub(super) const COLLECTOR: Natives = &[
     ("setNotificationEnabled", "(Lcom/sun/management/GarbageCollectorMXBean;Z)V", nothing),
     ("getNumGcExtAttributes", "(Ljava/lang/management/GarbageCollectorMXBean;)I", |_, _| Ok(0.into())),
     (
+        "fillGcAttributeInfo",
+        "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V",
+        nothing,
+    ),
+    (
         "getLastGcInfo0",
         "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/management/MemoryUsage;\
          [Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;",

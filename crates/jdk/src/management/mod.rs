@@ -3,6 +3,7 @@
 //! The operating system bean needs nothing of the VM, so the JDK's own library serves it. A native that is not here
 //! throws `UnsupportedOperationException`, since the library's would call HotSpot's private interface.
 
+mod flags;
 mod memory;
 mod threads;
 mod vm;
@@ -21,7 +22,7 @@ pub(crate) fn needs_vm(class: &str) -> bool {
 pub(crate) fn natives_of(class: &str) -> Option<Natives> {
     Some(match simple_name(class)? {
         "VMManagementImpl" => vm::MANAGEMENT,
-        "Flag" => vm::FLAG,
+        "Flag" => flags::NATIVES,
         "ThreadImpl" => threads::NATIVES,
         "MemoryImpl" => memory::MEMORY,
         "MemoryPoolImpl" => memory::POOL,

@@ -30,22 +30,29 @@ pub(super) const NATIVES: Natives = &[
     ("findDeadlockedThreads0", "()[Ljava/lang/Thread;", |thread, _| deadlocked(thread, true)),
     ("getThreadTotalCpuTime0", "(J)J", |thread, args| Ok(cpu_times(thread, &[args.long(0)], false)[0].into())),
     ("getThreadUserCpuTime0", "(J)J", |thread, args| Ok(cpu_times(thread, &[args.long(0)], true)[0].into())),
-    ("getThreadTotalCpuTime1", "([J[J)V", |thread, args| fill_cpu_times(thread, args, false)),
-    ("getThreadUserCpuTime1", "([J[J)V", |thread, args| fill_cpu_times(thread, args, true)),
-    ("setThreadCpuTimeEnabled0", "(Z)V", |_, args| {
-        CPU_TIME_ENABLED.store(args.boolean(0), Relaxed);
-        Ok(Value::Void)
+    ("getThreadTotalCpuTime1", "([J[J)V", |thread, args| fill(thread, args, |ids| cpu_times(thread, ids, false))),
+    ("getThreadUserCpuTime1", "([J[J)V", |thread, args| fill(thread, args, |ids| cpu_times(thread, ids, true))),
+    ("setThreadCpuTimeEnabled0", "(Z)V", |_, args| switch(&CPU_TIME_ENABLED, args)),
+    ("getThreadAllocatedMemory0", "(J)J", |thread, args| match args.long(0) {
+        0 => Ok((thread.mutator().allocated_bytes() as i64).into()),
+        id => Ok(allocated_bytes(thread, &[id])[0].into()),
     }),
+    ("getThreadAllocatedMemory1", "([J[J)V", |thread, args| fill(thread, args, |ids| allocated_bytes(thread, ids))),
+    ("getTotalThreadAllocatedMemory", "()J", |thread, _| Ok((threads::allocated_by_all(thread) as i64).into())),
+    ("setThreadAllocatedMemoryEnabled0", "(Z)V", |_, args| switch(&ALLOCATION_COUNTS_ENABLED, args)),
     ("resetPeakThreadCount0", "()V", |_, _| {
         threads::reset_peak();
         Ok(Value::Void)
     }),
 ];
 
-static CPU_TIME_ENABLED: AtomicBool = AtomicBool::new(true);
+// Both are always measured. The bean reads these to decide whether to tell.
+pub(super) static CPU_TIME_ENABLED: AtomicBool = AtomicBool::new(true);
+pub(super) static ALLOCATION_COUNTS_ENABLED: AtomicBool = AtomicBool::new(true);
 
-pub(super) fn cpu_time_enabled() -> bool {
-    CPU_TIME_ENABLED.load(Relaxed)
+fn switch(setting: &AtomicBool, args: Args) -> Result<Value> {
+    setting.store(args.boolean(0), Relaxed);
+    Ok(Value::Void)
 }
 
 /// The live thread with each id. Zero stands for the caller.
@@ -60,9 +67,17 @@ fn cpu_times(thread: &Thread, ids: &[i64], user_only: bool) -> Vec<i64> {
     times.map(|time| time.map_or(-1, |time| time.as_nanos() as i64)).collect()
 }
 
-fn fill_cpu_times(thread: &Thread, args: Args, user_only: bool) -> Result<Value> {
-    let ids = thread.non_null(args.object(0))?.to_vec();
-    thread.non_null(args.object(1))?.write_elements(0, &cpu_times(thread, &ids, user_only));
+fn allocated_bytes(thread: &Thread, ids: &[i64]) -> Vec<i64> {
+    let objects = by_id(thread, ids).into_iter();
+    let count = |other: &Thread| other.mutator().allocated_bytes() as i64;
+    let counts = objects.map(|object| object.and_then(threads::find).as_deref().map_or(-1, count));
+    thread.mutator().stop_the_world(|| counts.collect())
+}
+
+/// Fills the second array with a measurement of each thread whose id is in the first.
+fn fill(thread: &Thread, args: Args, measure: impl FnOnce(&[i64]) -> Vec<i64>) -> Result<Value> {
+    let measurements = measure(&thread.non_null(args.object(0))?.to_vec());
+    thread.non_null(args.object(1))?.write_elements(0, &measurements);
     Ok(Value::Void)
 }
 

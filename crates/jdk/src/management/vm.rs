@@ -1,13 +1,15 @@
-//! `VMManagementImpl`, which serves the runtime and class loading beans, and HotSpot's `-XX` flags.
+//! `VMManagementImpl`, which serves the runtime and class loading beans.
 
-use std::time::SystemTime;
+use std::sync::atomic::Ordering::Relaxed;
 
 use minijvm_interpreter::{Args, Result, Thread, Value};
 
+use super::threads::{ALLOCATION_COUNTS_ENABLED, CPU_TIME_ENABLED};
 use crate::fields::classes;
 use crate::jdk;
 use crate::natives::runtime::available_processors;
-use crate::natives::{Natives, no, nothing};
+use crate::natives::system::since_epoch;
+use crate::natives::{Natives, no};
 use crate::reflection::string_array;
 use crate::threads::census;
 
@@ -16,9 +18,9 @@ classes! { IMPLEMENTATION = "sun/management/VMManagementImpl" }
 pub(super) const MANAGEMENT: Natives = &[
     ("getVersion0", "()Ljava/lang/String;", |thread, _| thread.new_string("4.0").map(Value::from)),
     ("initOptionalSupportFields", "()V", declare_support),
-    ("isThreadCpuTimeEnabled", "()Z", |_, _| Ok(super::threads::cpu_time_enabled().into())),
+    ("isThreadCpuTimeEnabled", "()Z", |_, _| Ok(CPU_TIME_ENABLED.load(Relaxed).into())),
     ("isThreadContentionMonitoringEnabled", "()Z", no),
-    ("isThreadAllocatedMemoryEnabled", "()Z", no),
+    ("isThreadAllocatedMemoryEnabled", "()Z", |_, _| Ok(ALLOCATION_COUNTS_ENABLED.load(Relaxed).into())),
     ("getProcessId", "()I", |_, _| Ok((std::process::id() as i32).into())),
     ("getAvailableProcessors", "()I", available_processors),
     ("getVmArguments0", "()[Ljava/lang/String;", |thread, _| {
@@ -36,14 +38,6 @@ pub(super) const MANAGEMENT: Natives = &[
     ("getDaemonThreadCount", "()I", |_, _| Ok(census().daemons.into())),
 ];
 
-/// minijvm has none of HotSpot's flags, so asking for one gives the `IllegalArgumentException` that callers expect.
-pub(super) const FLAG: Natives = &[
-    ("initialize", "()V", nothing),
-    ("getInternalFlagCount", "()I", |_, _| Ok(0.into())),
-    ("getFlags", "([Ljava/lang/String;[Lcom/sun/management/internal/Flag;I)I", |_, _| Ok(0.into())),
-    ("getAllFlagNames", "()[Ljava/lang/String;", |thread, _| string_array(thread, [""; 0]).map(Value::from)),
-];
-
 /// The beans refuse, in Java, the optional features that are not set here.
 fn declare_support(thread: &Thread, _: Args) -> Result<Value> {
     let class = IMPLEMENTATION.get(thread)?;
@@ -52,6 +46,7 @@ fn declare_support(thread: &Thread, _: Args) -> Result<Value> {
         "otherThreadCpuTimeSupport",
         "objectMonitorUsageSupport",
         "synchronizerUsageSupport",
+        "threadAllocatedMemorySupport",
     ];
     for field in supported.into_iter().filter_map(|name| class.declared_field(name)) {
         thread.set_static(field, true.into());
@@ -60,8 +55,7 @@ fn declare_support(thread: &Thread, _: Args) -> Result<Value> {
 }
 
 fn startup_time(_: &Thread, _: Args) -> Result<Value> {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    Ok((now.saturating_sub(jdk().started.elapsed()).as_millis() as i64).into())
+    Ok((since_epoch().saturating_sub(jdk().started.elapsed()).as_millis() as i64).into())
 }
 
 fn total_class_count(thread: &Thread, _: Args) -> Result<Value> {

@@ -133,7 +133,7 @@ fn multi_new_array(thread: &Thread, args: Args) -> Result<Value> {
     let component = class_argument(thread, args.object(0))?;
     let lengths: Vec<i32> = thread.non_null(args.object(1))?.to_vec();
     if !(1..=MAX_DIMENSIONS).contains(&lengths.len()) {
-        return Err(illegal(thread, "Wrong number of dimensions"));
+        return Err(illegal(thread, ""));
     }
     Ok(thread.new_multi_array(array_class(thread, component, &lengths)?, &lengths)?.into())
 }

@@ -3,18 +3,19 @@
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread};
 
-use super::{Natives, nothing, yes};
+use super::{Natives, nothing};
 use crate::fields::methods;
+use crate::jdk;
 
 methods! { "java/lang/ref/Finalizer" { REGISTER = "register" "(Ljava/lang/Object;)V" } }
 
 pub(crate) const NATIVES: Natives = &[
-    ("isFinalizationEnabled", "()Z", yes),
+    ("isFinalizationEnabled", "()Z", |_, _| Ok((!jdk().options.no_finalization).into())),
     // It feeds Flight Recorder.
     ("reportComplete", "(Ljava/lang/Object;)V", nothing),
 ];
 
 /// Gives `object` a final reference, so that the Finalizer thread runs its `finalize` once it is unreachable.
 pub(crate) fn register(thread: &Thread, object: Handle) -> Result<()> {
-    REGISTER.call(thread, &[object.into()]).map(drop)
+    if jdk().options.no_finalization { Ok(()) } else { REGISTER.call(thread, &[object.into()]).map(drop) }
 }

@@ -30,7 +30,7 @@ mod scoped_memory_access;
 mod signal;
 mod stack_walker;
 mod string;
-mod system;
+pub(crate) mod system;
 pub(crate) mod thread;
 mod throwable;
 mod unsafe_access;

@@ -6,6 +6,7 @@ use minijvm_heap::statistics;
 use minijvm_interpreter::{Args, Result, Thread, Value};
 
 use super::Natives;
+use crate::jdk;
 
 pub(crate) const NATIVES: Natives = &[
     ("availableProcessors", "()I", available_processors),
@@ -19,7 +20,7 @@ pub(crate) const NATIVES: Natives = &[
 pub(crate) fn available_processors(_: &Thread, _: Args) -> Result<Value> {
     static COUNT: LazyLock<i32> =
         LazyLock::new(|| std::thread::available_parallelism().map_or(1, |count| count.get() as i32));
-    Ok((*COUNT).into())
+    Ok(jdk().options.processors.map_or_else(|| *COUNT, |count| count.get().into()).into())
 }
 
 fn free_memory(_: &Thread, _: Args) -> Result<Value> {
@@ -28,6 +29,8 @@ fn free_memory(_: &Thread, _: Args) -> Result<Value> {
 }
 
 fn collect(thread: &Thread, _: Args) -> Result<Value> {
-    thread.mutator().collect();
+    if !jdk().options.no_explicit_gc {
+        thread.mutator().collect();
+    }
     Ok(Value::Void)
 }

@@ -4,6 +4,7 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Args, Result, Thread, Value, null_pointer_message};
 
 use super::{Natives, stack_walker};
+use crate::jdk;
 use crate::stack_trace::{self, BACKTRACE};
 
 pub(crate) const NATIVES: Natives = &[
@@ -22,7 +23,7 @@ pub(crate) const NATIVES: Natives = &[
 ];
 
 fn extended_message(thread: &Thread, args: Args) -> Result<Value> {
-    let origin = stack_trace::origin(thread, args.this());
+    let origin = stack_trace::origin(thread, args.this()).filter(|_| !jdk().options.no_null_messages);
     let message = origin.and_then(|place| null_pointer_message(place.method, place.bci?));
     Ok(message.map(|message| thread.new_string(&message)).transpose()?.into())
 }

@@ -9,7 +9,7 @@ use minijvm_interpreter::{Result, Thread, Thrown};
 use minijvm_loader::Class;
 
 use super::object::{self, DAEMON, EETOP, PRIORITY, STACK_SIZE, STATUS};
-use super::{live, os, signals};
+use super::{carriers, live, os, signals};
 use crate::fields::{classes, methods};
 use crate::jdk;
 
@@ -137,7 +137,13 @@ pub(crate) fn start(parent: &Thread, object: Handle) -> Result<()> {
         _ = RUN.call(&runner, &[runner.object().into()]);
         detach(&runner);
     };
-    os::spawn(stack_size.max(SMALLEST_NATIVE_STACK), run).map_err(|_| {
+    let native_size = stack_size.max(SMALLEST_NATIVE_STACK);
+    let started = if object::is_virtual(object) {
+        parent.mutator().blocked(|| carriers::run(native_size, run))
+    } else {
+        os::spawn(native_size, run)
+    };
+    started.map_err(|_| {
         live::remove(&child, object);
         STATUS.set(object, 0_i32);
         cannot_start(parent)

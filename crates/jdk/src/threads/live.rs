@@ -13,13 +13,17 @@ use parking_lot::{Condvar, Mutex};
 use super::object::{EETOP, is_daemon, is_virtual, java_id};
 use super::os::OsThread;
 
-static LIVE: Mutex<Live> =
-    Mutex::new(Live { table: Vec::new(), census: Census { live: 0, daemons: 0, peak: 0, started: 0 } });
+static LIVE: Mutex<Live> = Mutex::new(Live {
+    table: Vec::new(),
+    allocated_by_ended: 0,
+    census: Census { live: 0, daemons: 0, peak: 0, started: 0 },
+});
 static ENDED: Condvar = Condvar::new();
 
 struct Live {
     /// By [`Thread::id`].
     table: Vec<Option<Entry>>,
+    allocated_by_ended: usize,
     census: Census,
 }
 
@@ -80,6 +84,7 @@ pub(super) fn remove(thread: &Thread, object: Handle) -> Option<Arc<Thread>> {
     EETOP.set(object, 0_i64);
     let entry = live.table.get_mut(thread.id() as usize)?.take()?;
     live.count(&entry, -1);
+    live.allocated_by_ended += thread.mutator().allocated_bytes();
     if !entry.daemon {
         ENDED.notify_all();
     }
@@ -124,6 +129,15 @@ pub(crate) fn unpark(object: Handle) {
 pub(crate) fn cpu_time(object: Handle, user_only: bool) -> Option<Duration> {
     let os = LIVE.lock().entry(object)?.os;
     os.map_or(Some(Duration::ZERO), |os| os.cpu_time(user_only))
+}
+
+/// The bytes that all threads have allocated since the VM started.
+pub(crate) fn allocated_by_all(observer: &Thread) -> usize {
+    observer.mutator().stop_the_world(|| {
+        let live = LIVE.lock();
+        let counts = live.table.iter().flatten().map(|entry| entry.thread.mutator().allocated_bytes());
+        live.allocated_by_ended + counts.sum::<usize>()
+    })
 }
 
 pub(crate) fn census() -> Census {

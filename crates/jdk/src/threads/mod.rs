@@ -1,5 +1,6 @@
 //! Java threads: each `java.lang.Thread` that is alive has an OS thread of its own, virtual ones too.
 
+mod carriers;
 mod deadlock;
 mod dump;
 mod lifecycle;
@@ -11,7 +12,7 @@ mod snapshot;
 
 pub(crate) use deadlock::deadlocked;
 pub(crate) use lifecycle::{attach, create_main, detach, finish_main, start};
-pub(crate) use live::{census, cpu_time, find, platform_threads, reset_peak, unpark};
+pub(crate) use live::{allocated_by_all, census, cpu_time, find, platform_threads, reset_peak, unpark};
 pub(crate) use object::{java_id, set_status, take_interrupt};
 pub(crate) use os::set_own_name;
 pub(crate) use snapshot::Snapshot;

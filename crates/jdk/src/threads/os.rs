@@ -31,6 +31,16 @@ pub(super) fn spawn<F: FnOnce() + Send + 'static>(stack_size: usize, work: F) ->
     Ok(())
 }
 
+/// Enlarges the kernel's table of this process's sleeping threads. Linux 6.17 and later size it by the number of
+/// processors; earlier ones share a large table, and refuse the call.
+pub(super) fn expect_many_sleepers() {
+    const PR_FUTEX_HASH: libc::c_int = 78;
+    const SET_SLOTS: usize = 1;
+    const SLOTS: usize = 1 << 14;
+    // SAFETY: the call takes only numbers.
+    unsafe { libc::prctl(PR_FUTEX_HASH, SET_SLOTS, SLOTS, 0_usize, 0_usize) };
+}
+
 /// Names the calling thread for `top` and debuggers. The kernel keeps 15 bytes.
 pub(crate) fn set_own_name(name: &str) {
     let name = format!("{name}\0");

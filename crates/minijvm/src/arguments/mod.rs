@@ -7,7 +7,7 @@ mod splitting;
 
 use std::collections::VecDeque;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Command;
 
 use crate::output;
@@ -15,6 +15,8 @@ use crate::output;
 /// Variables that hold options to go before the command line's. The launcher's is announced first, and read second.
 const VM_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
 const LAUNCHER_VARIABLE: &str = "JDK_JAVA_OPTIONS";
+/// Holds options to go after the command line's.
+const OVERRIDING_VARIABLE: &str = "_JAVA_OPTIONS";
 
 /// Long options that the VM sees, and so `RuntimeMXBean.getInputArguments` lists. The rest are the launcher's.
 const VM_OPTIONS: [&str; 9] = [
@@ -35,6 +37,7 @@ pub struct Scanner<'g> {
     subcommand: Option<&'g Command>,
     pending: VecDeque<Word>,
     expands_files: bool,
+    has_read_options_file: bool,
     /// Whether `-jar` or `-m` has said that the next operand is the program, whatever its name.
     expects_program: bool,
     respelled: Vec<String>,
@@ -48,8 +51,8 @@ struct Word {
 
 impl<'g> Scanner<'g> {
     pub fn new(top: &'g Command) -> Self {
-        let (pending, respelled) = Default::default();
-        Self { top, subcommand: None, pending, expands_files: true, expects_program: false, respelled }
+        let (pending, has_read_options_file, expects_program, respelled) = Default::default();
+        Self { top, subcommand: None, pending, expands_files: true, has_read_options_file, expects_program, respelled }
     }
 
     /// Whether the command takes a program and its arguments, as opposed to a list of inputs.
@@ -64,13 +67,14 @@ impl<'g> Scanner<'g> {
         } else {
             self.subcommand = self.top.find_subcommand(&words[0]);
             let launcher_options = picked_up(LAUNCHER_VARIABLE, "NOTE: ");
-            for (variable, options) in
-                [(VM_VARIABLE, picked_up(VM_VARIABLE, "")), (LAUNCHER_VARIABLE, launcher_options)]
-            {
-                self.scan_variable(&options).with_context(|| format!("in {variable}"))?;
-            }
+            let first = self.respell_variable(VM_VARIABLE, &picked_up(VM_VARIABLE, ""))?;
+            let second = self.respell_variable(LAUNCHER_VARIABLE, &launcher_options)?;
+            let overriding = self.respell_variable(OVERRIDING_VARIABLE, &picked_up(OVERRIDING_VARIABLE, ""))?;
+            self.respelled = [first, second].concat();
             self.queue(words.into_iter().skip(self.subcommand.is_some().into()));
             self.scan_command_line()?;
+            let end = self.respelled.iter().position(|word| word == "--").unwrap_or(self.respelled.len());
+            self.respelled.splice(end..end, overriding);
         }
         let names = [Some(self.top), self.subcommand].into_iter().flatten().map(|command| command.get_name().into());
         Ok(names.chain(self.respelled.drain(..)).collect())
@@ -82,6 +86,11 @@ impl<'g> Scanner<'g> {
 
     fn queue(&mut self, words: impl IntoIterator<Item = String>) {
         self.pending.extend(words.into_iter().map(|text| Word { text, from_file: false }));
+    }
+
+    fn respell_variable(&mut self, variable: &str, options: &str) -> Result<Vec<String>> {
+        self.scan_variable(options).with_context(|| format!("in {variable}"))?;
+        Ok(std::mem::take(&mut self.respelled))
     }
 
     fn scan_variable(&mut self, options: &str) -> Result<()> {
@@ -124,20 +133,31 @@ impl<'g> Scanner<'g> {
             match word.text.strip_prefix('@').filter(|_| self.expands_files && !word.from_file) {
                 None | Some("") => return Ok(Some(word.text)),
                 Some(literal) if literal.starts_with('@') => return Ok(Some(literal.into())),
-                Some(path) => {
-                    for text in splitting::read_argument_file(path)?.into_iter().rev() {
-                        self.pending.push_front(Word { text, from_file: true });
-                    }
-                }
+                Some(path) => self.insert_file(path)?,
             }
         }
         Ok(None)
+    }
+
+    /// Makes the file's words the next ones.
+    fn insert_file(&mut self, path: &str) -> Result<()> {
+        for text in splitting::read_argument_file(path)?.into_iter().rev() {
+            self.pending.push_front(Word { text, from_file: true });
+        }
+        Ok(())
     }
 
     fn scan_option(&mut self, typed: &str) -> Result<()> {
         if let Some(module) = typed.strip_prefix("--module=") {
             self.pending.push_front(Word { text: module.into(), from_file: true });
             return self.scan_option("--module");
+        }
+        if let Some(path) = typed.strip_prefix("-Djava.class.path=") {
+            return self.scan_option(&format!("--class-path={path}"));
+        }
+        if let Some(path) = typed.strip_prefix("-XX:VMOptionsFile=") {
+            ensure!(!std::mem::replace(&mut self.has_read_options_file, true), "only one -XX:VMOptionsFile is allowed");
+            return self.insert_file(path);
         }
         if matches!(typed, "--disable-@files" | "-disable-@files") {
             self.expands_files = false;
@@ -165,10 +185,12 @@ impl<'g> Scanner<'g> {
         Ok(Some(match name {
             "-X" | "-?" | "-help" | "--help-extra" => "--help".into(),
             "-D" | "-server" | "-client" | "-zero" => return Ok(None),
+            "-XshowSettings" => format!("--show-settings={typed}"),
             _ if ["--", "-D", "-X"].iter().any(|prefix| name.starts_with(prefix)) => typed.into(),
             "-cp" | "-classpath" if value.is_none() => "--class-path".into(),
             "-p" if value.is_none() => "--module-path".into(),
             "-m" => "--module".into(),
+            "-d" => "--describe-module".into(),
             "-jar" => "--jar".into(),
             "-version" => "--version-on-stderr".into(),
             "-showversion" => "--show-version-on-stderr".into(),
@@ -177,6 +199,7 @@ impl<'g> Scanner<'g> {
             "-esa" | "-enablesystemassertions" => assertions("system-on"),
             "-dsa" | "-disablesystemassertions" => assertions("system-off"),
             "-verbose" => format!("--verbose={}", value.unwrap_or("class")),
+            _ if is_old_size(typed) => format!("-X{}", &typed[1..]),
             "-verbosegc" => "--verbose=gc".into(),
             "-verify" => "-Xverify:all".into(),
             "-noverify" => "-Xverify:none".into(),
@@ -199,6 +222,12 @@ impl<'g> Scanner<'g> {
             None => option.get_short().is_some_and(|short| word.chars().eq(['-', short])),
         })
     }
+}
+
+/// Whether `flag` is `-Xmx`, `-Xms` or `-Xss` without its `X`, as old scripts have them.
+fn is_old_size(flag: &str) -> bool {
+    let size = ["-mx", "-ms", "-ss"].iter().find_map(|name| flag.strip_prefix(name));
+    size.is_some_and(|size| size.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 /// The value of a variable, which is announced as `java` does if it is set.

@@ -20,6 +20,7 @@ Also, as for java:
   -Xverify:<all|remote|none>          Which classes to verify
   -Xbootclasspath/a:<PATH>            Append to the bootstrap loader's path
   -version, -showversion              Print the versions on standard error, and exit or go on
+  -XshowSettings[:properties]         Print the JDK's settings on standard error, and go on
   @<FILE>                             Read more arguments from a file
 Tuning flags (-server, -Xint, -Xshare:..., -XX:...) are accepted. CLASSPATH, JDK_JAVA_OPTIONS and
 JAVA_TOOL_OPTIONS are read, and RUST_LOG turns on the VM's own logs.";

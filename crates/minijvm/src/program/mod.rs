@@ -1,6 +1,7 @@
 //! The program that a command line names, and running it. `run` and `explain` share all of this.
 
 pub mod class_file;
+mod questions;
 mod version;
 
 use std::path::Path;
@@ -34,6 +35,8 @@ pub struct ProgramArgs {
     version: version::VersionArgs,
     #[command(flatten)]
     vm: VmArgs,
+    #[command(flatten)]
+    questions: questions::Questions,
 }
 
 /// A program that is ready to start.
@@ -41,15 +44,20 @@ pub struct Program {
     pub options: Options,
     pub launch: Launch,
     pub arguments: Vec<String>,
+    questions: questions::Questions,
 }
 
 impl ProgramArgs {
     /// Finds the program and checks what can be checked before boot. There is none after `--version`.
     pub fn prepare(self) -> Result<Option<Program>> {
         let mut options = self.vm.options()?;
-        if self.version.print(&self.vm)?.is_break() {
-            return Ok(None);
+        if self.version.replace_program() || self.questions.replace_program() {
+            if self.questions.any() {
+                vm_thread::run(|| self.questions.answer(&Vm::boot(options)?))?;
+            }
+            return self.version.print(&self.vm).map(|()| None);
         }
+        self.version.print(&self.vm)?;
         let Some((target, arguments)) = self.program.split_first() else {
             bail!("no program to run: name a class file, a class, a source file, -jar FILE or -m MODULE");
         };
@@ -58,7 +66,7 @@ impl ProgramArgs {
         let command = [main].into_iter().chain(arguments).map(String::as_str).collect::<Vec<_>>().join(" ");
         options.properties.insert(0, ("sun.java.command".into(), command));
         options.stats = self.stats;
-        Ok(Some(Program { options, launch, arguments: arguments.to_vec() }))
+        Ok(Some(Program { options, launch, arguments: arguments.to_vec(), questions: self.questions }))
     }
 
     fn launch(&self, target: &str, options: &mut Options) -> Result<Launch> {
@@ -69,6 +77,11 @@ impl ProgramArgs {
                 jar.attribute("Main-Class").is_some(),
                 "no main manifest attribute: {target} has no Main-Class line that ends with a line break; add one, \
                  or name the class, as in `minijvm -cp {target} Main`"
+            );
+            ensure!(
+                jar.attribute("Launcher-Agent-Class").is_none(),
+                "Launcher-Agent-Class, in the manifest of {target}, is not supported: minijvm has no agent interface; \
+                 to run without the agent, name the class, as in `minijvm -cp {target} Main`"
             );
             options.class_path = vec![path.into()];
             Ok(Launch::Jar(path.into()))
@@ -105,7 +118,11 @@ impl Program {
         if self.options.stats {
             minijvm_jdk::on_exit(statistics::print);
         }
-        vm_thread::run(move || Ok(boot(self.options)?.run_main(&self.launch, &self.arguments)))
+        vm_thread::run(move || {
+            let vm = boot(self.options)?;
+            self.questions.answer(&vm)?;
+            Ok(vm.run_main(&self.launch, &self.arguments))
+        })
     }
 }
 

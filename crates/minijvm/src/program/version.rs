@@ -1,7 +1,5 @@
 //! `--version` and its three kin, which differ in their stream and in whether the program then runs.
 
-use std::ops::ControlFlow;
-
 use anyhow::Result;
 
 use crate::output::Output;
@@ -24,8 +22,13 @@ pub struct VersionArgs {
 }
 
 impl VersionArgs {
-    /// Prints the versions if asked to, and tells whether that is all there is to do.
-    pub fn print(&self, vm: &VmArgs) -> Result<ControlFlow<()>> {
+    /// Whether printing the versions is all there is to do.
+    pub fn replace_program(&self) -> bool {
+        self.version || self.version_on_stderr
+    }
+
+    /// Prints the versions if asked to.
+    pub fn print(&self, vm: &VmArgs) -> Result<()> {
         if self.version || self.show_version {
             let library = match vm.jdk() {
                 Ok(jdk) => format!("JDK {} at {}", jdk.full_version, jdk.home.display()),
@@ -39,6 +42,6 @@ impl VersionArgs {
             let (version, home) = (jdk.full_version, jdk.home.display());
             Output::Stderr.write(&format!("openjdk version \"{version}\"\n{OWN_VERSION} on the JDK at {home}\n"))?;
         }
-        Ok(if self.version || self.version_on_stderr { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(())
     }
 }

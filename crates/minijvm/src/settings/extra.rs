@@ -1,5 +1,7 @@
 //! The `-X` and `-XX` options: those that set something, those that only tune HotSpot, and those refused.
 
+use std::num::NonZero;
+
 use anyhow::{Context, Result, bail};
 use minijvm_jdk::{Options, Verification};
 
@@ -34,6 +36,21 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<()> {
         options.stack_size = unless_zero(parse_size(kibibytes)?.saturating_mul(1024));
     } else if let Some(size) = after(&["X:MaxDirectMemorySize="]) {
         options.properties.push(("sun.nio.MaxDirectMemorySize".into(), parse_size(size)?.to_string()));
+    } else if let Some(number) = after(&["X:MaxRAMPercentage="]) {
+        let percentage = number.parse().ok().filter(|percentage| (0.0..=100.0).contains(percentage));
+        options.max_heap_percentage = Some(percentage.context("write a number from 0 to 100")?);
+    } else if let Some(count) = after(&["X:ActiveProcessorCount="]) {
+        options.processors = u16::try_from(parse_count(count)?).ok().and_then(NonZero::new);
+    } else if let Some(count) = after(&["X:MaxJavaStackTraceDepth="]) {
+        options.max_trace_depth = Some(parse_count(count)?);
+    } else if let Some(name) = after(&["X:+", "X:-"]) {
+        let is_on = flag.starts_with("X:+");
+        match name {
+            "DisableExplicitGC" => options.no_explicit_gc = is_on,
+            "ExitOnOutOfMemoryError" => options.exit_on_out_of_memory = is_on,
+            "ShowCodeDetailsInExceptionMessages" => options.no_null_messages = !is_on,
+            _ => log::debug!("ignoring -X{flag}"),
+        }
     } else if let Some(path) = after(&["bootclasspath/a:"]) {
         options.boot_class_path.extend(std::env::split_paths(path));
     } else if let Some(mode) = after(&["verify"]) {
@@ -53,6 +70,11 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<()> {
         bail!("unrecognized or unsupported option; `minijvm --help` lists the options");
     }
     Ok(())
+}
+
+/// A count, where a negative one means what zero does: the default, or no limit.
+fn parse_count(text: &str) -> Result<usize> {
+    Ok(text.parse::<isize>().ok().with_context(|| format!("`{text}` is not a whole number"))?.max(0) as usize)
 }
 
 /// A number of bytes, with an optional suffix `k`, `m`, `g` or `t`.

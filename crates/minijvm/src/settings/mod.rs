@@ -25,6 +25,8 @@ pub struct VmArgs {
     /// Allow classes that use the JDK's preview features
     #[arg(long)]
     enable_preview: bool,
+    #[arg(long, hide = true, value_parser = ["enabled", "disabled"])]
+    finalization: Option<String>,
     #[arg(short = 'X', hide = true)]
     extra: Vec<String>,
     #[arg(long, hide = true)]
@@ -52,6 +54,7 @@ impl VmArgs {
         options.properties = self.properties.iter().map(|property| name_and_value(property)).collect();
         options.properties.extend(self.modules.properties());
         options.enable_preview = self.enable_preview;
+        options.no_finalization = self.finalization.as_deref() == Some("disabled");
         options.verbose_class = self.verbose.iter().any(|subject| subject == "class");
         options.verbose_gc = self.verbose.iter().any(|subject| subject == "gc");
         options.vm_arguments = self.vm_argument.clone();

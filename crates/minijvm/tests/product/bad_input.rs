@@ -49,6 +49,7 @@ fn bad_options() {
         ("--fast Main", "--fast"),
         ("-Xfast Main", "-Xfast"),
         ("-Xmx1.5g Main", "not a size"),
+        ("-XX:MaxRAMPercentage=150 Main", "from 0 to 100"),
         ("-Xms2g -Xmx1g Main", "larger than the limit"),
         ("-javaagent:agent.jar Main", "-javaagent is not supported"),
         ("-agentlib:jdwp=server=y Main", "-agentlib is not supported"),
@@ -69,6 +70,7 @@ fn a_message_spells_out_control_characters() {
 fn bad_jars() {
     let folder = folder_with(&[("text.jar", "not a jar")]);
     jar(&folder.path().join("library.jar"), "Manifest-Version: 1.0\nMain-Class: Main", &compile(ECHO));
+    jar(&folder.path().join("agent.jar"), "Main-Class: Main\nLauncher-Agent-Class: Main\n", &compile(ECHO));
     let library = fs::read(folder.path().join("library.jar")).unwrap();
     fs::write(folder.path().join("cut.jar"), &library[..library.len() - 30]).unwrap();
     for (line, cause) in [
@@ -76,6 +78,7 @@ fn bad_jars() {
         ("-jar text.jar", "damaged or not a jar"),
         ("-jar cut.jar", "damaged or not a jar"),
         ("-jar library.jar", "no Main-Class line that ends with a line break"),
+        ("-jar agent.jar", "Launcher-Agent-Class"),
         ("library.jar", "minijvm -jar library.jar"),
     ] {
         assert_refused(minijvm().current_dir(&folder).args(line.split(' ')), cause);

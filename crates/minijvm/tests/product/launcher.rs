@@ -80,6 +80,61 @@ fn options_come_from_variables_then_files_then_the_line() {
 }
 
 #[test]
+fn the_last_setting_wins_wherever_it_comes_from() {
+    let folder = folder_with(&[("out/Main.class", echo_class()), ("options", "-Da=file -Db=file".into())]);
+    let words = "-Djava.class.path=wrong -cp out -Da=line -XX:VMOptionsFile=options -Dc=line Main $a $b $c";
+    let words: Vec<_> = words.split(' ').collect();
+    assert_eq!(like_java(folder.path(), &[("_JAVA_OPTIONS", "-Db=last -Dc=last")], &words), "[file, last, last]\n");
+}
+
+#[test]
+fn flags_that_a_program_can_notice_have_their_effect() {
+    let classes = compile(
+        r#"public class Main { static Object kept; static int deep() { return deep(); }
+            public static void main(String[] x) {
+                System.out.println(Runtime.getRuntime().availableProcessors());
+                try { kept.hashCode(); } catch (NullPointerException e) { System.out.println(e.getMessage()); }
+                try { deep(); } catch (StackOverflowError e) { System.out.println(e.getStackTrace().length); }
+                var weak = new java.lang.ref.WeakReference<>(new Object());
+                System.gc();
+                System.out.println(weak.get() != null);
+                try { kept = new byte[1 << 30]; } finally { System.out.println("unreached"); } } }"#,
+    );
+    let words = "-XX:ActiveProcessorCount=7 -XX:-ShowCodeDetailsInExceptionMessages -XX:MaxJavaStackTraceDepth=5 \
+                 -XX:+DisableExplicitGC -XX:+ExitOnOutOfMemoryError -mx64m Main";
+    assert_eq!(
+        like_java(&classes, &[], &words.split(' ').collect::<Vec<_>>()),
+        "7\nnull\n5\ntrue\nTerminating due to java.lang.OutOfMemoryError: Java heap space\n"
+    );
+}
+
+#[test]
+fn finalization_can_be_turned_off() {
+    let classes = compile(
+        r#"public class Main { protected void finalize() { System.out.print("finalized"); }
+            public static void main(String[] x) throws Exception {
+                var queue = new java.lang.ref.ReferenceQueue<>();
+                var phantom = new java.lang.ref.PhantomReference<>(new Main(), queue);
+                do System.gc(); while (queue.remove(10) != phantom); } }"#,
+    );
+    for jdk in jdks() {
+        let run = |flag| minijvm_on(jdk).current_dir(&classes).args([flag, "Main"]).succeed();
+        assert_eq!([run("--finalization=enabled"), run("--finalization=disabled")], ["finalized", ""]);
+    }
+}
+
+#[test]
+fn questions_about_the_jdk_are_answered() {
+    let classes = compile(ECHO);
+    assert!(like_java(&classes, &[], &["--list-modules"]).starts_with("java.base@"));
+    assert!(minijvm().args(["-d", "java.sql", "Main"]).succeed().contains("exports javax.sql"));
+    for (last, output) in [("-version", ""), ("Main", "[]\n")] {
+        let outcome = minijvm().current_dir(&classes).args(["-XshowSettings:properties", "-Da=b", last]).run();
+        assert!(outcome.stderr.contains("    a = b\n") && outcome.stdout == output, "{outcome}");
+    }
+}
+
+#[test]
 fn an_argument_file_may_start_with_a_byte_order_mark() {
     let folder = folder_with(&[("Main.class", echo_class()), ("options", "\u{feff}-Da=1".into())]);
     assert_eq!(minijvm().current_dir(&folder).args(["@options", "Main", "$a"]).succeed(), "[1]\n");

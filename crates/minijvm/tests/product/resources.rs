@@ -38,6 +38,18 @@ fn a_thread_that_cannot_start_is_an_error_that_the_program_can_catch() {
 }
 
 #[test]
+fn the_heap_limit_can_be_a_share_of_the_memory() {
+    let classes = compile(
+        "public class Main { public static void main(String[] x) { System.out.print(Runtime.getRuntime().maxMemory()); } }",
+    );
+    let limit = |percentage| -> u64 {
+        let flag = format!("-XX:MaxRAMPercentage={percentage}");
+        minijvm().current_dir(&classes).args([&flag, "Main"]).succeed().parse().unwrap()
+    };
+    assert!(limit("0.5") < limit("75"));
+}
+
+#[test]
 fn a_tiny_heap_works_or_is_refused_by_name() {
     let run = |flag| minijvm().args([flag, "-cp"]).arg(compile(ECHO)).args(["Main", "fits"]).run();
     assert_eq!(run("-Xmx2m").stdout, "[fits]\n");
