@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use minijvm_heap::{Global, Handle};
 use minijvm_interpreter::{Result, Thread, Trigger};
+use minijvm_loader::errors;
 
 use crate::fields::{classes, fields};
 use crate::{exit, jdk, stack_trace};
@@ -25,8 +26,9 @@ thread_local! {
     static MAKING_OUT_OF_MEMORY: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Readies the errors that are needed when there is no heap or stack left to load their classes.
+/// Readies the errors that are needed when there is no heap or stack left to load their classes, or the image is damaged.
 pub(crate) fn prepare(thread: &Thread) -> Result<()> {
+    thread.boot_class(errors::NO_CLASS_DEFINITION)?;
     STACK_OVERFLOW.initialized(thread)?;
     let error = OUT_OF_MEMORY.allocate(thread)?;
     MESSAGE.set_object(error, thread.new_string("Java heap space")?);

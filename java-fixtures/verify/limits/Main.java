@@ -19,6 +19,9 @@ public class Main {
         show("10000 branches, 65535 locals, inferred", index -> branches(V1_5, 10_000));
         show("subroutines 50 deep", index -> subroutines(50));
         show("subroutines 5000 deep", index -> subroutines(5000));
+        show("4096 subroutine calls", index -> doublingSubroutines(1, 0));
+        show("4096 subroutine calls, 1000 handlers", index -> doublingSubroutines(1000, 0));
+        show("4096 subroutine calls, 10000 operands", index -> doublingSubroutines(1, 10_000));
         show("superclass chain", index -> type(V17, index, index < CHAIN ? "C" + (index + 1) : OBJECT, writer -> {}));
         show("initializer chain", index -> withInitializer(V17, index, code -> {
             if (index < CHAIN) code.visitTypeInsn(NEW, "C" + (index + 1));
@@ -54,7 +57,7 @@ public class Main {
             MethodVisitor code = writer.visitMethod(ACC_STATIC, "<clinit>", "()V", null, null);
             body.accept(code);
             code.visitInsn(RETURN);
-            code.visitMaxs(1, 65535);
+            code.visitMaxs(20_000, 65535);
         });
     }
 
@@ -77,6 +80,26 @@ public class Main {
                 code.visitLabel(next);
                 if (version == V17) code.visitFrame(branch == 0 ? F_FULL : F_SAME, branch == 0 ? locals.length : 0, locals, 0, null);
             }
+        });
+    }
+
+    /** Twelve subroutines, each of which calls the next twice. */
+    static byte[] doublingSubroutines(int handlers, int operands) {
+        return withInitializer(V1_5, 0, code -> {
+            Label start = new Label(), end = new Label();
+            for (int row = 0; row < handlers; row++) code.visitTryCatchBlock(start, end, end, null);
+            for (int operand = 0; operand < operands; operand++) code.visitInsn(ICONST_0);
+            code.visitLabel(start);
+            for (int level = 0; level < 12; level++) {
+                Label next = new Label();
+                code.visitJumpInsn(JSR, next);
+                code.visitJumpInsn(JSR, next);
+                if (level == 0) code.visitInsn(RETURN); else code.visitVarInsn(RET, level - 1);
+                code.visitLabel(next);
+                code.visitVarInsn(ASTORE, level);
+            }
+            code.visitVarInsn(RET, 11);
+            code.visitLabel(end);
         });
     }
 

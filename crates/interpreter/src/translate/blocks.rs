@@ -19,6 +19,8 @@ use super::{MALFORMED, Translated, Translator, Untranslatable};
 use crate::code::Catcher;
 
 const MOST_CONTEXTS: usize = 20_000;
+/// As many as an exception table can have, so only inlining passes it.
+const MOST_HANDLERS: usize = u16::MAX as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct BlockId(u32);
@@ -143,7 +145,8 @@ impl Translator {
                 self.blocks.handlers.insert((row, context), block);
             }
         }
-        Ok(())
+        let too_many = Untranslatable("it has more than 65,535 handlers once its subroutines are inlined");
+        (self.blocks.handlers.len() <= MOST_HANDLERS).then_some(()).ok_or(too_many)
     }
 
     /// The exception table, in its order.

@@ -162,9 +162,10 @@ impl Emitter {
         self.cells.len() as u32
     }
 
-    pub(super) fn check_size(&self) -> Translated {
-        let too_large = Untranslatable("it has more than a million instructions once its subroutines are inlined");
-        (self.cells.len() <= MOST_CELLS).then_some(()).ok_or(too_large)
+    /// Each instruction counts `weight` times.
+    pub(super) fn check_size(&self, weight: usize) -> Translated {
+        let too_large = Untranslatable("it is too large once its subroutines are inlined");
+        (self.cells.len() * weight <= MOST_CELLS).then_some(()).ok_or(too_large)
     }
 
     pub(super) fn finish(&mut self, frame: FrameLayout, position: impl Fn(BlockId) -> u32) {

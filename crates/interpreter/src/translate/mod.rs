@@ -130,7 +130,11 @@ impl Translator {
             match then {
                 Then::Continue => bci = self.next,
                 Then::CopyFrom(target) => (start, bci) = (target, target),
-                Then::EndBlock => return self.out.check_size(),
+                Then::EndBlock => {
+                    // An instruction's reference map takes a word for every 64 slots.
+                    let weight = if self.survey.has_subroutines { self.stack.slots_used()?.div_ceil(64) } else { 1 };
+                    return self.out.check_size(weight.into());
+                }
             }
         }
     }

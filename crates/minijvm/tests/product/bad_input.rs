@@ -1,8 +1,10 @@
 //! What users get wrong. Each mistake gives one message that names its cause, and exit code 1.
 
+use std::borrow::Cow;
 use std::fs;
 use std::process::Command;
 
+use minijvm_loader::source::Jimage;
 use minijvm_testkit::{Run, Sources, compile, default_jdk, minijvm};
 
 use crate::files::{ECHO, folder_with, jar};
@@ -102,7 +104,15 @@ fn a_damaged_jdk_image() {
         std::os::unix::fs::symlink(file.path(), copy.path().join("lib").join(file.file_name())).unwrap();
     }
     let zeroed_classes = [&image[..2 << 20], &vec![0; image.len() - (2 << 20)]].concat();
-    for damaged in [&[], &image[..1000], &image[..3 << 20], &zeroed_classes] {
+    // Failing to load a class throws this one, which must not fail in its turn without end.
+    let mut zeroed_error = image.clone();
+    let reader = Jimage::parse(home, &image).unwrap();
+    if let (_, Cow::Borrowed(uncompressed)) = reader.class("java/lang/NoClassDefFoundError").unwrap().unwrap() {
+        zeroed_error[uncompressed.as_ptr().addr() - image.as_ptr().addr()] = 0;
+    } else {
+        zeroed_error.clear();
+    }
+    for damaged in [&[], &image[..1000], &image[..3 << 20], &zeroed_classes, &zeroed_error] {
         fs::write(copy.path().join("lib/modules"), damaged).unwrap();
         assert_refused(minijvm().current_dir(compile(ECHO)).arg("--java-home").arg(copy.path()).arg("Main"), "damaged");
     }

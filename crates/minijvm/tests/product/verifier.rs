@@ -51,6 +51,9 @@ fn input_past_a_limit_gets_an_error_that_names_it() {
         ("10000 branches, 65535 locals, inferred", too_complex),
         ("subroutines 50 deep", "works"),
         ("subroutines 5000 deep", "VerifyError: Subroutines are nested past the limit of 64"),
+        ("4096 subroutine calls", "works"),
+        ("4096 subroutine calls, 1000 handlers", "more than 65,535 handlers once its subroutines are inlined"),
+        ("4096 subroutine calls, 10000 operands", "too large once its subroutines are inlined"),
     ] {
         assert!(outcomes[case].contains(expected), "{case}: {}", outcomes[case]);
     }
