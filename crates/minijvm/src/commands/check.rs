@@ -12,10 +12,9 @@ use minijvm_jdk::{Jdk, Vm};
 use minijvm_loader::source::{ClassPath, Entry};
 
 use super::FINDINGS;
-use super::input::{Input, find_class};
+use super::input::{Input, InputArgs, find_class};
 use crate::output::{Output, OutputArgs};
 use crate::program::class_file;
-use crate::settings::VmArgs;
 use crate::{progress, vm_thread};
 
 pub const ABOUT: &str = "\
@@ -33,9 +32,6 @@ const FINDINGS_FILE: &str = "MINIJVM_CHECK_FINDINGS";
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Jars, folders, class files, or names of classes on the class path. Their initializers are run
-    #[arg(value_name = "INPUT", required = true, value_hint = clap::ValueHint::AnyPath)]
-    inputs: Vec<String>,
     /// How long one class may take to initialize before it is listed as not checked
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
     timeout: Duration,
@@ -45,7 +41,7 @@ pub struct Args {
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
-    vm: VmArgs,
+    inputs: InputArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -62,8 +58,7 @@ struct Subjects {
 }
 
 pub fn run(args: Args) -> Result<i32> {
-    let (jdk, mut options) = (args.vm.jdk()?, args.vm.options()?);
-    let inputs = Input::all(&args.inputs, &mut options.class_path)?;
+    let (inputs, jdk, mut options) = args.inputs.read()?;
     let inputs: Vec<_> = inputs.into_iter().map(|input| Subjects::of(input, &jdk)).collect::<Result<_>>()?;
     options.class_path.splice(0..0, inputs.iter().filter_map(|input| input.root.clone()));
     if let Some((class, findings)) = env::var(FIRST_TOUCH).ok().zip(env::var_os(FINDINGS_FILE)) {

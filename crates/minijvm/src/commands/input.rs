@@ -1,10 +1,35 @@
-//! An input of `check` or `verify`.
+//! The inputs of `check` and `verify`.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use minijvm_explain::naming::spellings;
+use minijvm_jdk::{Jdk, Options};
 use minijvm_loader::source::ClassPath;
+
+use crate::settings::VmArgs;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct InputArgs {
+    /// Jars, folders, class files, or names of classes on the class path. Give their dependencies with -cp
+    #[arg(value_name = "INPUT", required = true, value_hint = clap::ValueHint::AnyPath)]
+    inputs: Vec<String>,
+    #[command(flatten)]
+    vm: VmArgs,
+}
+
+impl InputArgs {
+    /// As for `java`, a class name is looked up in the working folder if there is no class path.
+    pub fn read(&self) -> Result<(Vec<Input>, Jdk, Options)> {
+        let (jdk, mut options) = (self.vm.jdk()?, self.vm.options()?);
+        let inputs: Vec<_> = self.inputs.iter().map(|typed| Input::of(typed)).collect::<Result<_>>()?;
+        if options.class_path.is_empty() && inputs.iter().any(|input| matches!(input, Input::Class(_))) {
+            options.class_path.push(".".into());
+        }
+        Ok((inputs, jdk, options))
+    }
+}
 
 pub enum Input {
     /// A jar, a folder or a class file.
@@ -24,15 +49,6 @@ impl Input {
         } else {
             Ok(Input::Class(typed.to_owned()))
         }
-    }
-
-    /// Reads all the inputs. As for `java`, a class name is looked up in the working folder if there is no class path.
-    pub fn all(typed: &[String], class_path: &mut Vec<PathBuf>) -> Result<Vec<Input>> {
-        let inputs: Vec<_> = typed.iter().map(|typed| Input::of(typed)).collect::<Result<_>>()?;
-        if class_path.is_empty() && inputs.iter().any(|input| matches!(input, Input::Class(_))) {
-            class_path.push(".".into());
-        }
-        Ok(inputs)
     }
 }
 

@@ -2,28 +2,24 @@
 
 use anyhow::{Result, ensure};
 use minijvm_explain::verify::{self, verify};
-use minijvm_jdk::Vm;
+use minijvm_jdk::{Jdk, Vm};
 use minijvm_loader::source::ClassPath;
 
 use super::FINDINGS;
-use super::input::{Input, find_class};
+use super::input::{Input, InputArgs, find_class};
 use crate::output::{Output, OutputArgs};
-use crate::settings::VmArgs;
 use crate::{progress, vm_thread};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Jars, folders, class files, or names of classes on the class path. Give their dependencies with -cp
-    #[arg(value_name = "INPUT", required = true, value_hint = clap::ValueHint::AnyPath)]
-    inputs: Vec<String>,
     /// The report's format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
-    vm: VmArgs,
+    inputs: InputArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -33,9 +29,9 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<i32> {
-    let (release, mut options) = (args.vm.jdk()?.version, args.vm.options()?);
+    let (typed, Jdk { version: release, .. }, mut options) = args.inputs.read()?;
     let (mut inputs, mut roots) = (Vec::new(), Vec::new());
-    for input in Input::all(&args.inputs, &mut options.class_path)? {
+    for input in typed {
         match input {
             Input::File(path) => {
                 let input = verify::Input::open(&path, release)?;
