@@ -42,6 +42,8 @@ pub(crate) enum Form {
     Jump,
     TableSwitch,
     LookupSwitch,
+    /// Never stands in code, and its mode is a number.
+    Case,
     /// Takes two cells, and its mode is the number of arguments.
     Call,
     /// `c` may be the 64-bit constant `xy`.
@@ -111,8 +113,10 @@ impl Operation {
     #[inline(always)]
     pub(crate) const fn supports(self, mode: Mode) -> bool {
         let form = self.form();
-        if matches!(form, Form::Call) {
-            return !mode.skips_store();
+        match form {
+            Form::Call => return !mode.skips_store(),
+            Form::Case => return true,
+            _ => {}
         }
         if mode.skips_store() && !self.roles()[0].is_output() {
             return false;

@@ -101,6 +101,9 @@ macro_rules! operations {
             // go where the y cases that follow send b; a table's first key is x
             TableSwitch(No, In, No) TableSwitch => table_switch();
             LookupSwitch(No, In, No) LookupSwitch => lookup_switch();
+            // What a switch goes on as, to take the case that the mode counts from this one
+            TakeCase(No, No, No) Case => take_case(0);
+            TakeLaterCase(No, No, No) Case => take_case(Mode::COUNT);
 
             // a = b[c]
             LoadByte(Out, InRef, In) Constant => load_element::<i8>();

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::Exit;
 use super::machine::{Break, Machine, Step, ensure};
 use super::word::Word;
+use crate::code::{Mode, Opcode, Operation};
 
 impl Machine<'_> {
     #[inline(always)]
@@ -65,7 +66,7 @@ impl Machine<'_> {
     pub(super) fn table_switch(&mut self) -> Step {
         let case = self.b::<u32>().wrapping_sub(self.ip.x());
         let number = if case < self.ip.y() { case as usize + 1 } else { 0 };
-        self.jump_by(self.ip.switch_number(number))
+        self.choose_case(number)
     }
 
     #[inline(always)]
@@ -80,6 +81,21 @@ impl Machine<'_> {
         }
         // The translator makes a jump of a switch without cases.
         let found = self.ip.switch_number(cases + case) == key;
-        self.jump_by(self.ip.switch_number(if found { case } else { 0 }))
+        self.choose_case(if found { case } else { 0 })
+    }
+
+    /// If `ip` were computed from the key, every later instruction would wait for the key to find its operands. So each
+    /// of the first cases has a handler, and the processor runs ahead into the one that it predicts.
+    #[inline(always)]
+    fn choose_case(&mut self, number: usize) -> Step {
+        if number < usize::from(2 * Mode::COUNT) {
+            return Err(Break::As(Opcode(Operation::TakeCase.opcode().0 + number as u16)));
+        }
+        self.jump_by(self.ip.switch_number(number))
+    }
+
+    #[inline(always)]
+    pub(super) fn take_case(&mut self, first: u16) -> Step {
+        self.jump_by(self.ip.switch_number(usize::from(first) + usize::from(self.mode.0)))
     }
 }

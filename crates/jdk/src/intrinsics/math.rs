@@ -63,5 +63,5 @@ fn double(value: f64) -> Option<u64> {
 /// C and Java disagree on powers of 1 and -1 whose exponent is not finite.
 fn power(arguments: Slots) -> Option<u64> {
     let (base, exponent) = (arguments.double(0), arguments.double(1));
-    double(base.powf(exponent)).filter(|_| exponent.is_finite())
+    double(if exponent == 2.0 { base * base } else { base.powf(exponent) }).filter(|_| exponent.is_finite())
 }
