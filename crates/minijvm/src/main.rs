@@ -17,7 +17,7 @@ mod vm_thread;
 
 fn main() {
     allocator::prepare();
-    crash::install_hook();
+    crash::install_hooks();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     std::process::exit(commands::dispatch(words.collect()))

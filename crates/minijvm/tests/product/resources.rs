@@ -111,6 +111,17 @@ fn a_truncated_mapped_file_is_an_error_in_java_and_a_message_in_c() {
 }
 
 #[test]
+fn a_segmentation_fault_names_its_possible_causes() {
+    let source = r#"public class Main { public static void main(String[] args) throws Exception {
+        var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        ((sun.misc.Unsafe) field.get(null)).getInt(8);
+    } }"#;
+    let outcome = after("ulimit -c 0", &[], source);
+    assert!(outcome.code == -libc::SIGSEGV && outcome.stderr.contains("or a damaged JDK"), "{outcome}");
+}
+
+#[test]
 fn a_small_program_needs_no_collection() {
     let output = minijvm().args(["-verbose:gc", "-cp"]).arg(compile(ECHO)).arg("Main").succeed();
     assert_eq!(output, "[]\n");
