@@ -56,10 +56,6 @@ impl Thread {
         self.native_limit.set(native_limit);
     }
 
-    pub fn has_pending_exception(&self) -> bool {
-        self.exception.get() != 0
-    }
-
     pub fn pending_exception(&self) -> Option<Handle> {
         Value::from_bits(self.mutator(), Kind::Reference, self.exception.get()).object()
     }

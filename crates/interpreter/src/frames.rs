@@ -40,11 +40,6 @@ impl Frame {
         self.method.code()?.line_at(self.bci()?.into())
     }
 
-    /// Tells this frame from the others on its stack, and is greater for a callee than for its caller.
-    pub fn depth_key(&self) -> usize {
-        self.fp.address()
-    }
-
     fn reference_slots(&self, mut visit: impl FnMut(usize)) {
         match self.place() {
             Some((code, index)) => code.references(index, self.in_call).for_each(visit),

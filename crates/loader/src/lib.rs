@@ -20,6 +20,7 @@ pub mod source;
 
 pub use access::Denial;
 pub use context::{Context, Event, Result, Thrown, errors};
+pub use define::layout::size_of_kind;
 pub use define::{Definition, Hidden};
 pub use describe::{describe_class, describe_pair};
 pub use loader::Loader;

@@ -1,9 +1,9 @@
 //! `java.lang.reflect.Array`.
 
 use minijvm_classfile::Kind::{self, Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
-use minijvm_heap::{ELEMENTS_OFFSET, Handle, REFERENCE_SIZE};
+use minijvm_heap::{ELEMENTS_OFFSET, Handle};
 use minijvm_interpreter::{Args, Result, Thread, Thrown, Value};
-use minijvm_loader::{Class, errors};
+use minijvm_loader::{Class, errors, size_of_kind};
 
 use super::Natives;
 use crate::boxing::{boxed, unbox, widen};
@@ -36,16 +36,6 @@ pub(crate) const NATIVES: Natives = &[
 /// JVMS 4.4.1.
 const MAX_DIMENSIONS: usize = 255;
 
-pub(super) fn element_size(kind: Kind) -> usize {
-    match kind {
-        Boolean | Byte => 1,
-        Char | Short => 2,
-        Int | Float => 4,
-        Long | Double => 8,
-        Reference | Kind::Void => REFERENCE_SIZE,
-    }
-}
-
 fn illegal(thread: &Thread, message: &str) -> Thrown {
     thread.throw(errors::ILLEGAL_ARGUMENT, message)
 }
@@ -67,7 +57,7 @@ fn primitive_array_argument(thread: &Thread, args: Args) -> Result<(Handle, Kind
 /// The offset of the element that the second argument names.
 fn element_offset(thread: &Thread, args: Args, array: Handle, kind: Kind) -> Result<usize> {
     match usize::try_from(args.int(1)) {
-        Ok(index) if index < array.length() => Ok(ELEMENTS_OFFSET + index * element_size(kind)),
+        Ok(index) if index < array.length() => Ok(ELEMENTS_OFFSET + index * size_of_kind(kind)),
         _ => Err(thread.throw("java/lang/ArrayIndexOutOfBoundsException", "")),
     }
 }

@@ -3,9 +3,7 @@
 use minijvm_classfile::Kind;
 use minijvm_heap::{ELEMENTS_OFFSET, Handle, copy_references};
 use minijvm_interpreter::{Args, Result, Thread, Thrown, Value};
-use minijvm_loader::Class;
-
-use super::array::element_size;
+use minijvm_loader::{Class, size_of_kind};
 
 /// One side of a copy.
 #[derive(Clone, Copy)]
@@ -48,7 +46,7 @@ pub(super) fn copy(thread: &Thread, args: Args) -> Result<Value> {
     if kind == Kind::Reference {
         return copy_objects(thread, from, to, count).map(Value::from);
     }
-    let size = element_size(kind);
+    let size = size_of_kind(kind);
     let address = |side: Side| side.array.raw().address(ELEMENTS_OFFSET + side.start as usize * size);
     // SAFETY: both ranges were checked to be inside arrays of this element size, and no safepoint intervenes.
     unsafe { std::ptr::copy(address(from), address(to), count * size) };

@@ -6,6 +6,7 @@ use minijvm_interpreter::{Args, Result, Thread, Trigger, Value};
 use minijvm_loader::{Class, Definition, Hidden, Loader};
 
 use super::Natives;
+use super::class::mirror;
 use crate::fields::{classes, fields};
 use crate::options::AssertionScope;
 use crate::{jdk, reflection};
@@ -55,10 +56,6 @@ pub(super) fn internal_name(thread: &Thread, name: Handle) -> String {
     thread.string(name).replace('.', "/")
 }
 
-fn mirror_of(thread: &Thread, class: Option<Class>) -> Value {
-    class.map(|class| class.mirror(thread.mutator())).into()
-}
-
 /// The range that the offset and length after argument `index` give, within `size` bytes.
 fn range(thread: &Thread, args: Args, index: usize, size: usize) -> Result<std::ops::Range<usize>> {
     let (offset, length) = (args.int(index + 1), args.int(index + 2));
@@ -103,7 +100,7 @@ fn define(thread: &Thread, args: Args, bytes: Vec<u8>) -> Result<Value> {
         generated: loader.is_boot(),
         fill_mirror: Some(&|mirror| reflection::set_protection_domain(mirror, args.object(5))),
     };
-    Ok(mirror_of(thread, Some(loader.define(thread, definition)?)))
+    Ok(mirror(thread, Some(loader.define(thread, definition)?)))
 }
 
 /// `Lookup.defineClass` and `Lookup.defineHiddenClass`.
@@ -130,18 +127,18 @@ fn define_for_lookup(thread: &Thread, args: Args) -> Result<Value> {
     } else {
         minijvm_linker::link(thread, class)?;
     }
-    Ok(mirror_of(thread, Some(class)))
+    Ok(mirror(thread, Some(class)))
 }
 
 fn find_bootstrap_class(thread: &Thread, args: Args) -> Result<Value> {
     let boot = thread.runtime().registry().boot();
     let class = args.object(0).map(|name| boot.try_load(thread, &internal_name(thread, name))).transpose()?;
-    Ok(mirror_of(thread, class.flatten()))
+    Ok(mirror(thread, class.flatten()))
 }
 
 fn find_loaded_class(thread: &Thread, args: Args) -> Result<Value> {
     let found = || Loader::existing(thread, args.this())?.find_loaded(&internal_name(thread, args.object(1)?));
-    Ok(mirror_of(thread, found()))
+    Ok(mirror(thread, found()))
 }
 
 /// The `-ea` and `-da` flags, for a loader whose assertion settings a program has begun to change.

@@ -5,10 +5,10 @@ use std::time::Duration;
 use minijvm_classfile::Kind::{Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
 use minijvm_heap::ELEMENTS_OFFSET;
 use minijvm_interpreter::{Args, Result, Thread, Trigger, Value, sync};
-use minijvm_loader::{Class, Field, errors};
+use minijvm_loader::{Class, Field, errors, size_of_kind};
 
 use super::unsafe_memory::{self as memory, compare_and_exchange, compare_and_set, get, put, put_volatile};
-use super::{Natives, array, system};
+use super::{Natives, system};
 use crate::fields::methods;
 use crate::reflection::{class_argument, field_of, instantiate};
 use crate::threads;
@@ -78,9 +78,7 @@ pub(crate) const NATIVES: Natives = &[
         Ok(field_argument(t, a, true)?.class().mirror(t.mutator()).into())
     }),
     ("arrayBaseOffset0", "(Ljava/lang/Class;)I", |t, a| component(t, a).map(|_| Value::Int(ELEMENTS_OFFSET as i32))),
-    ("arrayIndexScale0", "(Ljava/lang/Class;)I", |t, a| {
-        Ok(Value::Int(array::element_size(component(t, a)?.kind()) as i32))
-    }),
+    ("arrayIndexScale0", "(Ljava/lang/Class;)I", |t, a| Ok(Value::Int(size_of_kind(component(t, a)?.kind()) as i32))),
     ("ensureClassInitialized0", "(Ljava/lang/Class;)V", ensure_initialized),
     ("shouldBeInitialized0", "(Ljava/lang/Class;)Z", |t, a| {
         Ok((!class_argument(t, a.object(1))?.is_initialized()).into())

@@ -114,7 +114,7 @@ fn throw_again(context: &dyn Context, first: Root) -> Thrown {
     let (mutator, throwable) = (context.mutator(), context.registry().well_known().throwable);
     let first = mutator.handle(first.get().expect("a failure is recorded with its exception"));
     let class = Class::of_handle(first);
-    if !class.loader().is_boot() {
+    if !(class.loader().is_boot() && class.is_trusted()) {
         return context.throw_object(first);
     }
     let field = |name| -> Option<Handle> { first.get_ref(mutator, throwable.declared_field(name)?.offset()) };

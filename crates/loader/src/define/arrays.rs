@@ -35,7 +35,7 @@ impl Class {
 
         // Every array of references is an `Object[]`, so that type has a place in their displays.
         let (layout, subtyping) = if self.is_primitive() {
-            let layout = Layout::PrimitiveArray { element_size: size_of_kind(self.kind()) as usize };
+            let layout = Layout::PrimitiveArray { element_size: size_of_kind(self.kind()) };
             (layout, Subtyping { parent: Some(object), is_in_all_subtypes: true })
         } else {
             let parent = if self == object { object } else { object.array_class(context)? };

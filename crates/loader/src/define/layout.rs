@@ -16,7 +16,7 @@ pub(super) const MAX_INSTANCE_SIZE: usize = 4 << 20;
 pub(super) fn has_room(superclass: Option<Class>, file: &ClassFile) -> bool {
     let room = MAX_INSTANCE_SIZE.saturating_sub(superclass.map_or(0, Class::instance_size));
     let own = file.fields().iter().filter(|field| !field.access.contains(Access::STATIC));
-    let sizes = own.map(|field| size_of_kind(Kind::of(file.member_descriptor(field))) as usize);
+    let sizes = own.map(|field| size_of_kind(Kind::of(file.member_descriptor(field))));
     file.fields().len() * size_of::<u64>() <= room || sizes.sum::<usize>() <= room
 }
 
@@ -59,8 +59,8 @@ impl InstanceLayout {
         let mut references = SmallVec::<[u32; 32]>::from_slice(&self.references);
         let wanted = fields.iter().filter(|field| field.access.contains(Access::STATIC) == statics);
         let mut left = wanted.clone().count();
-        let mut queues =
-            [8, 4, 2, 1].map(|size| (size, wanted.clone().filter(move |field| size_of_kind(field.kind) == size)));
+        let mut queues = [8, 4, 2, 1]
+            .map(|size| (size, wanted.clone().filter(move |field| size_of_kind(field.kind) as u32 == size)));
         while left > 0 {
             let mut aligned = queues.iter_mut().filter(|(size, _)| end.is_multiple_of(*size));
             let Some(field) = aligned.find_map(|(_, queue)| queue.next()) else {
@@ -71,7 +71,7 @@ impl InstanceLayout {
             if field.kind == Kind::Reference {
                 references.push(end);
             }
-            end += size_of_kind(field.kind);
+            end += size_of_kind(field.kind) as u32;
             left -= 1;
         }
         Self { end, references: references.as_slice().into(), strength: None }
@@ -92,13 +92,15 @@ impl InstanceLayout {
     }
 }
 
-pub(crate) fn size_of_kind(kind: Kind) -> u32 {
+/// The bytes that a field or an array element of this kind takes.
+#[inline]
+pub fn size_of_kind(kind: Kind) -> usize {
     match kind {
         Kind::Boolean | Kind::Byte | Kind::Void => 1,
         Kind::Char | Kind::Short => 2,
         Kind::Int | Kind::Float => 4,
         Kind::Long | Kind::Double => 8,
-        Kind::Reference => REFERENCE_SIZE as u32,
+        Kind::Reference => REFERENCE_SIZE,
     }
 }
 

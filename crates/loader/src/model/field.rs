@@ -124,7 +124,7 @@ impl Field {
 
     /// The bytes that it takes.
     pub fn size(self) -> usize {
-        crate::define::layout::size_of_kind(self.kind()) as usize
+        crate::size_of_kind(self.kind())
     }
 
     /// Whether it has an annotation that instructs the VM. Only the JDK's own classes may give such instructions.

@@ -78,3 +78,27 @@ fn a_method_handle_does_not_take_a_hidden_class_for_its_namesake() {
     }"#;
     assert_eq!(minijvm().arg("-cp").arg(compile(source)).arg("Main").succeed(), "refused\n");
 }
+
+/// The VM remakes the JDK's errors with a constructor that takes a message, which another's need not have.
+#[test]
+fn a_failed_resolution_throws_a_programs_own_error_again() {
+    let source = r#"public class Main {
+        public static class Refusal extends LinkageError { public Refusal() { super("no"); } }
+        public static class Absent {}
+        public static class User implements Runnable { public void run() { new Absent(); } }
+        public static void main(String[] args) throws Exception {
+            byte[] user = ClassLoader.getSystemResourceAsStream("Main$User.class").readAllBytes();
+            Class<?> type = new ClassLoader() {
+                protected Class<?> loadClass(String name, boolean link) throws ClassNotFoundException {
+                    if (name.equals("Main$Absent")) throw new Refusal();
+                    return name.equals("Main$User") ? defineClass(name, user, 0, user.length) : super.loadClass(name, link);
+                }
+            }.loadClass("Main$User");
+            for (int attempt = 0; attempt < 2; attempt++) {
+                try { ((Runnable) type.getConstructor().newInstance()).run(); } catch (Refusal e) { System.out.println(e); }
+            }
+        }
+    }"#;
+    let output = minijvm().arg(format!("-Xbootclasspath/a:{}", compile(source).display())).arg("Main").succeed();
+    assert_eq!(output, "Main$Refusal: no\n".repeat(2));
+}

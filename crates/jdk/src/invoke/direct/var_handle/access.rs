@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicPtr, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 use minijvm_classfile::Kind;
 use minijvm_heap::{ELEMENTS_OFFSET, Handle, Ref};
 use minijvm_interpreter::{LeafFn, Result, Slots, Thread};
-use minijvm_loader::{Class, Method, Type};
+use minijvm_loader::{Class, Method, Type, size_of_kind};
 
 use super::handle_class::{HandleClass, Variable};
 
@@ -112,7 +112,7 @@ impl Site {
                     holds(array, self.kind)
                 })?;
                 require(index < array.length())?;
-                let offset = ELEMENTS_OFFSET + index * width(self.kind);
+                let offset = ELEMENTS_OFFSET + index * size_of_kind(self.kind);
                 if is_reference {
                     return self.access_reference(arguments, array, offset, Type::of(array).element());
                 }
@@ -180,7 +180,7 @@ impl Site {
                 }
             }};
         }
-        match width(self.kind) {
+        match size_of_kind(self.kind) {
             1 => through!(AtomicU8).into(),
             2 => through!(AtomicU16).into(),
             4 => through!(AtomicU32).into(),
@@ -193,7 +193,7 @@ impl Site {
         let start = usize::try_from(arguments.int(2)).ok()?;
         // SAFETY: it is a `byte[]`, and there is no safepoint here.
         let bytes = unsafe { array.elements::<u8>() }.get_mut(start..)?;
-        let bits = match width(self.kind) {
+        let bits = match size_of_kind(self.kind) {
             2 => self.access_chunk::<2>(arguments, bytes.first_chunk_mut()?, big_endian),
             4 => self.access_chunk::<4>(arguments, bytes.first_chunk_mut()?, big_endian),
             _ => self.access_chunk::<8>(arguments, bytes.first_chunk_mut()?, big_endian),
@@ -237,13 +237,4 @@ fn is_subtype(ty: Type, of: Type) -> bool {
 
 fn holds(array: Ref, kind: Kind) -> bool {
     Class::of(array).component().is_some_and(|component| component.kind() == kind)
-}
-
-fn width(kind: Kind) -> usize {
-    match kind {
-        Kind::Boolean | Kind::Byte => 1,
-        Kind::Char | Kind::Short => 2,
-        Kind::Long | Kind::Double => 8,
-        _ => 4,
-    }
 }
