@@ -12,7 +12,8 @@ pub trait Observer: Sync {
 
     /// The thread will initialize `class`, its supertypes first.
     fn initialization_claimed(&self, thread: &Thread, class: Class, trigger: Trigger) {}
-    /// The thread uses a class that it is itself initializing. Every use is told if its statics are watched.
+    /// The thread uses a class that it is itself initializing. If its statics are watched, every use is told but
+    /// those by its own static methods.
     fn initialization_reentered(&self, thread: &Thread, class: Class, trigger: Trigger) {}
     /// `<clinit>` is about to run.
     fn initializer_started(&self, thread: &Thread, class: Class) {}
@@ -23,7 +24,8 @@ pub trait Observer: Sync {
     /// Told five times a second while the thread waits for another to initialize `class`.
     fn still_waiting(&self, thread: &Thread, class: Class) {}
 
-    /// Whether to be told of each access to the class's statics, until it is initialized.
+    /// Whether to be told of each access to the class's statics, until it is initialized. Its own static methods'
+    /// reads of a final field are told only until that is set.
     fn watches_statics(&self, class: Class) -> bool {
         false
     }

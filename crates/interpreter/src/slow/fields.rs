@@ -47,11 +47,15 @@ pub(super) fn resolve_static(site: Site, index: u16) -> Result<Start> {
     let class = field.class();
     thread.initialize(class, if is_store { Trigger::PutStatic } else { Trigger::GetStatic })?;
     if thread.is_watching(class) {
-        if !is_store {
-            return Ok(site.complete(thread.get_static(field)));
+        if is_store {
+            thread.set_static(field, site.value(field.kind(), site.input(1)));
+            return Ok(site.proceed());
         }
-        thread.set_static(field, site.value(field.kind(), site.input(1)));
-        return Ok(site.proceed());
+        // Once a final field is set, no read of it is early, and no store to it can be lost.
+        let value = thread.get_static(field);
+        if !(field.is_final() && value.bits() != 0 && site.is_in_static_method_of(class)) {
+            return Ok(site.complete(value));
+        }
     }
     if !is_store && is_constant(field) {
         return Ok(site.resolved(load(site, thread.get_static(field))));

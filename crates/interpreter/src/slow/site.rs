@@ -38,6 +38,11 @@ impl Site<'_> {
         self.code.method.class()
     }
 
+    /// If so, the observer has heard of the use of `class` that started this method, and another is no news.
+    pub(super) fn is_in_static_method_of(self, class: Class) -> bool {
+        self.class() == class && self.code.method.is_static()
+    }
+
     /// The class that the field or method reference at `index` names.
     pub(super) fn named_class(self, index: u16) -> Result<Class> {
         let class = match self.code.method.file().pool().get(index) {
@@ -134,7 +139,8 @@ impl Site<'_> {
 
     /// Runs `rewrite` while this thread is initializing `class`. Other threads must still come here, and wait.
     pub(super) fn resolved_for_initializer(self, class: Class, rewrite: Rewrite) -> Start {
-        let stand_in = if self.thread.is_watching(class) { Operation::Unresolved } else { Operation::Guarded };
+        let is_told = self.thread.is_watching(class) && !self.is_in_static_method_of(class);
+        let stand_in = if is_told { Operation::Unresolved } else { Operation::Guarded };
         self.thread.runtime().patcher.resolve_behind(stand_in, self.code, self.index, rewrite);
         once(self, rewrite.opcode)
     }
