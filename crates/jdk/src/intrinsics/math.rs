@@ -11,7 +11,7 @@ pub(super) const MATH: Leaves = &[
     ("tan", "(D)D", |_, a| double(a.double(0).tan())),
     ("exp", "(D)D", |_, a| double(a.double(0).exp())),
     ("log", "(D)D", |_, a| double(a.double(0).ln())),
-    ("log10", "(D)D", |_, a| double(a.double(0).log10())),
+    ("log10", "(D)D", |_, a| double(log10(a.double(0)))),
     ("pow", "(DD)D", |_, a| power(a)),
     ("floor", "(D)D", |_, a| double(a.double(0).floor())),
     ("ceil", "(D)D", |_, a| double(a.double(0).ceil())),
@@ -64,4 +64,19 @@ fn double(value: f64) -> Option<u64> {
 fn power(arguments: Slots) -> Option<u64> {
     let (base, exponent) = (arguments.double(0), arguments.double(1));
     double(if exponent == 2.0 { base * base } else { base.powf(exponent) }).filter(|_| exponent.is_finite())
+}
+
+/// glibc's `log10` can be off by more than one ulp. The x87 unit works with 11 more bits.
+fn log10(mut value: f64) -> f64 {
+    // SAFETY: the code reads and writes only `value`, and leaves the x87 stack empty.
+    unsafe {
+        std::arch::asm!(
+            "fldlg2", "fld qword ptr [{0}]", "fyl2x", "fstp qword ptr [{0}]",
+            in(reg) &raw mut value,
+            out("st(0)") _, out("st(1)") _, out("st(2)") _, out("st(3)") _,
+            out("st(4)") _, out("st(5)") _, out("st(6)") _, out("st(7)") _,
+            options(nostack),
+        );
+    }
+    value
 }
