@@ -137,7 +137,8 @@ pub(crate) fn start(parent: &Thread, object: Handle) -> Result<()> {
         _ = RUN.call(&runner, &[runner.object().into()]);
         detach(&runner);
     };
-    let native_size = stack_size.max(SMALLEST_NATIVE_STACK);
+    // Twice the size lets a program recurse through reflection about as deep as on HotSpot.
+    let native_size = stack_size.saturating_mul(2).max(SMALLEST_NATIVE_STACK);
     let started = if object::is_virtual(object) {
         parent.mutator().blocked(|| carriers::run(native_size, run))
     } else {
