@@ -2,11 +2,13 @@
 //! `java` finds no class in a folder called `café`.
 
 use std::env;
-use std::ffi::CStr;
+use std::ffi::{CStr, OsString};
 
 /// Moves from an ASCII locale to `C.UTF-8` if the command has other letters in it. Call it before any thread starts.
 pub fn widen_for(words: &[String]) {
-    let paths = [env::current_dir().unwrap_or_default().into(), env::var_os("CLASSPATH").unwrap_or_default()];
+    let [folder, binary] = [env::current_dir(), env::current_exe()].map(|path| path.unwrap_or_default().into());
+    let [class_path, java_home] = ["CLASSPATH", "JAVA_HOME"].map(|name| env::var_os(name).unwrap_or_default());
+    let paths: [OsString; 4] = [folder, binary, class_path, java_home];
     if words.iter().all(|word| word.is_ascii()) && paths.iter().all(|path| path.is_ascii()) {
         return;
     }

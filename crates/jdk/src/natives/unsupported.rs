@@ -22,6 +22,7 @@ pub(crate) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
             "on-demand queries of MethodHandleNatives"
         }
         ("jdk/internal/vm/ThreadSnapshot", _) => "thread dumps to a file",
+        ("jdk/jfr/internal/JVM", _) => "Flight Recorder",
         _ if crate::management::needs_vm(class) => "this part of java.lang.management",
         _ => return None,
     })

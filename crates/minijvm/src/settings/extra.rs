@@ -11,6 +11,9 @@ use crate::output;
 const TUNING: [&str; 9] = ["int", "mixed", "comp", "batch", "noclassgc", "rs", "debug", "diag", "check:jni"];
 const TUNING_PREFIXES: [&str; 4] = ["X:", "share:", "mn", "log:disable"];
 
+/// Options that start something beside the program. It runs as well without, but someone will look for the result.
+const HOTSPOT_SERVICES: [&str; 3] = ["X:StartFlightRecording", "X:OnOutOfMemoryError=", "X:OnError="];
+
 /// Applies `flags`, each given without its `-X`.
 pub fn apply(flags: &[String], options: &mut Options) -> Result<()> {
     for flag in flags {
@@ -60,6 +63,8 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<()> {
             ":none" => Verification::None,
             _ => bail!("the modes are all, remote and none"),
         };
+    } else if after(&HOTSPOT_SERVICES).is_some() {
+        output::print_note(&format!("warning: -X{flag} is not supported, and is ignored"));
     } else if TUNING.contains(&flag) || after(&TUNING_PREFIXES).is_some() {
         log::debug!("ignoring -X{flag}");
     } else if after(&["log"]).is_some() {

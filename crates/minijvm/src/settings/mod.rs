@@ -10,6 +10,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use minijvm_jdk::{AssertionRule, AssertionScope, Assertions, Jdk, Options};
 
+use crate::output;
+
+const JMX_PORT: &str = "com.sun.management.jmxremote.port";
+
 #[derive(clap::Args, Clone)]
 #[group(skip)]
 pub struct VmArgs {
@@ -52,6 +56,9 @@ impl VmArgs {
         let class_path = self.class_path.clone().or_else(|| Some(env::var_os("CLASSPATH")?.to_string_lossy().into()));
         options.class_path = class_path.as_deref().map(class_path::expand).unwrap_or_default();
         options.properties = self.properties.iter().map(|property| name_and_value(property)).collect();
+        if options.properties.iter().any(|(name, _)| name == JMX_PORT) {
+            output::print_note(&format!("warning: -D{JMX_PORT} is ignored: minijvm starts no JMX agent"));
+        }
         options.properties.extend(self.modules.properties());
         options.enable_preview = self.enable_preview;
         options.no_finalization = self.finalization.as_deref() == Some("disabled");

@@ -34,6 +34,11 @@ fn an_unsupported_feature_is_named() {
                 } catch (java.lang.reflect.InvocationTargetException e) {
                     System.out.println(e.getCause().getMessage());
                 }
+                try {
+                    Class.forName("jdk.jfr.EventFactory");
+                } catch (ExceptionInInitializerError e) {
+                    System.out.println(e.getCause().getMessage());
+                }
                 System.out.println(jdk.jfr.FlightRecorder.isAvailable());
             }
         }"#,
@@ -42,7 +47,8 @@ fn an_unsupported_feature_is_named() {
         let opens = ["java.lang", "jdk.internal.misc"].map(|name| format!("--add-opens=java.base/{name}=ALL-UNNAMED"));
         assert_eq!(
             minijvm_on(jdk).args(opens).arg(classes.join("Main.class")).succeed(),
-            "minijvm does not support LiveStackFrame\nminijvm does not support Unsafe.getUncompressedObject\nfalse\n"
+            "minijvm does not support LiveStackFrame\nminijvm does not support Unsafe.getUncompressedObject\n\
+             minijvm does not support Flight Recorder\nfalse\n"
         );
     }
 }

@@ -143,12 +143,17 @@ fn an_argument_file_may_start_with_a_byte_order_mark() {
 #[test]
 fn other_letters_work_in_an_ascii_locale_too() {
     let folder = folder_with(&[("café/Main.class", echo_class())]);
+    let jdk_link = folder.path().join("café/jdk");
+    std::os::unix::fs::symlink(&default_jdk().home, &jdk_link).unwrap();
     for locale in ["C", "xx_XX.UTF-8"] {
         let run = |inside, words: &[&str]| {
             minijvm().env("LC_ALL", locale).current_dir(folder.path().join(inside)).args(words).succeed()
         };
         assert_eq!(run("", &["café/Main.class", "世"]), "[世]\n");
         assert_eq!(run("café", &["Main"]), "[]\n");
+        let mut vm = minijvm();
+        vm.env("LC_ALL", locale).env("JAVA_HOME", &jdk_link).current_dir(compile(ECHO));
+        assert_eq!(vm.args(["Main", "$sun.jnu.encoding"]).succeed(), "[UTF-8]\n");
     }
 }
 
@@ -157,6 +162,17 @@ fn tuning_flags_are_accepted() {
     let words =
         ["-server", "-Xint", "-Xshare:auto", "-XX:+UseSerialGC", "-Xms8m", "-Xmx64M", "-Xss2m", "-Xmn2m", "Main"];
     assert_eq!(like_java(&compile(ECHO), &[], &words), "[]\n");
+}
+
+#[test]
+fn a_service_that_will_not_start_gets_a_warning() {
+    for flag in ["-XX:StartFlightRecording", "-Dcom.sun.management.jmxremote.port=0", "-Xlog:gc"] {
+        let outcome = minijvm().current_dir(compile(ECHO)).args([flag, "Main"]).run();
+        assert!(
+            outcome.stdout == "[]\n" && outcome.stderr.starts_with(&format!("warning: {}", &flag[..5])),
+            "{outcome}"
+        );
+    }
 }
 
 #[test]
