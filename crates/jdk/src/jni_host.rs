@@ -12,7 +12,7 @@ use minijvm_loader::{Class, Field, Method};
 
 use crate::exports::Library;
 use crate::fields::{classes, fields, methods};
-use crate::{jdk, reflection, threads};
+use crate::{jdk, launch, reflection, threads};
 
 classes! { DIRECT_BUFFER = "sun/nio/ch/DirectBuffer" }
 fields! { "java/nio/Buffer" { ADDRESS = "address", CAPACITY = "capacity" } }
@@ -20,7 +20,6 @@ methods! {
     "java/lang/ClassLoader" {
         FIND_NATIVE = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
         FIND_NATIVE_SINCE_24 = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
-        SYSTEM_LOADER = "getSystemClassLoader" "()Ljava/lang/ClassLoader;",
         DEFINE_CLASS = "defineClass1"
             "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
     }
@@ -82,7 +81,7 @@ impl ClassLibrary for JniHost {
 
     fn current_loader(&self, thread: &Thread) -> Result<Option<Handle>> {
         let Some(mut class) = thread.frames().next().map(|frame| frame.method().class()) else {
-            return Ok(SYSTEM_LOADER.call(thread, &[])?.object());
+            return Ok(launch::system_loader(thread)?.object(thread.mutator()));
         };
         // `JNI_OnLoad` and `JNI_OnUnload` act for the class that loaded the library.
         if class.is_trusted()
@@ -141,6 +140,6 @@ impl ClassLibrary for JniHost {
     }
 
     fn is_virtual_thread(&self, object: Handle) -> bool {
-        Class::of_handle(object).ancestry().any(|class| class.name() == "java/lang/BaseVirtualThread")
+        threads::is_virtual(object)
     }
 }

@@ -5,13 +5,8 @@ use anyhow::{Context, Result};
 /// Nested initializers, class loading and reflection recurse on the native stack. Only touched pages cost memory.
 const NATIVE_STACK_SIZE: usize = 64 << 20;
 
-/// glibc grows a new thread's arena a page at a time, with a system call for each. Booting fits in this much.
-const FIRST_ARENA_SIZE: libc::c_int = 8 << 20;
-
 /// Runs `work` on a new thread and waits for it. The first thread's stack depends on `ulimit -s`, so it is not used.
 pub fn run<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    // SAFETY: `mallopt` has no preconditions.
-    unsafe { libc::mallopt(libc::M_TOP_PAD, FIRST_ARENA_SIZE) };
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().name("main".into()).stack_size(NATIVE_STACK_SIZE);
         let thread = builder.spawn_scoped(scope, work).context("cannot start the main thread")?;

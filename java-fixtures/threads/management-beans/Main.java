@@ -44,6 +44,13 @@ public class Main {
         System.out.println((counts[0] - before) / 1_000_000 + " MB " + counts[1]);
     }
 
+    static void inNative(ThreadMXBean threads) throws Exception {
+        var source = java.nio.channels.Pipe.open().source();
+        Thread reader = daemon("reader", () -> { try { source.read(java.nio.ByteBuffer.allocate(1)); } catch (Exception e) {} });
+        while (!threads.getThreadInfo(reader.getId()).isInNative()) Thread.sleep(5);
+        System.out.println(threads.getThreadInfo(Thread.currentThread().getId()).isInNative());
+    }
+
     static void flags(com.sun.management.HotSpotDiagnosticMXBean vm) {
         for (String name : List.of("UseCompressedOops", "ObjectAlignmentInBytes", "MaxHeapSize", "Absent")) {
             try {
@@ -69,6 +76,7 @@ public class Main {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         System.out.println(threads.getThreadCount() - threads.getDaemonThreadCount() + " " + (threads.getCurrentThreadCpuTime() > 0));
         deadlock(threads);
+        inNative(threads);
         allocation((com.sun.management.ThreadMXBean) threads);
         flags(ManagementFactory.getPlatformMXBean(com.sun.management.HotSpotDiagnosticMXBean.class));
 

@@ -106,6 +106,7 @@ impl Detail {
 
     fn info(&self, thread: &Thread, snapshot: &Snapshot) -> Result<Handle> {
         const NOT_TIMED: i64 = -1;
+        const IN_NATIVE: i32 = 0x40_0000;
         let depth = snapshot.places.len().min(usize::try_from(self.depth).unwrap_or(usize::MAX));
         let locked = snapshot.locked.iter().filter(|(at, _)| self.monitors && *at < depth);
         let (depths, monitors): (Vec<_>, Vec<_>) = locked.map(|&(at, lock)| (at as i32, Some(lock))).unzip();
@@ -113,7 +114,7 @@ impl Detail {
         let synchronizers: Vec<_> = held.map(|&(lock, _)| Some(lock)).collect();
         let arguments = [
             snapshot.object.into(),
-            snapshot.status.into(),
+            (snapshot.status | if snapshot.in_native { IN_NATIVE } else { 0 }).into(),
             snapshot.blocker.into(),
             snapshot.holder.into(),
             (snapshot.blocked_count as i64).into(),

@@ -30,7 +30,7 @@ pub(crate) const NATIVES: Natives =
             Ok(class_argument(t, a.object(1))?.is_subtype_of(this(a)).into())
         }),
         ("getSuperclass", "()Ljava/lang/Class;", |t, a| {
-            Ok(mirror(t, this(a).superclass().filter(|_| !this(a).is_interface())))
+            Ok(mirror_of(t, this(a).superclass().filter(|_| !this(a).is_interface())))
         }),
         ("getInterfaces0", "()[Ljava/lang/Class;", |t, a| {
             Ok(mirror_array(t, this(a).interfaces().iter().copied())?.into())
@@ -73,7 +73,7 @@ pub(super) fn this(args: Args) -> Class {
     Class::from_mirror(args.this())
 }
 
-pub(super) fn mirror(thread: &Thread, class: Option<Class>) -> Value {
+pub(super) fn mirror_of(thread: &Thread, class: Option<Class>) -> Value {
     class.map(|class| class.mirror(thread.mutator())).into()
 }
 
@@ -96,14 +96,14 @@ fn for_name(thread: &Thread, args: Args) -> Result<Value> {
     if args.boolean(1) {
         thread.initialize(class, Trigger::Reflection)?;
     }
-    Ok(mirror(thread, Some(class)))
+    Ok(mirror_of(thread, Some(class)))
 }
 
 fn primitive_class(thread: &Thread, args: Args) -> Result<Value> {
     let name = thread.string(thread.non_null(args.object(0))?);
     let kind = ["Z", "B", "C", "S", "I", "J", "F", "D", "V"].into_iter().map(Kind::of).find(|kind| kind.name() == name);
     let kind = kind.ok_or_else(|| thread.throw(errors::CLASS_NOT_FOUND, &name))?;
-    Ok(mirror(thread, Some(thread.runtime().registry().primitive(kind))))
+    Ok(mirror_of(thread, Some(thread.runtime().registry().primitive(kind))))
 }
 
 fn desired_assertion_status(thread: &Thread, args: Args) -> Result<Value> {

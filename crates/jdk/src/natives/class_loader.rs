@@ -6,7 +6,7 @@ use minijvm_interpreter::{Args, Result, Thread, Trigger, Value};
 use minijvm_loader::{Class, Definition, Hidden, Loader};
 
 use super::Natives;
-use super::class::mirror;
+use super::class::mirror_of;
 use crate::fields::{classes, fields};
 use crate::options::AssertionScope;
 use crate::{jdk, reflection};
@@ -100,7 +100,7 @@ fn define(thread: &Thread, args: Args, bytes: Vec<u8>) -> Result<Value> {
         generated: loader.is_boot(),
         fill_mirror: Some(&|mirror| reflection::set_protection_domain(mirror, args.object(5))),
     };
-    Ok(mirror(thread, Some(loader.define(thread, definition)?)))
+    Ok(mirror_of(thread, Some(loader.define(thread, definition)?)))
 }
 
 /// `Lookup.defineClass` and `Lookup.defineHiddenClass`.
@@ -127,18 +127,18 @@ fn define_for_lookup(thread: &Thread, args: Args) -> Result<Value> {
     } else {
         minijvm_linker::link(thread, class)?;
     }
-    Ok(mirror(thread, Some(class)))
+    Ok(mirror_of(thread, Some(class)))
 }
 
 fn find_bootstrap_class(thread: &Thread, args: Args) -> Result<Value> {
     let boot = thread.runtime().registry().boot();
     let class = args.object(0).map(|name| boot.try_load(thread, &internal_name(thread, name))).transpose()?;
-    Ok(mirror(thread, class.flatten()))
+    Ok(mirror_of(thread, class.flatten()))
 }
 
 fn find_loaded_class(thread: &Thread, args: Args) -> Result<Value> {
     let found = || Loader::existing(thread, args.this())?.find_loaded(&internal_name(thread, args.object(1)?));
-    Ok(mirror(thread, found()))
+    Ok(mirror_of(thread, found()))
 }
 
 /// The `-ea` and `-da` flags, for a loader whose assertion settings a program has begun to change.

@@ -7,7 +7,7 @@ use minijvm_interpreter::{Args, Result, Thread, Value};
 use minijvm_loader::{Class, errors};
 
 use super::Natives;
-use super::class::{mirror, this};
+use super::class::{mirror_of, this};
 use crate::fields::{classes, fields};
 use crate::reflection::{class_argument, field_object, method_object, string_array};
 
@@ -128,7 +128,7 @@ fn string_at(thread: &Thread, args: Args) -> Result<Value> {
 
 fn class_at(thread: &Thread, args: Args, load: Load) -> Result<Value> {
     let entry = read(thread, args, |entry| entry.pool.class_name(entry.index).map(|_| entry))?;
-    Ok(mirror(thread, entry.class_at(thread, entry.index, load)?))
+    Ok(mirror_of(thread, entry.class_at(thread, entry.index, load)?))
 }
 
 fn member_at(thread: &Thread, args: Args, load: Load, field: bool) -> Result<Option<(Class, MemberRef<'static>)>> {

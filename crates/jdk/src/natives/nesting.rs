@@ -5,7 +5,7 @@ use minijvm_interpreter::{Args, Result, Thread, Value};
 use minijvm_linker::resolve_class;
 use minijvm_loader::{Class, errors};
 
-use super::class::{mirror, this};
+use super::class::{mirror_of, this};
 use crate::fields::classes;
 use crate::reflection::{OBJECT, mirror_array, optional_string};
 
@@ -63,7 +63,7 @@ pub(super) fn declaring_class(thread: &Thread, args: Args) -> Result<Value> {
         return Ok(Value::Ref(None));
     };
     check_agreement(thread, outer, class, entry.outer.is_some())?;
-    Ok(mirror(thread, entry.outer.and(Some(outer))))
+    Ok(mirror_of(thread, entry.outer.and(Some(outer))))
 }
 
 pub(super) fn simple_name(thread: &Thread, args: Args) -> Result<Value> {
@@ -82,7 +82,7 @@ pub(super) fn enclosing_method(thread: &Thread, args: Args) -> Result<Value> {
 }
 
 pub(super) fn nest_host(thread: &Thread, args: Args) -> Result<Value> {
-    Ok(mirror(thread, Some(minijvm_linker::nest_host(thread, this(args))?)))
+    Ok(mirror_of(thread, Some(minijvm_linker::nest_host(thread, this(args))?)))
 }
 
 pub(super) fn nest_members(thread: &Thread, args: Args) -> Result<Value> {

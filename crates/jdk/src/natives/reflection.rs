@@ -8,7 +8,7 @@ use minijvm_loader::{Class, errors};
 use smallvec::SmallVec;
 
 use super::Natives;
-use super::class::{mirror, raw_access_flags};
+use super::class::{mirror_of, raw_access_flags};
 use crate::boxing::{boxed, unbox, widen};
 use crate::fields::methods;
 use crate::reflection::{class_argument, instantiate, method_of, parameter_types};
@@ -37,7 +37,7 @@ fn caller_class(thread: &Thread, _: Args) -> Result<Value> {
     if !methods.next().is_some_and(|asking| asking.is_caller_sensitive()) {
         return Err(thread.throw("java/lang/InternalError", "CallerSensitive annotation expected at frame 1"));
     }
-    Ok(mirror(thread, methods.find(|&method| !stack_trace::is_call_plumbing(method)).map(|method| method.class())))
+    Ok(mirror_of(thread, methods.find(|&method| !stack_trace::is_call_plumbing(method)).map(|method| method.class())))
 }
 
 fn invoke(thread: &Thread, args: Args) -> Result<Value> {

@@ -13,6 +13,6 @@ mod snapshot;
 pub(crate) use deadlock::deadlocked;
 pub(crate) use lifecycle::{attach, create_main, detach, finish_main, start};
 pub(crate) use live::{allocated_by_all, census, cpu_time, find, platform_threads, reset_peak, unpark};
-pub(crate) use object::{java_id, set_status, take_interrupt};
+pub(crate) use object::{is_virtual, java_id, set_status, take_interrupt};
 pub(crate) use os::set_own_name;
 pub(crate) use snapshot::Snapshot;

@@ -59,7 +59,7 @@ pub(super) fn is_daemon(object: Handle) -> bool {
     DAEMON.get::<u8>(object) != 0
 }
 
-pub(super) fn is_virtual(object: Handle) -> bool {
+pub(crate) fn is_virtual(object: Handle) -> bool {
     jdk().runtime().registry().is_instance(object, "java/lang/BaseVirtualThread")
 }
 

@@ -19,6 +19,7 @@ fields! { "java/util/concurrent/locks/AbstractOwnableSynchronizer" { OWNER = "ex
 pub(crate) struct Snapshot {
     pub(crate) object: Handle,
     pub(crate) status: i32,
+    pub(crate) in_native: bool,
     pub(crate) places: Vec<Place>,
     /// Only the kind of wait may be read; its object is `blocker`.
     pub(crate) wait: Wait,
@@ -67,6 +68,9 @@ impl Snapshot {
         Some(Snapshot {
             object,
             status: STATUS.get(object),
+            in_native: matches!(wait, Wait::None)
+                && !thread.mutator().is_running()
+                && places.first().is_some_and(|place| place.method.is_native()),
             locked: locked_objects(observer, &thread),
             places,
             wait,
