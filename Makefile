@@ -61,9 +61,10 @@ bench: ## Run the criterion benchmarks
 	@scripts/setup
 	JAVA_HOME="$(JDK)" cargo bench --locked -p minijvm-benches
 
+COMPARE := --chart docs/comparison.svg
 compare: build ## Time minijvm beside the installed JVMs, and draw docs/comparison.svg
 	@scripts/setup libraries peers
-	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin compare -- --chart docs/comparison.svg $(SUITES)
+	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin compare -- $(COMPARE)
 
 sequences: libraries build ## Choose the fused instruction sequences anew from profiles
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin sequences

@@ -6,7 +6,7 @@ mod race;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use minijvm_testkit::{Fixture, Sources, class_path, default_jdk, files_under, workspace};
+use minijvm_testkit::{Fixture, Jdk, Sources, class_path, default_jdk, files_under, jdks, workspace};
 
 use race::{Row, Workload};
 
@@ -17,6 +17,9 @@ struct Args {
     /// Runs of each workload on each VM; the median counts [default: 21 for startup, else 3]
     #[arg(long)]
     runs: Option<std::num::NonZeroUsize>,
+    /// The installed JDK that minijvm runs on [default: the oldest]
+    #[arg(long, value_name = "VERSION", value_parser = installed_jdk)]
+    jdk: Option<&'static Jdk>,
     /// Draw the speed-ups into this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -53,6 +56,10 @@ impl Suite {
     }
 }
 
+fn installed_jdk(version: &str) -> Result<&'static Jdk, &'static str> {
+    jdks().iter().find(|jdk| jdk.version.to_string() == version).ok_or("no JDK of this version was found")
+}
+
 fn programs_in(folder: &str) -> Vec<Workload> {
     let folder = workspace().join("benches/workloads").join(folder);
     let classes = class_path([Sources::under(&folder).compile()]);
@@ -68,13 +75,13 @@ fn application(fixture: &Fixture) -> Option<Workload> {
 
 impl Table {
     /// Runs a suite, and prints its table in Markdown as it goes.
-    fn measure(suite: Suite, runs: usize) -> Table {
+    fn measure(suite: Suite, jdk: &Jdk, runs: usize) -> Table {
         let interpreters = if suite == Suite::Startup { Vec::new() } else { race::peers(&[&["-Xint"], &["-zero"]]) };
         let plain = race::peers(&[&[]]);
         println!("\n{}:\n", suite.title());
         println!("| Workload | minijvm ms | MiB | Peer | ms | Speed-up | Plain `java` ms | MiB |");
         println!("| --- | ---: | ---: | --- | ---: | ---: | ---: | ---: |");
-        let rows = suite.workloads().into_iter().map(|workload| race::run(workload, &interpreters, &plain, runs));
+        let rows = suite.workloads().into_iter().map(|workload| race::run(workload, jdk, &interpreters, &plain, runs));
         let table = Table { title: suite.title(), rows: rows.inspect(print_row).collect() };
         let worst = table.rows.iter().map(Row::speed_up).fold(f64::INFINITY, f64::min);
         println!("\nGeometric mean {:.2}, worst {worst:.2}.", table.mean_speed_up());
@@ -102,8 +109,9 @@ fn print_row(row: &Row) {
 
 fn main() -> std::io::Result<()> {
     let args = Args::parse();
-    println!("minijvm runs on JDK {}.", default_jdk().version);
+    let jdk = args.jdk.unwrap_or_else(default_jdk);
+    println!("minijvm runs on JDK {}.", jdk.version);
     let runs = |suite| args.runs.map_or(if suite == Suite::Startup { 21 } else { 3 }, usize::from);
-    let tables: Vec<_> = args.suites.iter().map(|&suite| Table::measure(suite, runs(suite))).collect();
+    let tables: Vec<_> = args.suites.iter().map(|&suite| Table::measure(suite, jdk, runs(suite))).collect();
     args.chart.as_ref().map_or(Ok(()), |file| std::fs::write(file, chart::draw(&tables)))
 }

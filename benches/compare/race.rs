@@ -4,7 +4,7 @@ use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use minijvm_testkit::{Jdk, Run, jdks, minijvm};
+use minijvm_testkit::{Jdk, Run, jdks, minijvm_on};
 use wait4::Wait4;
 
 pub struct Workload {
@@ -59,9 +59,9 @@ pub fn peers(flag_sets: &[&'static [&'static str]]) -> Vec<Peer> {
 }
 
 /// The VMs take turns, so that a change in the machine's load meets them all alike.
-pub fn run(workload: Workload, interpreters: &[Peer], plain: &[Peer], runs: usize) -> Row {
+pub fn run(workload: Workload, jdk: &Jdk, interpreters: &[Peer], plain: &[Peer], runs: usize) -> Row {
     let peers = interpreters.iter().chain(plain).map(|peer| (peer.name(), peer.command()));
-    let mut entrants: Vec<_> = [("minijvm".into(), minijvm())].into_iter().chain(peers).collect();
+    let mut entrants: Vec<_> = [("minijvm".into(), minijvm_on(jdk))].into_iter().chain(peers).collect();
     entrants.iter_mut().for_each(|(_, command)| _ = command.args(&workload.arguments));
     let mut samples = vec![Vec::new(); entrants.len()];
     let mut first_output = None;
