@@ -1,5 +1,7 @@
 //! Stack traces. A throw records one word per frame; `StackTraceElement`s are built only if someone asks.
 
+use std::fmt;
+
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Frame, Result, Thread};
@@ -61,11 +63,20 @@ impl Place {
         Place { method, bci: (!method.is_native()).then_some((word >> Self::BCI_SHIFT) as u16) }
     }
 
-    fn line(self) -> i32 {
-        if self.method.is_native() {
-            return NATIVE_LINE;
+    fn line(self) -> Option<u16> {
+        self.method.code()?.line_at(self.bci?.into())
+    }
+}
+
+/// As a line of a stack trace has it, less the module.
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}.{}", self.method.class().java_name(), self.method.name())?;
+        match (self.method.file().source_file(), self.line()) {
+            _ if self.method.is_native() => write!(out, "(Native Method)"),
+            (Some(file), Some(line)) => write!(out, "({file}:{line})"),
+            (file, _) => write!(out, "({})", file.unwrap_or("Unknown Source")),
         }
-        self.method.code().and_then(|code| code.line_at(self.bci?.into())).map_or(UNKNOWN_LINE, i32::from)
     }
 }
 
@@ -154,7 +165,8 @@ pub(crate) fn fill_element(thread: &Thread, element: Handle, place: Place) -> Re
     CLASS_NAME.set_object(element, class_name(thread, class)?);
     METHOD_NAME.set_object(element, thread.intern_str(place.method.name())?);
     FILE_NAME.set_object(element, optional_string(thread, place.method.file().source_file())?);
-    LINE_NUMBER.set(element, place.line());
+    let no_line = if place.method.is_native() { NATIVE_LINE } else { UNKNOWN_LINE };
+    LINE_NUMBER.set(element, place.line().map_or(no_line, i32::from));
     Ok(())
 }
 

@@ -8,7 +8,8 @@ use minijvm_interpreter::{Result, Thread, Trigger};
 use minijvm_loader::errors;
 
 use crate::fields::{classes, fields};
-use crate::{exit, jdk, stack_trace};
+use crate::stack_trace::{self, BACKTRACE};
+use crate::{exit, jdk};
 
 classes! {
     OUT_OF_MEMORY = "java/lang/OutOfMemoryError",
@@ -96,11 +97,8 @@ pub(crate) fn report_pending(thread: &Thread) -> String {
     let cause_of = |&exception: &Handle| CAUSE.object(thread, exception).filter(|cause| !cause.same(exception));
     let sections = std::iter::successors(thread.take_exception(), cause_of).take(MAX_CAUSES).map(|exception| {
         let (class, message) = summary(thread, exception);
-        let frames = stack_trace::backtrace_of(thread, exception).into_iter().map(|(method, bci)| {
-            let line = method.code().and_then(|code| code.line_at(bci?.into()));
-            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-            format!("\n\tat {}.{}{line}", method.class().java_name(), method.name())
-        });
+        let places = stack_trace::decode(thread, BACKTRACE.object(thread, exception));
+        let frames = places.iter().map(|place| format!("\n\tat {place}"));
         let message = message.map(|message| format!(": {message}")).unwrap_or_default();
         format!("{class}{message}{}", frames.collect::<String>())
     });

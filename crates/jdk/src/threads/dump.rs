@@ -10,7 +10,6 @@ use minijvm_loader::Class;
 
 use super::object::{self, PRIORITY};
 use super::{Snapshot, deadlocked};
-use crate::stack_trace::Place;
 
 pub(super) fn print(observer: &Thread) {
     let mut text = String::new();
@@ -55,7 +54,7 @@ fn state(wait: Wait) -> &'static str {
 
 fn write_stack(out: &mut String, thread: &Snapshot) -> fmt::Result {
     for (depth, place) in thread.places.iter().enumerate() {
-        writeln!(out, "\tat {}", printable(&frame(place)))?;
+        writeln!(out, "\tat {}", printable(&place.to_string()))?;
         if depth == 0 {
             match (thread.wait, thread.blocker.map(describe)) {
                 (Wait::Initialization(class), _) => {
@@ -72,17 +71,6 @@ fn write_stack(out: &mut String, thread: &Snapshot) -> fmt::Result {
         }
     }
     Ok(())
-}
-
-fn frame(place: &Place) -> String {
-    let method = place.method;
-    let line = method.code().zip(place.bci).and_then(|(code, bci)| code.line_at(bci.into()));
-    let source = match (method.class().file().and_then(|file| file.source_file()), line) {
-        _ if method.code().is_none() => "Native Method".into(),
-        (Some(file), Some(line)) => format!("{file}:{line}"),
-        (file, _) => file.unwrap_or("Unknown Source").into(),
-    };
-    format!("{}.{}({source})", method.class().java_name(), method.name())
 }
 
 fn describe(lock: Handle) -> String {
