@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use minijvm_interpreter::Thread;
 use parking_lot::Mutex;
 
+use crate::stack_trace;
+
 /// Given the exit code, returns the one to use.
 type ExitHook = fn(&Thread, i32) -> i32;
 
@@ -39,4 +41,15 @@ pub(crate) fn out_of_memory(thread: &Thread) -> ! {
 pub(crate) fn fail_to_boot(reason: &str) -> ! {
     _ = writeln!(io::stderr(), "Error occurred during initialization of VM\n{reason}");
     std::process::exit(1)
+}
+
+/// Ends the process when C code asks for what the VM cannot do, and no exception can tell it so. It prints the Java
+/// stack, if this thread has one; a core dump shows the C caller.
+pub(crate) fn abort(reason: &str) -> ! {
+    _ = writeln!(io::stderr(), "minijvm: {reason}");
+    if let Some(thread) = Thread::current() {
+        thread.mutator().leave_native();
+        stack_trace::visible(thread).iter().for_each(|place| _ = writeln!(io::stderr(), "\tat {place}"));
+    }
+    std::process::abort()
 }

@@ -3,16 +3,11 @@
 //! Each is called by the C side of a native method that the VM binds itself, so that C never runs. The list is what
 //! `nm -D -u` shows for the libraries of the supported JDKs.
 
-use std::io::{self, Write};
+use crate::exit;
 
 /// Ends the process: a made-up result would only hide the mistake.
 pub(super) fn called(name: &str) -> ! {
-    _ = writeln!(io::stderr(), "minijvm: a native library called {name}, which is not supported");
-    if let Some(thread) = minijvm_interpreter::Thread::current() {
-        thread.mutator().leave_native();
-        thread.frames().for_each(|frame| _ = writeln!(io::stderr(), "\tat {}", frame.method()));
-    }
-    std::process::abort()
+    exit::abort(&format!("a native library called {name}, which is not supported"))
 }
 
 macro_rules! unused {

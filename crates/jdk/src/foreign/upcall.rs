@@ -51,7 +51,7 @@ pub(super) fn free(_: &Thread, args: Args) -> Result<Value> {
 /// Where every entry point leads. A thread that C started is a Java thread for the length of the call.
 pub(super) extern "C" fn run(entry: usize, registers: &mut Registers, stack: *const u64) {
     let upcall = UPCALLS.lock()[registers::index_of(entry)].clone();
-    let upcall = upcall.expect("C called an upcall stub after its arena was closed");
+    let Some(upcall) = upcall else { exit::abort("C code called an upcall stub after its arena was closed") };
     let mut call = |thread: &Thread| {
         let _scope = thread.mutator().scope();
         // Nothing can be thrown through C. The JDK's wrapper catches what it can, and also exits.
@@ -61,12 +61,18 @@ pub(super) extern "C" fn run(entry: usize, registers: &mut Registers, stack: *co
         }
     };
     if let Some(thread) = Thread::current() {
-        assert!(!thread.mutator().is_running(), "a critical function called back into Java");
+        if thread.mutator().is_running() {
+            exit::abort(
+                "C code called an upcall stub from a critical function or a signal handler, where Java cannot run",
+            );
+        }
         thread.mutator().leave_native();
         call(thread);
         thread.mutator().enter_native();
     } else {
-        let thread = threads::attach(None, &|_| None, true).expect("there is no memory for an upcall's thread");
+        let Some(thread) = threads::attach(None, &|_| None, true) else {
+            exit::abort("out of memory: cannot make a Java thread for the C thread that called an upcall stub")
+        };
         call(&thread);
         threads::detach(&thread);
     }

@@ -7,6 +7,7 @@ mod class_loading;
 mod compatibility;
 mod explain;
 mod files;
+mod foreign;
 mod inspect;
 mod interpreter;
 mod jni;
