@@ -15,7 +15,7 @@ static HOOKS: Mutex<Vec<ExitHook>> = Mutex::new(Vec::new());
 /// Held for good by the first thread to end the VM, so that a second cannot cut its hooks short.
 static ENDING: Mutex<()> = Mutex::new(());
 
-/// Adds a hook that runs once when the VM ends, however it does, after Java's shutdown hooks.
+/// Internal: adds a hook that runs once when the VM exits or halts, after any of Java's shutdown hooks.
 pub fn on_exit(hook: ExitHook) {
     HOOKS.lock().push(hook);
 }

@@ -4,8 +4,13 @@
 //! code. The JDK's C libraries allow one VM per process, and need the program to be linked with the flags that
 //! `minijvm_link_flags` emits from `build.rs`. `docs/embedding.md` has a complete example.
 //!
+//! What these pages show is the whole API. A few more items are public for minijvm's other crates; they are hidden
+//! here, marked "Internal" in the source, and may change in any release.
+//!
 //! Inside, this crate is all that the VM knows about the JDK: the order of its boot, the native methods that it
 //! expects of a VM (`natives/`, a module per Java class), `java.lang.invoke`, and what differs between versions.
+
+#![warn(missing_docs)]
 
 mod boot;
 mod boxing;
@@ -33,12 +38,11 @@ mod throwables;
 pub use boot::BootError;
 pub use discovery::{DiscoveryError, Jdk};
 pub use embedding::{CallError, Initialization, JavaValue, Stage, Vm};
-#[doc(hidden)]
-pub use exit::on_exit;
 pub use launch::Launch;
 pub use options::{AssertionRule, AssertionScope, Assertions, Options, Verification};
 
+// Internal: these deal in the VM's own threads and objects.
 #[doc(hidden)]
-pub use stack_trace::backtrace_of;
+pub use {exit::on_exit, stack_trace::backtrace_of};
 
 use host::jdk;

@@ -46,7 +46,8 @@ pub struct Options {
     pub verbose_class: bool,
     /// Prints each collection (`-verbose:gc`).
     pub verbose_gc: bool,
-    /// Counts instructions and calls (`--stats`).
+    /// Internal: counts instructions and calls (`--stats`), which only the command line can print.
+    #[doc(hidden)]
     pub stats: bool,
     /// Collects and moves objects after this many allocations, to find bugs in the VM. 0 is off.
     pub gc_stress: u32,

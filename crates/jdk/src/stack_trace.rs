@@ -136,7 +136,7 @@ pub(crate) fn decode(thread: &Thread, backtrace: Option<Handle>) -> Vec<Place> {
     words_of(thread, backtrace).into_iter().map(Place::unpack).collect()
 }
 
-/// The method and bytecode offset of each frame that `throwable` recorded, innermost first.
+/// Internal: the method and bytecode offset of each frame that `throwable` recorded, innermost first.
 pub fn backtrace_of(thread: &Thread, throwable: Handle) -> Vec<(Method, Option<u16>)> {
     decode(thread, BACKTRACE.object(thread, throwable)).into_iter().map(|place| (place.method, place.bci)).collect()
 }

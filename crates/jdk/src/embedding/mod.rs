@@ -34,6 +34,7 @@ impl Vm {
         Vm::boot_observed(options, Box::leak(Box::new(events::Listener(listener))))
     }
 
+    /// Internal: boots a VM that reports to `observer`, which sees the VM's own classes and threads.
     #[doc(hidden)]
     pub fn boot_observed(options: Options, observer: &'static dyn Observer) -> Result<Vm, BootError> {
         boot::boot(options, Some(observer)).map(Vm::new)
@@ -66,7 +67,7 @@ impl Vm {
         self.enter(|thread| calls::call_static(thread, class, method, descriptor, arguments))
     }
 
-    /// Runs `work` as the main thread. Outside, the thread counts as being in native code, and holds up no collection.
+    /// Internal: runs `work` as the main thread, which otherwise counts as in native code and holds up no collection.
     #[doc(hidden)]
     pub fn enter<T>(&self, work: impl FnOnce(&Thread) -> T) -> T {
         let mutator = self.thread.mutator();
