@@ -11,7 +11,8 @@ use minijvm_interpreter::{
 use minijvm_loader::{Class, Method};
 
 use crate::fields::methods;
-use crate::{Jdk, Options, foreign, intrinsics, invoke, natives, threads, throwables};
+use crate::foreign::downcall;
+use crate::{Jdk, Options, intrinsics, invoke, natives, threads, throwables};
 
 /// The JDK that this process runs on. Its C libraries have global state, so there is only ever one.
 pub(crate) struct HostedJdk {
@@ -63,7 +64,7 @@ methods! {
 
 impl Host for HostedJdk {
     fn bind_native(&self, method: Method) -> Option<NativeFn> {
-        natives::find(method).or_else(|| invoke::find_native(method)).or_else(|| foreign::find_native(method))
+        natives::find(method).or_else(|| invoke::find_native(method)).or_else(|| downcall::find_native(method))
     }
 
     fn call_jni(&self, thread: &Thread, method: Method, args: Args) -> Result<Value> {

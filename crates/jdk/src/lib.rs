@@ -26,7 +26,6 @@ mod intrinsics;
 mod invoke;
 mod jni_host;
 mod launch;
-mod management;
 mod natives;
 mod options;
 mod properties;

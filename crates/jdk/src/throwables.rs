@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::OnceLock;
 
 use minijvm_heap::{Global, Handle};
-use minijvm_interpreter::{Result, Thread, Trigger};
+use minijvm_interpreter::{Result, Thread, Thrown, Trigger};
 use minijvm_loader::errors;
 
 use crate::fields::{classes, fields};
@@ -56,6 +56,11 @@ pub(crate) fn new(thread: &Thread, class: &str, message: &str, cause: Option<Han
         CAUSE.set_object(exception, cause);
     }
     Ok(exception)
+}
+
+/// Throws for a feature that minijvm lacks.
+pub(crate) fn unsupported(thread: &Thread, feature: &str) -> Thrown {
+    thread.throw("java/lang/UnsupportedOperationException", &format!("minijvm does not support {feature}"))
 }
 
 /// A new `StackOverflowError`. No constructor runs, since there is no stack for one.

@@ -8,9 +8,7 @@ use smallvec::SmallVec;
 use super::registers::Registers;
 use super::{Storage, buffer_places, from_bits, storages, to_bits};
 use crate::fields::fields;
-
-/// The name of the native method that is generated for each call of `MethodHandle.linkToNative`.
-pub(crate) const CALL: &str = "<downcall>";
+use crate::invoke::DOWNCALL;
 
 fields! {
     "jdk/internal/foreign/abi/NativeEntryPoint" { STUB = "downcallStubAddress" }
@@ -23,20 +21,20 @@ struct Downcall {
     is_critical: bool,
 }
 
-pub(super) fn make(thread: &Thread, args: Args) -> Result<Value> {
+pub(crate) fn make(thread: &Thread, args: Args) -> Result<Value> {
     let (arguments, results) = (storages(thread, args.object(2))?, storages(thread, args.object(3))?);
     let downcall = Box::new(Downcall { arguments, results, is_critical: !args.boolean(6) });
     Ok(Value::Long(Box::into_raw(downcall).expose_provenance() as i64))
 }
 
-pub(super) fn free(_: &Thread, args: Args) -> Result<Value> {
+pub(crate) fn free(_: &Thread, args: Args) -> Result<Value> {
     // SAFETY: the JDK passes what `make` returned, once its `NativeEntryPoint` is unreachable.
     drop(unsafe { Box::from_raw(std::ptr::with_exposed_provenance_mut::<Downcall>(args.long(0) as usize)) });
     Ok(true.into())
 }
 
 pub(crate) fn find_native(method: Method) -> Option<NativeFn> {
-    (method.name() == CALL).then_some(call)
+    (method.name() == DOWNCALL).then_some(call)
 }
 
 /// The arguments are the values to move, and then the `NativeEntryPoint`.

@@ -3,35 +3,16 @@
 //! The JDK knows the calling convention. It reduces each call to primitives and says where each must go, and HotSpot
 //! would generate code for those moves. Here they are kept as a list and carried out on a copy of the registers.
 
-mod downcall;
+pub(crate) mod downcall;
 mod registers;
-mod upcall;
+pub(crate) mod upcall;
 
-pub(crate) use downcall::{CALL, find_native};
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
 
 use crate::fields::fields;
-use crate::natives::{Natives, unsupported, yes};
-
-pub(crate) const NATIVES: Natives = &[
-    ("isSupported0", "()Z", yes),
-    (
-        "makeDowncallStub",
-        "(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;[Ljdk/internal/foreign/abi/VMStorage;\
-         [Ljdk/internal/foreign/abi/VMStorage;ZIZ)J",
-        downcall::make,
-    ),
-    ("freeDowncallStub0", "(J)Z", downcall::free),
-    (
-        "makeUpcallStub",
-        "(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;\
-         Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J",
-        upcall::make,
-    ),
-    ("freeUpcallStub0", "(J)Z", upcall::free),
-];
+use crate::throwables;
 
 fields! {
     "jdk/internal/foreign/abi/VMStorage" { TYPE = "type", INDEX = "indexOrOffset" }
@@ -64,7 +45,7 @@ fn storages(thread: &Thread, array: Option<Handle>) -> Result<Vec<Storage>> {
         (4, 0) => Ok(Storage::Function),
         (4, 1) => Ok(Storage::ResultBuffer),
         (4, 2) => Ok(Storage::CapturedState),
-        _ => Err(unsupported::throw(thread, "passing values in x87 registers")),
+        _ => Err(throwables::unsupported(thread, "passing values in x87 registers")),
     };
     (0..array.length()).map(|index| array.element(thread.mutator(), index).map_or(Ok(Storage::Offset), read)).collect()
 }

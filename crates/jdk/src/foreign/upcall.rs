@@ -26,7 +26,7 @@ struct Upcall {
 /// What each entry point calls.
 static UPCALLS: Mutex<Vec<Option<Arc<Upcall>>>> = Mutex::new(Vec::new());
 
-pub(super) fn make(thread: &Thread, args: Args) -> Result<Value> {
+pub(crate) fn make(thread: &Thread, args: Args) -> Result<Value> {
     let (handle, convention) = (thread.non_null(args.object(0))?, thread.non_null(args.object(2))?);
     let arguments = storages(thread, ARGUMENTS.object(thread, convention))?;
     let results = storages(thread, RESULTS.object(thread, convention))?;
@@ -43,7 +43,7 @@ pub(super) fn make(thread: &Thread, args: Args) -> Result<Value> {
     Ok(Value::Long(registers::entry(index) as i64))
 }
 
-pub(super) fn free(_: &Thread, args: Args) -> Result<Value> {
+pub(crate) fn free(_: &Thread, args: Args) -> Result<Value> {
     let freed = UPCALLS.lock().get_mut(registers::index_of(args.long(0) as usize)).and_then(Option::take);
     Ok(freed.is_some().into())
 }

@@ -1,20 +1,20 @@
 //! `java.lang.invoke`: call sites, signature-polymorphic calls and the constants that go with them.
 //!
-//! There are two ways to link. The general one (`upcalls`) hands the work to the JDK's Java code, which builds method
+//! There are two ways to link. The `general` one hands the work to the JDK's Java code, which builds method
 //! handles and lambda forms and asks the VM about members (`member_name`). That costs a short program more than
 //! everything else it does, so the sites that `javac` emits are linked without it where possible (`direct`).
 
 mod direct;
+mod general;
 pub(crate) mod member_name;
 mod reference_kind;
-mod upcalls;
 
-pub(crate) use direct::{find_intrinsic, find_native};
+pub(crate) use direct::{DOWNCALL, find_intrinsic, find_native};
+pub(crate) use general::link_constant;
 pub(crate) use member_name::describe_method;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Linked, MemberLayout, Result, Thread};
 use minijvm_loader::{Class, Method};
-pub(crate) use upcalls::link_constant;
 
 use crate::fields::fields;
 
@@ -26,8 +26,8 @@ fields! {
 /// Links an `invokedynamic` instruction (JVMS 5.4.3.6).
 pub(crate) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
     direct::link_call_site(thread, caller, index)
-        .and_then(|linked| linked.map_or_else(|| upcalls::link_call_site(thread, caller, index), Ok))
-        .map_err(|_| upcalls::as_error(thread))
+        .and_then(|linked| linked.map_or_else(|| general::link_call_site(thread, caller, index), Ok))
+        .map_err(|_| general::as_error(thread))
 }
 
 /// Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle` (JVMS 2.9.3).
@@ -37,7 +37,7 @@ pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
     }
     match direct::link_polymorphic(thread, caller, index, declared)? {
         Some(linked) => Ok(linked),
-        None => upcalls::link_polymorphic(thread, caller, index, declared),
+        None => general::link_polymorphic(thread, caller, index, declared),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::fields::{classes, fields};
 use crate::reflection::{class_argument, mirror_array, protection_domain};
 use crate::stack_trace;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("getStackAccessControlContext", "()Ljava/security/AccessControlContext;", stack_context),
     ("getInheritedAccessControlContext", "()Ljava/security/AccessControlContext;", |t, _| {
         Ok(t.object().and_then(|thread| INHERITED.object(t, thread)).into())

@@ -9,7 +9,7 @@ use super::Natives;
 use crate::boxing::{boxed, unbox, widen};
 use crate::reflection::class_argument;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("getLength", "(Ljava/lang/Object;)I", |t, a| Ok(Value::Int(array_argument(t, a)?.0.length() as i32))),
     ("newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array),
     ("multiNewArray", "(Ljava/lang/Class;[I)Ljava/lang/Object;", multi_new_array),

@@ -8,7 +8,7 @@ use super::Natives;
 use super::class_loader::internal_name;
 use crate::reflection;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("getSystemPackageNames", "()[Ljava/lang/String;", package_names),
     ("getSystemPackageLocation", "(Ljava/lang/String;)Ljava/lang/String;", package_location),
     ("setBootLoaderUnnamedModule0", "(Ljava/lang/Module;)V", set_unnamed_module),

@@ -2,7 +2,7 @@
 
 use super::{Natives, no, nothing};
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("isDumpingArchive0", "()Z", no),
     ("isDumpingClassList0", "()Z", no),
     ("isSharingEnabled0", "()Z", no),

@@ -12,7 +12,7 @@ use crate::reflection::{
     type_annotations,
 };
 
-pub(crate) const NATIVES: Natives =
+pub(super) const NATIVES: Natives =
     &[
         ("forName0", "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;", for_name),
         ("getPrimitiveClass", "(Ljava/lang/String;)Ljava/lang/Class;", primitive_class),

@@ -11,7 +11,7 @@ use crate::fields::{classes, fields};
 use crate::options::AssertionScope;
 use crate::{jdk, reflection};
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     (
         "defineClass0",
         "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZI\

@@ -11,7 +11,7 @@ use super::class::{mirror_of, this};
 use crate::fields::{classes, fields};
 use crate::reflection::{class_argument, field_object, method_object, string_array};
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("getSize0", "(Ljava/lang/Object;)I", |t, a| Ok(Value::Int(pool_of(t, a)?.1.len() as i32))),
     ("getTagAt0", "(Ljava/lang/Object;I)B", |t, a| read(t, a, |e| Some(Value::Int(e.constant.map_or(0, tag))))),
     ("getIntAt0", "(Ljava/lang/Object;I)I", |t, a| read(t, a, |e| e.number().filter(|n| matches!(n, Value::Int(_))))),

@@ -3,4 +3,4 @@
 use super::{Natives, no};
 
 /// Without continuations the JDK gives each virtual thread an OS thread, and never uses `VirtualThread`.
-pub(crate) const NATIVES: Natives = &[("isSupported0", "()Z", no)];
+pub(super) const NATIVES: Natives = &[("isSupported0", "()Z", no)];

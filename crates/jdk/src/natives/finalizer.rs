@@ -9,7 +9,7 @@ use crate::jdk;
 
 methods! { "java/lang/ref/Finalizer" { REGISTER = "register" "(Ljava/lang/Object;)V" } }
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("isFinalizationEnabled", "()Z", |_, _| Ok((!jdk().options.no_finalization).into())),
     // It feeds Flight Recorder.
     ("reportComplete", "(Ljava/lang/Object;)V", nothing),

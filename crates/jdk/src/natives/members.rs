@@ -11,7 +11,7 @@ use crate::reflection::{
     type_annotations,
 };
 
-pub(crate) const EXECUTABLE: Natives = &[
+pub(super) const EXECUTABLE: Natives = &[
     ("getParameters0", "()[Ljava/lang/reflect/Parameter;", |t, a| Ok(parameter_objects(t, a.this())?.into())),
     ("getTypeAnnotationBytes0", "()[B", |t, a| {
         let method = method_of(t, a.this())?;
@@ -19,7 +19,7 @@ pub(crate) const EXECUTABLE: Natives = &[
     }),
 ];
 
-pub(crate) const FIELD: Natives = &[("getTypeAnnotationBytes0", "()[B", |t, a| {
+pub(super) const FIELD: Natives = &[("getTypeAnnotationBytes0", "()[B", |t, a| {
     let field = field_of(t, a.this())?;
     Ok(type_annotations(t, field.class().file().map(|file| file.member_attributes(field.member())))?.into())
 })];

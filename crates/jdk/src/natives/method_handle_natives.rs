@@ -14,7 +14,7 @@ fields! { "java/lang/invoke/CallSite" { CALL_SITE_TARGET = "target" } }
 
 const SET_TARGET: &str = "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V";
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("init", "(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)V", init),
     ("expand", "(Ljava/lang/invoke/MemberName;)V", expand),
     ("resolve", "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)Ljava/lang/invoke/MemberName;", resolve),

@@ -15,6 +15,8 @@ mod continuation_support;
 #[cfg(test)]
 mod coverage;
 pub(crate) mod finalizer;
+mod foreign_linker;
+mod management;
 mod members;
 mod method_handle_natives;
 mod module;
@@ -25,17 +27,17 @@ mod perf;
 mod platform;
 mod reference;
 mod reflection;
-pub(crate) mod runtime;
+mod runtime;
 mod scoped_memory_access;
 mod signal;
 mod stack_walker;
 mod string;
-pub(crate) mod system;
-pub(crate) mod thread;
+mod system;
+mod thread;
 mod throwable;
 mod unsafe_access;
 mod unsafe_memory;
-pub(crate) mod unsupported;
+mod unsupported;
 mod virtual_thread;
 mod vm;
 
@@ -43,7 +45,7 @@ use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
 use minijvm_loader::Method;
 
 /// Name, descriptor and implementation of each native method of a class.
-pub(crate) type Natives = &'static [(&'static str, &'static str, NativeFn)];
+type Natives = &'static [(&'static str, &'static str, NativeFn)];
 
 /// The VM's implementation of `method`, if it has one.
 pub(crate) fn find(method: Method) -> Option<NativeFn> {
@@ -85,7 +87,7 @@ fn table_of(class: &str) -> Option<Natives> {
         "jdk/internal/foreign/abi/NativeEntryPoint"
         | "jdk/internal/foreign/abi/UpcallLinker"
         | "jdk/internal/foreign/abi/UpcallStubs"
-        | "jdk/internal/vm/ForeignLinkerSupport" => crate::foreign::NATIVES,
+        | "jdk/internal/vm/ForeignLinkerSupport" => foreign_linker::NATIVES,
         "jdk/internal/jimage/NativeImageBuffer" => native_image_buffer::NATIVES,
         "jdk/internal/loader/BootLoader" => boot_loader::NATIVES,
         "jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive" => cds::NATIVES,
@@ -105,23 +107,23 @@ fn table_of(class: &str) -> Option<Natives> {
         | "jdk/internal/misc/PreviewFeatures"
         | "jdk/internal/platform/CgroupMetrics"
         | "jdk/internal/vm/vector/VectorSupport" => platform::NATIVES,
-        _ => return crate::management::natives_of(class),
+        _ => return management::natives_of(class),
     })
 }
 
 /// For a native that only tells the VM of something that it has no use for.
-pub(crate) fn nothing(_: &Thread, _: Args) -> Result<Value> {
+fn nothing(_: &Thread, _: Args) -> Result<Value> {
     Ok(Value::Void)
 }
 
-pub(crate) fn yes(_: &Thread, _: Args) -> Result<Value> {
+fn yes(_: &Thread, _: Args) -> Result<Value> {
     Ok(true.into())
 }
 
-pub(crate) fn no(_: &Thread, _: Args) -> Result<Value> {
+fn no(_: &Thread, _: Args) -> Result<Value> {
     Ok(false.into())
 }
 
-pub(crate) fn null(_: &Thread, _: Args) -> Result<Value> {
+fn null(_: &Thread, _: Args) -> Result<Value> {
     Ok(Value::Ref(None))
 }

@@ -8,7 +8,7 @@ use super::Natives;
 use super::class_loader::internal_name;
 use crate::fields::fields;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("defineModule0", "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V", define),
     ("addReads0", "(Ljava/lang/Module;Ljava/lang/Module;)V", add_reads),
     ("addExports0", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V", |thread, args| {

@@ -7,7 +7,7 @@ use minijvm_interpreter::{Args, Result, Thread, Value};
 use super::Natives;
 use crate::jni_host::new_direct_buffer;
 
-pub(crate) const NATIVES: Natives = &[("getNativeMap", "(Ljava/lang/String;)Ljava/nio/ByteBuffer;", native_map)];
+pub(super) const NATIVES: Natives = &[("getNativeMap", "(Ljava/lang/String;)Ljava/nio/ByteBuffer;", native_map)];
 
 /// For any other image it gives null, and the JDK maps the file itself.
 fn native_map(thread: &Thread, args: Args) -> Result<Value> {

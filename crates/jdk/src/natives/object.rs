@@ -8,7 +8,7 @@ use minijvm_loader::{Class, errors};
 use super::{Natives, finalizer};
 use crate::fields::classes;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("getClass", "()Ljava/lang/Class;", |t, a| Ok(Class::of_handle(a.this()).mirror(t.mutator()).into())),
     ("hashCode", "()I", |t, a| Ok(sync::identity_hash(t, a.this().raw()).into())),
     ("clone", "()Ljava/lang/Object;", clone),

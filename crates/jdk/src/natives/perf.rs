@@ -5,7 +5,7 @@ use minijvm_interpreter::{Args, Result, Thread, Value};
 use super::{Natives, nothing, system};
 use crate::fields::methods;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", |t, a| buffer(t, &a.long(4).to_ne_bytes())),
     ("createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", byte_array),
     ("detach", "(Ljava/nio/ByteBuffer;)V", nothing),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Natives, yes};
 use crate::jdk;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     // AtomicLong
     ("VMSupportsCS8", "()Z", yes),
     // PreviewFeatures

@@ -8,7 +8,7 @@ use crate::fields::fields;
 
 fields! { "java/lang/ref/Reference" { REFERENT = "referent" } }
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("getAndClearReferencePendingList", "()Ljava/lang/ref/Reference;", |thread, _| {
         Ok(thread.mutator().take_pending_references().into())
     }),

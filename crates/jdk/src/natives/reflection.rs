@@ -14,7 +14,7 @@ use crate::fields::methods;
 use crate::reflection::{class_argument, instantiate, method_of, parameter_types};
 use crate::{jdk, stack_trace};
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("getCallerClass", "()Ljava/lang/Class;", caller_class),
     ("getClassAccessFlags", "(Ljava/lang/Class;)I", |t, a| Ok(raw_access_flags(class_argument(t, a.object(0))?))),
     ("areNestMates", "(Ljava/lang/Class;Ljava/lang/Class;)Z", |t, a| {

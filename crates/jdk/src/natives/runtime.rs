@@ -8,7 +8,7 @@ use minijvm_interpreter::{Args, Result, Thread, Value};
 use super::Natives;
 use crate::jdk;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("availableProcessors", "()I", available_processors),
     ("maxMemory", "()J", |_, _| Ok((statistics().max as i64).into())),
     ("totalMemory", "()J", |_, _| Ok((statistics().committed() as i64).into())),
@@ -17,7 +17,7 @@ pub(crate) const NATIVES: Natives = &[
 ];
 
 /// It honours the affinity mask and a container's quota.
-pub(crate) fn available_processors(_: &Thread, _: Args) -> Result<Value> {
+pub(super) fn available_processors(_: &Thread, _: Args) -> Result<Value> {
     static COUNT: LazyLock<i32> =
         LazyLock::new(|| std::thread::available_parallelism().map_or(1, |count| count.get() as i32));
     Ok(jdk().options.processors.map_or_else(|| *COUNT, |count| count.get().into()).into())

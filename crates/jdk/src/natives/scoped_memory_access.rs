@@ -4,7 +4,7 @@ use minijvm_interpreter::{Args, Result, Thread, Value};
 
 use super::Natives;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     (
         "closeScope0",
         "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z",

@@ -5,7 +5,7 @@ use minijvm_interpreter::{Args, Result, Thread, Value};
 use super::Natives;
 use crate::threads::signals;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("findSignal0", "(Ljava/lang/String;)I", find),
     ("handle0", "(IJ)J", |_, args| {
         Ok(signals::handle(args.int(0), args.long(1) as _).map_or(-1, |old| old as i64).into())

@@ -7,13 +7,12 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Args, Result, Thread, Value};
 use minijvm_loader::{Class, Method};
 
-use super::{Natives, unsupported, yes};
+use super::{Natives, yes};
 use crate::fields::{classes, fields, methods};
-use crate::invoke;
-use crate::jdk;
 use crate::stack_trace::Place;
+use crate::{invoke, jdk, throwables};
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("checkStackWalkModes", "()Z", yes),
     ("callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;", |t, a| walk(t, a, a.long(1), 3)),
     (
@@ -62,7 +61,7 @@ struct Walk<'a> {
 /// `buffer` is the position of the three arguments that end every variant: batch size, start index and array.
 fn walk(thread: &Thread, args: Args, mode: i64, buffer: usize) -> Result<Value> {
     if mode & LIVE_FRAMES != 0 {
-        return Err(unsupported::throw(thread, "LiveStackFrame"));
+        return Err(throwables::unsupported(thread, "LiveStackFrame"));
     }
     let is_walker = |class: Class| {
         class.name() == "java/lang/StackWalker" || class.name().starts_with("java/lang/StackStreamFactory$")

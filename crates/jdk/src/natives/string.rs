@@ -2,5 +2,5 @@
 
 use super::{Natives, no};
 
-pub(crate) const NATIVES: Natives =
+pub(super) const NATIVES: Natives =
     &[("intern", "()Ljava/lang/String;", |t, a| Ok(t.intern(a.this())?.into())), ("isBigEndian", "()Z", no)];

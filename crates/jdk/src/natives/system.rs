@@ -8,7 +8,7 @@ use super::{Natives, array_copy, nothing};
 use crate::exit;
 use crate::fields::{JdkField, fields};
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", array_copy::copy),
     ("currentTimeMillis", "()J", |_, _| Ok(Value::Long(since_epoch().as_millis() as i64))),
     ("nanoTime", "()J", |_, _| Ok(nano_time().into())),
@@ -32,12 +32,12 @@ fn set_stream(thread: &Thread, stream: &JdkField, args: Args) -> Result<Value> {
     Ok(Value::Void)
 }
 
-pub(crate) fn since_epoch() -> Duration {
+pub(super) fn since_epoch() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 /// The monotonic clock, whose origin the JDK's C code shares.
-pub(crate) fn nano_time() -> i64 {
+pub(super) fn nano_time() -> i64 {
     let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: `now` is a valid place for the result.
     unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };

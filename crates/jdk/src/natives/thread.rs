@@ -14,7 +14,7 @@ use crate::{jdk, stack_trace};
 classes! { THREAD = "java/lang/Thread", TRACE = "[Ljava/lang/StackTraceElement;" }
 fields! { "java/lang/Thread" { SCOPED_VALUE_CACHE = "vmScopedValueCache" } }
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("currentThread", "()Ljava/lang/Thread;", current),
     ("currentCarrierThread", "()Ljava/lang/Thread;", current),
     ("start0", "()V", |thread, args| threads::start(thread, args.this()).map(Value::from)),
@@ -81,11 +81,11 @@ fn set_native_name(thread: &Thread, args: Args) -> Result<Value> {
     Ok(Value::Void)
 }
 
-pub(crate) fn all_threads(thread: &Thread, _: Args) -> Result<Value> {
+pub(super) fn all_threads(thread: &Thread, _: Args) -> Result<Value> {
     thread_array(thread, threads::platform_threads(thread))
 }
 
-pub(crate) fn thread_array(thread: &Thread, objects: impl IntoIterator<Item = Handle>) -> Result<Value> {
+pub(super) fn thread_array(thread: &Thread, objects: impl IntoIterator<Item = Handle>) -> Result<Value> {
     let objects: Vec<_> = objects.into_iter().map(Some).collect();
     thread.new_object_array(THREAD.get(thread)?, &objects).map(Value::from)
 }

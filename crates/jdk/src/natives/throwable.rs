@@ -7,7 +7,7 @@ use super::{Natives, stack_walker};
 use crate::jdk;
 use crate::stack_trace::{self, BACKTRACE};
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("fillInStackTrace", "(I)Ljava/lang/Throwable;", |t, a| stack_trace::record(t, a.this()).map(|()| a.this().into())),
     ("getExtendedNPEMessage", "()Ljava/lang/String;", extended_message),
     ("initStackTraceElements", "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", |t, a| {

@@ -13,7 +13,7 @@ use crate::fields::methods;
 use crate::reflection::{class_argument, field_of, instantiate};
 use crate::threads;
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("getBoolean", "(Ljava/lang/Object;J)Z", |t, a| get(t, a, Boolean)),
     ("getByte", "(Ljava/lang/Object;J)B", |t, a| get(t, a, Byte)),
     ("getChar", "(Ljava/lang/Object;J)C", |t, a| get(t, a, Char)),

@@ -1,12 +1,13 @@
 //! The JDK's natives that have no implementation. Each throws an error that names its feature, and
 //! `docs/compatibility.md` lists the features.
 
-use minijvm_interpreter::{Args, NativeFn, Result, Thread, Thrown, Value};
+use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
 
-use super::nothing;
+use super::{management, nothing};
+use crate::throwables;
 
 /// The feature that a native method belongs to, if it is one that minijvm lacks.
-pub(crate) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
+pub(super) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
     Some(match (class, method) {
         ("jdk/internal/invoke/NativeEntryPoint", _) => "the incubating foreign linker",
         ("jdk/internal/foreign/abi/fallback/LibFallback", _) => "the libffi foreign linker",
@@ -23,7 +24,7 @@ pub(crate) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
         }
         ("jdk/internal/vm/ThreadSnapshot", _) => "thread dumps to a file",
         ("jdk/jfr/internal/JVM", _) => "Flight Recorder",
-        _ if crate::management::needs_vm(class) => "this part of java.lang.management",
+        _ if management::needs_vm(class) => "this part of java.lang.management",
         _ => return None,
     })
 }
@@ -36,9 +37,5 @@ pub(super) fn find(class: &str, method: &str) -> Option<NativeFn> {
 fn refuse(thread: &Thread, _: Args) -> Result<Value> {
     let method = thread.frames().next().map(|frame| frame.method());
     let feature = method.and_then(|method| feature_of(method.class().name(), method.name()));
-    Err(throw(thread, feature.unwrap_or("this native method")))
-}
-
-pub(crate) fn throw(thread: &Thread, feature: &str) -> Thrown {
-    thread.throw("java/lang/UnsupportedOperationException", &format!("minijvm does not support {feature}"))
+    Err(throwables::unsupported(thread, feature.unwrap_or("this native method")))
 }

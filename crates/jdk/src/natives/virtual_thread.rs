@@ -4,7 +4,7 @@ use minijvm_interpreter::{Args, Result, Thread, Value, sync};
 
 use super::Natives;
 
-pub(crate) const NATIVES: Natives =
+pub(super) const NATIVES: Natives =
     &[("takeVirtualThreadListToUnblock", "()Ljava/lang/VirtualThread;", wait_for_unblocked)];
 
 /// JDK 25's initializer starts a thread that waits here for virtual threads that can take a monitor. There are none.

@@ -6,7 +6,7 @@ use super::{Natives, nothing, system};
 use crate::reflection::string_array;
 use crate::{jdk, properties, stack_trace};
 
-pub(crate) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = &[
     ("initialize", "()V", nothing),
     ("getNanoTimeAdjustment", "(J)J", nano_time_adjustment),
     ("getRuntimeArguments", "()[Ljava/lang/String;", |t, _| Ok(string_array(t, &jdk().options.vm_arguments)?.into())),

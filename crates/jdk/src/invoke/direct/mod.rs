@@ -19,12 +19,15 @@ use minijvm_classfile::{Constant, MemberRef};
 use minijvm_interpreter::{Intrinsic, Linked, NativeFn, Result, Thread};
 use minijvm_loader::{Class, Method};
 
+use super::general::{Dynamic, Signature};
 use super::reference_kind::INVOKE_STATIC;
-use super::upcalls::{Dynamic, Signature};
 use crate::jdk;
 
 /// What every bootstrap method's descriptor begins with.
 const LOOKUP_AND_NAME: &str = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
+
+/// The name of the native method that is generated for each call of `MethodHandle.linkToNative`.
+pub(crate) const DOWNCALL: &str = "<downcall>";
 
 type Linker = fn(&Thread, &Dynamic) -> Result<Option<Linked>>;
 
@@ -100,7 +103,7 @@ pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
 pub(super) fn link_to_native(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
     let call = caller.file().and_then(|file| file.pool().member(index)).expect("the reference has been resolved");
     let mut class = class_writer::ClassWriter::beside(caller, "$$Downcall");
-    class.native_method(crate::foreign::CALL, call.descriptor);
+    class.native_method(DOWNCALL, call.descriptor);
     Ok(class_writer::entry_of(class.define(thread, caller)?, None).expect("the class has a method"))
 }
 

@@ -9,8 +9,8 @@ use super::class_writer::{ClassWriter, entry_of};
 use super::concat::{self, STRING};
 use crate::boxing::wrapper_name;
 use crate::fields::methods;
+use crate::invoke::general::Dynamic;
 use crate::invoke::reference_kind::GET_FIELD;
-use crate::invoke::upcalls::Dynamic;
 use crate::jdk;
 
 methods! { "java/lang/Class" { SIMPLE_NAME = "getSimpleName" "()Ljava/lang/String;" } }

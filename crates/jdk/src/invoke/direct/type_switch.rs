@@ -9,7 +9,7 @@ use minijvm_interpreter::{Linked, Result, Thread};
 use super::assembler::{Assembler, op};
 use super::class_writer::{ClassWriter, entry_of};
 use super::resolve_descriptor;
-use crate::invoke::upcalls::Dynamic;
+use crate::invoke::general::Dynamic;
 use crate::jdk;
 
 /// More labels might not fit one method.

@@ -17,7 +17,7 @@ use super::assembler::{Assembler, op, parameter_slots};
 use super::class_writer::{ClassWriter, THIS, entry_of};
 use super::resolve_descriptor;
 use crate::boxing::primitive_of;
-use crate::invoke::upcalls::Dynamic;
+use crate::invoke::general::Dynamic;
 use crate::reflection::STRING as STRING_CLASS;
 
 pub(super) const FACTORY: &str = "java/lang/invoke/StringConcatFactory";

@@ -11,7 +11,7 @@ use minijvm_interpreter::{Linked, Result, Thread, Trigger};
 use minijvm_loader::Method;
 
 use super::class_writer::entry_of;
-use crate::invoke::upcalls::Dynamic;
+use crate::invoke::general::Dynamic;
 
 // `altMetafactory`'s flags.
 const SERIALIZABLE: i32 = 1;

@@ -9,8 +9,8 @@ use super::{Lambda, Valid};
 use crate::boxing::{primitive_of, wrapper_name};
 use crate::fields::classes;
 use crate::invoke::direct::assembler::parameter_slots;
+use crate::invoke::general::Signature;
 use crate::invoke::reference_kind::*;
-use crate::invoke::upcalls::Signature;
 
 classes! { SERIALIZABLE = "java/io/Serializable", LINKAGE_ERROR = "java/lang/LinkageError" }
 

@@ -117,9 +117,9 @@ pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
 }
 
 /// The JDK answers with a method to call, and stores that method's extra last argument in an array.
-fn link_with_appendix(thread: &Thread, upcall: impl FnOnce(Handle) -> Result<Value>) -> Result<Linked> {
+fn link_with_appendix(thread: &Thread, link: impl FnOnce(Handle) -> Result<Value>) -> Result<Linked> {
     let appendix_box = thread.new_object_array(OBJECT.get(thread)?, &[None])?;
-    let member = thread.non_null(upcall(appendix_box)?.object())?;
+    let member = thread.non_null(link(appendix_box)?.object())?;
     Ok(Linked { method: member_name::method(thread, member)?, appendix: appendix_box.element(thread.mutator(), 0) })
 }
 

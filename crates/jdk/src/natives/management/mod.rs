@@ -15,11 +15,11 @@ fn simple_name(class: &str) -> Option<&str> {
 }
 
 /// Whether the natives of `class` are the VM's to supply.
-pub(crate) fn needs_vm(class: &str) -> bool {
+pub(super) fn needs_vm(class: &str) -> bool {
     simple_name(class).is_some_and(|name| name != "OperatingSystemImpl")
 }
 
-pub(crate) fn natives_of(class: &str) -> Option<Natives> {
+pub(super) fn natives_of(class: &str) -> Option<Natives> {
     Some(match simple_name(class)? {
         "VMManagementImpl" => vm::MANAGEMENT,
         "Flag" => flags::NATIVES,
