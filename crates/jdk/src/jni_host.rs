@@ -11,20 +11,17 @@ use minijvm_jni::ClassLibrary;
 use minijvm_loader::{Class, Field, Method};
 
 use crate::exports::Library;
-use crate::fields::{classes, fields, methods};
-use crate::{jdk, launch, reflection, threads};
+use crate::fields::{classes, methods};
+use crate::natives::class_loader::DEFINE_CLASS;
+use crate::{direct_buffers, jdk, launch, reflection, threads};
 
 classes! { DIRECT_BUFFER = "sun/nio/ch/DirectBuffer" }
-fields! { "java/nio/Buffer" { ADDRESS = "address", CAPACITY = "capacity" } }
 methods! {
     "java/lang/ClassLoader" {
         FIND_NATIVE = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
         FIND_NATIVE_SINCE_24 = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
-        DEFINE_CLASS = "defineClass1"
-            "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
     }
     "jdk/internal/loader/NativeLibraries" { LOADING_CLASS = "getFromClass" "()Ljava/lang/Class;" }
-    "java/nio/DirectByteBuffer" { NEW_BUFFER = "<init>" "(JI)V", NEW_BUFFER_SINCE_21 = "<init>" "(JJ)V" }
 }
 
 /// The VM looks in this library itself, because the Java code that loads libraries depends on it.
@@ -38,16 +35,6 @@ pub(crate) fn install(home: &Path) -> std::result::Result<(), String> {
     LIBJAVA.get_or_init(|| library);
     minijvm_jni::install(&JniHost);
     Ok(())
-}
-
-/// A `ByteBuffer` over memory outside the heap.
-pub(crate) fn new_direct_buffer(thread: &Thread, address: usize, capacity: i64) -> Result<Handle> {
-    let address = Value::Long(address as i64);
-    if jdk().version >= 21 {
-        NEW_BUFFER_SINCE_21.construct(thread, &[address, capacity.into()])
-    } else {
-        NEW_BUFFER.construct(thread, &[address, (capacity as i32).into()])
-    }
 }
 
 struct JniHost;
@@ -118,12 +105,12 @@ impl ClassLibrary for JniHost {
     }
 
     fn new_direct_buffer(&self, thread: &Thread, address: usize, capacity: i64) -> Result<Handle> {
-        new_direct_buffer(thread, address, capacity)
+        direct_buffers::new(thread, address, capacity)
     }
 
     fn direct_buffer(&self, thread: &Thread, buffer: Handle) -> Result<Option<(usize, i64)>> {
         let is_direct = Class::of_handle(buffer).is_subtype_of(DIRECT_BUFFER.get(thread)?);
-        Ok(is_direct.then(|| (ADDRESS.get(buffer), CAPACITY.get::<i32>(buffer).into())))
+        Ok(is_direct.then(|| direct_buffers::memory_of(buffer)))
     }
 
     fn attach_thread(

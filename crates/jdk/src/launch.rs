@@ -39,7 +39,7 @@ pub(crate) fn run(thread: &Thread, launch: &Launch, arguments: &[String]) -> i32
     let code = i32::from(run_main(thread, launch, arguments).is_err());
     threads::finish_main(thread);
     // If the class was never loaded, no hook was ever added.
-    if thread.runtime().registry().boot().find_loaded("java/lang/Shutdown").is_some() {
+    if thread.registry().boot().find_loaded("java/lang/Shutdown").is_some() {
         SHUTDOWN.call(thread, &[]).map_err(|_| thread.take_exception()).ok();
     }
     exit::run_hooks(thread, code)

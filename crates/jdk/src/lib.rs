@@ -15,6 +15,7 @@
 mod boot;
 mod boxing;
 mod bus_errors;
+mod direct_buffers;
 mod discovery;
 mod embedding;
 mod exit;

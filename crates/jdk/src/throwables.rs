@@ -1,4 +1,4 @@
-//! Makes the exceptions that the VM itself throws.
+//! Makes the exceptions that the VM itself throws, and looks into those that it catches.
 
 use std::cell::Cell;
 use std::sync::OnceLock;
@@ -7,7 +7,7 @@ use minijvm_heap::{Global, Handle};
 use minijvm_interpreter::{Result, Thread, Thrown, Trigger};
 use minijvm_loader::errors;
 
-use crate::fields::{classes, fields};
+use crate::fields::{JdkMethod, classes, fields};
 use crate::stack_trace::{self, BACKTRACE};
 use crate::{exit, jdk};
 
@@ -88,6 +88,17 @@ pub(crate) fn out_of_memory(thread: &Thread) -> Handle {
     });
     MAKING_OUT_OF_MEMORY.set(false);
     fresh.unwrap_or_else(|_| thread.take_exception().unwrap_or(shared))
+}
+
+/// Whether an exception is pending that is an instance of the bootstrap class `class`.
+pub(crate) fn is_pending(thread: &Thread, class: &str) -> bool {
+    thread.pending_exception().is_some_and(|exception| thread.registry().is_instance(exception, class))
+}
+
+/// Replaces the pending exception by the one that `constructor` makes of it.
+pub(crate) fn wrap_pending(thread: &Thread, constructor: &JdkMethod) -> Thrown {
+    let wrapped = constructor.construct(thread, &[thread.take_exception().into()]);
+    wrapped.map_or(Thrown, |wrapped| thread.throw_object(wrapped))
 }
 
 /// The class and message of `exception`, read without running Java.

@@ -8,7 +8,7 @@ use minijvm_loader::{Class, Method};
 use super::{member_name, reference_kind};
 use crate::fields::{JdkMethod, methods};
 use crate::reflection::OBJECT;
-use crate::{boxing, jdk, reflection};
+use crate::{boxing, jdk, reflection, throwables};
 
 methods! {
     "java/lang/BootstrapMethodError" { NEW_BOOTSTRAP_ERROR = "<init>" "(Ljava/lang/Throwable;)V" }
@@ -91,11 +91,10 @@ impl Dynamic {
 /// Wraps the pending exception unless it is an `Error`. The JDK does that for what a bootstrap method throws, but not
 /// for what resolving its arguments does.
 pub(super) fn as_error(thread: &Thread) -> Thrown {
-    if thread.pending_exception().is_some_and(|exception| thread.registry().is_instance(exception, "java/lang/Error")) {
+    if throwables::is_pending(thread, "java/lang/Error") {
         return Thrown;
     }
-    let wrapped = NEW_BOOTSTRAP_ERROR.construct(thread, &[thread.take_exception().into()]);
-    wrapped.map_or(Thrown, |wrapped| thread.throw_object(wrapped))
+    throwables::wrap_pending(thread, &NEW_BOOTSTRAP_ERROR)
 }
 
 /// Only `-Xverify:none` lets an instruction name the wrong kind of entry.

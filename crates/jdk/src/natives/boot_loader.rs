@@ -16,7 +16,7 @@ pub(super) const NATIVES: Natives = &[
 
 /// The packages from which a class has been loaded.
 fn package_names(thread: &Thread, _: Args) -> Result<Value> {
-    let classes = thread.runtime().registry().boot().classes();
+    let classes = thread.registry().boot().classes();
     let names: BTreeSet<_> = classes.iter().map(|class| class.package()).filter(|name| !name.is_empty()).collect();
     Ok(reflection::string_array(thread, names)?.into())
 }
@@ -24,12 +24,12 @@ fn package_names(thread: &Thread, _: Args) -> Result<Value> {
 /// The module's URL or the path entry of such a package, or null.
 fn package_location(thread: &Thread, args: Args) -> Result<Value> {
     let package = internal_name(thread, thread.non_null(args.object(0))?);
-    let class = thread.runtime().registry().boot().classes().into_iter().find(|class| class.package() == package);
+    let class = thread.registry().boot().classes().into_iter().find(|class| class.package() == package);
     let location = class.and_then(|class| class.module().location().map(String::from).or_else(|| class.source()));
     Ok(location.map(|location| thread.new_string(&location)).transpose()?.into())
 }
 
 fn set_unnamed_module(thread: &Thread, args: Args) -> Result<Value> {
-    thread.runtime().registry().boot().unnamed_module().set_object(thread.non_null(args.object(0))?);
+    thread.registry().boot().unnamed_module().set_object(thread.non_null(args.object(0))?);
     Ok(Value::Void)
 }

@@ -103,12 +103,12 @@ fn primitive_class(thread: &Thread, args: Args) -> Result<Value> {
     let name = thread.string(thread.non_null(args.object(0))?);
     let kind = ["Z", "B", "C", "S", "I", "J", "F", "D", "V"].into_iter().map(Kind::of).find(|kind| kind.name() == name);
     let kind = kind.ok_or_else(|| thread.throw(errors::CLASS_NOT_FOUND, &name))?;
-    Ok(mirror_of(thread, Some(thread.runtime().registry().primitive(kind))))
+    Ok(mirror_of(thread, Some(thread.registry().primitive(kind))))
 }
 
 fn desired_assertion_status(thread: &Thread, args: Args) -> Result<Value> {
     let class = class_argument(thread, args.object(0))?;
-    let is_system = class.loader() == thread.runtime().registry().boot();
+    let is_system = class.loader() == thread.registry().boot();
     Ok((class.file().is_some() && jdk().options.assertions.enabled_for(&class.java_name(), is_system)).into())
 }
 

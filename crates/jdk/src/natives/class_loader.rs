@@ -7,9 +7,9 @@ use minijvm_loader::{Class, Definition, Hidden, Loader};
 
 use super::Natives;
 use super::class::mirror_of;
-use crate::fields::{classes, fields};
+use crate::fields::{classes, fields, methods};
 use crate::options::AssertionScope;
-use crate::{jdk, reflection};
+use crate::{direct_buffers, jdk, reflection};
 
 pub(super) const NATIVES: Natives = &[
     (
@@ -38,10 +38,15 @@ pub(super) const NATIVES: Natives = &[
 classes! { DIRECTIVES = "java/lang/AssertionStatusDirectives" }
 fields! {
     "java/lang/Class" { CLASS_DATA = "classData" }
-    "java/nio/Buffer" { ADDRESS = "address", CAPACITY = "capacity" }
     "java/lang/AssertionStatusDirectives" {
         CLASSES = "classes", CLASS_ENABLED = "classEnabled", PACKAGES = "packages", PACKAGE_ENABLED = "packageEnabled",
         DEFAULT = "deflt",
+    }
+}
+methods! {
+    "java/lang/ClassLoader" {
+        pub(crate) DEFINE_CLASS = "defineClass1"
+            "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
     }
 }
 
@@ -78,12 +83,13 @@ fn array_range(thread: &Thread, args: Args, index: usize) -> Result<Vec<u8>> {
 
 fn buffer_range(thread: &Thread, args: Args, index: usize) -> Result<Vec<u8>> {
     let buffer = thread.non_null(args.object(index))?;
-    let range = range(thread, args, index, CAPACITY.get::<i32>(buffer) as usize)?;
+    let (address, capacity) = direct_buffers::memory_of(buffer);
+    let range = range(thread, args, index, capacity as usize)?;
     if range.is_empty() {
         return Ok(Vec::new());
     }
     // SAFETY: `defineClass` passes only direct buffers, and the range is within this one's capacity.
-    Ok(unsafe { std::slice::from_raw_parts(ADDRESS.get::<*const u8>(buffer).add(range.start), range.len()) }.to_vec())
+    Ok(unsafe { std::slice::from_raw_parts((address + range.start) as *const u8, range.len()) }.to_vec())
 }
 
 /// `defineClass1` and `defineClass2`: loader, name, three arguments for the bytes, protection domain and source.
@@ -131,7 +137,7 @@ fn define_for_lookup(thread: &Thread, args: Args) -> Result<Value> {
 }
 
 fn find_bootstrap_class(thread: &Thread, args: Args) -> Result<Value> {
-    let boot = thread.runtime().registry().boot();
+    let boot = thread.registry().boot();
     let class = args.object(0).map(|name| boot.try_load(thread, &internal_name(thread, name))).transpose()?;
     Ok(mirror_of(thread, class.flatten()))
 }

@@ -2,14 +2,13 @@
 
 use minijvm_classfile::Kind;
 use minijvm_interpreter::{Args, Result, Thread, Value};
-use minijvm_loader::Class;
+use minijvm_loader::{Class, errors};
 
 use super::{Natives, nothing};
-use crate::fields::{classes, fields};
+use crate::fields::fields;
 use crate::invoke::member_name::{self, Member};
-use crate::{boxing, reflection};
+use crate::{boxing, reflection, throwables};
 
-classes! { LINKAGE_ERROR = "java/lang/LinkageError" }
 fields! { "java/lang/invoke/CallSite" { CALL_SITE_TARGET = "target" } }
 
 const SET_TARGET: &str = "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V";
@@ -51,11 +50,8 @@ fn expand(thread: &Thread, args: Args) -> Result<Value> {
 
 fn resolve(thread: &Thread, args: Args) -> Result<Value> {
     let (name, is_speculative) = (thread.non_null(args.object(0))?, args.boolean(3));
-    let linkage_error = LINKAGE_ERROR.get(thread)?;
-    let failed_to_link =
-        || thread.pending_exception().is_some_and(|error| Class::of_handle(error).is_subtype_of(linkage_error));
     match member_name::resolve(thread, name, args.object(1).map(Class::from_mirror)) {
-        Err(_) if is_speculative && failed_to_link() => {
+        Err(_) if is_speculative && throwables::is_pending(thread, errors::LINKAGE) => {
             thread.take_exception();
             Ok(Value::Ref(None))
         }

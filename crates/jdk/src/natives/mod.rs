@@ -9,7 +9,7 @@ mod array_copy;
 mod boot_loader;
 mod cds;
 mod class;
-mod class_loader;
+pub(crate) mod class_loader;
 mod constant_pool;
 mod continuation_support;
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use minijvm_interpreter::{Args, Result, Thread, Value};
 
 use super::Natives;
-use crate::jni_host::new_direct_buffer;
+use crate::direct_buffers;
 
 pub(super) const NATIVES: Natives = &[("getNativeMap", "(Ljava/lang/String;)Ljava/nio/ByteBuffer;", native_map)];
 
@@ -16,5 +16,5 @@ fn native_map(thread: &Thread, args: Args) -> Result<Value> {
         return Ok(Value::Ref(None));
     }
     let bytes = image.bytes();
-    new_direct_buffer(thread, bytes.as_ptr() as usize, bytes.len() as i64).map(Value::from)
+    direct_buffers::new(thread, bytes.as_ptr() as usize, bytes.len() as i64).map(Value::from)
 }

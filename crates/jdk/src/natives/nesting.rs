@@ -6,10 +6,8 @@ use minijvm_linker::resolve_class;
 use minijvm_loader::{Class, errors};
 
 use super::class::{mirror_of, this};
-use crate::fields::classes;
 use crate::reflection::{OBJECT, mirror_array, optional_string};
-
-classes! { VM_ERROR = "java/lang/VirtualMachineError" }
+use crate::throwables;
 
 fn inner_classes(class: Class) -> impl Iterator<Item = InnerClass<'static>> {
     class.file().into_iter().flat_map(ClassFile::inner_classes)
@@ -104,15 +102,12 @@ pub(super) fn permitted_subclasses(thread: &Thread, args: Args) -> Result<Value>
 
 /// The classes at these pool indexes, less those that cannot be resolved.
 fn resolvable(thread: &Thread, from: Class, indexes: impl Iterator<Item = u16>) -> Result<Vec<Class>> {
-    let vm_error = VM_ERROR.get(thread)?;
     let mut classes = Vec::new();
     for index in indexes {
         match resolve_class(thread, from, index) {
             Ok(class) => classes.extend(class.file().map(|_| class)),
-            Err(_) => {
-                let fatal = thread.take_exception().filter(|&error| Class::of_handle(error).is_subtype_of(vm_error));
-                fatal.map_or(Ok(()), |error| Err(thread.throw_object(error)))?;
-            }
+            Err(thrown) if throwables::is_pending(thread, "java/lang/VirtualMachineError") => return Err(thrown),
+            Err(_) => _ = thread.take_exception(),
         }
     }
     Ok(classes)

@@ -2,7 +2,7 @@
 
 use minijvm_classfile::{Kind, descriptor};
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Args, Result, Thread, Thrown, Trigger, Value};
+use minijvm_interpreter::{Args, Result, Thread, Trigger, Value};
 use minijvm_linker::nest_host;
 use minijvm_loader::{Class, errors};
 use smallvec::SmallVec;
@@ -12,6 +12,7 @@ use super::class::{mirror_of, raw_access_flags};
 use crate::boxing::{boxed, unbox, widen};
 use crate::fields::methods;
 use crate::reflection::{class_argument, instantiate, method_of, parameter_types};
+use crate::throwables::wrap_pending;
 use crate::{jdk, stack_trace};
 
 pub(super) const NATIVES: Natives = &[
@@ -56,7 +57,7 @@ fn invoke(thread: &Thread, args: Args) -> Result<Value> {
     unbox_arguments(thread, executable, args.object(2), &mut arguments)?;
     let outcome =
         if method.is_static() { thread.call(method, &arguments) } else { thread.call_virtual(method, &arguments) };
-    let result = outcome.map_err(|_| wrap_pending(thread))?;
+    let result = outcome.map_err(|_| wrap_pending(thread, &NEW_TARGET_EXCEPTION))?;
     Ok(boxed(thread, Kind::of(descriptor::return_type(method.descriptor())), result)?.into())
 }
 
@@ -77,7 +78,7 @@ fn new_instance(thread: &Thread, args: Args) -> Result<Value> {
     let object = instantiate(thread, constructor.class(), Trigger::Reflection)?;
     let mut arguments = Arguments::from_iter([object.into()]);
     unbox_arguments(thread, executable, args.object(1), &mut arguments)?;
-    thread.call(constructor, &arguments).map_err(|_| wrap_pending(thread))?;
+    thread.call(constructor, &arguments).map_err(|_| wrap_pending(thread, &NEW_TARGET_EXCEPTION))?;
     Ok(object.into())
 }
 
@@ -102,9 +103,4 @@ fn unbox_arguments(thread: &Thread, executable: Handle, given: Option<Handle>, i
         into.push(value.ok_or_else(|| illegal("argument type mismatch"))?);
     }
     Ok(())
-}
-
-fn wrap_pending(thread: &Thread) -> Thrown {
-    let wrapped = NEW_TARGET_EXCEPTION.construct(thread, &[thread.take_exception().into()]);
-    wrapped.map_or(Thrown, |wrapped| thread.throw_object(wrapped))
 }

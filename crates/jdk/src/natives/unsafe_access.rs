@@ -7,9 +7,9 @@ use minijvm_heap::ELEMENTS_OFFSET;
 use minijvm_interpreter::{Args, Result, Thread, Trigger, Value, sync};
 use minijvm_loader::{Class, Field, errors, size_of_kind};
 
+use super::class_loader::DEFINE_CLASS;
 use super::unsafe_memory::{self as memory, compare_and_exchange, compare_and_set, get, put, put_volatile};
 use super::{Natives, system};
-use crate::fields::methods;
 use crate::reflection::{class_argument, field_of, instantiate};
 use crate::threads;
 
@@ -99,13 +99,6 @@ pub(super) const NATIVES: Natives = &[
     }),
     ("getLoadAverage0", "([DI)I", load_average),
 ];
-
-methods! {
-    "java/lang/ClassLoader" {
-        DEFINE_CLASS = "defineClass1"
-            "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
-    }
-}
 
 fn offset(field: Field) -> Value {
     Value::Long(field.offset() as i64)

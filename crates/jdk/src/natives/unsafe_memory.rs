@@ -30,7 +30,7 @@ fn address(args: Args, index: usize) -> *mut u8 {
 
 /// The static field that is being accessed, if its class is not initialized yet: an observer may want to know.
 fn early_static(thread: &Thread, args: Args, kind: Kind) -> Option<Field> {
-    let is_mirror = |&base: &Handle| Class::of_handle(base) == thread.runtime().registry().well_known().class;
+    let is_mirror = |&base: &Handle| Class::of_handle(base) == thread.registry().well_known().class;
     let class = Some(Class::from_mirror(args.object(1).filter(is_mirror)?)).filter(|class| !class.is_initialized())?;
     class.fields().find(|field| field.is_static() && field.offset() as i64 == args.long(2) && field.kind() == kind)
 }

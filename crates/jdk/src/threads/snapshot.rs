@@ -84,7 +84,7 @@ impl Snapshot {
 
     /// Every held lock of `java.util.concurrent`, with its holder. Only a search of the whole heap finds them.
     pub(crate) fn held_synchronizers(observer: &Thread) -> Vec<(Handle, Handle)> {
-        let Some(class) = observer.runtime().registry().boot().find_loaded(SYNCHRONIZER) else { return Vec::new() };
+        let Some(class) = observer.registry().boot().find_loaded(SYNCHRONIZER) else { return Vec::new() };
         let is_held = |object| Class::of(object).is_subtype_of(class) && object.get_ref(OWNER.offset()).is_some();
         let held = observer.mutator().find_objects(is_held).into_iter();
         held.filter_map(|lock| Some((lock, OWNER.object(observer, lock)?))).collect()
@@ -109,5 +109,5 @@ fn locked_objects(observer: &Thread, thread: &Thread) -> Vec<(usize, Handle)> {
 }
 
 fn synchronizer_owner(observer: &Thread, blocker: Handle) -> Option<Handle> {
-    observer.runtime().registry().is_instance(blocker, SYNCHRONIZER).then(|| OWNER.object(observer, blocker))?
+    observer.registry().is_instance(blocker, SYNCHRONIZER).then(|| OWNER.object(observer, blocker))?
 }

@@ -63,10 +63,7 @@ const BOOTSTRAP_METHODS: [(&str, &str, &str, Linker); 5] = [
 ];
 
 /// `-Dminijvm.directLinking=false` sends every site the general way, to compare the two.
-static ENABLED: LazyLock<bool> = LazyLock::new(|| {
-    let setting = jdk().options.properties.iter().rfind(|(name, _)| name == "minijvm.directLinking");
-    setting.is_none_or(|(_, value)| value != "false")
-});
+static ENABLED: LazyLock<bool> = LazyLock::new(|| jdk().options.property("minijvm.directLinking") != Some("false"));
 
 pub(super) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Option<Linked>> {
     let Some(site) = Dynamic::at(caller, index).filter(|_| *ENABLED) else { return Ok(None) };

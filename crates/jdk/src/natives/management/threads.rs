@@ -10,10 +10,11 @@ use minijvm_interpreter::{Args, Result, Thread, Value};
 use crate::fields::{classes, methods};
 use crate::natives::Natives;
 use crate::natives::thread::{all_threads, thread_array};
+use crate::reflection::OBJECT;
 use crate::stack_trace;
 use crate::threads::{self, Snapshot};
 
-classes! { INFO = "java/lang/management/ThreadInfo", OBJECT = "java/lang/Object" }
+classes! { INFO = "java/lang/management/ThreadInfo" }
 
 methods! {
     "java/lang/management/ThreadInfo" {

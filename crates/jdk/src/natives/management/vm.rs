@@ -31,7 +31,7 @@ pub(super) const MANAGEMENT: Natives = &[
     ("getVerboseClass", "()Z", |_, _| Ok(jdk().options.verbose_class.into())),
     ("getVerboseGC", "()Z", |_, _| Ok(jdk().options.verbose_gc.into())),
     ("getTotalClassCount", "()J", total_class_count),
-    ("getUnloadedClassCount", "()J", |thread, _| Ok((thread.runtime().registry().unloaded_count() as i64).into())),
+    ("getUnloadedClassCount", "()J", |thread, _| Ok((thread.registry().unloaded_count() as i64).into())),
     ("getTotalThreadCount", "()J", |_, _| Ok(census().started.into())),
     ("getLiveThreadCount", "()I", |_, _| Ok(census().live.into())),
     ("getPeakThreadCount", "()I", |_, _| Ok(census().peak.into())),
@@ -59,7 +59,7 @@ fn startup_time(_: &Thread, _: Args) -> Result<Value> {
 }
 
 fn total_class_count(thread: &Thread, _: Args) -> Result<Value> {
-    let registry = thread.runtime().registry();
+    let registry = thread.registry();
     let loaded = registry.classes().into_iter().filter(|class| class.file().is_some()).count();
     Ok((loaded as i64 + registry.unloaded_count() as i64).into())
 }

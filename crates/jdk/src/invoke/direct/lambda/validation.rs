@@ -2,7 +2,7 @@
 
 use minijvm_classfile::{Kind, descriptor};
 use minijvm_interpreter::{Result, Thread};
-use minijvm_loader::{Class, Method, State};
+use minijvm_loader::{Class, Method, State, errors};
 
 use super::adaptation::can_widen;
 use super::{Lambda, Valid};
@@ -11,8 +11,9 @@ use crate::fields::classes;
 use crate::invoke::direct::assembler::parameter_slots;
 use crate::invoke::general::Signature;
 use crate::invoke::reference_kind::*;
+use crate::throwables;
 
-classes! { SERIALIZABLE = "java/io/Serializable", LINKAGE_ERROR = "java/lang/LinkageError" }
+classes! { SERIALIZABLE = "java/io/Serializable" }
 
 /// Method handles take a few arguments fewer than methods do.
 const MAX_SLOTS: usize = 250;
@@ -73,15 +74,10 @@ impl Lambda<'_> {
     /// The method, if an ordinary instruction in a nestmate calls it just as the method handle would.
     fn resolve_target(&self, thread: &Thread, named: Class) -> Result<Option<Method>> {
         let caller = self.site.caller;
-        let linkage_error = LINKAGE_ERROR.get(thread)?;
         let method = match minijvm_linker::resolve_method(thread, caller, self.reference) {
             Ok(method) => method,
             // The JDK words this failure its own way.
-            Err(_)
-                if thread
-                    .pending_exception()
-                    .is_some_and(|error| Class::of_handle(error).is_subtype_of(linkage_error)) =>
-            {
+            Err(_) if throwables::is_pending(thread, errors::LINKAGE) => {
                 thread.take_exception();
                 return Ok(None);
             }

@@ -1,0 +1,24 @@
+//! `ByteBuffer`s over memory outside the heap.
+
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread, Value};
+
+use crate::fields::{fields, methods};
+use crate::jdk;
+
+fields! { "java/nio/Buffer" { ADDRESS = "address", CAPACITY = "capacity" } }
+methods! { "java/nio/DirectByteBuffer" { NEW = "<init>" "(JI)V", NEW_SINCE_21 = "<init>" "(JJ)V" } }
+
+pub(crate) fn new(thread: &Thread, address: usize, capacity: i64) -> Result<Handle> {
+    let address = Value::Long(address as i64);
+    if jdk().version >= 21 {
+        NEW_SINCE_21.construct(thread, &[address, capacity.into()])
+    } else {
+        NEW.construct(thread, &[address, (capacity as i32).into()])
+    }
+}
+
+/// The address and capacity of a buffer that is direct.
+pub(crate) fn memory_of(buffer: Handle) -> (usize, i64) {
+    (ADDRESS.get(buffer), CAPACITY.get::<i32>(buffer).into())
+}
