@@ -2,6 +2,8 @@
 //!
 //! The JDK's C libraries depend on `libjvm.so` and import the VM's entry points from it. An executable that
 //! carries that name and exports those symbols satisfies the dependency itself, so HotSpot is never mapped.
+//!
+//! Internal to minijvm, except that a program which embeds the VM calls [`emit`] from its `build.rs`.
 
 #![forbid(unsafe_code)]
 
