@@ -63,7 +63,7 @@ struct StringLayout {
 
 /// The interned strings. It keeps none of them alive.
 #[derive(Default)]
-pub struct InternTable {
+pub(crate) struct InternTable {
     entries: Mutex<HashTable<(u64, Weak)>>,
     hasher: DefaultHashBuilder,
     layout: OnceLock<StringLayout>,

@@ -98,6 +98,8 @@ impl Call {
         }
     }
 
+    /// # Safety
+    /// As for `run`.
     #[inline(never)]
     unsafe fn run_with<const N: usize>(&self, address: usize) -> Returned {
         let mut stack = StackWords([0; N]);

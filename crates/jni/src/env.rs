@@ -11,7 +11,7 @@ use minijvm_interpreter::{Result, Thread, Value};
 
 use crate::reference::{Object, Ownership};
 use crate::table::{FUNCTIONS, FunctionTable};
-use crate::types::{JavaType, value_bits};
+use crate::types::{JNI_ERR, JNI_OK, JavaType, value_bits};
 
 /// What a `JNIEnv *` points at.
 #[repr(C)]
@@ -97,7 +97,7 @@ impl Env {
 
     /// As `try_run`, for the functions that return `JNI_OK` or `JNI_ERR`.
     pub(crate) fn run_status(&self, body: impl FnOnce(&Thread) -> Result<()>) -> i32 {
-        self.try_run(body).map_or(-1, |()| 0)
+        self.try_run(body).map_or(JNI_ERR, |()| JNI_OK)
     }
 
     /// As `run`, for a Java value. An object becomes a new local reference.

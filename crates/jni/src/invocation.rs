@@ -11,9 +11,8 @@ use crate::library;
 use crate::modified_utf8::Text;
 use crate::reference::Object;
 use crate::table::Table;
+use crate::types::{JNI_ERR, JNI_OK};
 
-const JNI_OK: i32 = 0;
-const JNI_ERR: i32 = -1;
 const JNI_EDETACHED: i32 = -2;
 const JNI_EVERSION: i32 = -3;
 

@@ -26,7 +26,6 @@ use minijvm_loader::{Class, Field, Method};
 pub use downcall::call_native;
 pub use env::throw_from_c;
 pub use invocation::is_supported_version;
-pub use symbol::symbol_names;
 
 /// What JNI needs from the class library.
 pub trait ClassLibrary: Sync {

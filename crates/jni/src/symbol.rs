@@ -16,7 +16,7 @@ pub(crate) fn address(thread: &Thread, method: Method) -> Result<usize> {
 
 #[cold]
 fn look_up(thread: &Thread, method: Method) -> Result<usize> {
-    for symbol in symbol_names(method) {
+    for symbol in names(method.class().name(), method.name(), method.descriptor()) {
         if let Some(address) = crate::library().find_symbol(thread, method, &symbol)? {
             log::debug!("linked {symbol}");
             method.native_address().store(address, Ordering::Release);
@@ -27,10 +27,6 @@ fn look_up(thread: &Thread, method: Method) -> Result<usize> {
 }
 
 /// The names to try in turn: the short one, then the long one that tells overloads apart.
-pub fn symbol_names(method: Method) -> Vec<String> {
-    names(method.class().name(), method.name(), method.descriptor())
-}
-
 fn names(class: &str, method: &str, descriptor: &str) -> Vec<String> {
     let parameters =
         &descriptor[1..descriptor.len() - minijvm_classfile::descriptor::return_type(descriptor).len() - 1];

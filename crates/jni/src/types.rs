@@ -5,6 +5,10 @@ use minijvm_interpreter::{Thread, Value};
 
 use crate::reference::Object;
 
+/// What the functions that give a status return.
+pub(crate) const JNI_OK: i32 = 0;
+pub(crate) const JNI_ERR: i32 = -1;
+
 /// `jboolean`. It is not `bool`, because C may pass any byte.
 #[derive(Clone, Copy, Default)]
 #[repr(transparent)]

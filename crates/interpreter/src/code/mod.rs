@@ -30,7 +30,7 @@ pub(crate) use table::operations;
 /// Where a cell came from, and what the slow paths need to know about it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Origin {
-    /// The opcode as translated. Rewriting keeps its mode, its size and the roles of its slots.
+    /// The opcode as translated. Rewriting keeps its size and the roles of its slots.
     pub opcode: Opcode,
     pub bci: u16,
     /// Which copy of an inlined subroutine this is part of; 0 outside any.

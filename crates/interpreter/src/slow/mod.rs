@@ -15,7 +15,7 @@ mod unwind;
 use minijvm_classfile::bytecode::Instruction as Bytecode;
 use minijvm_loader::errors;
 
-use crate::code::{Form, Opcode};
+use crate::code::Form;
 use crate::execute::{self, Exit, Start};
 use crate::{Args, Result, Thread, Thrown, state, sync};
 pub(crate) use shortcut::Shortcut;
@@ -120,9 +120,4 @@ fn resolve(site: Site) -> Result<Start> {
         CheckCast(index) | InstanceOf(index) => objects::resolve_type_test(site, index),
         _ => Err(site.thread.throw(errors::VERIFY, "an instruction has nothing to resolve")),
     }
-}
-
-/// Runs the instruction once as `opcode`, whatever it holds.
-fn once(site: Site, opcode: Opcode) -> Start {
-    Start { opcode: Some(opcode), ..site.retry() }
 }

@@ -5,7 +5,6 @@ use minijvm_classfile::{Constant, Kind};
 use minijvm_heap::Handle;
 use minijvm_loader::Class;
 
-use super::once;
 use crate::code::{Code, Ip, Opcode, Operation, Rewrite};
 use crate::execute::Start;
 use crate::stack::{Fp, HEADER_SLOTS};
@@ -142,6 +141,6 @@ impl Site<'_> {
         let is_told = self.thread.is_watching(class) && !self.is_in_static_method_of(class);
         let stand_in = if is_told { Operation::Unresolved } else { Operation::Guarded };
         self.thread.runtime().patcher.resolve_behind(stand_in, self.code, self.index, rewrite);
-        once(self, rewrite.opcode)
+        Start { opcode: Some(rewrite.opcode), ..self.retry() }
     }
 }

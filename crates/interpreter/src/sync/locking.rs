@@ -33,7 +33,7 @@ fn is_plainly_held(word: u32, locked: u32) -> bool {
 
 /// Locks `object` if it is free or already ours, with no call and no safepoint. If not, use [`lock`].
 #[inline(always)]
-pub fn try_lock(thread: &Thread, object: Ref) -> bool {
+pub(crate) fn try_lock(thread: &Thread, object: Ref) -> bool {
     let locked = lock_word::locked_by(thread);
     let (cell, word) = ownership(object);
     let next = match word {
@@ -46,7 +46,7 @@ pub fn try_lock(thread: &Thread, object: Ref) -> bool {
 
 /// Unlocks `object` if we hold it and nobody needs waking, with no call and no safepoint. If not, use [`unlock`].
 #[inline(always)]
-pub fn try_unlock(thread: &Thread, object: Ref) -> bool {
+pub(crate) fn try_unlock(thread: &Thread, object: Ref) -> bool {
     let locked = lock_word::locked_by(thread);
     let (cell, word) = ownership(object);
     let next = match word {

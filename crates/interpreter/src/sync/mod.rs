@@ -11,7 +11,8 @@ mod table;
 mod waiting;
 
 pub use hash::identity_hash;
-pub use locking::{holds_lock, lock, owner_of, try_lock, try_unlock, unlock};
+pub use locking::{holds_lock, lock, owner_of, unlock};
+pub(crate) use locking::{try_lock, try_unlock};
 pub use state::{Status, ThreadSync, Wait};
-pub use table::Monitors;
+pub(crate) use table::Monitors;
 pub use waiting::{interrupt, notify, park, sleep, unpark, wait};

@@ -73,7 +73,7 @@ impl ThreadSync {
     }
 
     /// Call it while running, before blocking and again afterwards.
-    pub fn set_waiting(&self, wait: Wait) {
+    pub(crate) fn set_waiting(&self, wait: Wait) {
         self.waiting.set(wait);
         self.waits.set(self.waits.get() + u64::from(!matches!(wait, Wait::None)));
         self.monitor_waits.set(self.monitor_waits.get() + u64::from(matches!(wait, Wait::Monitor(_))));

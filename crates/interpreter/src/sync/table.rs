@@ -24,7 +24,7 @@ pub(super) fn monitor(index: u32) -> &'static Monitor {
 
 /// The monitors in use. They do not keep their objects alive.
 #[derive(Default)]
-pub struct Monitors(Mutex<Table>);
+pub(crate) struct Monitors(Mutex<Table>);
 
 #[derive(Default)]
 struct Table {
@@ -97,7 +97,7 @@ impl Monitors {
     }
 
     /// Frees the monitors of dead objects. A full collection also deflates those that are idle.
-    pub fn sweep(&self, forward: &dyn Fn(Ref) -> Option<Ref>, full: bool) {
+    pub(crate) fn sweep(&self, forward: &dyn Fn(Ref) -> Option<Ref>, full: bool) {
         let mut table = self.0.lock();
         // The young generation is empty when a full collection sweeps.
         for (index, object) in mem::take(if full { &mut table.old } else { &mut table.young }) {

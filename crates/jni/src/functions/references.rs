@@ -4,6 +4,7 @@ use minijvm_heap::{Global, Weak};
 
 use crate::env::Env;
 use crate::reference::{Object, Ownership};
+use crate::types::{JNI_ERR, JNI_OK};
 
 pub(crate) extern "C" fn new_local(env: &Env, object: Object) -> Object {
     env.run_object(|thread| Ok(object.get(thread)))
@@ -15,12 +16,12 @@ pub(crate) extern "C" fn delete_local(env: &Env, object: Object) {
 
 /// Local references have no fixed capacity, so only a negative request fails.
 pub(crate) extern "C" fn ensure_local_capacity(_: &Env, capacity: i32) -> i32 {
-    if capacity < 0 { -1 } else { 0 }
+    if capacity < 0 { JNI_ERR } else { JNI_OK }
 }
 
 pub(crate) extern "C" fn push_local_frame(env: &Env, capacity: i32) -> i32 {
     let status = ensure_local_capacity(env, capacity);
-    if status == 0 {
+    if status == JNI_OK {
         env.in_vm(|_| env.push_local_frame());
     }
     status
