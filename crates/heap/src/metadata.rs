@@ -8,20 +8,43 @@ use std::{mem, ptr};
 use parking_lot::Mutex;
 
 use crate::barrier::Coverage;
-use crate::memory::{METADATA, OLD, Region, fill};
+use crate::memory::{METADATA, MIB, OLD, Region, fill};
 use crate::object::Slot;
 use crate::shape::Description;
 use crate::{Owner, REFERENCE_SIZE};
 
 pub(crate) const BLOCK_SIZE: usize = 128;
 
-/// Classes weigh little in the heap and much outside it, so their number must prompt full collections too. This many
-/// unloadable shapes may be made between two, or as many as survived the last.
-const SHAPE_ALLOWANCE: usize = 4096;
-static SHAPES_UNTIL_COLLECTION: AtomicIsize = AtomicIsize::new(SHAPE_ALLOWANCE as isize);
+/// How much unloadable owners may gain between two full collections: `least`, or as much as survived the last.
+struct Allowance {
+    least: usize,
+    left: AtomicIsize,
+}
 
+impl Allowance {
+    const fn new(least: usize) -> Allowance {
+        Allowance { least, left: AtomicIsize::new(least as isize) }
+    }
+
+    fn spend(&self, amount: usize) {
+        self.left.fetch_sub(amount as isize, Relaxed);
+    }
+
+    fn is_exceeded(&self) -> bool {
+        self.left.load(Relaxed) < 0
+    }
+
+    fn renew(&self, surviving: usize) {
+        self.left.store(surviving.max(self.least) as isize, Relaxed);
+    }
+}
+
+static SHAPES: Allowance = Allowance::new(4096);
+static CHARGED_BYTES: Allowance = Allowance::new(64 * MIB);
+
+/// Classes weigh little in the heap and much outside it, so their number and size must prompt full collections too.
 pub(crate) fn wants_collection() -> bool {
-    SHAPES_UNTIL_COLLECTION.load(Relaxed) < 0
+    SHAPES.is_exceeded() || CHARGED_BYTES.is_exceeded()
 }
 
 pub(crate) static STORE: Mutex<Store> = Mutex::new(Store {
@@ -39,6 +62,7 @@ struct Holdings {
     root_blocks: Vec<usize>,
     /// The unused cells of the last root block.
     spare_roots: Range<usize>,
+    charged_bytes: usize,
     freed: bool,
 }
 
@@ -101,9 +125,14 @@ impl Store {
         let block = self.new_block();
         self.holdings(owner).shapes.push(block);
         if !owner.is_permanent() {
-            SHAPES_UNTIL_COLLECTION.fetch_sub(1, Relaxed);
+            SHAPES.spend(1);
         }
         block
+    }
+
+    pub(crate) fn charge(&mut self, owner: Owner, bytes: usize) {
+        self.holdings(owner).charged_bytes += bytes;
+        CHARGED_BYTES.spend(bytes);
     }
 
     pub(crate) fn new_root(&mut self, owner: Owner) -> Slot {
@@ -146,7 +175,8 @@ impl Store {
             }
             self.free_owners.push(owner);
         }
-        let surviving: usize = self.owners.iter().skip(1).map(|holdings| holdings.shapes.len()).sum();
-        SHAPES_UNTIL_COLLECTION.store(surviving.max(SHAPE_ALLOWANCE) as isize, Relaxed);
+        let unloadable = || self.owners.iter().skip(1);
+        SHAPES.renew(unloadable().map(|holdings| holdings.shapes.len()).sum());
+        CHARGED_BYTES.renew(unloadable().map(|holdings| holdings.charged_bytes).sum());
     }
 }

@@ -2,14 +2,14 @@
 
 use std::num::NonZeroU32;
 
-use crate::Ref;
-use crate::metadata::STORE;
+use crate::metadata::{self, STORE};
 use crate::object::Slot;
+use crate::{Mutator, Ref};
 
 /// What class metadata belongs to: a class loader, or a hidden class.
 ///
 /// An owner is alive while a reachable object's shape names it, the root visitor names it, or a scope holds it through
-/// [`Mutator::keep_alive`](crate::Mutator::keep_alive). A full collection frees a dead owner's shapes and roots, and a
+/// [`Mutator::keep_alive`]. A full collection frees a dead owner's shapes and roots, and a
 /// later owner may then compare equal to it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Owner(pub(crate) u32);
@@ -37,6 +37,20 @@ impl Owner {
         slot.set(value);
         // SAFETY: the slot is a root cell.
         unsafe { Root::from_bits(slot.0 as u32) }
+    }
+}
+
+impl Mutator {
+    /// Counts memory outside the heap that is freed with `owner` towards the next full collection. Never a safepoint.
+    pub fn charge(&self, owner: Owner, bytes: usize) {
+        if owner.is_permanent() {
+            return;
+        }
+        STORE.lock().charge(owner, bytes);
+        if metadata::wants_collection() {
+            // The next allocation then collects. The buffer could have lasted for hundreds more classes.
+            self.buffer.retire();
+        }
     }
 }
 

@@ -179,6 +179,11 @@ impl Context for Thread {
     }
 
     fn report(&self, event: Event) {
+        if let Event::Defined(class) = event
+            && let Some(file) = class.file()
+        {
+            self.mutator.charge(class.owner(), file.bytes().len());
+        }
         self.runtime.observer().class_event(self, event);
     }
 

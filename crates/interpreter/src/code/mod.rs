@@ -104,6 +104,11 @@ impl Code {
         code
     }
 
+    /// The bytes that its instructions and their origins take.
+    pub(crate) fn size(&self) -> usize {
+        size_of_val(&*self.cells) + size_of_val(&*self.origins)
+    }
+
     pub(crate) fn at(&self, index: usize) -> Ip {
         // SAFETY: code is dropped with its class, which outlives the frames that run it.
         unsafe { Ip::from_address(self.cells[index].get().cast()) }

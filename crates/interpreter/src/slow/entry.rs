@@ -58,6 +58,7 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
     let code = translate::translate(method, runtime.observer().watches_calls(method))
         .map_err(|reason| thread.throw(errors::VERIFY, &format!("cannot run {method}: {reason}")))?;
     log::trace!("translated {method}");
+    thread.mutator().charge(method.class().owner(), code.size());
     runtime.patcher.prepare(&code);
     Ok(slot.get_or_init(|| code).at(0))
 }

@@ -50,6 +50,27 @@ fn the_heap_limit_can_be_a_share_of_the_memory() {
 }
 
 #[test]
+fn large_classes_are_unloaded_though_they_are_few_and_the_heap_has_room() {
+    let main = r#"import java.lang.invoke.MethodHandles; import java.lang.ref.WeakReference; import java.util.*;
+    public class Main { public static void main(String[] args) throws Exception {
+        byte[] bytes = Main.class.getResourceAsStream("Large.class").readAllBytes();
+        List<WeakReference<Class<?>>> classes = new ArrayList<>();
+        int mostLoaded = 0;
+        for (int i = 0; i < 200; i++) {
+            classes.add(new WeakReference<>(MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass()));
+            classes.removeIf(loaded -> loaded.refersTo(null));
+            mostLoaded = Math.max(mostLoaded, classes.size());
+        }
+        System.out.print(mostLoaded * bytes.length >> 20);
+    } }"#;
+    let constants: String =
+        ('a'..='p').map(|name| format!("final String {name} = \"{}\";", name.to_string().repeat(60_000))).collect();
+    let classes = compile(&format!("{main} class Large {{ {constants} }}"));
+    let most_mebibytes: u32 = minijvm().arg("-cp").arg(classes).arg("Main").succeed().parse().unwrap();
+    assert!(most_mebibytes <= 70, "{most_mebibytes} MiB of classes were loaded at once");
+}
+
+#[test]
 fn a_tiny_heap_works_or_is_refused_by_name() {
     let run = |flag| minijvm().args([flag, "-cp"]).arg(compile(ECHO)).args(["Main", "fits"]).run();
     assert_eq!(run("-Xmx2m").stdout, "[fits]\n");
