@@ -1,6 +1,7 @@
 //! The journal's ids for the VM's classes, loaders, threads and exceptions. None of them keeps anything alive.
 
 use std::cell::Cell;
+use std::iter::successors;
 
 use hashbrown::HashMap;
 use minijvm_heap::{Handle, Weak};
@@ -61,14 +62,22 @@ impl State {
         Static { class: self.class(thread, field.class()), slot: field.slot() }
     }
 
+    /// A parent gets its id before its child. A chain of parents can be longer than the native stack is deep.
     pub fn loader(&mut self, thread: &Thread, object: Option<Handle>) -> LoaderId {
-        let Some(object) = object.filter(|&it| Class::of_handle(it).name() != BOOTSTRAP_STAND_IN) else {
-            return self.bootstrap;
-        };
-        if let Some(known) = look_up(&self.loaders, object) {
-            return known;
+        let parent_of = |&child: &Handle| objects::object_field(thread, child, CLASS_LOADER, "parent");
+        let chain = successors(object, parent_of).take_while(|&it| Class::of_handle(it).name() != BOOTSTRAP_STAND_IN);
+        let (mut unknown, mut nearest_known) = (Vec::new(), self.bootstrap);
+        for object in chain {
+            if let Some(known) = look_up(&self.loaders, object) {
+                nearest_known = known;
+                break;
+            }
+            unknown.push(object);
         }
-        let parent = self.loader(thread, objects::object_field(thread, object, CLASS_LOADER, "parent"));
+        unknown.into_iter().rfold(nearest_known, |parent, object| self.add_loader(thread, object, parent))
+    }
+
+    fn add_loader(&mut self, thread: &Thread, object: Handle, parent: LoaderId) -> LoaderId {
         let class = Class::of_handle(object).java_name();
         let name = objects::string_field(thread, object, CLASS_LOADER, "name");
         let name = name.unwrap_or_else(|| class.rsplit('.').next().unwrap_or_default().to_owned());
@@ -92,6 +101,9 @@ fn look_up<Id: Copy>(table: &[(Weak, Id)], object: Handle) -> Option<Id> {
 }
 
 fn remember<Id>(table: &mut Vec<(Weak, Id)>, object: Handle, id: Id) {
-    table.retain(|(known, _)| known.get().is_some());
+    // Dead entries go only when the table would grow, so that a run of additions takes linear time.
+    if table.len() == table.capacity() {
+        table.retain(|(known, _)| known.get().is_some());
+    }
     table.push((Weak::new(object), id));
 }

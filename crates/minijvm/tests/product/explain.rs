@@ -277,6 +277,27 @@ fn loaders_shows_who_was_asked() {
 }
 
 #[test]
+fn a_loader_may_have_more_ancestors_than_the_stack_has_room_for() {
+    let classes = compile(
+        r#"public class Main extends ClassLoader {
+            Main(ClassLoader parent) { super(parent); }
+            @Override public Class<?> loadClass(String name) throws ClassNotFoundException { return Class.forName(name); }
+            public static void main(String[] args) throws Exception {
+                Main last = null;
+                for (int i = 0; i < 50_000; i++) last = new Main(last);
+                Main loader = last;
+                byte[] bytes = Main.class.getResourceAsStream("Leaf.class").readAllBytes();
+                Runnable define = () -> System.out.println(loader.defineClass(null, bytes, 0, bytes.length));
+                new Thread(null, define, "small stack", 1).start();
+            }
+        }
+        class Leaf {}"#,
+    );
+    let outcome = minijvm().arg("explain").arg(classes.join("Main.class")).run();
+    assert!(outcome.code == 0 && outcome.stdout == "class Leaf\n", "{outcome}");
+}
+
+#[test]
 fn expect_compares_the_order_in_which_initializers_start() {
     let folder = folder_with(&[("right", "\u{feff}Shape \r\n\r\n Square\r\n"), ("wrong", "Square\nShape\n")]);
     let run = |file| explain(&["--expect", file], "superclass-uses-subclass").current_dir(&folder).run();
