@@ -10,7 +10,8 @@ pub fn select(context: &dyn Context, receiver: Class, resolved: Method) -> Resul
     prepare(receiver);
     let interface = resolved.class();
     let from_table = match resolved.dispatch() {
-        Dispatch::Direct => Some(resolved),
+        // Even a final class may declare an abstract method.
+        Dispatch::Direct => (!resolved.is_abstract()).then_some(resolved),
         Dispatch::Virtual(index) => receiver.ty().virtual_method(index),
         Dispatch::Interface(index) => receiver.ty().interface_method(interface.ty(), index),
     };
