@@ -24,8 +24,8 @@ bitflags::bitflags! {
     }
 }
 
-// Bits that the specification does not assign are ignored.
 impl Access {
+    // The bits that JVMS tables 4.5-A, 4.6-A, 4.1-B and 4.7.6-A assign. Any other bit is ignored.
     pub(crate) const OF_FIELDS: Self = Self::from_bits_retain(0x50df);
     pub(crate) const OF_METHODS: Self = Self::from_bits_retain(0x1dff);
     pub(crate) const OF_CLASSES: Self = Self::from_bits_retain(0x7631);

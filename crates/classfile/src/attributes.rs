@@ -133,6 +133,7 @@ impl ClassFile {
         self.understands(name).then(|| self.attribute(name).map(Reader))?
     }
 
+    /// The name of its source file, without a folder (JVMS 4.7.10).
     pub fn source_file(&self) -> Option<&str> {
         self.pool().utf8(self.standard_attribute("SourceFile")?.u16()?)
     }
@@ -153,6 +154,7 @@ impl ClassFile {
         self.pool().get(Reader(body).u16()?)
     }
 
+    /// The entry that a dynamic constant or call site names in [`DynamicRef::bootstrap`](crate::DynamicRef::bootstrap).
     pub fn bootstrap_method(&self, index: u16) -> Option<BootstrapMethod> {
         let Reader(body) = self.standard_attribute("BootstrapMethods")?;
         let offsets = self.bootstrap_offsets.get_or_init(|| {
@@ -167,6 +169,7 @@ impl ClassFile {
         Some(BootstrapMethod { method_handle: entry.u16()?, arguments: indexes(entry.0).collect() })
     }
 
+    /// The nested classes that the file mentions, which include the class itself if it is one.
     pub fn inner_classes(&self) -> impl Iterator<Item = InnerClass<'_>> {
         let rows = self.standard_attribute("InnerClasses").and_then(|mut reader| reader.table());
         rows.unwrap_or_default().map(|[inner, outer, name, flags]| InnerClass {
@@ -177,6 +180,7 @@ impl ClassFile {
         })
     }
 
+    /// `None` unless the class is local or anonymous.
     pub fn enclosing_method(&self) -> Option<EnclosingMethod<'_>> {
         let mut reader = self.standard_attribute("EnclosingMethod")?;
         Some(EnclosingMethod { class: reader.u16()?, method: self.pool().name_and_type(reader.u16()?) })
@@ -213,6 +217,7 @@ impl ClassFile {
         indexes(self.member_attribute(method, "Exceptions").unwrap_or_default())
     }
 
+    /// `None` if the method has no `MethodParameters` attribute, as is usual without `javac -parameters`.
     pub fn method_parameters(&self, method: &Member) -> Option<Vec<MethodParameter>> {
         let rows = Table(self.member_attribute(method, "MethodParameters")?.get(1..)?);
         Some(rows.map(|[name_index, flags]| MethodParameter { name_index, flags }).collect())

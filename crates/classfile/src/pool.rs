@@ -172,7 +172,7 @@ impl<'a> Pool<'a> {
         body.bytes(length.into())
     }
 
-    /// A text entry. An unpaired surrogate is replaced by a private-use character.
+    /// A text entry. An unpaired surrogate or an overlong form is replaced by a private-use character.
     #[inline]
     pub fn utf8(self, index: u16) -> Option<&'a str> {
         str::from_utf8(self.utf8_bytes(index)?).ok().or_else(|| self.recoded(index))

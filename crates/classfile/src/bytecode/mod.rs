@@ -132,6 +132,7 @@ impl Shuffle {
     }
 }
 
+/// What an [`Instruction::Binary`] computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Add,
@@ -154,6 +155,7 @@ impl Operator {
     }
 }
 
+/// When a conditional branch is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Condition {
     Equal,

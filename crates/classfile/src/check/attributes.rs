@@ -20,8 +20,9 @@ bitflags::bitflags! {
         const METHOD = 8;
         const CODE = 16;
         const RECORD_COMPONENT = 32;
-        const CLASS_OR_MEMBER = 15;
-        const DECLARATION = 47;
+        const FIELD = Self::STATIC_FIELD.bits() | Self::INSTANCE_FIELD.bits();
+        const CLASS_OR_MEMBER = Self::CLASS.bits() | Self::FIELD.bits() | Self::METHOD.bits();
+        const DECLARATION = Self::CLASS_OR_MEMBER.bits() | Self::RECORD_COMPONENT.bits();
     }
 }
 

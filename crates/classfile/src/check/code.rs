@@ -59,12 +59,13 @@ impl<'a> Checker<'a> {
                 "Invalid range in {table}"
             );
             self.expect(name, Role::FieldName)?;
-            let mut is_wide = matches!(self.expect_text(descriptor, "local variable signature")?, b"J" | b"D");
-            if table == "LocalVariableTable" {
+            let signature = self.expect_text(descriptor, "local variable signature")?;
+            // The other table holds generic signatures, which are not checked.
+            let is_descriptor = table == "LocalVariableTable";
+            if is_descriptor {
                 self.expect(descriptor, Role::FieldDescriptor)?;
-            } else {
-                is_wide = false;
             }
+            let is_wide = is_descriptor && matches!(signature, b"J" | b"D");
             require!(slot.saturating_add(is_wide.into()) < code.max_locals, "Invalid index {slot} in {table}");
             found.push([start, length, name, slot]);
         }
