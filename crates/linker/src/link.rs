@@ -3,7 +3,9 @@
 use minijvm_loader::{Class, Context, Event, Result, State, Thrown, Verification};
 
 use crate::Loaded;
-use crate::prepare::{self, constraints};
+use crate::prepare::constraints::bind;
+use crate::prepare::{overridden_by, prepare};
+use crate::resolve::select::selection;
 use crate::verify::{VerifyFailure, verify_class};
 
 /// Verifies and prepares `class` unless that is done. It fails again each time if it fails once (JVMS 5.4.1).
@@ -20,8 +22,8 @@ fn link_loaded(context: &dyn Context, class: Class) -> Result<()> {
         link(context, *supertype)?;
     }
     let was_verified = verify(context, class)?;
-    prepare::prepare(class);
-    constraints::impose(context, class)?;
+    prepare(class);
+    impose_constraints(context, class)?;
     if class.mark_linked() {
         if was_verified {
             context.report(Event::Verified(class));
@@ -45,4 +47,31 @@ fn verify(context: &dyn Context, class: Class) -> Result<bool> {
         Err(VerifyFailure::Unloadable) => Err(Thrown),
         Err(VerifyFailure::Rejected(why)) => Err(context.throw(why.exception_class, &why.to_string())),
     }
+}
+
+/// Binds the loader of each method that runs for instances of `class` to that of the one it overrides (JVMS 5.4.2).
+fn impose_constraints(context: &dyn Context, class: Class) -> Result<()> {
+    // The JDK's loaders find each name in one module only, and `select` binds the methods of a generated lambda.
+    if class.is_known_well_formed() || class.is_interface() {
+        return Ok(());
+    }
+    let own = || class.methods().filter(|method| method.is_inheritable());
+    if class.ancestry().any(|ancestor| ancestor.loader() != class.loader() && ancestor.superclass().is_some()) {
+        for method in own() {
+            overridden_by(method).into_iter().try_for_each(|other| bind(context, class, method, other))?;
+        }
+    }
+    for &interface in class.all_interfaces() {
+        if !class.superclass().is_some_and(|superclass| superclass.is_subtype_of(interface)) {
+            for declared in interface.methods().filter(|method| method.is_inheritable()) {
+                selection(class, declared).map_or(Ok(()), |selected| bind(context, class, selected, declared))?;
+            }
+        } else if interface.loader() != class.loader() {
+            for method in own() {
+                let declared = interface.method_like(method).filter(|declared| declared.is_inheritable());
+                declared.map_or(Ok(()), |declared| bind(context, class, method, declared))?;
+            }
+        }
+    }
+    Ok(())
 }

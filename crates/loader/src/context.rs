@@ -19,6 +19,7 @@ pub enum Event {
     Unloaded(Class),
 }
 
+/// The current thread. It runs Java code for the loader and the linker, and holds the pending exception.
 pub trait Context {
     fn mutator(&self) -> &Mutator;
     fn registry(&self) -> &'static Registry;

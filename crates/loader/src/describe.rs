@@ -7,10 +7,12 @@ use crate::{Class, Context, Signature};
 impl Class {
     /// `interface`, `abstract class` or `class`.
     pub fn noun(self) -> &'static str {
-        match () {
-            _ if self.is_interface() => "interface",
-            _ if self.is_abstract() && !self.is_array() => "abstract class",
-            _ => "class",
+        if self.is_interface() {
+            "interface"
+        } else if self.is_abstract() && !self.is_array() {
+            "abstract class"
+        } else {
+            "class"
         }
     }
 }

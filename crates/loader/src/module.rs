@@ -197,7 +197,7 @@ impl Module {
     }
 
     /// Whether it is one of the JDK's own.
-    pub fn is_from_image(self) -> bool {
+    pub(crate) fn is_from_image(self) -> bool {
         self.location().is_some_and(|location| location.starts_with("jrt:/"))
     }
 

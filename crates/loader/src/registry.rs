@@ -22,9 +22,10 @@ pub(crate) type InjectedField = (&'static str, &'static str, &'static str);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Verification {
     None,
-    /// All but the JDK's own.
+    /// All but those that are [known to be well formed](Class::is_known_well_formed).
     #[default]
     Untrusted,
+    /// Those in the JDK's image too. Generated code never is: it may break the rules on purpose.
     All,
 }
 

@@ -1,35 +1,6 @@
 //! A method and the one that it overrides must agree on the classes in their descriptor (JVMS 5.4.2).
 
-use minijvm_loader::{Class, Context, Method, Result, describe_class, errors};
-
-use super::overridden_by;
-use crate::selection;
-
-pub(crate) fn impose(context: &dyn Context, class: Class) -> Result<()> {
-    // The JDK's loaders find each name in one module only, and `select` binds the methods of a generated lambda.
-    if class.is_known_well_formed() || class.is_interface() {
-        return Ok(());
-    }
-    let own = || class.methods().filter(|method| method.is_inheritable());
-    if class.ancestry().any(|ancestor| ancestor.loader() != class.loader() && ancestor.superclass().is_some()) {
-        for method in own() {
-            overridden_by(method).into_iter().try_for_each(|other| bind(context, class, method, other))?;
-        }
-    }
-    for &interface in class.all_interfaces() {
-        if !class.superclass().is_some_and(|superclass| superclass.is_subtype_of(interface)) {
-            for declared in interface.methods().filter(|method| method.is_inheritable()) {
-                selection(class, declared).map_or(Ok(()), |selected| bind(context, class, selected, declared))?;
-            }
-        } else if interface.loader() != class.loader() {
-            for method in own() {
-                let declared = interface.method_like(method).filter(|declared| declared.is_inheritable());
-                declared.map_or(Ok(()), |declared| bind(context, class, method, declared))?;
-            }
-        }
-    }
-    Ok(())
-}
+use minijvm_loader::{Class, Context, Method, Result, Thrown, describe_class, errors};
 
 /// Binds the loaders of `selected` and of `declared`, in whose place it runs for instances of `class`.
 pub(crate) fn bind(context: &dyn Context, class: Class, selected: Method, declared: Method) -> Result<()> {
@@ -56,12 +27,7 @@ pub(crate) fn bind(context: &dyn Context, class: Class, selected: Method, declar
 }
 
 /// The error for a broken constraint on a method's descriptor.
-pub(crate) fn violation(
-    context: &dyn Context,
-    conflict: &str,
-    name: &str,
-    classes: [Class; 2],
-) -> minijvm_loader::Thrown {
+pub(crate) fn violation(context: &dyn Context, conflict: &str, name: &str, classes: [Class; 2]) -> Thrown {
     let places = classes.map(|class| describe_class(context, class, true)).join("; ");
     let message = format!(
         "loader constraint violation{conflict} have different Class objects for the type {} used in the signature \

@@ -22,16 +22,12 @@ pub(super) fn is_accessible(
         return Ok(true);
     }
     if access.contains(Access::PRIVATE) {
-        return are_nestmates(context, from, holder);
+        return Ok(nest_host(context, from)? == nest_host(context, holder)?);
     }
     let is_inherited = access.contains(Access::PROTECTED)
         && from.is_subtype_of(holder)
         && (access.contains(Access::STATIC) || from.is_subtype_of(named) || named.is_subtype_of(from));
     Ok(is_inherited || from.shares_package_with(holder))
-}
-
-pub fn are_nestmates(context: &dyn Context, first: Class, second: Class) -> Result<bool> {
-    Ok(nest_host(context, first)? == nest_host(context, second)?)
 }
 
 /// The host of a class's nest. A class whose claimed host is missing or disowns it is its own host.

@@ -5,8 +5,8 @@ use minijvm_loader::{Class, Context, Field, Method, Result, Signature, Thrown, d
 use smallvec::SmallVec;
 
 use super::access::{is_accessible, nest_problem};
-use crate::prepare;
 use crate::prepare::constraints::violation;
+use crate::prepare::prepare;
 
 /// From this class file version on (Java 21), HotSpot's `NoSuchFieldError` names the class and type too.
 const DETAILED_FIELD_ERRORS: u16 = 65;

@@ -24,7 +24,7 @@ pub fn peek_field(from: Class, index: u16) -> Option<Field> {
 }
 
 #[inline]
-pub fn peek_method(from: Class, index: u16) -> Option<Method> {
+fn peek_method(from: Class, index: u16) -> Option<Method> {
     if let Resolved::Method(method) = from.resolved(index)? { Some(method) } else { None }
 }
 

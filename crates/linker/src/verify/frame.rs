@@ -138,7 +138,8 @@ impl MethodVerifier<'_, '_> {
     #[inline]
     pub fn local(&self, kind: Kind, index: u16) -> Result<Type> {
         let found = self.frame.local(index.into());
-        if if kind == Kind::Reference { found.is_reference() } else { found == Type::of(kind) } {
+        let fits = if kind == Kind::Reference { found.is_reference() } else { found == Type::of(kind) };
+        if fits {
             return Ok(found);
         }
         let expected = if kind == Kind::Reference { "reference type" } else { &self.classes.describe(Type::of(kind)) };

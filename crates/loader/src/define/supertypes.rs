@@ -114,10 +114,10 @@ fn check_access(context: &dyn Context, class: Class, supertype: Class) -> Result
 fn check_not_final(context: &dyn Context, method: Method) -> Result<()> {
     let class = method.class();
     let mut inherited = class.ancestry().skip(1).filter_map(|ancestor| ancestor.method_like(method));
-    let Some(sealed) = inherited.find(|other| other.is_final() && method.can_override_directly(*other)) else {
+    let Some(overridden) = inherited.find(|other| other.is_final() && method.can_override_directly(*other)) else {
         return Ok(());
     };
-    let (holder, name, descriptor) = (sealed.class(), method.name(), method.descriptor());
+    let (holder, name, descriptor) = (overridden.class(), method.name(), method.descriptor());
     let message = format!("class {class} overrides final method {holder}.{name}{descriptor}");
     Err(context.throw(errors::INCOMPATIBLE_CHANGE, &message))
 }

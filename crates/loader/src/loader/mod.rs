@@ -76,12 +76,12 @@ impl Loader {
     }
 
     /// Whether it is the bootstrap or the platform loader, which alone may define classes in `java.*`.
-    pub fn is_privileged(self) -> bool {
+    pub(crate) fn is_privileged(self) -> bool {
         matches!(self.data().role, Role::Boot | Role::Platform)
     }
 
     /// Whether it is the bootstrap, platform or application loader. These are never unloaded.
-    pub fn is_built_in(self) -> bool {
+    pub(crate) fn is_built_in(self) -> bool {
         self.is_privileged() || self.data().role == Role::Application
     }
 

@@ -13,7 +13,7 @@ pub use image::{Image, ImageClass, Jimage};
 pub use jar::Jar;
 
 /// The most bytes that one file, jar entry or image entry may unpack to.
-pub const MAX_ENTRY_SIZE: u64 = 64 << 20;
+pub const MAX_ENTRY_SIZE: u64 = minijvm_classfile::MAX_CLASS_FILE_SIZE as u64;
 
 /// A source that could not be read. A class that is merely absent is no error.
 #[derive(Debug, thiserror::Error)]
