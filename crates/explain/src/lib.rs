@@ -1,5 +1,12 @@
 //! What minijvm tells people about class initialization, loading and linking.
 //!
+//! | Command | Starts at |
+//! | --- | --- |
+//! | `explain` | [`Recorder`] observes the VM, `journal` finds the hazards in what it saw, and [`report`] prints them |
+//! | `check` | [`check`] runs a [`Recorder`] in one process for each class |
+//! | `verify`, `inspect` | [`verify`], [`inspect`] |
+//! | Any run | [`deadlock`] |
+//!
 //! This crate is internal to minijvm: its API may change in any release.
 
 #![forbid(unsafe_code)]

@@ -9,11 +9,16 @@ pub fn spellings(typed: &str) -> impl Iterator<Item = String> {
 }
 
 /// An internal name as `Class.getName` gives it.
-pub fn dotted(name: &str) -> String {
+pub(crate) fn dotted(name: &str) -> String {
     name.replace('/', ".")
 }
 
+/// The package in a name with dots. It is empty for the unnamed package.
+pub(crate) fn package(class: &str) -> &str {
+    class.rsplit_once('.').map_or("", |(package, _)| package)
+}
+
 /// Calls `getSystemClassLoader` or `getPlatformClassLoader`.
-pub fn built_in_loader(thread: &Thread, getter: &str) -> Result<Value, Thrown> {
+pub(crate) fn built_in_loader(thread: &Thread, getter: &str) -> Result<Value, Thrown> {
     thread.call_static("java/lang/ClassLoader", getter, "()Ljava/lang/ClassLoader;", &[])
 }

@@ -9,7 +9,7 @@ use minijvm_classfile::{Access, ClassFile, Constant};
 use minijvm_loader::source::{ClassPath, SourceError};
 
 use super::cycles::Cycles;
-use crate::naming::dotted;
+use crate::naming::{dotted, package};
 use crate::report::NotChecked;
 
 /// The kinds of method handle that initialize a class: `getStatic`, `putStatic`, `invokeStatic`, `newInvokeSpecial`.
@@ -159,8 +159,4 @@ fn is_restricted(file: &ClassFile) -> bool {
     file.access().contains(Access::SYNTHETIC)
         || outwards
             .any(|nested| nested.outer.is_none() || nested.access.intersects(Access::PRIVATE | Access::SYNTHETIC))
-}
-
-fn package(class: &str) -> &str {
-    class.rsplit_once('.').map_or("", |(package, _)| package)
 }

@@ -17,10 +17,7 @@ pub(super) fn section(thread: &Thread, class: Class) -> String {
         ("loader", class.loader().describe(thread).replace('\'', "")),
         ("module", class.module().name().unwrap_or("unnamed").into()),
         ("source", class.source().unwrap_or_default()),
-        (
-            "version",
-            class.file().map(|file| format!("{}.{}", file.version().major, file.version().minor)).unwrap_or_default(),
-        ),
+        ("version", class.file().map(|file| file.version().to_string()).unwrap_or_default()),
         ("state", state(class).into()),
         ("superclasses", list(&mut class.ancestry().skip(1))),
         ("interfaces", list(&mut class.interfaces().iter().copied())),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::naming::dotted;
+use crate::naming::{dotted, package};
 use crate::terminal::{ERROR, FAINT, GOOD, PLACE, PLAIN, STRONG, Table, WARNING, counted, listed, printable, styled};
 
 const JSON_VERSION: u32 = 1;
@@ -81,9 +81,9 @@ pub struct Report {
 impl Report {
     pub(super) fn note_missing(&mut self, absent: &str, referrer: &str) {
         let absent = dotted(absent);
-        let package = self.missing.entry(absent.rsplit_once('.').map_or("", |it| it.0).to_owned()).or_default();
-        package.classes.insert(absent);
-        package.referenced_by.insert(dotted(referrer));
+        let missing = self.missing.entry(package(&absent).to_owned()).or_default();
+        missing.classes.insert(absent);
+        missing.referenced_by.insert(dotted(referrer));
     }
 
     pub(super) fn skip(&mut self, class: &str, reason: String) {
