@@ -104,7 +104,7 @@ impl Call<'_> {
         if let Some(interface) = named.filter(|&interface| !receiver.is_subtype_of(interface)) {
             return Err(minijvm_linker::not_implemented(thread, receiver, interface));
         }
-        // Selecting links the receiver's class, and only then is the kind of dispatch settled.
+        // Selecting prepares the receiver's class, and only then is the kind of dispatch settled.
         let selected = minijvm_linker::select(thread, receiver, resolved)?;
         let (declaring, guard) = (resolved.class(), named.map_or(0, |interface| interface.ty().bits()));
         let general = match (resolved.dispatch(), named) {
