@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::io;
-use std::mem::MaybeUninit;
 use std::sync::{Arc, OnceLock};
 
 use minijvm_heap::{Global, Handle, Mutator, Visitor};
@@ -78,7 +77,7 @@ impl Thread {
 
     /// Makes this the calling OS thread's own, running.
     pub fn attach(self: &Arc<Self>) {
-        self.native_limit.set(native_stack_end() + NATIVE_MARGIN);
+        self.native_limit.set(minijvm_sys::stack::lowest_address() + NATIVE_MARGIN);
         self.mutator.attach();
         self.mutator.set_poll_limit(self.stack.limit.get());
         self.runtime.threads.lock().push(Arc::clone(self));
@@ -153,20 +152,6 @@ impl Drop for Thread {
     fn drop(&mut self) {
         IDS.lock().0.push(self.id);
     }
-}
-
-/// The lowest address of the calling thread's native stack, or 0 if the system won't say.
-fn native_stack_end() -> usize {
-    let mut attributes = MaybeUninit::uninit();
-    let (mut end, mut size) = (std::ptr::null_mut(), 0);
-    // SAFETY: the attributes are read and destroyed only if the first call filled them in.
-    unsafe {
-        if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0 {
-            libc::pthread_attr_getstack(attributes.as_ptr(), &mut end, &mut size);
-            libc::pthread_attr_destroy(attributes.as_mut_ptr());
-        }
-    }
-    end.addr()
 }
 
 impl Context for Thread {

@@ -47,8 +47,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn jump_by(&mut self, bytes: i32) -> Step {
         self.ip = self.ip.plus_bytes(bytes);
-        // SAFETY: it is empty. It keeps this a branch, which the processor can predict apart from the dispatch.
-        unsafe { std::arch::asm!("", options(nomem, nostack, preserves_flags)) };
+        minijvm_sys::hint::keep_branch();
         Err(Break::Jumped)
     }
 

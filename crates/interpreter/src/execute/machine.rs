@@ -34,10 +34,8 @@ impl From<Exit> for Break {
     #[inline(always)]
     fn from(exit: Exit) -> Self {
         std::hint::cold_path();
-        let mut number = exit as u64;
-        // SAFETY: it is empty. It keeps the compiler from loading the number ahead of the test, on the fast path.
-        unsafe { std::arch::asm!("/* {0} */", inout(reg) number, options(nomem, nostack, preserves_flags)) };
-        Break::Exit(number)
+        // Otherwise the number is loaded ahead of the test, on the fast path.
+        Break::Exit(minijvm_sys::hint::made_here(exit as u64))
     }
 }
 

@@ -9,12 +9,12 @@ use crate::stack::Fp;
 
 /// The accumulator is fourth, in `rcx`, which a shift needs for its count just before it overwrites the accumulator.
 /// With one more argument, the jump could no longer go straight through the table.
-pub(super) type Handler = extern "sysv64" fn(Ip, Fp, &Thread, u64, &'static Table, f64) -> Exit;
+pub(super) type Handler = extern "C" fn(Ip, Fp, &Thread, u64, &'static Table, f64) -> Exit;
 
 /// Stands in for [`HANDLERS`] under `--stats`, so that counting costs nothing otherwise.
 static COUNTING: Table = Table::new([Some(count); handlers::OPCODES]);
 
-pub(super) extern "sysv64" fn handler<B: Behaviour>(
+pub(super) extern "C" fn handler<B: Behaviour>(
     ip: Ip,
     fp: Fp,
     thread: &Thread,
@@ -36,12 +36,12 @@ pub(super) extern "sysv64" fn handler<B: Behaviour>(
 
 #[cold]
 #[inline(never)]
-extern "sysv64" fn stop(ip: Ip, fp: Fp, thread: &Thread, accumulator: u64, exit: u64, double_accumulator: f64) -> Exit {
+extern "C" fn stop(ip: Ip, fp: Fp, thread: &Thread, accumulator: u64, exit: u64, double_accumulator: f64) -> Exit {
     // Opaque, or else a handler would call this and return the number itself, instead of jumping here.
     std::hint::black_box(machine::stop(thread, ip, fp, accumulator, double_accumulator, exit))
 }
 
-extern "sysv64" fn count(
+extern "C" fn count(
     ip: Ip,
     fp: Fp,
     thread: &Thread,

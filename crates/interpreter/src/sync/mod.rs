@@ -1,6 +1,5 @@
 //! Monitors, waiting, parking, sleeping and identity hashes (JVMS 2.11.10, JLS 17).
 
-mod futex;
 mod hash;
 mod lock_word;
 mod locking;

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::futex;
+use minijvm_sys::futex;
+
 use super::lock_word::{self, NEUTRAL, REENTRIES, REENTRY};
 use super::parker::Parker;
 

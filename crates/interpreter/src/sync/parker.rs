@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
-use super::futex;
+use minijvm_sys::futex;
 
 /// `LockSupport`'s permit.
 pub(super) const PERMIT: u32 = 1;
