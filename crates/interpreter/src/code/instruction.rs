@@ -1,5 +1,8 @@
 //! The 16-byte cells that translated code is made of, and pointers to them.
 
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
 use super::{Form, Mode, Opcode, Operation};
 
 /// One instruction. `a`, `b` and `c` are mostly slot numbers; `x` and `y`, or both as `xy`, are constants.
@@ -145,9 +148,27 @@ impl Ip {
         self.read(Instruction::SIZE + 2 * number)
     }
 
+    /// `xy` of a form that may be rewritten. Whoever sees the new value also sees the new guard.
+    #[inline(always)]
+    pub(crate) fn changing_xy(self) -> u64 {
+        self.xy_word().load(Acquire)
+    }
+
     #[inline(always)]
     pub(crate) fn guard(self) -> u32 {
-        self.read(Instruction::SIZE + 12)
+        self.guard_word().load(Relaxed)
+    }
+
+    #[inline(always)]
+    fn xy_word(&self) -> &AtomicU64 {
+        // SAFETY: it is an aligned part of this instruction.
+        unsafe { AtomicU64::from_ptr(self.0.byte_add(8).cast()) }
+    }
+
+    #[inline(always)]
+    fn guard_word(&self) -> &AtomicU32 {
+        // SAFETY: it is an aligned part of this call's second cell.
+        unsafe { AtomicU32::from_ptr(self.0.byte_add(Instruction::SIZE + 12).cast()) }
     }
 
     /// A number from the cells after a switch: the default's offset, then `y` offsets, then a lookup's `y` keys.
@@ -184,10 +205,10 @@ impl Ip {
     }
 
     pub(super) fn set_xy(self, xy: u64) {
-        self.write(8, xy);
+        self.xy_word().store(xy, Release);
     }
 
     pub(super) fn set_guard(self, guard: u32) {
-        self.write(Instruction::SIZE + 12, guard);
+        self.guard_word().store(guard, Relaxed);
     }
 }

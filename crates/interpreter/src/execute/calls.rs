@@ -1,7 +1,5 @@
 //! Handlers that call and return. None of them recurses or allocates.
 
-use std::sync::atomic::{Ordering, compiler_fence};
-
 use minijvm_heap::Ref;
 use minijvm_loader::{Class, Dispatch, Method, Type};
 
@@ -63,8 +61,7 @@ impl Machine<'_> {
     /// Reads `xy` before the guard, since a cache that is being rewritten loses its guard first.
     #[inline(always)]
     fn cached_operand(&self, demand: Receiver) -> Step<u64> {
-        let operand = self.ip.xy();
-        compiler_fence(Ordering::Acquire);
+        let operand = self.ip.changing_xy();
         self.check_receiver(demand).map(|()| operand)
     }
 
