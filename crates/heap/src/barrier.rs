@@ -3,7 +3,6 @@
 //! The set is exact: one bit for each slot. Two levels of summary bytes lead a young collection to the bits that are
 //! set, so its cost follows the entries and not the old generation's size. Adding takes no lock, no thread and no call.
 
-use std::arch::x86_64::__m128i;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
@@ -117,26 +116,9 @@ pub fn copy_references(source: Ref, from: usize, target: Ref, to: usize, count: 
     }
 }
 
-/// `memmove` that never splits a slot. The real one may copy bytes, and a racing thread would see half a reference.
+/// Copies within objects.
 #[inline]
 pub(crate) fn move_slots(read: usize, write: usize, size: usize) {
-    #[derive(Clone, Copy)]
-    #[repr(C, packed(4))]
-    struct FourSlots(__m128i);
-
-    #[inline(always)]
-    fn copy<T: Copy>(read: usize, write: usize, offset: usize) {
-        // SAFETY: both ranges lie inside objects, and are aligned for slots.
-        unsafe { ((write + offset) as *mut T).write_volatile(((read + offset) as *const T).read_volatile()) }
-    }
-
-    let wide = (0..size / 16).map(|index| index * 16);
-    let narrow = (size / 16 * 4..size / REFERENCE_SIZE).map(|index| index * REFERENCE_SIZE);
-    if write.wrapping_sub(read) >= size {
-        wide.for_each(|offset| copy::<FourSlots>(read, write, offset));
-        narrow.for_each(|offset| copy::<u32>(read, write, offset));
-    } else {
-        narrow.rev().for_each(|offset| copy::<u32>(read, write, offset));
-        wide.rev().for_each(|offset| copy::<FourSlots>(read, write, offset));
-    }
+    // SAFETY: both ranges lie inside objects.
+    unsafe { crate::bulk::copy(read as *const u8, write as *mut u8, size) }
 }

@@ -8,6 +8,7 @@
 
 mod allocation;
 mod barrier;
+pub mod bulk;
 mod collector;
 mod config;
 mod generations;

@@ -97,7 +97,7 @@ fn transfer(source: Ref, from: Range<usize>, target: Ref, to: usize) {
     }
     let at = |array: Ref, index: usize| array.address(ELEMENTS_OFFSET + index * size);
     // SAFETY: the callers have checked both ranges.
-    unsafe { at(target, to).copy_from(at(source, from.start), from.len() * size) }
+    unsafe { minijvm_heap::bulk::copy(at(source, from.start), at(target, to), from.len() * size) }
 }
 
 /// `System.arraycopy`, where no element needs a check of its own.

@@ -87,7 +87,11 @@ fn clone_array(thread: &Thread, arguments: Slots) -> Option<u64> {
     let copy = thread.mutator().try_allocate(original.shape(), original.size())?;
     // SAFETY: both have this size. The copy is young, so its references need no barrier.
     unsafe {
-        copy.address(HEADER_SIZE).copy_from_nonoverlapping(original.address(HEADER_SIZE), original.size() - HEADER_SIZE)
+        minijvm_heap::bulk::copy(
+            original.address(HEADER_SIZE),
+            copy.address(HEADER_SIZE),
+            original.size() - HEADER_SIZE,
+        )
     };
     Some(copy.bits())
 }
