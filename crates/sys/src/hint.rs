@@ -1,6 +1,8 @@
-//! Steering the compiler. Nothing here changes what a program does.
+//! Steering the compiler and the cache. Nothing here changes what a program does.
 
 use std::arch::asm;
+
+pub use crate::arch::prefetch;
 
 /// Keeps the branch that leads here a branch, which the processor can predict, and not a conditional move.
 #[inline(always)]

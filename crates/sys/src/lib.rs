@@ -2,7 +2,22 @@
 //!
 //! All `asm!` and `cfg(target_arch)` are in this crate, and it knows nothing of Java.
 
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")))]
+compile_error!("minijvm builds only for Linux on x86-64 with glibc");
+
+mod arch;
 pub mod block;
+pub mod bus_error;
+pub mod c_call;
+pub mod clock;
 pub mod futex;
 pub mod hint;
+pub mod library;
+pub mod limits;
+pub mod locale;
+pub mod malloc;
+pub mod mapping;
+pub mod math;
+pub mod signal;
 pub mod stack;
+pub mod thread;

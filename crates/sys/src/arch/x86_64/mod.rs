@@ -1,0 +1,9 @@
+//! x86-64, with the System V calling convention.
+
+pub mod entries;
+pub mod escape;
+mod instructions;
+pub mod registers;
+pub mod variadic;
+
+pub use instructions::{log10, prefetch};

@@ -1,0 +1,81 @@
+//! The C library's allocator: its settings, its totals, and blocks that C code may own.
+
+use std::ffi::c_void;
+
+const HUGE_PAGE: usize = 2 << 20;
+/// How much is mapped ahead, in bytes. Only the huge pages that get used become resident.
+const RESERVE: i32 = 32 << 20;
+/// More than the arena has to spare at start, and less than `malloc` would map on its own.
+const PROBE: usize = 512 << 10;
+const MAP_FROM: i32 = 1 << 20;
+
+/// By default `malloc` reserves 64 MiB of addresses for each of up to eight arenas per core.
+pub fn use_one_arena() {
+    // SAFETY: `mallopt` has no preconditions.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+}
+
+/// Sets `malloc` up for megabytes of small blocks that are made in a hurry and mostly kept.
+///
+/// Left alone, glibc gives each thread an arena that grows by one system call and one page fault per 4 KiB. One shared
+/// arena on huge pages needs neither. Where the system has no huge pages, this only saves the system calls.
+///
+/// It has its full effect only before any thread starts.
+pub fn use_huge_pages() {
+    use_one_arena();
+    // SAFETY: these calls change how `malloc` grows. The advice is given only for memory that it has just mapped.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MAP_FROM);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * RESERVE);
+        libc::mallopt(libc::M_TOP_PAD, RESERVE);
+        let probe = std::hint::black_box(libc::malloc(PROBE)) as usize;
+        libc::mallopt(libc::M_TOP_PAD, MAP_FROM);
+
+        // A huge page must be untouched, so the arena skips to the next boundary. The skipped block is never used.
+        let (top, end) = (probe + PROBE, libc::sbrk(0) as usize);
+        let boundary = (top + 4096).next_multiple_of(HUGE_PAGE);
+        if (boundary..boundary + RESERVE as usize).contains(&end)
+            && libc::madvise(boundary as _, end - boundary, libc::MADV_HUGEPAGE) == 0
+        {
+            std::hint::black_box(libc::malloc(boundary - top));
+        }
+    }
+}
+
+/// Bytes of the whole process.
+pub struct Usage {
+    /// In blocks that have not been freed.
+    pub used: usize,
+    /// Taken from the system.
+    pub mapped: usize,
+}
+
+pub fn usage() -> Usage {
+    // SAFETY: `mallinfo` has no preconditions.
+    let totals = unsafe { libc::mallinfo() };
+    let [small, arenas, large] = [totals.uordblks, totals.arena, totals.hblkhd].map(|bytes| bytes as u32 as usize);
+    Usage { used: small + large, mapped: arenas + large }
+}
+
+/// A block of `count` zeroed values, or null if there is no memory.
+pub fn allocate_zeroed<T>(count: usize) -> *mut T {
+    const { assert!(align_of::<T>() <= align_of::<libc::max_align_t>()) };
+    // SAFETY: `calloc` has no preconditions.
+    unsafe { libc::calloc(count, size_of::<T>()).cast() }
+}
+
+/// The block's new address, or null if there is no memory. A null `block` allocates.
+///
+/// # Safety
+/// As for [`free`].
+pub unsafe fn reallocate(block: *mut c_void, size: usize) -> *mut c_void {
+    // SAFETY: the caller's promise.
+    unsafe { libc::realloc(block, size) }
+}
+
+/// # Safety
+/// `block` is null, or came from `malloc` and is not used again.
+pub unsafe fn free(block: *mut c_void) {
+    // SAFETY: the caller's promise.
+    unsafe { libc::free(block) }
+}
