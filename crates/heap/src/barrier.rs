@@ -4,22 +4,22 @@
 //! set, so its cost follows the entries and not the old generation's size. Adding takes no lock, no thread and no call.
 
 use std::arch::x86_64::__m128i;
-use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use crate::memory::{METADATA, MIB, REMEMBERED_BITS, REMEMBERED_SUMMARIES, Region, YOUNG};
+use crate::memory::{MIB, REMEMBERED_BITS, REMEMBERED_SUMMARIES, YOUNG};
 use crate::object::{ELEMENTS_OFFSET, REFERENCE_SIZE, Ref, Slot};
 
 /// The bytes of heap that a word of bits, a fine summary byte and a coarse one stand for.
 const WORD_SPAN: usize = 64 * REFERENCE_SIZE;
 const FINE_SPAN: usize = 8 * WORD_SPAN;
-const COARSE_SPAN: usize = 64 * FINE_SPAN;
+pub(crate) const COARSE_SPAN: usize = 64 * FINE_SPAN;
 const COARSE: usize = REMEMBERED_SUMMARIES;
 const FINE: usize = REMEMBERED_SUMMARIES + MIB;
+pub(crate) const SUMMARIES_END: usize = FINE + YOUNG / FINE_SPAN;
 
 #[inline(always)]
-const fn word_address(address: usize) -> usize {
+pub(crate) const fn word_address(address: usize) -> usize {
     REMEMBERED_BITS + address / WORD_SPAN * 8
 }
 
@@ -82,24 +82,6 @@ pub(crate) fn drain(space: Range<usize>, mut visit: impl FnMut(Slot)) {
                 }
             }
         }
-    }
-}
-
-pub(crate) fn map_summaries() -> io::Result<()> {
-    Region::sparse(REMEMBERED_SUMMARIES).grow_to(FINE + YOUNG / FINE_SPAN)
-}
-
-/// The remembered bits of one space, which must grow with it.
-pub(crate) struct Coverage(Region);
-
-impl Coverage {
-    pub(crate) const fn new(space_start: usize) -> Coverage {
-        assert!(space_start >= METADATA);
-        Coverage(Region::sparse(word_address(space_start)))
-    }
-
-    pub(crate) fn grow_to(&mut self, space_end: usize) -> io::Result<()> {
-        self.0.grow_to(word_address(space_end.next_multiple_of(COARSE_SPAN)))
     }
 }
 

@@ -1,14 +1,17 @@
 //! The heap's settings, and the limit that it takes from its surroundings.
 
-use std::path::Path;
-use std::{fs, io};
+use std::io;
 
-use crate::memory::{GIB, MIB};
+use minijvm_sys::{limits, malloc};
+
+use crate::memory::{GIB, METADATA, MIB, OLD};
 
 /// The smallest limit accepted, as in HotSpot.
 const SMALLEST: usize = 2 * MIB;
 /// What fits between the metadata and the young generation, with room for a promotion.
 const LARGEST: usize = 28 * GIB;
+/// The addresses that a run needs besides the heap's: the JDK's image and libraries, the first threads, `malloc`.
+const OTHER_ADDRESSES: usize = 640 * MIB;
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -34,6 +37,11 @@ pub enum StartError {
     InitialAboveMaximum,
     #[error("cannot map the heap: {0}; if `ulimit -v` is set, raise it")]
     Map(#[from] io::Error),
+    #[error(
+        "cannot reserve the heap: something else is mapped between {start:#x} and {end:#x}; \
+         look for a preloaded library or a sanitizer that uses fixed addresses"
+    )]
+    AddressesTaken { start: usize, end: usize },
     #[error("this process already has a heap")]
     AlreadyStarted,
 }
@@ -45,13 +53,31 @@ impl Config {
             Some(max) if max < SMALLEST => return Err(StartError::TooSmall),
             Some(max) if max < initial => return Err(StartError::InitialAboveMaximum),
             Some(max) => max,
-            None => {
-                let memory = physical_memory().min(container_memory().unwrap_or(usize::MAX));
-                default_limit(memory, self.max_percentage.unwrap_or(25.0)).max(initial)
-            }
+            None => default_limit(limits::memory(), self.max_percentage.unwrap_or(25.0)).max(initial),
         };
         // Stacks, libraries and `malloc` need the other half of a limited address space.
-        Ok(wanted.min(address_space() / 2).min(LARGEST))
+        let share = limits::address_space().map_or(usize::MAX, |space| space / 2);
+        Ok(wanted.min(share).min(LARGEST))
+    }
+}
+
+/// The bytes of objects and of metadata whose addresses are reserved at start.
+#[derive(PartialEq, Debug)]
+pub(crate) struct Reservation {
+    pub(crate) objects: usize,
+    pub(crate) metadata: usize,
+}
+
+impl Reservation {
+    /// All that a heap of `max` bytes can need. But reserved addresses count towards `ulimit -v`, so a tight one
+    /// gets less, lest a program that uses little of its heap fail to start.
+    pub(crate) fn new(max: usize, address_space: Option<usize>) -> Reservation {
+        let space = address_space.unwrap_or(usize::MAX);
+        Reservation {
+            objects: max.min(space.saturating_sub(OTHER_ADDRESSES)),
+            // A class takes far more from `malloc` than from the metadata space, so this share is ample.
+            metadata: (OLD - METADATA).min(space / 32),
+        }
     }
 }
 
@@ -60,43 +86,11 @@ fn default_limit(memory: usize, percentage: f64) -> usize {
     ((memory as f64 * percentage / 100.0) as usize).max((memory / 2).min(128 * MIB)).next_multiple_of(SMALLEST)
 }
 
-fn physical_memory() -> usize {
-    // SAFETY: `sysconf` has no preconditions.
-    unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as usize * libc::sysconf(libc::_SC_PAGESIZE) as usize }
-}
-
-fn address_space() -> usize {
-    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: the pointer is to a live `rlimit`.
-    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
-    limit.rlim_cur as usize
-}
-
-/// `malloc` reserves 64 MiB for each of up to eight arenas per core, which would take all of a limited address space.
+/// `malloc`'s arenas would take all of a limited address space.
 pub(crate) fn spare_address_space() {
-    if address_space() != libc::RLIM_INFINITY as usize {
-        // SAFETY: `mallopt` has no preconditions.
-        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    if limits::address_space().is_some() {
+        malloc::use_one_arena();
     }
-}
-
-fn container_memory() -> Option<usize> {
-    cgroup_limit(Path::new("/sys/fs/cgroup"), &fs::read_to_string("/proc/self/cgroup").ok()?)
-}
-
-/// The lowest memory limit on the control groups in `membership` and their ancestors.
-fn cgroup_limit(mount: &Path, membership: &str) -> Option<usize> {
-    let limits = membership.lines().filter_map(|line| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (hierarchy, file) = match controllers {
-            "" => ("", "memory.max"),
-            "memory" => ("memory", "memory.limit_in_bytes"),
-            _ => return None,
-        };
-        let read = |group: &Path| fs::read_to_string(mount.join(hierarchy).join(group).join(file)).ok();
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(|group| read(group)?.trim().parse().ok()).min()
-    });
-    limits.min()
 }
 
 #[cfg(test)]
@@ -104,16 +98,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_lowest_limit_of_a_control_group_and_its_ancestors_applies() {
-        let mount = tempfile::tempdir().unwrap();
-        let files = [("a/b/memory.max", "max\n"), ("a/memory.max", "300\n"), ("memory/memory.limit_in_bytes", "500\n")];
-        for (file, text) in files.map(|(file, text)| (mount.path().join(file), text)) {
-            fs::create_dir_all(file.parent().unwrap()).unwrap();
-            fs::write(file, text).unwrap();
-        }
-        assert_eq!(cgroup_limit(mount.path(), "0::/a/b\n"), Some(300));
-        assert_eq!(cgroup_limit(mount.path(), "3:cpu:/a\n2:memory:/hidden/by/the/container\n"), Some(500));
-        assert_eq!(cgroup_limit(mount.path(), "0::/\n"), None);
+    fn only_a_tight_address_space_cuts_the_reservation_for_objects() {
+        assert_eq!(Reservation::new(8 * GIB, None), Reservation { objects: 8 * GIB, metadata: GIB });
+        assert_eq!(Reservation::new(2 * GIB, Some(4 * GIB)), Reservation { objects: 2 * GIB, metadata: 128 * MIB });
+        assert_eq!(Reservation::new(256 * MIB, Some(512 * MIB)), Reservation { objects: 0, metadata: 16 * MIB });
     }
 
     #[test]

@@ -8,10 +8,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use minijvm_sys::limits;
 use parking_lot::Mutex;
 
-use crate::barrier::{self, Coverage};
 use crate::collector::MarkTables;
+use crate::config::Reservation;
+use crate::coverage::{self, Coverage};
 use crate::memory::{EDEN, MIB, OLD, Region, SURVIVORS, fill};
 use crate::{Config, Roots, StartError, Statistics, config, metadata};
 
@@ -27,6 +29,8 @@ pub(crate) struct Heap {
     pub(crate) config: Config,
     pub(crate) roots: &'static dyn Roots,
     pub(crate) generations: Mutex<Generations>,
+    /// The barrier reaches this memory by its fixed address.
+    _summaries: Region,
 }
 
 static HEAP: OnceLock<Heap> = OnceLock::new();
@@ -41,11 +45,23 @@ pub fn initialize(config: Config, roots: &'static dyn Roots) -> Result<(), Start
         return Err(StartError::AlreadyStarted);
     }
     config::spare_address_space();
-    let mut generations = Generations::new(config.limit()?, &config);
-    barrier::map_summaries()?;
-    metadata::STORE.lock().reserve()?;
-    generations.reserve_promotion(generations.eden_size)?;
-    HEAP.set(Heap { config, roots, generations: Mutex::new(generations) }).map_err(|_| StartError::AlreadyStarted)
+    let max = config.limit()?;
+    let reservation = Reservation::new(max, limits::address_space());
+    let mut generations = Generations::new(max, &config);
+    generations.reserve(reservation.objects)?;
+    generations.map_for_promotion(generations.eden_size)?;
+    let summaries = coverage::map_summaries()?;
+    metadata::STORE.lock().reserve(reservation.metadata)?;
+    let heap = Heap { config, roots, generations: Mutex::new(generations), _summaries: summaries };
+    HEAP.set(heap).map_err(|_| StartError::AlreadyStarted)
+}
+
+fn largest_eden(max: usize) -> usize {
+    LARGEST_EDEN.min(max / 4)
+}
+
+pub(crate) fn survivor_size(eden_size: usize) -> usize {
+    eden_size / 2
 }
 
 /// A region that is filled from the bottom.
@@ -75,9 +91,13 @@ impl Space {
     }
 
     /// Declares everything above `top` free.
-    pub(crate) fn shrink_to(&mut self, top: usize) {
+    ///
+    /// # Safety
+    /// The world is stopped, `top` lies in the region, and nothing above it is reachable.
+    pub(crate) unsafe fn shrink_to(&mut self, top: usize) {
         if heap().config.verify {
-            fill(top..self.top, 0xdb);
+            // SAFETY: the caller's promise.
+            unsafe { fill(top..self.top, 0xdb) };
         }
         self.untouched = self.untouched.max(self.top);
         self.top = top;
@@ -87,7 +107,9 @@ impl Space {
     fn trim(&mut self, size: usize) {
         let end = self.top.max(self.bottom + size);
         if self.untouched > end {
-            self.untouched = self.untouched.min(self.region.release_from(end));
+            // SAFETY: a space is free above its top.
+            let zero_from = unsafe { self.region.release_from(end) };
+            self.untouched = self.untouched.min(zero_from);
         }
     }
 }
@@ -100,7 +122,8 @@ pub(crate) struct Claim {
 
 impl Claim {
     pub(crate) fn zeroed(self) -> Range<usize> {
-        fill(self.memory.start..self.dirty_end, 0);
+        // SAFETY: the memory is this claim's alone.
+        unsafe { fill(self.memory.start..self.dirty_end, 0) };
         self.memory
     }
 }
@@ -139,6 +162,20 @@ impl Generations {
         generations
     }
 
+    /// Reserves the addresses that `size` bytes of objects can need, in every space and side table.
+    fn reserve(&mut self, size: usize) -> Result<(), StartError> {
+        let old_end = self.old.bottom + size;
+        self.old.region.reserve_to(old_end)?;
+        self.coverage.reserve_to(old_end)?;
+        self.mark_tables.reserve_to(old_end)?;
+        let eden_size = largest_eden(size);
+        self.eden.region.reserve_to(self.eden.bottom + eden_size)?;
+        for space in [&mut self.survivors, &mut self.spare] {
+            space.region.reserve_to(space.bottom + survivor_size(eden_size))?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn young_used(&self) -> usize {
         self.eden.used().len() + self.survivors.used().len()
     }
@@ -153,7 +190,7 @@ impl Generations {
     }
 
     /// Maps what a collection would need if all survived and `more` bytes besides, so that no collection can fail.
-    fn reserve_promotion(&mut self, more: usize) -> io::Result<()> {
+    fn map_for_promotion(&mut self, more: usize) -> io::Result<()> {
         let end = self.old.top + self.young_used() + more;
         self.old.region.grow_to(end)?;
         self.coverage.grow_to(end)?;
@@ -178,17 +215,17 @@ impl Generations {
         if granted < size {
             return None;
         }
-        self.reserve_promotion(granted).ok()?;
+        self.map_for_promotion(granted).ok()?;
         self.record.allocated += granted as u64;
-        if large { &mut self.old } else { &mut self.eden }.claim(granted)
+        let space = if large { &mut self.old } else { &mut self.eden };
+        space.claim(granted)
     }
 
     /// After a young collection that took `pause`, with `interval` since the one before: a larger eden makes
     /// collections rarer and gives objects time to die, and a smaller one stays in cache.
     pub(crate) fn resize_eden(&mut self, pause: Duration, interval: Duration) {
-        let largest = LARGEST_EDEN.min(self.record.max / 4);
         if pause * 20 > interval {
-            self.eden_size = largest.min(self.eden_size * 2);
+            self.eden_size = largest_eden(self.record.max).min(self.eden_size * 2);
         } else if pause * 100 < interval && self.eden_size > SMALLEST_EDEN {
             self.eden_size = SMALLEST_EDEN.max(self.eden_size / 2);
             self.eden.trim(self.eden_size);

@@ -10,6 +10,7 @@ mod allocation;
 mod barrier;
 mod collector;
 mod config;
+mod coverage;
 mod generations;
 mod global;
 mod handle;

@@ -1,11 +1,15 @@
 //! The address map, and regions of it that are mapped as they grow.
 //!
 //! Everything that a reference can name lies below 32 GiB, so that `address >> 3` fits 32 bits. A
-//! position-independent executable leaves these addresses free. Nothing is reserved ahead, so `ulimit -v` counts
-//! only what the heap uses.
+//! position-independent executable leaves these addresses free. Each region reserves at start what it can need, so
+//! that nothing else is mapped in its way.
 
 use std::io;
 use std::ops::Range;
+
+use minijvm_sys::mapping::Mapping;
+
+use crate::StartError;
 
 pub(crate) const KIB: usize = 1 << 10;
 pub(crate) const MIB: usize = 1 << 20;
@@ -26,14 +30,14 @@ pub(crate) const REMEMBERED_BITS: usize = END;
 pub(crate) const REMEMBERED_SUMMARIES: usize = END + GIB;
 pub(crate) const MARK_BITS: usize = END + 2 * GIB;
 pub(crate) const DESTINATIONS: usize = END + 3 * GIB;
+pub(crate) const DEFERRED_BITS: usize = END + 4 * GIB;
 
 /// Regions grow and shrink by whole huge pages.
 const GRANULE: usize = 2 * MIB;
 
 /// Zeroed memory from a fixed address up to a moving end.
 pub(crate) struct Region {
-    start: usize,
-    end: usize,
+    mapping: Mapping,
     /// From here on, ask for huge pages: they save page faults and TLB misses where memory is filled densely.
     huge_from: usize,
 }
@@ -41,56 +45,59 @@ pub(crate) struct Region {
 impl Region {
     /// A region of small pages, resident only where it is touched.
     pub(crate) const fn sparse(start: usize) -> Region {
-        Region { start, end: start, huge_from: usize::MAX }
+        Region { mapping: Mapping::at(start), huge_from: usize::MAX }
     }
 
     /// A region that uses huge pages after its first `small` bytes.
     pub(crate) const fn dense(start: usize, small: usize) -> Region {
-        Region { start, end: start, huge_from: start + small }
+        Region { mapping: Mapping::at(start), huge_from: start + small }
     }
 
     pub(crate) fn start(&self) -> usize {
-        self.start
+        self.mapping.usable().start
     }
 
-    /// Makes every address below `end` usable.
+    /// Keeps other mappings out of the addresses below `end`. It takes no memory.
+    pub(crate) fn reserve_to(&mut self, end: usize) -> Result<(), StartError> {
+        let (start, end) = (self.mapping.reserved_end(), end.next_multiple_of(GRANULE));
+        self.mapping.reserve_to(end).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => StartError::AddressesTaken { start, end },
+            _ => StartError::Map(error),
+        })
+    }
+
+    /// Makes every address below `end` usable. Past the reservation, that takes addresses that are still free.
     #[inline]
     pub(crate) fn grow_to(&mut self, end: usize) -> io::Result<()> {
-        if end <= self.end { Ok(()) } else { self.map(end.next_multiple_of(GRANULE)) }
+        if end <= self.mapping.usable().end { Ok(()) } else { self.map(end.next_multiple_of(GRANULE)) }
     }
 
     #[cold]
     fn map(&mut self, end: usize) -> io::Result<()> {
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_FIXED_NOREPLACE;
-        // SAFETY: MAP_FIXED_NOREPLACE fails rather than replace a mapping of someone else's.
-        let mapped =
-            unsafe { libc::mmap(self.end as _, end - self.end, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
-        if mapped as usize != self.end {
-            return Err(io::Error::last_os_error());
-        }
-        advise(self.end.max(self.huge_from)..end, libc::MADV_HUGEPAGE);
-        self.end = end;
+        let previous_end = self.mapping.usable().end;
+        self.mapping.grow_to(end)?;
+        self.mapping.prefer_huge_pages_from(previous_end.max(self.huge_from));
         Ok(())
     }
 
     /// Gives the system the pages above `address`. Returns the address from which all now reads as zero.
-    pub(crate) fn release_from(&mut self, address: usize) -> usize {
+    ///
+    /// # Safety
+    /// Nothing above `address` is in use.
+    pub(crate) unsafe fn release_from(&mut self, address: usize) -> usize {
         let first = address.next_multiple_of(GRANULE);
-        advise(first..self.end, libc::MADV_DONTNEED);
+        // SAFETY: the caller's promise.
+        unsafe { self.mapping.release_from(first) };
         first
     }
 }
 
-fn advise(range: Range<usize>, advice: i32) {
-    if !range.is_empty() {
-        // SAFETY: the range is part of a region, and nothing live is in a range that is released.
-        unsafe { libc::madvise(range.start as _, range.len(), advice) };
-    }
-}
-
-/// Sets every byte of a mapped range that holds no live object.
+/// Sets every byte of a range.
+///
+/// # Safety
+/// The range is usable memory of a region, which holds nothing live and which no other thread touches.
 #[inline]
-pub(crate) fn fill(range: Range<usize>, byte: u8) {
-    // SAFETY: callers pass memory of a region that they have claimed or evacuated.
+pub(crate) unsafe fn fill(range: Range<usize>, byte: u8) {
+    // SAFETY: the caller's promise.
     unsafe { std::ptr::write_bytes(range.start as *mut u8, byte, range.len()) }
 }

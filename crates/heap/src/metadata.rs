@@ -7,17 +7,18 @@ use std::{mem, ptr};
 
 use parking_lot::Mutex;
 
-use crate::barrier::Coverage;
+use crate::coverage::Coverage;
 use crate::memory::{METADATA, MIB, OLD, Region, fill};
 use crate::object::Slot;
 use crate::shape::Description;
-use crate::{Owner, REFERENCE_SIZE};
+use crate::{Owner, REFERENCE_SIZE, StartError};
 
 pub(crate) const BLOCK_SIZE: usize = 128;
 
 /// How much unloadable owners may gain between two full collections: `least`, or as much as survived the last.
 struct Allowance {
     least: usize,
+    /// It only prompts a collection and publishes nothing, so every access is relaxed.
     left: AtomicIsize,
 }
 
@@ -80,8 +81,14 @@ impl Store {
         METADATA..self.top
     }
 
-    /// Maps room for one more block.
-    pub(crate) fn reserve(&mut self) -> io::Result<()> {
+    /// Reserves the addresses for `size` bytes of blocks, and maps the first.
+    pub(crate) fn reserve(&mut self, size: usize) -> Result<(), StartError> {
+        self.region.reserve_to(METADATA + size)?;
+        self.coverage.reserve_to(METADATA + size)?;
+        Ok(self.map_next_block()?)
+    }
+
+    fn map_next_block(&mut self) -> io::Result<()> {
         let end = self.top + BLOCK_SIZE;
         if end > OLD {
             return Err(io::ErrorKind::OutOfMemory.into());
@@ -92,7 +99,7 @@ impl Store {
 
     fn new_block(&mut self) -> usize {
         self.free_blocks.pop().unwrap_or_else(|| {
-            if let Err(error) = self.reserve() {
+            if let Err(error) = self.map_next_block() {
                 // As when `malloc` fails for the rest of a class's metadata, the process cannot go on.
                 _ = writeln!(io::stderr(), "minijvm: no memory is left for class metadata: {error}");
                 std::process::exit(1);
@@ -162,7 +169,10 @@ impl Store {
     }
 
     /// Frees all that `dead` held, at the end of a full collection.
-    pub(crate) fn free(&mut self, dead: &[Owner]) {
+    ///
+    /// # Safety
+    /// The world is stopped, and nothing uses those owners' shapes or roots any more.
+    pub(crate) unsafe fn free(&mut self, dead: &[Owner]) {
         for &owner in dead {
             let holdings = mem::replace(self.holdings(owner), Holdings { freed: true, ..Holdings::default() });
             for &shape in &holdings.shapes {
@@ -170,7 +180,8 @@ impl Store {
                 unsafe { ptr::drop_in_place(shape as *mut Description) };
             }
             for block in holdings.shapes.into_iter().chain(holdings.root_blocks) {
-                fill(block..block + BLOCK_SIZE, 0);
+                // SAFETY: the block's owner is dead, and the world is stopped.
+                unsafe { fill(block..block + BLOCK_SIZE, 0) };
                 self.free_blocks.push(block);
             }
             self.free_owners.push(owner);

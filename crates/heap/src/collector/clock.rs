@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use minijvm_sys::clock;
+
 #[derive(Clone, Copy)]
 pub(super) struct Moment {
     wall: Instant,
@@ -10,10 +12,7 @@ pub(super) struct Moment {
 
 impl Moment {
     pub(super) fn now() -> Moment {
-        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-        // SAFETY: the pointer is to a local.
-        unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
-        Moment { wall: Instant::now(), processor: Duration::new(time.tv_sec as u64, time.tv_nsec as u32) }
+        Moment { wall: Instant::now(), processor: clock::process_cpu_time() }
     }
 
     pub(super) fn wall_time_since(self, earlier: Moment) -> Duration {

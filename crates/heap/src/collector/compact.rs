@@ -1,10 +1,11 @@
 //! Compaction: slides the marked objects to the bottom of the old generation, keeping their order.
 
 use super::mark::Marking;
-use super::{mark_bits, write_root};
+use super::mark_bits;
 use crate::generations::{Generations, heap};
 use crate::metadata::STORE;
 use crate::object::{ALIGNMENT, Slot};
+use crate::safepoint::World;
 use crate::{Ref, global};
 
 /// The slide, as planned from the mark bits.
@@ -32,13 +33,14 @@ impl Slide {
     }
 }
 
-pub(super) fn run(generations: &mut Generations, marking: &Marking) {
+pub(super) fn run(world: &World, generations: &mut Generations, marking: &mut Marking) {
     let old = &mut generations.old;
     let used = old.used();
     // Only under stress is there room below the bottom. Taking some of it moves every object.
     old.bottom = old.region.start().max(old.bottom - ALIGNMENT);
     let new_top = mark_bits::plan(used.clone(), old.bottom);
     let slide = Slide { settled: if old.bottom == used.start { mark_bits::find(used.clone(), false) } else { 0 } };
+    marking.thread_roots.update(world, |object| slide.forward(object));
     update_roots(slide, marking);
 
     // Each stretch of live objects is updated where it lies, then moved in one piece.
@@ -62,13 +64,11 @@ pub(super) fn run(generations: &mut Generations, marking: &Marking) {
         start = mark_bits::find(end..used.end, true);
     }
     mark_bits::clear(used);
-    old.shrink_to(new_top);
+    // SAFETY: every live object now lies below the new top.
+    unsafe { old.shrink_to(new_top) };
 }
 
 fn update_roots(slide: Slide, marking: &Marking) {
-    for &(slot, object) in &marking.thread_roots {
-        write_root(slot, slide.forward(object));
-    }
     let store = STORE.lock();
     for slot in marking.dead_owners.iter().flat_map(|&owner| store.roots(owner)) {
         slot.set(None);

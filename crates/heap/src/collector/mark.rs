@@ -1,19 +1,26 @@
 //! Marking: finds the reachable objects and owners, once the young generation is empty.
 
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+use minijvm_sys::hint::prefetch;
 
+use super::bounded::Bounded;
+use super::mark_bits::Deferred;
 use super::references::{self, Discovered, Tracer};
+use super::thread_roots::ThreadRoots;
 use super::{Visitor, mark_bits, read_root, visit_threads};
 use crate::metadata::{STORE, Store};
 use crate::object::Slot;
 use crate::safepoint::World;
 use crate::shape::Form;
-use crate::{Owner, Ref, Strength, global};
+use crate::{ELEMENTS_OFFSET, Owner, REFERENCE_SIZE, Ref, Strength, global};
+
+const STACK_CAPACITY: usize = 8192;
+/// A longer array is scanned this many elements at a time, so that they fit the stack and are still in cache when popped.
+const SLICE_LENGTH: usize = 256;
+const MOST_SLICED_ARRAYS: usize = 256;
 
 /// What marking found, besides the mark bits.
 pub(super) struct Marking {
-    /// The threads' slots with what they held, so that frames are walked only once.
-    pub(super) thread_roots: Vec<(*mut u64, Ref)>,
+    pub(super) thread_roots: ThreadRoots,
     pub(super) dead_owners: Vec<Owner>,
     pub(super) kept_soft_references: bool,
 }
@@ -22,7 +29,11 @@ struct Marker<'a> {
     store: &'a Store,
     clear_soft: bool,
     /// An explicit stack: a linked list of any length needs no native stack.
-    unscanned: Vec<Ref>,
+    unscanned: Bounded<Ref>,
+    /// The objects that `unscanned` had no room for.
+    deferred: Deferred,
+    /// Arrays that are partly scanned, with the index to go on from.
+    sliced: Bounded<(Ref, usize)>,
     live_owners: Vec<bool>,
     discovered: Discovered,
     marking: Marking,
@@ -34,10 +45,12 @@ pub(super) fn run(world: &World, clear_soft: bool) -> Marking {
     let mut marker = Marker {
         store: &store,
         clear_soft,
-        unscanned: Vec::new(),
+        unscanned: Bounded::new(STACK_CAPACITY),
+        deferred: Deferred::new(),
+        sliced: Bounded::new(MOST_SLICED_ARRAYS),
         live_owners: vec![false; store.owner_limit()],
         discovered: Discovered::default(),
-        marking: Marking { thread_roots: Vec::new(), dead_owners: Vec::new(), kept_soft_references: false },
+        marking: Marking { thread_roots: ThreadRoots::new(), dead_owners: Vec::new(), kept_soft_references: false },
     };
     marker.owner(Owner::permanent());
     visit_threads(world, &mut marker);
@@ -56,9 +69,10 @@ impl Marker<'_> {
     fn mark(&mut self, object: Ref) {
         if !mark_bits::is_marked(object) {
             mark_bits::mark_start(object);
-            // SAFETY: a prefetch has no effect but on the cache.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(object.address(0).cast()) };
-            self.unscanned.push(object);
+            prefetch(object.start());
+            if !self.unscanned.try_push(object) {
+                self.deferred.add(object);
+            }
         }
     }
 
@@ -69,6 +83,9 @@ impl Marker<'_> {
         if !description.owner.is_permanent() {
             self.owner(description.owner);
         }
+        if description.form == Form::ReferenceArray && object.length() > SLICE_LENGTH {
+            return self.scan_slice(object, 0);
+        }
         description.for_each_strong_slot(
             object,
             #[inline(always)]
@@ -78,6 +95,18 @@ impl Marker<'_> {
             Form::Reference(strength) => self.scan_referent(object, strength),
             Form::Extended => self.owner(object.second_shape().owner()),
             _ => {}
+        }
+    }
+
+    /// Scans a slice of an array and leaves the rest for later, or scans the rest too if it cannot be noted.
+    #[inline(never)]
+    fn scan_slice(&mut self, array: Ref, start: usize) {
+        let mut end = array.length();
+        if start + SLICE_LENGTH < end && self.sliced.try_push((array, start + SLICE_LENGTH)) {
+            end = start + SLICE_LENGTH;
+        }
+        for index in start..end {
+            self.keep(array.slot(ELEMENTS_OFFSET + index * REFERENCE_SIZE));
         }
     }
 
@@ -118,16 +147,26 @@ impl Tracer for Marker<'_> {
     }
 
     fn trace(&mut self) {
-        while let Some(object) = self.unscanned.pop() {
-            self.scan(object);
+        loop {
+            while let Some(object) = self.unscanned.pop() {
+                self.scan(object);
+            }
+            if let Some((array, start)) = self.sliced.pop() {
+                self.scan_slice(array, start);
+            } else if let Some(object) = self.deferred.take() {
+                self.scan(object);
+            } else {
+                return;
+            }
         }
     }
 }
 
 impl Visitor for Marker<'_> {
     fn slot(&mut self, slot: *mut u64) {
-        if let Some(object) = read_root(slot) {
-            self.marking.thread_roots.push((slot, object));
+        // SAFETY: the slot was just named.
+        if let Some(object) = unsafe { read_root(slot) } {
+            self.marking.thread_roots.note(slot, object);
             self.mark(object);
         }
     }

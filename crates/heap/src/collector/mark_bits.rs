@@ -2,13 +2,17 @@
 //!
 //! Every word of a live object is marked, so an object's new address is its run's destination plus the marked words
 //! before it in the run. Headers need no room for forwarding, and dead objects are never read.
+//!
+//! A third table holds the objects that the mark stack had no room for. It takes memory only where that happens.
+//!
+//! Only the collecting thread uses the tables, and only for addresses in the old generation.
 
 use std::io;
 use std::ops::Range;
 
-use crate::Ref;
-use crate::memory::{DESTINATIONS, MARK_BITS, OLD, Region, fill};
+use crate::memory::{DEFERRED_BITS, DESTINATIONS, MARK_BITS, OLD, Region, fill};
 use crate::object::ALIGNMENT;
+use crate::{Ref, StartError};
 
 /// The bytes of heap that one `u64` of mark bits stands for.
 const RUN: usize = 64 * ALIGNMENT;
@@ -16,6 +20,7 @@ const RUN: usize = 64 * ALIGNMENT;
 pub(crate) struct MarkTables {
     bits: Region,
     destinations: Region,
+    deferred_bits: Region,
 }
 
 #[inline(always)]
@@ -41,15 +46,74 @@ fn destination<'a>(run: usize) -> &'a mut u32 {
     unsafe { &mut *(DESTINATIONS as *mut u32).add(run) }
 }
 
+fn deferred_bits<'a>(run: usize) -> &'a mut u64 {
+    // SAFETY: as in `bits`.
+    unsafe { &mut *(DEFERRED_BITS as *mut u64).add(run) }
+}
+
 impl MarkTables {
     pub(crate) fn new() -> MarkTables {
-        MarkTables { bits: Region::sparse(MARK_BITS), destinations: Region::sparse(DESTINATIONS) }
+        MarkTables {
+            bits: Region::sparse(MARK_BITS),
+            destinations: Region::sparse(DESTINATIONS),
+            deferred_bits: Region::sparse(DEFERRED_BITS),
+        }
+    }
+
+    pub(crate) fn reserve_to(&mut self, old_end: usize) -> Result<(), StartError> {
+        self.with_ends(old_end).into_iter().try_for_each(|(table, end)| table.reserve_to(end))
     }
 
     pub(crate) fn grow_to(&mut self, old_end: usize) -> io::Result<()> {
+        self.with_ends(old_end).into_iter().try_for_each(|(table, end)| table.grow_to(end))
+    }
+
+    /// Each table, and where it ends if the old generation ends at `old_end`.
+    fn with_ends(&mut self, old_end: usize) -> [(&mut Region, usize); 3] {
         let runs = run_of(old_end) + 1;
-        self.bits.grow_to(MARK_BITS + runs * size_of::<u64>())?;
-        self.destinations.grow_to(DESTINATIONS + runs * size_of::<u32>())
+        [
+            (&mut self.bits, MARK_BITS + runs * size_of::<u64>()),
+            (&mut self.destinations, DESTINATIONS + runs * size_of::<u32>()),
+            (&mut self.deferred_bits, DEFERRED_BITS + runs * size_of::<u64>()),
+        ]
+    }
+}
+
+/// Objects that wait to be scanned, in a set that has room for all and needs no search.
+///
+/// Each has a bit. The runs that have any are linked through their destinations, which marking doesn't need yet.
+pub(super) struct Deferred {
+    first_run: u32,
+}
+
+impl Deferred {
+    const NO_RUN: u32 = u32::MAX;
+
+    pub(super) fn new() -> Deferred {
+        Deferred { first_run: Deferred::NO_RUN }
+    }
+
+    #[cold]
+    pub(super) fn add(&mut self, object: Ref) {
+        let run = run_of(object.start());
+        if *deferred_bits(run) == 0 {
+            *destination(run) = self.first_run;
+            self.first_run = run as u32;
+        }
+        *deferred_bits(run) |= 1 << position_in_run(object.start());
+    }
+
+    pub(super) fn take(&mut self) -> Option<Ref> {
+        if self.first_run == Deferred::NO_RUN {
+            return None;
+        }
+        let run = self.first_run as usize;
+        let position = deferred_bits(run).trailing_zeros() as usize;
+        *deferred_bits(run) &= !(1 << position);
+        if *deferred_bits(run) == 0 {
+            self.first_run = *destination(run);
+        }
+        Some(Ref::at(OLD + run * RUN + position * ALIGNMENT))
     }
 }
 
@@ -83,7 +147,8 @@ pub(super) fn find(range: Range<usize>, marked: bool) -> usize {
     let mut address = range.start;
     while address < range.end {
         let word = *bits(run_of(address));
-        let ahead = if marked { word } else { !word } >> position_in_run(address);
+        let matches = if marked { word } else { !word };
+        let ahead = matches >> position_in_run(address);
         if ahead != 0 {
             return range.end.min(address + ahead.trailing_zeros() as usize * ALIGNMENT);
         }
@@ -111,5 +176,6 @@ pub(super) fn new_address(object: Ref) -> Ref {
 }
 
 pub(super) fn clear(used: Range<usize>) {
-    fill(MARK_BITS..MARK_BITS + (run_of(used.end) + 1) * size_of::<u64>(), 0);
+    // SAFETY: as in `bits`.
+    unsafe { fill(MARK_BITS..MARK_BITS + (run_of(used.end) + 1) * size_of::<u64>(), 0) };
 }

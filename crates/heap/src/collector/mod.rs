@@ -2,13 +2,17 @@
 //!
 //! A young collection copies the survivors out of eden (`scavenge`). A full one promotes all of those, marks the old
 //! generation (`mark`) and slides it together (`compact`). Both stop the world and run on the thread that needed them.
+//!
+//! No work list grows with the shape of the heap: each is linked through the objects, or is `bounded` with a fallback.
 
+mod bounded;
 mod clock;
 mod compact;
 mod mark;
 mod mark_bits;
 mod references;
 mod scavenge;
+mod thread_roots;
 mod verify;
 
 use std::io::{self, Write};
@@ -30,6 +34,7 @@ use scavenge::Tenuring;
 /// for [`statistics`](crate::statistics).
 pub trait Roots: Sync {
     /// Names every reference in frames and threads, and the owners of running methods. Handles need no naming.
+    /// One collection may ask several times, so this must not look at what the slots hold.
     fn visit(&self, visitor: &mut dyn Visitor);
     /// These owners died. Their shapes are freed when this returns, and their roots are already null.
     fn unload(&self, dead: &[Owner]);
@@ -54,14 +59,17 @@ fn visit_threads(world: &World, visitor: &mut dyn Visitor) {
     }
 }
 
-/// What a slot that was named to a [`Visitor`] holds.
-fn read_root(slot: *mut u64) -> Option<Ref> {
-    // SAFETY: `Roots::visit` names only slots that hold null or an object, and their threads are stopped.
+/// # Safety
+/// The slot was named to a [`Visitor`] in this collection, so it holds null or an object, and its thread is stopped.
+unsafe fn read_root(slot: *mut u64) -> Option<Ref> {
+    // SAFETY: the caller's promise.
     unsafe { Ref::from_bits(*slot) }
 }
 
-fn write_root(slot: *mut u64, object: Ref) {
-    // SAFETY: as in `read_root`.
+/// # Safety
+/// As for [`read_root`].
+unsafe fn write_root(slot: *mut u64, object: Ref) {
+    // SAFETY: the caller's promise.
     unsafe { *slot = object.bits() }
 }
 
@@ -116,10 +124,12 @@ impl Collector<'_> {
             }
         }
         let kept_soft_references = self.full(false);
-        self.claim(size, wanted).or_else(|| {
-            kept_soft_references.then(|| self.full(true))?;
-            self.claim(size, wanted)
-        })
+        let claim = self.claim(size, wanted);
+        if claim.is_some() || !kept_soft_references {
+            return claim;
+        }
+        self.full(true);
+        self.claim(size, wanted)
     }
 
     /// A collection must leave a margin, or a nearly full heap would be collected without end. The margin stays
@@ -152,12 +162,13 @@ impl Collector<'_> {
         let start = Instant::now();
         let kept_soft_references = self.observed("Full", |this| {
             scavenge::run(this.world, &mut this.generations, Tenuring::All);
-            let marking = mark::run(this.world, clear_soft);
-            compact::run(&mut this.generations, &marking);
+            let mut marking = mark::run(this.world, clear_soft);
+            compact::run(this.world, &mut this.generations, &mut marking);
             if !marking.dead_owners.is_empty() {
                 heap().roots.unload(&marking.dead_owners);
             }
-            metadata::STORE.lock().free(&marking.dead_owners);
+            // SAFETY: no reachable object or frame names these owners, and the VM has let go of them.
+            unsafe { metadata::STORE.lock().free(&marking.dead_owners) };
             this.generations.resize_old();
             marking.kept_soft_references
         });
@@ -166,11 +177,16 @@ impl Collector<'_> {
         kept_soft_references
     }
 
+    fn verify_if_asked(&self) {
+        if heap().config.verify {
+            verify::run(self.world, &self.generations);
+        }
+    }
+
     /// Runs a collection between the checks and reports that the settings ask for.
     fn observed<T>(&mut self, kind: &str, collect: impl FnOnce(&mut Self) -> T) -> T {
         let config = &heap().config;
-        let check = |this: &Self| config.verify.then(|| verify::run(this.world, &this.generations));
-        check(self);
+        self.verify_if_asked();
         let (start, before) = (Instant::now(), self.generations.statistics());
         let result = collect(self);
         self.generations.record.young.after_collection = self.generations.young_used();
@@ -186,7 +202,7 @@ impl Collector<'_> {
                 let _ = writeln!(io::stdout(), "[gc] {line}");
             }
         }
-        check(self);
+        self.verify_if_asked();
         references::announce_pending();
         result
     }

@@ -1,7 +1,8 @@
 //! `java.lang.ref`: what becomes of a reference object whose referent tracing did not reach.
 //!
 //! The collector links such references into the pending list through their `discovered` fields. The JDK's Reference
-//! Handler thread takes the list and puts each on its queue.
+//! Handler thread takes the list and puts each on its queue. Until a reference is pending that field is free, so a
+//! collection links its own lists through it too.
 
 use std::mem;
 use std::sync::LazyLock;
@@ -51,19 +52,55 @@ pub(super) trait Tracer {
     fn trace(&mut self);
 }
 
+/// References in the order of their discovery, linked through their `discovered` fields. They have been scanned, so
+/// tracing never follows a link, and the links are gone before the collection ends.
+#[derive(Default)]
+struct List {
+    first: Option<Ref>,
+    last: Option<Ref>,
+}
+
+impl List {
+    fn push(&mut self, reference: Ref) {
+        match self.last {
+            Some(last) => discovered_slot(last).set_without_barrier(Some(reference)),
+            None => self.first = Some(reference),
+        }
+        self.last = Some(reference);
+    }
+
+    fn pop(&mut self) -> Option<Ref> {
+        let reference = self.first?;
+        let link = discovered_slot(reference);
+        self.first = link.get();
+        link.set_without_barrier(None);
+        if self.first.is_none() {
+            self.last = None;
+        }
+        Some(reference)
+    }
+}
+
 /// Reached references whose referents were not followed, by strength.
 #[derive(Default)]
-pub(super) struct Discovered([Vec<Ref>; 4]);
+pub(super) struct Discovered([List; 4]);
 
 impl Discovered {
-    /// Declines a final reference that has fired: it holds its referent strongly, for the finalizer.
+    /// Declines a reference that is linked into the pending list. Also declines a final reference that has fired: it
+    /// holds its referent strongly, for the finalizer.
     pub(super) fn add(&mut self, reference: Ref, strength: Strength) -> bool {
-        let active = strength != Strength::Final || next_slot(reference).get().is_none();
-        if active {
-            self.0[strength as usize].push(reference);
+        let is_linked = discovered_slot(reference).get().is_some();
+        let has_fired = strength == Strength::Final && next_slot(reference).get().is_some();
+        if is_linked || has_fired {
+            return false;
         }
-        active
+        self.0[strength as usize].push(reference);
+        true
     }
+}
+
+fn discovered_slot(reference: Ref) -> Slot {
+    reference.slot(reference.shape().description().discovered.into())
 }
 
 pub(super) fn referent_slot(reference: Ref) -> Slot {
@@ -79,11 +116,11 @@ pub(super) fn process(tracer: &mut impl Tracer) {
     loop {
         clear_unreached(tracer, Strength::Soft);
         clear_unreached(tracer, Strength::Weak);
-        let finalizable = take_unreached(tracer, Strength::Final);
-        if finalizable.is_empty() {
+        let mut finalizable = take_unreached(tracer, Strength::Final);
+        if finalizable.first.is_none() {
             break;
         }
-        for reference in finalizable {
+        while let Some(reference) = finalizable.pop() {
             tracer.keep(referent_slot(reference));
             next_slot(reference).set(Some(reference));
             make_pending(reference);
@@ -95,25 +132,29 @@ pub(super) fn process(tracer: &mut impl Tracer) {
 }
 
 /// Takes the discovered references of one strength. Updates those whose referents survive, and returns the others.
-fn take_unreached(tracer: &mut impl Tracer, strength: Strength) -> Vec<Ref> {
-    let mut references = mem::take(&mut tracer.discovered().0[strength as usize]);
-    references.retain(|&reference| {
+fn take_unreached(tracer: &mut impl Tracer, strength: Strength) -> List {
+    let mut discovered = mem::take(&mut tracer.discovered().0[strength as usize]);
+    let mut unreached = List::default();
+    while let Some(reference) = discovered.pop() {
         let slot = referent_slot(reference);
-        let survivor = slot.get().and_then(|referent| tracer.survivor(referent));
-        survivor.inspect(|_| slot.set(survivor)).is_none()
-    });
-    references
+        match slot.get().and_then(|referent| tracer.survivor(referent)) {
+            Some(survivor) => slot.set(Some(survivor)),
+            None => unreached.push(reference),
+        }
+    }
+    unreached
 }
 
 fn clear_unreached(tracer: &mut impl Tracer, strength: Strength) {
-    for reference in take_unreached(tracer, strength) {
+    let mut unreached = take_unreached(tracer, strength);
+    while let Some(reference) = unreached.pop() {
         referent_slot(reference).set(None);
         make_pending(reference);
     }
 }
 
 fn make_pending(reference: Ref) {
-    reference.set_ref(reference.shape().description().discovered.into(), PENDING.get());
+    discovered_slot(reference).set(PENDING.get());
     PENDING.set(Some(reference));
 }
 

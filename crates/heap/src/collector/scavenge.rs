@@ -5,15 +5,17 @@ use std::ops::Range;
 
 use super::references::{self, Discovered, Tracer};
 use super::{Visitor, read_root, visit_threads, write_root};
-use crate::generations::{Generations, heap};
+use crate::generations::{Generations, heap, survivor_size};
 use crate::memory::{EDEN, END, SURVIVORS, YOUNG};
 use crate::object::{Slot, compress, expand};
 use crate::safepoint::World;
 use crate::shape::Form;
-use crate::{Owner, Ref, Shape, Strength, barrier, global, metadata};
+use crate::{HEADER_SIZE, Owner, Ref, Shape, Strength, barrier, global, metadata};
 
 /// A copied object's header holds this in place of a shape, and the new address in place of the lock word.
 const FORWARDED: u32 = 1;
+/// Where a copied object links to the next unscanned one. An object that has a slot is larger than its header.
+const LINK_OFFSET: usize = HEADER_SIZE;
 
 /// When an object moves to the old generation. Its place tells its age, so the header needs no bits for that.
 #[derive(PartialEq)]
@@ -28,21 +30,22 @@ struct Scavenger {
     eden: Range<usize>,
     survivor_room: Range<usize>,
     old_top: usize,
-    /// Copies whose slots have not been updated yet. Last in, first out keeps children near their parents.
-    unscanned: Vec<Ref>,
+    /// The objects whose copies' slots have not been updated yet, linked through their own memory, which is free now.
+    /// Last in, first out keeps children near their parents.
+    unscanned: Option<Ref>,
     discovered: Discovered,
 }
 
 pub(super) fn run(world: &World, generations: &mut Generations, tenuring: Tenuring) {
     let Generations { eden, survivors, spare, old, eden_size, .. } = generations;
-    let wanted_end = spare.bottom + *eden_size / 2;
+    let wanted_end = spare.bottom + survivor_size(*eden_size);
     let keeps_survivors = tenuring == Tenuring::SecondSurvival && spare.region.grow_to(wanted_end).is_ok();
     let mut scavenger = Scavenger {
         condemned: if survivors.bottom < EDEN { YOUNG..SURVIVORS[1] } else { EDEN..END },
         eden: eden.used(),
         survivor_room: spare.bottom..if keeps_survivors { wanted_end } else { spare.bottom },
         old_top: old.top,
-        unscanned: Vec::with_capacity(256),
+        unscanned: None,
         discovered: Discovered::default(),
     };
 
@@ -60,8 +63,11 @@ pub(super) fn run(world: &World, generations: &mut Generations, tenuring: Tenuri
 
     old.top = scavenger.old_top;
     spare.top = scavenger.survivor_room.start;
-    eden.shrink_to(eden.bottom);
-    survivors.shrink_to(survivors.bottom);
+    // SAFETY: all that was reachable in these spaces has been copied out.
+    unsafe {
+        eden.shrink_to(eden.bottom);
+        survivors.shrink_to(survivors.bottom);
+    }
     mem::swap(survivors, spare);
 }
 
@@ -97,9 +103,18 @@ impl Scavenger {
         copy_words(object, copy, size);
         object.set(0, u64::from(compress(Some(copy))) << 32 | u64::from(FORWARDED));
         if !description.is_leaf() {
-            self.unscanned.push(copy);
+            object.slot(LINK_OFFSET).set_without_barrier(self.unscanned);
+            self.unscanned = Some(object);
         }
         copy
+    }
+
+    /// The next copy to scan.
+    #[inline(always)]
+    fn pop_unscanned(&mut self) -> Option<Ref> {
+        let original = self.unscanned?;
+        self.unscanned = original.slot(LINK_OFFSET).get();
+        forwarding_address(original.get(0))
     }
 
     #[inline(always)]
@@ -118,7 +133,8 @@ impl Scavenger {
         let slot = references::referent_slot(reference);
         let undecided = slot.get().is_some_and(|referent| self.survivor(referent).is_none());
         // Only a full collection knows whether memory is short enough to clear a soft reference.
-        if !(undecided && strength != Strength::Soft && self.discovered.add(reference, strength)) {
+        let may_clear = undecided && strength != Strength::Soft;
+        if !may_clear || !self.discovered.add(reference, strength) {
             self.update(slot);
         }
     }
@@ -156,7 +172,7 @@ impl Tracer for Scavenger {
     }
 
     fn trace(&mut self) {
-        while let Some(object) = self.unscanned.pop() {
+        while let Some(object) = self.pop_unscanned() {
             let description = object.shape().description();
             description.for_each_strong_slot(
                 object,
@@ -172,8 +188,11 @@ impl Tracer for Scavenger {
 
 impl Visitor for Scavenger {
     fn slot(&mut self, slot: *mut u64) {
-        if let Some(object) = read_root(slot) {
-            write_root(slot, self.evacuate(object));
+        // SAFETY: the slot was just named.
+        unsafe {
+            if let Some(object) = read_root(slot) {
+                write_root(slot, self.evacuate(object));
+            }
         }
     }
 

@@ -83,7 +83,8 @@ impl Checker {
 
 impl Visitor for Checker {
     fn slot(&mut self, slot: *mut u64) {
-        if let Some(object) = read_root(slot) {
+        // SAFETY: the slot was just named.
+        if let Some(object) = unsafe { read_root(slot) } {
             self.check(object, &("the frame slot or handle", slot));
         }
     }

@@ -1,0 +1,256 @@
+//! Heaps of awkward shapes. Each must survive both collections, which may ask `malloc` for only a fixed amount.
+
+use std::alloc::{GlobalAlloc, Layout as Block, System};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex};
+
+use minijvm_heap::{Config, Handle, Layout, Mutator, Owner, Ref, Roots, Shape, Strength, Visitor, initialize};
+
+/// Eight bytes for each of this many objects would be several times [`BUDGET`].
+const MANY: usize = 300_000;
+const BUDGET: usize = 512 << 10;
+/// A node has two references and a number. A reference object is a node with one more.
+const LEFT: usize = 8;
+const RIGHT: usize = 12;
+const NUMBER: usize = 16;
+const REFERENT: usize = 20;
+
+thread_local! {
+    static LARGEST_REQUEST: Cell<usize> = const { Cell::new(0) };
+    static REFUSED_FROM: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+struct Watched;
+
+// SAFETY: it passes requests on, or refuses them.
+unsafe impl GlobalAlloc for Watched {
+    unsafe fn alloc(&self, block: Block) -> *mut u8 {
+        LARGEST_REQUEST.set(LARGEST_REQUEST.get().max(block.size()));
+        // SAFETY: the caller's promise.
+        if block.size() < REFUSED_FROM.get() { unsafe { System.alloc(block) } } else { std::ptr::null_mut() }
+    }
+
+    unsafe fn dealloc(&self, address: *mut u8, block: Block) {
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(address, block) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Watched = Watched;
+
+/// Stands for the frames of a deep recursion. Each slot is named twice, as a VM may.
+struct Frames(Vec<AtomicU64>);
+
+static FRAMES: LazyLock<Frames> = LazyLock::new(|| Frames((0..MANY).map(|_| AtomicU64::new(0)).collect()));
+
+impl Roots for Frames {
+    fn visit(&self, visitor: &mut dyn Visitor) {
+        self.0.iter().chain(&self.0).for_each(|slot| visitor.slot(slot.as_ptr()));
+    }
+
+    fn unload(&self, _: &[Owner]) {}
+    fn sweep(&self, _: &dyn Fn(Ref) -> Option<Ref>, _: bool) {}
+}
+
+fn shape(layout: Layout) -> Shape {
+    Shape::new(Owner::permanent(), layout)
+}
+
+static NODE: LazyLock<Shape> = LazyLock::new(|| shape(Layout::Instance { size: 20, references: vec![LEFT, RIGHT] }));
+static ARRAY: LazyLock<Shape> = LazyLock::new(|| shape(Layout::ReferenceArray));
+
+/// Runs `test` with the heap to itself. Young collections come as it builds, and at the start of each full one.
+fn alone(test: impl FnOnce(&Mutator)) {
+    struct Attached(Mutator);
+    impl Drop for Attached {
+        fn drop(&mut self) {
+            self.0.detach();
+        }
+    }
+    static HEAP: LazyLock<Mutex<()>> = LazyLock::new(|| {
+        initialize(Config { max: Some(256 << 20), ..Config::default() }, &*FRAMES).unwrap();
+        Mutex::new(())
+    });
+    let _turn = HEAP.lock();
+    let mutator = Attached(Mutator::new());
+    mutator.0.attach();
+    FRAMES.0.iter().for_each(|slot| slot.store(0, Relaxed));
+    mutator.0.collect();
+    LARGEST_REQUEST.set(0);
+    test(&mutator.0);
+    assert!(LARGEST_REQUEST.get() <= BUDGET, "a block of {} bytes was requested", LARGEST_REQUEST.get());
+}
+
+/// Builds a shape above some garbage, so that all of it slides, and checks it after each of two full collections.
+/// The second finds `malloc` exhausted.
+fn survives(build: impl FnOnce(&Mutator) -> Handle, check: impl Fn(&Mutator, Handle)) {
+    alone(|mutator| {
+        let garbage = [node(mutator, 0), node(mutator, 0)];
+        for holder in garbage {
+            let _scope = mutator.scope();
+            holder.set_ref(LEFT, Some(node(mutator, 0)));
+        }
+        mutator.collect();
+        let root = build(mutator);
+        for (holder, refused_from) in garbage.into_iter().zip([usize::MAX, 1024]) {
+            holder.set_ref(LEFT, None);
+            REFUSED_FROM.set(refused_from);
+            mutator.collect();
+            REFUSED_FROM.set(usize::MAX);
+            check(mutator, root);
+        }
+    });
+}
+
+fn node(mutator: &Mutator, number: usize) -> Handle {
+    let node = mutator.new_instance(*NODE).unwrap();
+    node.set(NUMBER, number as u32);
+    node
+}
+
+/// A node whose child is reached only if the node is scanned.
+fn parent(mutator: &Mutator, number: usize) -> Handle {
+    let parent = node(mutator, 0);
+    parent.set_ref(LEFT, Some(node(mutator, number)));
+    parent
+}
+
+fn number_below(parent: Ref, offset: usize) -> Option<usize> {
+    parent.get_ref(offset).map(|child| child.get::<u32>(NUMBER) as usize)
+}
+
+fn array_of(mutator: &Mutator, length: usize, element: impl Fn(usize) -> Handle) -> Handle {
+    let array = mutator.new_array(*ARRAY, length).unwrap();
+    for index in 0..length {
+        let _scope = mutator.scope();
+        array.set_element(index, Some(element(index)));
+    }
+    array
+}
+
+fn element(mutator: &Mutator, array: Handle, index: usize) -> Ref {
+    let _scope = mutator.scope();
+    array.element(mutator, index).unwrap().raw()
+}
+
+#[test]
+fn a_wide_array() {
+    survives(
+        |mutator| array_of(mutator, MANY, |index| parent(mutator, index)),
+        |mutator, array| {
+            for index in 0..MANY {
+                assert_eq!(number_below(element(mutator, array, index), LEFT), Some(index));
+            }
+        },
+    );
+}
+
+#[test]
+fn a_comb_whose_teeth_wait_while_its_spine_is_followed() {
+    for (tooth, spine) in [(LEFT, RIGHT), (RIGHT, LEFT)] {
+        let build = |mutator: &Mutator| {
+            let head = node(mutator, 0);
+            for number in (0..MANY).rev() {
+                let _scope = mutator.scope();
+                let link = node(mutator, 0);
+                link.set_ref(tooth, Some(parent(mutator, number)));
+                link.set_ref(spine, head.get_ref(mutator, spine));
+                head.set_ref(spine, Some(link));
+            }
+            head
+        };
+        survives(build, |_, head| {
+            let mut link = head.raw();
+            for number in 0..MANY {
+                link = link.get_ref(spine).unwrap();
+                assert_eq!(number_below(link.get_ref(tooth).unwrap(), LEFT), Some(number));
+            }
+        });
+    }
+}
+
+#[test]
+fn wide_arrays_inside_each_other() {
+    const WIDTH: usize = 300;
+    const DEPTH: usize = MANY / WIDTH;
+    // The inner array is in the first slice, and the rest of the outer one waits for it.
+    const INNER: usize = 200;
+    let build = |mutator: &Mutator| {
+        let scope = mutator.scope();
+        let mut inner = None;
+        for _ in 0..DEPTH {
+            let array = array_of(mutator, WIDTH, |index| parent(mutator, index));
+            array.set_element(INNER, inner);
+            inner = Some(array);
+        }
+        let outermost = inner.unwrap().raw();
+        drop(scope);
+        mutator.handle(outermost)
+    };
+    survives(build, |mutator, outermost| {
+        let mut next = Some(outermost);
+        for _ in 0..DEPTH {
+            let array = next.unwrap();
+            for index in (0..WIDTH).filter(|&index| index != INNER) {
+                assert_eq!(number_below(element(mutator, array, index), LEFT), Some(index));
+            }
+            next = array.element(mutator, INNER);
+        }
+    });
+}
+
+#[test]
+fn many_references_of_which_half_lose_their_referents() {
+    for strength in [Strength::Weak, Strength::Final, Strength::Phantom] {
+        let references = vec![LEFT, RIGHT];
+        let reference = shape(Layout::Reference {
+            size: 24,
+            references,
+            strength,
+            referent: REFERENT,
+            discovered: LEFT,
+            next: RIGHT,
+        });
+        alone(|mutator| {
+            let referents = array_of(mutator, MANY, |index| node(mutator, index));
+            let references = array_of(mutator, MANY, |index| {
+                let reference = mutator.new_instance(reference).unwrap();
+                reference.set_ref(REFERENT, referents.element(mutator, index));
+                reference
+            });
+            (0..MANY).step_by(2).for_each(|index| referents.set_element(index, None));
+            mutator.collect();
+
+            for index in 0..MANY {
+                let reference = element(mutator, references, index);
+                let is_reachable = index % 2 == 1;
+                let is_kept = is_reachable || strength == Strength::Final;
+                assert_eq!(number_below(reference, REFERENT), is_kept.then_some(index));
+                assert!(!is_reachable || reference.get_ref(LEFT).is_none(), "a link was left behind");
+            }
+            let head = mutator.take_pending_references().map(Handle::raw);
+            assert_eq!(std::iter::successors(head, |reference| reference.get_ref(LEFT)).count(), MANY / 2);
+        });
+    }
+}
+
+#[test]
+fn deep_frames() {
+    let build = |mutator: &Mutator| {
+        for (number, slot) in FRAMES.0.iter().enumerate() {
+            let _scope = mutator.scope();
+            slot.store(parent(mutator, number).raw().bits(), Relaxed);
+        }
+        parent(mutator, MANY)
+    };
+    survives(build, |_, handle| {
+        assert_eq!(number_below(handle.raw(), LEFT), Some(MANY));
+        for (number, slot) in FRAMES.0.iter().enumerate() {
+            // SAFETY: the collector keeps the slot current.
+            let object = unsafe { Ref::from_bits(slot.load(Relaxed)) };
+            assert_eq!(number_below(object.unwrap(), LEFT), Some(number));
+        }
+    });
+}
