@@ -4,7 +4,7 @@ use std::io;
 
 use minijvm_sys::{limits, malloc};
 
-use crate::memory::{GIB, METADATA, MIB, OLD};
+use crate::memory::{GIB, MIB};
 
 /// The smallest limit accepted, as in HotSpot.
 const SMALLEST: usize = 2 * MIB;
@@ -12,6 +12,8 @@ const SMALLEST: usize = 2 * MIB;
 const LARGEST: usize = 28 * GIB;
 /// The addresses that a run needs besides the heap's: the JDK's image and libraries, the first threads, `malloc`.
 const OTHER_ADDRESSES: usize = 640 * MIB;
+/// Six million shapes. The rest of their GiB stays free, since `mmap` looks only there for `MAP_32BIT`.
+const METADATA_ADDRESSES: usize = 768 * MIB;
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -76,7 +78,7 @@ impl Reservation {
         Reservation {
             objects: max.min(space.saturating_sub(OTHER_ADDRESSES)),
             // A class takes far more from `malloc` than from the metadata space, so this share is ample.
-            metadata: (OLD - METADATA).min(space / 32),
+            metadata: METADATA_ADDRESSES.min(space / 32),
         }
     }
 }
@@ -99,7 +101,7 @@ mod tests {
 
     #[test]
     fn only_a_tight_address_space_cuts_the_reservation_for_objects() {
-        assert_eq!(Reservation::new(8 * GIB, None), Reservation { objects: 8 * GIB, metadata: GIB });
+        assert_eq!(Reservation::new(8 * GIB, None), Reservation { objects: 8 * GIB, metadata: 768 * MIB });
         assert_eq!(Reservation::new(2 * GIB, Some(4 * GIB)), Reservation { objects: 2 * GIB, metadata: 128 * MIB });
         assert_eq!(Reservation::new(256 * MIB, Some(512 * MIB)), Reservation { objects: 0, metadata: 16 * MIB });
     }

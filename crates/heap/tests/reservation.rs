@@ -29,7 +29,7 @@ fn map_page(address: usize) -> Result<Mapping, ErrorKind> {
 #[test]
 fn other_mappings_are_reported_before_the_start_and_kept_out_after_it() {
     let start = || initialize(Config { max: Some(MAX), ..Config::default() }, &NoFrames);
-    for address in [OLD + MAX / 8, 31 * GIB + 8 * MIB, OLD - PAGE] {
+    for address in [OLD + MAX / 8, 31 * GIB + 8 * MIB, GIB + 500 * MIB] {
         let _obstacle = map_page(address).unwrap();
         let error = start().unwrap_err();
         assert!(matches!(error, StartError::AddressesTaken { start, end } if (start..end).contains(&address)));
@@ -49,6 +49,6 @@ fn other_mappings_are_reported_before_the_start_and_kept_out_after_it() {
     assert!(statistics().used() > MAX / 100 * 95, "{} bytes fit", statistics().used());
     // Metadata that finds no room ends the process.
     let shapes = (0..100_000).map(|_| Shape::new(Owner::permanent(), Layout::ReferenceArray));
-    assert!(shapes.last().unwrap().bits() as usize > GIB + 8 * MIB);
+    assert!(shapes.map(Shape::bits).max().unwrap() as usize > GIB + 8 * MIB);
     mutator.detach();
 }

@@ -1,7 +1,6 @@
 //! What JNI needs from the JDK: its libraries' symbols, reflection objects, direct buffers and threads.
 
 use std::ffi::CString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -9,8 +8,9 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_jni::ClassLibrary;
 use minijvm_loader::{Class, Field, Method};
+use minijvm_sys::library::{Library, Visibility};
 
-use crate::exports::Library;
+use crate::exports::open_jdk_library;
 use crate::fields::{classes, methods};
 use crate::natives::class_loader::DEFINE_CLASS;
 use crate::{direct_buffers, jdk, launch, reflection, threads};
@@ -29,9 +29,8 @@ static LIBJAVA: OnceLock<Library> = OnceLock::new();
 
 /// Opens the JDK's `libjava.so` and connects JNI to the JDK.
 pub(crate) fn install(home: &Path) -> std::result::Result<(), String> {
-    let path = CString::new(home.join("lib/libjava.so").as_os_str().as_bytes()).map_err(|error| error.to_string())?;
     // The JDK's other libraries import from it without naming it.
-    let library = Library::open(&path, libc::RTLD_GLOBAL)?;
+    let library = open_jdk_library(home, "libjava.so", Visibility::Global)?;
     LIBJAVA.get_or_init(|| library);
     minijvm_jni::install(&JniHost);
     Ok(())

@@ -1,6 +1,8 @@
 //! The function table, in the order that the specification fixes ("Interface Function Table").
 
-use crate::arguments::{VaList, ValueArray};
+use minijvm_sys::c_call::VaList;
+
+use crate::arguments::ValueArray;
 use crate::functions::{arrays, calls, classes, exceptions, members, objects, references, strings};
 use crate::invocation;
 use crate::reference::Object;

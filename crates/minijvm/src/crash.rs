@@ -3,19 +3,16 @@
 //! A Rust panic is a bug in the VM. Unwinding through Java and C frames is not possible, so it ends the process.
 
 use minijvm_interpreter::Thread;
+use minijvm_sys::signal;
 
 use crate::output::print_note;
 
 const MAX_FRAMES: usize = 100;
+const SEGMENTATION_FAULT: &str = "minijvm: segmentation fault. Native code, Unsafe, -Xverify:none or a damaged JDK can \
+    cause one; -Xverify:all checks the JDK's classes. Otherwise it is a bug in minijvm: please report it.\n";
 
 pub fn install_hooks() {
-    // SAFETY: all zero is a valid `sigaction`, and the handler takes a signal's number.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        action.sa_sigaction = explain_segmentation_fault as *const () as usize;
-        action.sa_flags = libc::SA_RESETHAND | libc::SA_ONSTACK;
-        libc::sigaction(libc::SIGSEGV, &action, std::ptr::null_mut());
-    }
+    signal::explain_segmentation_faults(SEGMENTATION_FAULT);
     let print_rust_side = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         print_rust_side(panic);
@@ -29,14 +26,4 @@ pub fn install_hooks() {
         print_note("This is a bug in minijvm, not in the Java program. Please report it with the text above.");
         std::process::abort()
     }));
-}
-
-extern "C" fn explain_segmentation_fault(signal: libc::c_int) {
-    let message = "minijvm: segmentation fault. Native code, Unsafe, -Xverify:none or a damaged JDK can cause one; \
-                   -Xverify:all checks the JDK's classes. Otherwise it is a bug in minijvm: please report it.\n";
-    // SAFETY: a handler may call both. The signal has its default action again, and ends the process once this returns.
-    unsafe {
-        libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
-        libc::raise(signal);
-    }
 }

@@ -1,35 +1,17 @@
 //! Loading native libraries. `System.loadLibrary` gets here through libjava, which also runs `JNI_OnLoad`.
 
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
-use std::os::unix::ffi::OsStringExt;
-use std::ptr::NonNull;
+use std::ffi::{CStr, CString, c_char};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use minijvm_interpreter::Thread;
+use minijvm_sys::library::{self, Library, Visibility};
 
-/// A handle from `dlopen`.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub(crate) struct Library(NonNull<c_void>);
-
-// SAFETY: the dynamic linker's functions take a handle on any thread.
-unsafe impl Send for Library {}
-// SAFETY: as above.
-unsafe impl Sync for Library {}
-
-impl Library {
-    pub(crate) fn open(path: &CStr, flags: c_int) -> Result<Library, String> {
-        // SAFETY: the path is terminated; a library's constructors are trusted, as all native code is.
-        let handle = unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_LAZY | flags) };
-        NonNull::new(handle).map(Library).ok_or_else(|| {
-            // SAFETY: after a failure, `dlerror` gives this thread's message.
-            explain(&unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy())
-        })
-    }
-
-    pub(crate) fn symbol(self, name: &CStr) -> Option<usize> {
-        // SAFETY: the handle is open and the name is terminated.
-        Some(unsafe { libc::dlsym(self.0.as_ptr(), name.as_ptr()) } as usize).filter(|&address| address != 0)
-    }
+/// Opens one of the libraries in the JDK's own `lib` folder.
+pub(crate) fn open_jdk_library(home: &Path, name: &str, visibility: Visibility) -> Result<Library, String> {
+    let path = CString::new(home.join("lib").join(name).as_os_str().as_bytes()).map_err(|error| error.to_string())?;
+    // SAFETY: the JDK's native code is trusted.
+    unsafe { Library::open(&path, visibility) }.map_err(|error| explain(&error))
 }
 
 /// Says so if the dynamic linker's complaint is about something that the VM should have exported.
@@ -47,9 +29,10 @@ fn explain(error: &str) -> String {
 unsafe extern "C" fn JVM_LoadLibrary(path: *const c_char, throw_on_failure: u8) -> Option<Library> {
     // SAFETY: libjava passes a terminated path.
     let path = unsafe { CStr::from_ptr(path) };
-    let error = match Library::open(path, 0) {
+    // SAFETY: a library that the program loads is trusted, as all native code is.
+    let error = match unsafe { Library::open(path, Visibility::Local) } {
         Ok(library) => return Some(library),
-        Err(error) => error,
+        Err(error) => explain(&error),
     };
     if throw_on_failure != 0 {
         let message = format!("{}: {error}", path.to_string_lossy());
@@ -61,20 +44,24 @@ unsafe extern "C" fn JVM_LoadLibrary(path: *const c_char, throw_on_failure: u8) 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn JVM_UnloadLibrary(library: Library) {
     // SAFETY: the library's class loader is gone, and with it every method that was bound to the library.
-    unsafe { libc::dlclose(library.0.as_ptr()) };
+    unsafe { library.close() };
 }
 
-/// A null handle is `RTLD_DEFAULT`, which libnet passes.
+/// libnet passes no library, which means all of them.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn JVM_FindLibraryEntry(handle: *mut c_void, name: *const c_char) -> *mut c_void {
-    // SAFETY: the caller keeps `dlsym`'s rules.
-    unsafe { libc::dlsym(handle, name) }
+unsafe extern "C" fn JVM_FindLibraryEntry(library: Option<Library>, name: *const c_char) -> usize {
+    // SAFETY: the caller passes a terminated name.
+    let name = unsafe { CStr::from_ptr(name) };
+    let address = match library {
+        Some(library) => library.symbol(name),
+        None => library::global_symbol(name),
+    };
+    address.unwrap_or(0)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn JVM_LoadZipLibrary() -> Option<Library> {
-    let path = CString::new(crate::jdk().home.join("lib/libzip.so").into_os_string().into_vec()).ok()?;
-    Library::open(&path, 0).ok()
+    open_jdk_library(&crate::jdk().home, "libzip.so", Visibility::Local).ok()
 }
 
 #[cfg(test)]

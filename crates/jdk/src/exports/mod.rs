@@ -8,20 +8,15 @@ mod unused;
 
 use std::ffi::{c_char, c_int, c_void};
 
-pub(crate) use library::Library;
+pub(crate) use library::open_jdk_library;
+use minijvm_sys::c_call::{VaList, vfprintf, vsnprintf};
 use parking_lot::RawMutex;
 use parking_lot::lock_api::RawMutex as _;
 #[cfg(test)]
 pub(crate) use unused::UNUSED;
 
-unsafe extern "C" {
-    // System V passes a `va_list` as a pointer.
-    fn vfprintf(stream: *mut libc::FILE, format: *const c_char, arguments: *mut c_void) -> c_int;
-    fn vsnprintf(buffer: *mut c_char, size: usize, format: *const c_char, arguments: *mut c_void) -> c_int;
-}
-
 #[unsafe(no_mangle)]
-unsafe extern "C" fn jio_vfprintf(stream: *mut libc::FILE, format: *const c_char, arguments: *mut c_void) -> c_int {
+unsafe extern "C" fn jio_vfprintf(stream: *mut c_void, format: *const c_char, arguments: &mut VaList) -> c_int {
     // SAFETY: the caller keeps `vfprintf`'s rules.
     unsafe { vfprintf(stream, format, arguments) }
 }
@@ -32,7 +27,7 @@ unsafe extern "C" fn jio_vsnprintf(
     buffer: *mut c_char,
     size: isize,
     format: *const c_char,
-    arguments: *mut c_void,
+    arguments: &mut VaList,
 ) -> c_int {
     if size <= 0 {
         return -1;

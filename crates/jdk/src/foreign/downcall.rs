@@ -3,9 +3,8 @@
 use minijvm_classfile::{Kind, descriptor};
 use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
 use minijvm_loader::Method;
-use smallvec::SmallVec;
+use minijvm_sys::c_call::{self, Call};
 
-use super::registers::Registers;
 use super::{Storage, buffer_places, from_bits, storages, to_bits};
 use crate::fields::fields;
 use crate::invoke::DOWNCALL;
@@ -44,7 +43,7 @@ fn call(thread: &Thread, args: Args) -> Result<Value> {
     // SAFETY: the address came from `make`, and this frame keeps the entry point reachable.
     let downcall = unsafe { &*std::ptr::with_exposed_provenance::<Downcall>(STUB.get(entry_point)) };
 
-    let (mut registers, mut stack) = (Registers::default(), SmallVec::<[u64; 8]>::new());
+    let mut call = Call::default();
     let (mut function, mut buffer, mut captured) = (0, None, None);
     let kinds = descriptor::parameters(method.descriptor()).map(Kind::of);
     for (index, (&storage, kind)) in downcall.arguments.iter().zip(kinds).enumerate() {
@@ -53,25 +52,26 @@ fn call(thread: &Thread, args: Args) -> Result<Value> {
             value => to_bits(value),
         };
         match storage {
-            Storage::Function => function = bits,
+            Storage::Function => function = bits as usize,
             Storage::ResultBuffer => buffer = Some(bits),
             Storage::CapturedState => captured = Some(bits as usize),
-            Storage::Stack(word) => {
-                stack.resize(stack.len().max(word + 1), 0);
-                stack[word] = bits;
-            }
-            _ => registers.at(storage).into_iter().for_each(|register| *register = bits),
+            Storage::Stack(word) => call.set_stack_word(word, bits),
+            Storage::Integer(number) => call.registers.integers[number] = bits,
+            Storage::Vector(number) => call.registers.vectors[number] = bits,
+            Storage::Offset => {}
         }
     }
 
     // SAFETY: Java vouches for the function's signature and for the buffers, which is why linking is restricted.
     let mut run = || unsafe {
-        registers.call(function, &stack);
+        call.run(function);
         if let Some(captured) = captured {
-            std::ptr::with_exposed_provenance_mut::<i32>(captured).write_unaligned(*libc::__errno_location());
+            std::ptr::with_exposed_provenance_mut::<i32>(captured).write_unaligned(c_call::errno());
         }
-        for (storage, place) in buffer.into_iter().flat_map(|buffer| buffer_places(buffer, &downcall.results)) {
-            place.write_unaligned(registers.at(storage).map_or(0, |register| *register));
+        if let Some(buffer) = buffer {
+            for (storage, place) in buffer_places(buffer, &downcall.results) {
+                place.write_unaligned(storage.register(&mut call.registers).map_or(0, |register| *register));
+            }
         }
     };
     if downcall.is_critical {
@@ -80,6 +80,9 @@ fn call(thread: &Thread, args: Args) -> Result<Value> {
         thread.mutator().blocked(run)
     }
 
-    let result = downcall.results.first().filter(|_| buffer.is_none()).and_then(|&storage| registers.at(storage));
+    if buffer.is_some() {
+        return Ok(Value::Void);
+    }
+    let result = downcall.results.first().and_then(|storage| storage.register(&mut call.registers));
     Ok(result.map_or(Value::Void, |bits| from_bits(Kind::of(descriptor::return_type(method.descriptor())), *bits)))
 }

@@ -4,12 +4,12 @@
 //! would generate code for those moves. Here they are kept as a list and carried out on a copy of the registers.
 
 pub(crate) mod downcall;
-mod registers;
 pub(crate) mod upcall;
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
+use minijvm_sys::c_call::Registers;
 
 use crate::fields::fields;
 use crate::throwables;
@@ -35,16 +35,33 @@ enum Storage {
     Offset,
 }
 
+impl Storage {
+    /// The register that this names, if it is one.
+    fn register(self, registers: &mut Registers) -> Option<&mut u64> {
+        match self {
+            Storage::Integer(number) => Some(&mut registers.integers[number]),
+            Storage::Vector(number) => Some(&mut registers.vectors[number]),
+            _ => None,
+        }
+    }
+}
+
+// The values of `VMStorage.type` that the JDK uses on x86-64.
+const INTEGER: u8 = 0;
+const VECTOR: u8 = 1;
+const STACK: u8 = 3;
+const PLACEHOLDER: u8 = 4;
+
 /// Reads a `VMStorage[]`.
 fn storages(thread: &Thread, array: Option<Handle>) -> Result<Vec<Storage>> {
     let array = thread.non_null(array)?;
     let read = |storage: Handle| match (TYPE.get::<u8>(storage), INDEX.get::<i32>(storage) as usize) {
-        (0, number @ ..registers::INTEGERS) => Ok(Storage::Integer(number)),
-        (1, number @ ..registers::VECTORS) => Ok(Storage::Vector(number)),
-        (3, offset) => Ok(Storage::Stack(offset / 8)),
-        (4, 0) => Ok(Storage::Function),
-        (4, 1) => Ok(Storage::ResultBuffer),
-        (4, 2) => Ok(Storage::CapturedState),
+        (INTEGER, number @ ..Registers::INTEGERS) => Ok(Storage::Integer(number)),
+        (VECTOR, number @ ..Registers::VECTORS) => Ok(Storage::Vector(number)),
+        (STACK, offset) => Ok(Storage::Stack(offset / 8)),
+        (PLACEHOLDER, 0) => Ok(Storage::Function),
+        (PLACEHOLDER, 1) => Ok(Storage::ResultBuffer),
+        (PLACEHOLDER, 2) => Ok(Storage::CapturedState),
         _ => Err(throwables::unsupported(thread, "passing values in x87 registers")),
     };
     (0..array.length()).map(|index| array.element(thread.mutator(), index).map_or(Ok(Storage::Offset), read)).collect()

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use minijvm_classfile::{Kind, descriptor};
 use minijvm_heap::Global;
 use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_sys::c_call::Registers;
+use minijvm_sys::c_call::upcall::{self as entry_points, ENTRIES};
 use parking_lot::Mutex;
 
-use super::registers::{self, ENTRIES, Registers};
 use super::{Storage, buffer_places, from_bits, storages, to_bits};
 use crate::fields::fields;
 use crate::{exit, invoke, threads, throwables};
@@ -40,22 +41,28 @@ pub(crate) fn make(thread: &Thread, args: Args) -> Result<Value> {
         return Err(thread.throw("java/lang/OutOfMemoryError", &message));
     };
     upcalls[index] = upcall;
-    Ok(Value::Long(registers::entry(index) as i64))
+    entry_points::install(run);
+    Ok(Value::Long(entry_points::entry(index) as i64))
 }
 
 pub(crate) fn free(_: &Thread, args: Args) -> Result<Value> {
-    let freed = UPCALLS.lock().get_mut(registers::index_of(args.long(0) as usize)).and_then(Option::take);
+    let freed = UPCALLS.lock().get_mut(entry_points::index_of(args.long(0) as usize)).and_then(Option::take);
     Ok(freed.is_some().into())
 }
 
 /// Where every entry point leads. A thread that C started is a Java thread for the length of the call.
-pub(super) extern "C" fn run(entry: usize, registers: &mut Registers, stack: *const u64) {
-    let upcall = UPCALLS.lock()[registers::index_of(entry)].clone();
+///
+/// # Safety
+/// As for [`Upcall::call`].
+unsafe fn run(index: usize, registers: &mut Registers, stack: *const u64) {
+    let upcall = UPCALLS.lock()[index].clone();
     let Some(upcall) = upcall else { exit::abort("C code called an upcall stub after its arena was closed") };
     let mut call = |thread: &Thread| {
         let _scope = thread.mutator().scope();
+        // SAFETY: the caller's promise.
+        let outcome = unsafe { upcall.call(thread, registers, stack) };
         // Nothing can be thrown through C. The JDK's wrapper catches what it can, and also exits.
-        if upcall.call(thread, registers, stack).is_err() {
+        if outcome.is_err() {
             _ = writeln!(io::stderr(), "Unrecoverable exception in an upcall: {}", throwables::report_pending(thread));
             exit::halt(thread, 1);
         }
@@ -79,7 +86,9 @@ pub(super) extern "C" fn run(entry: usize, registers: &mut Registers, stack: *co
 }
 
 impl Upcall {
-    fn call(&self, thread: &Thread, registers: &mut Registers, stack: *const u64) -> Result<()> {
+    /// # Safety
+    /// `stack` points at the arguments that C passed on the stack.
+    unsafe fn call(&self, thread: &Thread, registers: &mut Registers, stack: *const u64) -> Result<()> {
         let method = invoke::entry_of(thread, self.handle.handle())?;
         let mut buffer = [0_u64; 4];
         let buffer = buffer.as_mut_ptr().expose_provenance() as u64;
@@ -88,7 +97,10 @@ impl Upcall {
             let bits = match storage {
                 // SAFETY: the function's descriptor says that its caller passed this word.
                 Storage::Stack(word) => unsafe { stack.add(word).read() },
-                _ => registers.at(storage).map_or(buffer, |register| *register),
+                Storage::Integer(number) => registers.integers[number],
+                Storage::Vector(number) => registers.vectors[number],
+                // The only other argument is the result buffer.
+                _ => buffer,
             };
             from_bits(kind, bits)
         });
@@ -98,7 +110,9 @@ impl Upcall {
         for (storage, place) in buffer_places(buffer, &self.results) {
             // SAFETY: a result has at most two registers, and the buffer has room for two of the larger kind.
             let bits = if self.results.len() > 1 { unsafe { place.read() } } else { to_bits(result) };
-            registers.at(storage).into_iter().for_each(|register| *register = bits);
+            if let Some(register) = storage.register(registers) {
+                *register = bits;
+            }
         }
         Ok(())
     }

@@ -1,12 +1,13 @@
 //! Signals. A handler can do almost nothing, so it writes the signal's number to a pipe, and the Signal Dispatcher
 //! thread does the rest: a thread dump for SIGQUIT, and `Signal.dispatch` for those that Java code has asked for.
 
+use std::ffi::c_int;
 use std::io::{self, PipeReader, Read, Write};
-use std::os::fd::IntoRawFd;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
-use std::{mem, ptr};
 
-use libc::{SIG_IGN, c_int, sighandler_t};
+pub(crate) use minijvm_sys::signal::raise;
+use minijvm_sys::signal::{
+    self, Action, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ,
+};
 
 use super::{dump, lifecycle, os};
 use crate::bus_errors;
@@ -15,54 +16,40 @@ use crate::fields::methods;
 methods! { "jdk/internal/misc/Signal" { DISPATCH = "dispatch" "(I)V" } }
 
 /// The handler that, to `Signal.handle0`, means "call `Signal.dispatch`".
-const JAVA_HANDLER: sighandler_t = 2;
+const JAVA_HANDLER: usize = 2;
 const DISPATCHER_STACK: usize = 1 << 20;
 
-static PIPE: AtomicI32 = AtomicI32::new(-1);
-
-extern "C" fn forward(signal: c_int) {
-    // SAFETY: `write` may be called from a handler, and `errno` is left as the interrupted code had it.
-    unsafe {
-        let errno = *libc::__errno_location();
-        libc::write(PIPE.load(Relaxed), ptr::from_ref(&(signal as u8)).cast(), 1);
-        *libc::__errno_location() = errno;
-    }
-}
-
-/// Installs `handler` if there is one, and returns the previous.
-fn exchange_handler(signal: c_int, handler: Option<sighandler_t>) -> Option<sighandler_t> {
-    let forward = forward as extern "C" fn(c_int) as sighandler_t;
-    // SAFETY: all zero is a valid `sigaction`. A handler is ours, a default, or one that this function returned.
-    let previous = unsafe {
-        let (mut new, mut previous): (libc::sigaction, libc::sigaction) = (mem::zeroed(), mem::zeroed());
-        new.sa_flags = libc::SA_RESTART;
-        new.sa_sigaction = handler.map_or(0, |handler| if handler == JAVA_HANDLER { forward } else { handler });
-        let new = if handler.is_some() { &raw const new } else { ptr::null() };
-        (libc::sigaction(signal, new, &mut previous) == 0).then_some(previous.sa_sigaction)?
-    };
-    Some(if previous == forward { JAVA_HANDLER } else { previous })
-}
+/// The signals that run the shutdown hooks.
+const SHUTDOWN: [c_int; 3] = [SIGHUP, SIGINT, SIGTERM];
+/// The signals that Java code may not handle.
+const RESERVED: [c_int; 5] = [SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGQUIT];
 
 /// `Signal.handle0`: returns the previous handler, or `None` if the signal cannot be handled.
-pub(crate) fn handle(signal: c_int, handler: sighandler_t) -> Option<sighandler_t> {
-    match signal {
-        libc::SIGBUS | libc::SIGFPE | libc::SIGILL | libc::SIGSEGV | libc::SIGQUIT => None,
-        // Whoever started us asked for that, as `nohup` does.
-        libc::SIGHUP | libc::SIGINT | libc::SIGTERM if exchange_handler(signal, None) == Some(SIG_IGN) => Some(SIG_IGN),
-        _ => exchange_handler(signal, Some(handler)),
+pub(crate) fn handle(signal: c_int, handler: usize) -> Option<usize> {
+    if RESERVED.contains(&signal) {
+        return None;
     }
+    // Whoever started us asked for that, as `nohup` does.
+    if SHUTDOWN.contains(&signal) && signal::action(signal) == Some(Action::IGNORE) {
+        return Some(Action::IGNORE.bits());
+    }
+    let action = match handler {
+        JAVA_HANDLER => Action::forward(),
+        // SAFETY: the JDK passes only `SIG_DFL`, `SIG_IGN` and handlers that this function returned.
+        _ => unsafe { Action::from_bits(handler) },
+    };
+    let previous = signal::set_action(signal, action)?;
+    Some(if previous == Action::forward() { JAVA_HANDLER } else { previous.bits() })
 }
 
 /// Installs the VM's own handlers, and starts the dispatcher.
 pub(super) fn set_up() -> io::Result<()> {
-    let (reader, writer) = io::pipe()?;
-    PIPE.store(writer.into_raw_fd(), Relaxed);
-    os::spawn(DISPATCHER_STACK, || dispatch_forever(reader))?;
-    exchange_handler(libc::SIGQUIT, Some(JAVA_HANDLER));
-    // The write that caused one of these fails too. Child processes would inherit `SIG_IGN`, but not a handler.
-    extern "C" fn disregard(_: c_int) {}
-    for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
-        exchange_handler(signal, Some(disregard as *const () as sighandler_t));
+    let pipe = signal::open_pipe()?;
+    os::spawn(DISPATCHER_STACK, || dispatch_forever(pipe))?;
+    signal::set_action(SIGQUIT, Action::forward());
+    // The write that caused one of these fails too.
+    for signal in [SIGPIPE, SIGXFSZ] {
+        signal::set_action(signal, Action::disregard());
     }
     bus_errors::install_handler();
     Ok(())
@@ -85,7 +72,7 @@ fn dispatch_forever(mut pipe: PipeReader) {
             continue;
         };
         let scope = thread.mutator().scope();
-        if signal == libc::SIGQUIT {
+        if signal == SIGQUIT {
             dump::print(thread);
         } else if DISPATCH.call(thread, &[signal.into()]).is_err() {
             thread.take_exception();
@@ -99,13 +86,8 @@ fn dispatch_forever(mut pipe: PipeReader) {
 /// With no memory left to run a handler, Ctrl-C must still end the program.
 fn give_up(signal: c_int) {
     _ = writeln!(io::stderr(), "minijvm: cannot handle signal {signal}: out of memory");
-    if matches!(signal, libc::SIGHUP | libc::SIGINT | libc::SIGTERM) {
-        exchange_handler(signal, Some(libc::SIG_DFL));
+    if SHUTDOWN.contains(&signal) {
+        signal::set_action(signal, Action::DEFAULT);
         raise(signal);
     }
-}
-
-pub(crate) fn raise(signal: c_int) {
-    // SAFETY: `raise` has no preconditions.
-    unsafe { libc::raise(signal) };
 }

@@ -81,7 +81,8 @@ pub(crate) extern "C" fn release_elements<T: JavaType>(env: &Env, array: Object,
         set_region(env, array, 0, length(env, array), copy);
     }
     if mode != JNI_COMMIT {
-        take_back(copy);
+        // SAFETY: C releases each copy once.
+        unsafe { take_back(copy) };
     }
 }
 

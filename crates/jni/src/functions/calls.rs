@@ -3,9 +3,11 @@
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Trigger};
 use minijvm_loader::Class;
+use minijvm_sys::c_call::VaList;
+use minijvm_sys::variadic;
 
 use super::members::MethodId;
-use crate::arguments::{Arguments, VaList, variadic};
+use crate::arguments::Arguments;
 use crate::env::Env;
 use crate::reference::Object;
 use crate::types::JavaType;
@@ -43,10 +45,10 @@ pub(crate) extern "C" fn new_object<A: Arguments>(env: &Env, class: Object, id: 
     })
 }
 
-variadic!(call_virtual_variadic<T>, 3, "rcx", call_virtual::<T, &VaList>);
-variadic!(call_nonvirtual_variadic<T>, 4, "r8", call_nonvirtual::<T, &VaList>);
-variadic!(call_static_variadic<T>, 3, "rcx", call_static::<T, &VaList>);
-variadic!(new_object_variadic, 3, "rcx", new_object::<&VaList>);
+variadic!(pub(crate) fn call_virtual_variadic<T: JavaType>, named: 3, target: call_virtual::<T, &VaList>);
+variadic!(pub(crate) fn call_nonvirtual_variadic<T: JavaType>, named: 4, target: call_nonvirtual::<T, &VaList>);
+variadic!(pub(crate) fn call_static_variadic<T: JavaType>, named: 3, target: call_static::<T, &VaList>);
+variadic!(pub(crate) fn new_object_variadic, named: 3, target: new_object::<&VaList>);
 
 pub(crate) extern "C" fn allocate_object(env: &Env, class: Object) -> Object {
     env.run_object(|thread| allocate(thread, class.class(thread)?))

@@ -12,6 +12,8 @@ pub(crate) mod objects;
 pub(crate) mod references;
 pub(crate) mod strings;
 
+use minijvm_sys::malloc;
+
 use crate::types::Boolean;
 
 /// The `jboolean *isCopy` parameter, which may be null.
@@ -26,20 +28,20 @@ fn report_copy(is_copy: IsCopy, copied: bool) {
 /// Copies `items` to memory that C holds until it calls a release function. Null if there is no memory left.
 fn lend<T: Copy>(items: &[T], is_copy: IsCopy) -> *mut T {
     report_copy(is_copy, true);
-    // SAFETY: the block holds the items and one zero after them, which ends a string.
-    unsafe {
-        let copy = libc::calloc(items.len() + 1, size_of::<T>()).cast::<T>();
-        if !copy.is_null() {
-            copy.copy_from_nonoverlapping(items.as_ptr(), items.len());
-        }
-        copy
+    // One zero after the items ends a string.
+    let copy = malloc::allocate_zeroed::<T>(items.len() + 1);
+    if !copy.is_null() {
+        // SAFETY: the block is new, and holds the items.
+        unsafe { copy.copy_from_nonoverlapping(items.as_ptr(), items.len()) };
     }
+    copy
 }
 
-/// Takes back what [`lend`] gave out.
-fn take_back<T>(copy: *mut T) {
-    // SAFETY: C releases each copy once.
-    unsafe { libc::free(copy.cast()) }
+/// # Safety
+/// `copy` came from [`lend`], and is taken back once.
+unsafe fn take_back<T>(copy: *mut T) {
+    // SAFETY: the caller's promise.
+    unsafe { malloc::free(copy.cast()) }
 }
 
 /// The indexes from `start` to `start + count`, if a sequence of `length` has them all.

@@ -48,7 +48,8 @@ pub(crate) extern "C" fn utf_chars(env: &Env, string: Object, is_copy: IsCopy) -
 }
 
 pub(crate) extern "C" fn release(_: &Env, _string: Object, copy: *mut u8) {
-    take_back(copy);
+    // SAFETY: C releases each copy once.
+    unsafe { take_back(copy) };
 }
 
 fn region_units(env: &Env, string: Object, start: i32, count: i32) -> Option<Vec<u16>> {

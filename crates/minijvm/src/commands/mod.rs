@@ -58,7 +58,8 @@ pub fn dispatch(words: Vec<String>) -> i32 {
     let respelled = scanner.respell(words);
     let failure = if scanner.runs_a_program() { NOT_STARTED } else { WRONG_CALL };
     let outcome = respelled.and_then(|words| {
-        locale::widen_for(&words);
+        // SAFETY: only a command starts threads, and none has run yet.
+        unsafe { locale::widen_for(&words) };
         let matches = grammar.try_get_matches_from_mut(words);
         match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
             Ok(cli) => cli.run(),
