@@ -74,11 +74,11 @@ impl Reservation {
     /// All that a heap of `max` bytes can need. But reserved addresses count towards `ulimit -v`, so a tight one
     /// gets less, lest a program that uses little of its heap fail to start.
     pub(crate) fn new(max: usize, address_space: Option<usize>) -> Reservation {
-        let space = address_space.unwrap_or(usize::MAX);
+        let spare = address_space.unwrap_or(usize::MAX).saturating_sub(OTHER_ADDRESSES);
         Reservation {
-            objects: max.min(space.saturating_sub(OTHER_ADDRESSES)),
+            objects: max.min(spare),
             // A class takes far more from `malloc` than from the metadata space, so this share is ample.
-            metadata: METADATA_ADDRESSES.min(space / 32),
+            metadata: METADATA_ADDRESSES.min(spare / 32),
         }
     }
 }
@@ -102,8 +102,8 @@ mod tests {
     #[test]
     fn only_a_tight_address_space_cuts_the_reservation_for_objects() {
         assert_eq!(Reservation::new(8 * GIB, None), Reservation { objects: 8 * GIB, metadata: 768 * MIB });
-        assert_eq!(Reservation::new(2 * GIB, Some(4 * GIB)), Reservation { objects: 2 * GIB, metadata: 128 * MIB });
-        assert_eq!(Reservation::new(256 * MIB, Some(512 * MIB)), Reservation { objects: 0, metadata: 16 * MIB });
+        assert_eq!(Reservation::new(2 * GIB, Some(4 * GIB)), Reservation { objects: 2 * GIB, metadata: 108 * MIB });
+        assert_eq!(Reservation::new(256 * MIB, Some(512 * MIB)), Reservation { objects: 0, metadata: 0 });
     }
 
     #[test]

@@ -3,7 +3,7 @@
 //! A young collection copies the survivors out of eden (`scavenge`). A full one promotes all of those, marks the old
 //! generation (`mark`) and slides it together (`compact`). Both stop the world and run on the thread that needed them.
 //!
-//! No work list grows with the shape of the heap: each is linked through the objects, or is `bounded` with a fallback.
+//! No work list grows with the shape of the heap: each is `bounded` with a fallback, or linked through objects.
 
 mod bounded;
 mod clock;

@@ -3,6 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
+use super::bounded::Bounded;
 use super::references::{self, Discovered, Tracer};
 use super::{Visitor, read_root, visit_threads, write_root};
 use crate::generations::{Generations, heap, survivor_size};
@@ -14,8 +15,9 @@ use crate::{HEADER_SIZE, Owner, Ref, Shape, Strength, barrier, global, metadata}
 
 /// A copied object's header holds this in place of a shape, and the new address in place of the lock word.
 const FORWARDED: u32 = 1;
-/// Where a copied object links to the next unscanned one. An object that has a slot is larger than its header.
+/// Where a copied object links to the next deferred one. An object that has a slot is larger than its header.
 const LINK_OFFSET: usize = HEADER_SIZE;
+const STACK_CAPACITY: usize = 1024;
 
 /// When an object moves to the old generation. Its place tells its age, so the header needs no bits for that.
 #[derive(PartialEq)]
@@ -30,9 +32,10 @@ struct Scavenger {
     eden: Range<usize>,
     survivor_room: Range<usize>,
     old_top: usize,
-    /// The objects whose copies' slots have not been updated yet, linked through their own memory, which is free now.
-    /// Last in, first out keeps children near their parents.
-    unscanned: Option<Ref>,
+    /// Copies whose slots have not been updated yet. Last in, first out keeps children near their parents.
+    unscanned: Bounded<Ref>,
+    /// The originals of copies that `unscanned` had no room for, linked through their own memory, which is free now.
+    deferred: Option<Ref>,
     discovered: Discovered,
 }
 
@@ -45,7 +48,8 @@ pub(super) fn run(world: &World, generations: &mut Generations, tenuring: Tenuri
         eden: eden.used(),
         survivor_room: spare.bottom..if keeps_survivors { wanted_end } else { spare.bottom },
         old_top: old.top,
-        unscanned: None,
+        unscanned: Bounded::new(STACK_CAPACITY),
+        deferred: None,
         discovered: Discovered::default(),
     };
 
@@ -102,18 +106,18 @@ impl Scavenger {
         *top += size;
         copy_words(object, copy, size);
         object.set(0, u64::from(compress(Some(copy))) << 32 | u64::from(FORWARDED));
-        if !description.is_leaf() {
-            object.slot(LINK_OFFSET).set_without_barrier(self.unscanned);
-            self.unscanned = Some(object);
+        if !description.is_leaf() && !self.unscanned.try_push(copy) {
+            object.slot(LINK_OFFSET).set_without_barrier(self.deferred);
+            self.deferred = Some(object);
         }
         copy
     }
 
-    /// The next copy to scan.
+    /// The copy of the object that was deferred last.
     #[inline(always)]
-    fn pop_unscanned(&mut self) -> Option<Ref> {
-        let original = self.unscanned?;
-        self.unscanned = original.slot(LINK_OFFSET).get();
+    fn take_deferred(&mut self) -> Option<Ref> {
+        let original = self.deferred?;
+        self.deferred = original.slot(LINK_OFFSET).get();
         forwarding_address(original.get(0))
     }
 
@@ -172,7 +176,7 @@ impl Tracer for Scavenger {
     }
 
     fn trace(&mut self) {
-        while let Some(object) = self.pop_unscanned() {
+        while let Some(object) = self.unscanned.pop().or_else(|| self.take_deferred()) {
             let description = object.shape().description();
             description.for_each_strong_slot(
                 object,
