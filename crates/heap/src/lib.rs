@@ -11,6 +11,7 @@ mod barrier;
 pub mod bulk;
 mod collector;
 mod config;
+mod coverage;
 mod generations;
 mod global;
 mod handle;
