@@ -6,7 +6,8 @@ use minijvm_interpreter::{Observer, Result, Runtime, RuntimeConfig, Thread, Trig
 use minijvm_loader::source::{ClassPath, Image, SourceError};
 use minijvm_loader::{Registry, RegistryConfig};
 
-use crate::host::HostedJdk;
+use crate::host::JdkHost;
+use crate::hosted::HostedJdk;
 use crate::{DiscoveryError, Jdk, Options, Verification, fields, jdk, jni_host, threads, throwables};
 
 /// Why a VM did not start. After any but [`BootError::Discovery`], the process cannot try again.
@@ -44,7 +45,7 @@ pub(crate) fn boot(
     let jdk = HostedJdk::install(found, options).ok_or(BootError::AlreadyBooted)?;
     jni_host::install(&jdk.home).map_err(setup)?;
 
-    let runtime = Runtime::start(runtime_config(jdk, image)?, jdk, observer).map_err(setup)?;
+    let runtime = Runtime::start(runtime_config(jdk, image)?, &JdkHost, observer).map_err(setup)?;
     jdk.set_runtime(runtime);
     let thread = Thread::new(runtime, jdk.stack_size).map_err(|error| {
         setup(format!("cannot map the main thread's stack: {error}; lower -Xss, or raise `ulimit -v`"))
@@ -103,15 +104,14 @@ fn start_library(thread: &Thread) -> Result<bool> {
     thread.runtime().load_first_classes(thread)?;
     initialize(&["java/lang/String", "java/lang/System", "java/lang/Class"])?;
     describe_machine(thread)?;
-    threads::create_main(thread)?;
+    threads::set_up(thread)?;
     // The initializers of the last two hand private access to the rest of the library.
     initialize(&["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"])?;
     throwables::prepare(thread)?;
 
     // Properties, standard streams and signals.
     thread.call_static("java/lang/System", "initPhase1", "()V", &[])?;
-    if jdk().version >= 21 {
-        // Reflection is built on method handles, and will not use them before this.
+    if jdk().capabilities.reflection_uses_method_handles {
         initialize(&["java/lang/invoke/MethodHandleNatives"])?;
     }
     // The module system. The arguments ask for errors on standard error, with no stack trace.

@@ -7,12 +7,12 @@ use crate::fields::{fields, methods};
 use crate::jdk;
 
 fields! { "java/nio/Buffer" { ADDRESS = "address", CAPACITY = "capacity" } }
-methods! { "java/nio/DirectByteBuffer" { NEW = "<init>" "(JI)V", NEW_SINCE_21 = "<init>" "(JJ)V" } }
+methods! { "java/nio/DirectByteBuffer" { NEW = "<init>" "(JI)V", NEW_WITH_LONG = "<init>" "(JJ)V" } }
 
 pub(crate) fn new(thread: &Thread, address: usize, capacity: i64) -> Result<Handle> {
     let address = Value::Long(address as i64);
-    if jdk().version >= 21 {
-        NEW_SINCE_21.construct(thread, &[address, capacity.into()])
+    if jdk().capabilities.long_buffer_capacity {
+        NEW_WITH_LONG.construct(thread, &[address, capacity.into()])
     } else {
         NEW.construct(thread, &[address, (capacity as i32).into()])
     }

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-/// The feature releases whose boot and native methods this crate knows.
-const SUPPORTED: [u32; 3] = [17, 21, 25];
+use crate::capabilities::{Capabilities, supported_releases};
 
 /// An installed JDK, or a `jlink` image, of a supported version.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,14 +22,23 @@ pub struct Jdk {
 #[non_exhaustive]
 pub enum DiscoveryError {
     /// Nothing names a JDK.
-    #[error("no JDK found: install JDK 17, 21 or 25, then put its `java` on PATH, set JAVA_HOME or pass --java-home")]
+    #[error(
+        "no JDK found: install JDK {}, then put its `java` on PATH, set JAVA_HOME or pass --java-home",
+        supported_releases()
+    )]
     NotFound,
     /// The folder lacks a file that every JDK since 9 has.
-    #[error("{home} ({origin}) is not a JDK: cannot read {file}: {source}; name the folder of a JDK 17, 21 or 25")]
+    #[error(
+        "{home} ({origin}) is not a JDK: cannot read {file}: {source}; name the folder of a JDK {}",
+        supported_releases()
+    )]
     #[allow(missing_docs)]
     NotAJdk { home: PathBuf, origin: &'static str, file: &'static str, source: io::Error },
     /// The JDK is of another version.
-    #[error("{home} ({origin}) is JDK {version}, which is not supported: pass --java-home with a JDK 17, 21 or 25")]
+    #[error(
+        "{home} ({origin}) is JDK {version}, which is not supported: pass --java-home with a JDK {}",
+        supported_releases()
+    )]
     #[allow(missing_docs)]
     Unsupported { home: PathBuf, origin: &'static str, version: String },
 }
@@ -68,7 +76,7 @@ impl Jdk {
             .trim_matches('"')
             .to_owned();
         let feature = full_version.split(|c: char| !c.is_ascii_digit()).next().and_then(|digits| digits.parse().ok());
-        let Some(version) = feature.filter(|feature| SUPPORTED.contains(feature)) else {
+        let Some(version) = feature.filter(|&feature| Capabilities::of(feature).is_some()) else {
             return Err(DiscoveryError::Unsupported { home, origin, version: full_version });
         };
         fs::metadata(home.join("lib/modules")).map_err(|error| unreadable("lib/modules", error))?;

@@ -7,6 +7,8 @@
 //! ```
 
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::fence;
 
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Trigger, Value};
@@ -97,6 +99,19 @@ impl JdkField {
 
     pub(crate) fn set<T: Copy>(&self, holder: Handle, value: T) {
         holder.set(self.offset(), value);
+    }
+
+    /// Reads what [`JdkField::set_release`] wrote. All that its writer did before is then visible.
+    pub(crate) fn get_acquire<T: Copy>(&self, holder: Handle) -> T {
+        let value = self.get(holder);
+        fence(Acquire);
+        value
+    }
+
+    /// Publishes `value`, such as the address of metadata, to threads that may get `holder` through a race.
+    pub(crate) fn set_release<T: Copy>(&self, holder: Handle, value: T) {
+        fence(Release);
+        self.set(holder, value);
     }
 
     pub(crate) fn object(&self, thread: &Thread, holder: Handle) -> Option<Handle> {

@@ -1,68 +1,20 @@
-//! The booted JDK, and the answers that it gives the interpreter.
-
-use std::path::PathBuf;
-use std::sync::OnceLock;
-use std::time::Instant;
+//! Hands each of the interpreter's questions to the module that answers it. Only `boot` imports this.
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{
-    Args, Host, Intrinsic, Linked, MemberLayout, NativeFn, Result, Runtime, Thread, Value, sync,
-};
+use minijvm_interpreter::{Args, Host, Intrinsic, Linked, MemberLayout, NativeFn, Result, Thread, Value, sync};
 use minijvm_loader::{Class, Method};
 
 use crate::fields::methods;
 use crate::foreign::downcall;
-use crate::{Jdk, Options, intrinsics, invoke, natives, threads, throwables};
-
-/// The JDK that this process runs on. Its C libraries have global state, so there is only ever one.
-pub(crate) struct HostedJdk {
-    pub(crate) home: PathBuf,
-    pub(crate) version: u32,
-    pub(crate) newest_class_version: u16,
-    pub(crate) options: Options,
-    /// The stack size of a Java thread that asks for none.
-    pub(crate) stack_size: usize,
-    pub(crate) started: Instant,
-    runtime: OnceLock<&'static Runtime>,
-}
-
-static HOSTED: OnceLock<HostedJdk> = OnceLock::new();
-
-const DEFAULT_STACK_SIZE: usize = 1 << 20;
-
-pub(crate) fn jdk() -> &'static HostedJdk {
-    HOSTED.get().expect("Java runs only once boot has begun")
-}
-
-impl HostedJdk {
-    /// Makes `found` this process's JDK, unless it already has one.
-    pub(crate) fn install(found: Jdk, options: Options) -> Option<&'static HostedJdk> {
-        let hosted = HostedJdk {
-            version: found.version,
-            newest_class_version: found.class_file_version(),
-            home: found.home,
-            stack_size: options.stack_size.unwrap_or(DEFAULT_STACK_SIZE),
-            options,
-            started: Instant::now(),
-            runtime: OnceLock::new(),
-        };
-        HOSTED.set(hosted).ok().map(|()| jdk())
-    }
-
-    pub(crate) fn set_runtime(&self, runtime: &'static Runtime) {
-        self.runtime.get_or_init(|| runtime);
-    }
-
-    pub(crate) fn runtime(&self) -> &'static Runtime {
-        self.runtime.get().expect("Java runs only once the runtime has started")
-    }
-}
+use crate::{intrinsics, invoke, natives, threads, throwables};
 
 methods! {
     "java/lang/ClassLoader" { LOAD_CLASS = "loadClass" "(Ljava/lang/String;)Ljava/lang/Class;" }
 }
 
-impl Host for HostedJdk {
+pub(crate) struct JdkHost;
+
+impl Host for JdkHost {
     fn bind_native(&self, method: Method) -> Option<NativeFn> {
         natives::find(method).or_else(|| invoke::find_native(method)).or_else(|| downcall::find_native(method))
     }

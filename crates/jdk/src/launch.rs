@@ -7,7 +7,7 @@ use minijvm_interpreter::{Result, Thread, Trigger, Value};
 use minijvm_loader::{Class, Loader, Method, errors};
 
 use crate::fields::methods;
-use crate::reflection::{class_argument, string_array};
+use crate::reflection::{class_argument, instantiate, string_array};
 use crate::{exit, jdk, threads};
 
 /// The program to run.
@@ -58,7 +58,7 @@ fn run_main(thread: &Thread, launch: &Launch, arguments: &[String]) -> Result<()
     if main.is_static() {
         thread.call(main, arguments)?;
     } else {
-        thread.call_virtual(main, &[&[instantiate(thread, class)?.into()], arguments].concat())?;
+        thread.call_virtual(main, &[&[construct_main_object(thread, class)?.into()], arguments].concat())?;
     }
     Ok(())
 }
@@ -91,8 +91,7 @@ fn checked_main(thread: &Thread, launch: &Launch) -> Result<(Class, Method)> {
         Launch::Class(name) => (1, name.into()),
         Launch::Jar(path) => (2, path.to_string_lossy()),
         Launch::Module(module) => (3, module.into()),
-        Launch::Source(_) if jdk().version < 25 => (4, "jdk.compiler/com.sun.tools.javac.launcher.Main".into()),
-        Launch::Source(_) => (4, "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher".into()),
+        Launch::Source(_) => (4, jdk().capabilities.source_launcher.into()),
     };
     let to_standard_error = true.into();
     let mirror =
@@ -111,9 +110,9 @@ fn chose_main_without_arguments(thread: &Thread) -> Result<bool> {
     Ok(read("mainType").is_some_and(|bits| bits & MAIN_WITHOUT_ARGUMENTS != 0) || read("noArgMain") == Some(1))
 }
 
-fn instantiate(thread: &Thread, class: Class) -> Result<Handle> {
+fn construct_main_object(thread: &Thread, class: Class) -> Result<Handle> {
     let constructor = class.declared_method("<init>", "()V");
     let constructor = constructor.ok_or_else(|| thread.throw(errors::NO_SUCH_METHOD, "<init>"))?;
-    let instance = crate::reflection::instantiate(thread, class, Trigger::Launch)?;
+    let instance = instantiate(thread, class, Trigger::Launch)?;
     thread.call(constructor, &[instance.into()]).map(|_| instance)
 }

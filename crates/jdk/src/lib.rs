@@ -8,13 +8,15 @@
 //! here, marked "Internal" in the source, and may change in any release.
 //!
 //! Inside, this crate is all that the VM knows about the JDK: the order of its boot, the native methods that it
-//! expects of a VM (`natives/`, a module per Java class), `java.lang.invoke`, and what differs between versions.
+//! expects of a VM (`natives/`, a module per Java class), `java.lang.invoke`, and what differs between versions
+//! (`capabilities`).
 
 #![warn(missing_docs)]
 
 mod boot;
 mod boxing;
 mod bus_errors;
+mod capabilities;
 mod direct_buffers;
 mod discovery;
 mod embedding;
@@ -23,6 +25,7 @@ mod exports;
 mod fields;
 mod foreign;
 mod host;
+mod hosted;
 mod intrinsics;
 mod invoke;
 mod jni_host;
@@ -34,6 +37,7 @@ mod reflection;
 mod stack_trace;
 mod threads;
 mod throwables;
+mod typed_natives;
 
 pub use boot::BootError;
 pub use discovery::{DiscoveryError, Jdk};
@@ -45,4 +49,4 @@ pub use options::{AssertionRule, AssertionScope, Assertions, Options, Verificati
 #[doc(hidden)]
 pub use {exit::on_exit, stack_trace::backtrace_of};
 
-use host::jdk;
+use hosted::jdk;

@@ -1,6 +1,8 @@
 //! Stack traces. A throw records one word per frame; `StackTraceElement`s are built only if someone asks.
 
 use std::fmt;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::fence;
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
@@ -120,12 +122,15 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
         let parts: SmallVec<[_; 5]> = [backtrace].into_iter().chain(mirrors).map(Some).collect();
         backtrace = thread.new_object_array(OBJECT.get(thread)?, &parts)?;
     }
+    // The words are addresses, so no thread may see the backtrace before them. `words_of` has the other fence.
+    fence(Release);
     BACKTRACE.set_object(throwable, backtrace);
     DEPTH.set(throwable, words.len() as i32);
     Ok(())
 }
 
 fn words_of(thread: &Thread, backtrace: Option<Handle>) -> Vec<u64> {
+    fence(Acquire);
     let is_nested = |backtrace| Class::of_handle(backtrace).component().is_some_and(|class| !class.is_primitive());
     let words = backtrace.and_then(|it| if is_nested(it) { it.element(thread.mutator(), 0) } else { Some(it) });
     words.map(|words| words.to_vec()).unwrap_or_default()

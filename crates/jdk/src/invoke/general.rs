@@ -20,11 +20,11 @@ methods! {
             [Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
         CALL_SITE = "linkCallSite" "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
             Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-        CALL_SITE_ON_17 = "linkCallSite" "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
+        CALL_SITE_WITH_INDEX = "linkCallSite" "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
             Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
         CONSTANT = "linkDynamicConstant" "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
             Ljava/lang/Object;)Ljava/lang/Object;",
-        CONSTANT_ON_17 = "linkDynamicConstant" "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;\
+        CONSTANT_WITH_INDEX = "linkDynamicConstant" "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;\
             Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
     }
 }
@@ -54,8 +54,13 @@ impl Dynamic {
     }
 
     /// Resolves the bootstrap method, the type and the static arguments, in that order (JVMS 5.4.3.6), and passes
-    /// them on. JDK 17 also takes the entry's index.
-    fn run(&self, thread: &Thread, [current, on_17]: [&JdkMethod; 2], appendix_box: Option<Handle>) -> Result<Value> {
+    /// them on.
+    fn run(
+        &self,
+        thread: &Thread,
+        [plain, with_index]: [&JdkMethod; 2],
+        appendix_box: Option<Handle>,
+    ) -> Result<Value> {
         // A dynamic constant that is its own argument ends here, in a StackOverflowError.
         thread.check_stack()?;
         let bootstrap = thread.constant(self.caller, self.bootstrap.method_handle)?;
@@ -64,11 +69,11 @@ impl Dynamic {
         let (caller, name) = (self.caller.mirror(thread.mutator()), thread.new_string(self.name)?);
         let mut arguments = vec![caller.into(), bootstrap, name.into(), ty.into(), static_arguments.into()];
         arguments.extend(appendix_box.map(Value::from));
-        if jdk().version > 17 {
-            return current.call(thread, &arguments);
+        if !jdk().capabilities.linking_takes_pool_index {
+            return plain.call(thread, &arguments);
         }
         arguments.insert(1, Value::Int(self.index.into()));
-        on_17.call(thread, &arguments)
+        with_index.call(thread, &arguments)
     }
 
     fn static_arguments(&self, thread: &Thread) -> Result<Option<Handle>> {
@@ -104,7 +109,7 @@ fn bad_entry(thread: &Thread, caller: Class, index: u16) -> Thrown {
 
 pub(super) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
     let site = Dynamic::at(caller, index).ok_or_else(|| bad_entry(thread, caller, index))?;
-    link_with_appendix(thread, |appendix_box| site.run(thread, [&CALL_SITE, &CALL_SITE_ON_17], Some(appendix_box)))
+    link_with_appendix(thread, |appendix_box| site.run(thread, [&CALL_SITE, &CALL_SITE_WITH_INDEX], Some(appendix_box)))
 }
 
 pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked> {
@@ -147,7 +152,7 @@ pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Resul
         }
         _ => {
             let constant = Dynamic::at(caller, index).ok_or_else(bad)?;
-            let value = constant.run(thread, [&CONSTANT, &CONSTANT_ON_17], None).map_err(|_| as_error(thread))?;
+            let value = constant.run(thread, [&CONSTANT, &CONSTANT_WITH_INDEX], None).map_err(|_| as_error(thread))?;
             if Kind::of(constant.descriptor) == Kind::Reference {
                 return Ok(value);
             }

@@ -35,8 +35,8 @@ pub(crate) enum Member {
 
 /// What a `MemberName` was resolved to, if it was.
 pub(crate) fn target(name: Handle) -> Option<Member> {
-    let bits = Some(TARGET.get::<u64>(name)).filter(|&bits| bits != 0)?;
-    // SAFETY: the VM stored the bits and the flags together, and `clazz` keeps the member's class alive.
+    let bits = Some(TARGET.get_acquire::<u64>(name)).filter(|&bits| bits != 0)?;
+    // SAFETY: `store` wrote the flags before it released the bits, and `clazz` keeps the member's class alive.
     Some(unsafe {
         match FLAGS.get::<i32>(name) & IS_FIELD {
             0 => Member::Method(Method::from_bits(bits)),
@@ -71,7 +71,7 @@ pub(crate) fn dispatches(name: Handle) -> bool {
 fn store(thread: &Thread, name: Handle, class: Class, bits: u64, flags: i32, kind: u8) {
     CLASS.set_object(name, class.mirror(thread.mutator()));
     FLAGS.set(name, flags | i32::from(kind) << KIND_SHIFT);
-    TARGET.set(name, bits);
+    TARGET.set_release(name, bits);
 }
 
 pub(crate) fn set_field(thread: &Thread, name: Handle, field: Field, is_setter: bool) {

@@ -1,28 +1,21 @@
 //! `java.security.AccessController` and `SecurityManager`, which have natives before JDK 24.
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
 
-use super::{Natives, nothing};
 use crate::fields::{classes, fields};
-use crate::reflection::{class_argument, mirror_array, protection_domain};
+use crate::reflection::{mirror_array, protection_domain};
 use crate::stack_trace;
+use crate::typed_natives::{Natives, natives, nothing};
 
-pub(super) const NATIVES: Natives = &[
-    ("getStackAccessControlContext", "()Ljava/security/AccessControlContext;", stack_context),
-    ("getInheritedAccessControlContext", "()Ljava/security/AccessControlContext;", |t, _| {
-        Ok(t.object().and_then(|thread| INHERITED.object(t, thread)).into())
-    }),
-    ("getProtectionDomain", "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", |t, a| {
-        Ok(protection_domain(t, class_argument(t, a.object(0))?).into())
-    }),
-    ("ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V", nothing),
-    ("getClassContext", "()[Ljava/lang/Class;", |t, _| {
-        let callers = stack_trace::callers(t).filter(|method| !method.is_native());
-        Ok(mirror_array(t, callers.map(|method| method.class()))?.into())
-    }),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "getStackAccessControlContext" "()Ljava/security/AccessControlContext;" => stack_context,
+    static "getInheritedAccessControlContext" "()Ljava/security/AccessControlContext;" => inherited_context,
+    static "getProtectionDomain" "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;" => protection_domain,
+    static "ensureMaterializedForStackWalk" "(Ljava/lang/Object;)V" => nothing,
+    instance "getClassContext" "()[Ljava/lang/Class;" => class_context,
+};
 
 classes! {
     CONTEXT = "java/security/AccessControlContext",
@@ -39,8 +32,17 @@ fields! {
     }
 }
 
+fn inherited_context(thread: &Thread) -> Option<Handle> {
+    INHERITED.object(thread, thread.object()?)
+}
+
+fn class_context(thread: &Thread, _this: Handle) -> Result<Handle> {
+    let callers = stack_trace::callers(thread).filter(|method| !method.is_native());
+    mirror_array(thread, callers.map(|method| method.class()))
+}
+
 /// The protection domains on the stack, down to the caller of the innermost `doPrivileged`.
-fn stack_context(thread: &Thread, _: Args) -> Result<Value> {
+fn stack_context(thread: &Thread) -> Result<Option<Handle>> {
     let mut domains: Vec<Option<Handle>> = Vec::new();
     let mut privileged = None;
     for frame in thread.frames() {
@@ -60,7 +62,7 @@ fn stack_context(thread: &Thread, _: Args) -> Result<Value> {
         }
     }
     if domains.is_empty() && matches!(privileged, Some(None)) {
-        return Ok(Value::Ref(None));
+        return Ok(None);
     }
     let context = CONTEXT.allocate(thread)?;
     if !domains.is_empty() {
@@ -69,5 +71,5 @@ fn stack_context(thread: &Thread, _: Args) -> Result<Value> {
     PRIVILEGED_CONTEXT.set_object(context, privileged.flatten());
     IS_PRIVILEGED.set(context, u8::from(privileged.is_some()));
     IS_AUTHORIZED.set(context, u8::from(true));
-    Ok(context.into())
+    Ok(Some(context))
 }

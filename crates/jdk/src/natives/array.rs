@@ -1,37 +1,36 @@
 //! `java.lang.reflect.Array`.
 
-use minijvm_classfile::Kind::{self, Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
+use minijvm_classfile::Kind;
 use minijvm_heap::{ELEMENTS_OFFSET, Handle};
-use minijvm_interpreter::{Args, Result, Thread, Thrown, Value};
+use minijvm_interpreter::{Result, Thread, Thrown, Value};
 use minijvm_loader::{Class, errors, size_of_kind};
 
-use super::Natives;
 use crate::boxing::{boxed, unbox, widen};
-use crate::reflection::class_argument;
+use crate::typed_natives::{Natives, Primitive, natives};
 
-pub(super) const NATIVES: Natives = &[
-    ("getLength", "(Ljava/lang/Object;)I", |t, a| Ok(Value::Int(array_argument(t, a)?.0.length() as i32))),
-    ("newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array),
-    ("multiNewArray", "(Ljava/lang/Class;[I)Ljava/lang/Object;", multi_new_array),
-    ("get", "(Ljava/lang/Object;I)Ljava/lang/Object;", get_boxed),
-    ("getBoolean", "(Ljava/lang/Object;I)Z", |t, a| get(t, a, Boolean)),
-    ("getByte", "(Ljava/lang/Object;I)B", |t, a| get(t, a, Byte)),
-    ("getChar", "(Ljava/lang/Object;I)C", |t, a| get(t, a, Char)),
-    ("getShort", "(Ljava/lang/Object;I)S", |t, a| get(t, a, Short)),
-    ("getInt", "(Ljava/lang/Object;I)I", |t, a| get(t, a, Int)),
-    ("getLong", "(Ljava/lang/Object;I)J", |t, a| get(t, a, Long)),
-    ("getFloat", "(Ljava/lang/Object;I)F", |t, a| get(t, a, Float)),
-    ("getDouble", "(Ljava/lang/Object;I)D", |t, a| get(t, a, Double)),
-    ("set", "(Ljava/lang/Object;ILjava/lang/Object;)V", set_boxed),
-    ("setBoolean", "(Ljava/lang/Object;IZ)V", |t, a| set(t, a, Boolean)),
-    ("setByte", "(Ljava/lang/Object;IB)V", |t, a| set(t, a, Byte)),
-    ("setChar", "(Ljava/lang/Object;IC)V", |t, a| set(t, a, Char)),
-    ("setShort", "(Ljava/lang/Object;IS)V", |t, a| set(t, a, Short)),
-    ("setInt", "(Ljava/lang/Object;II)V", |t, a| set(t, a, Int)),
-    ("setLong", "(Ljava/lang/Object;IJ)V", |t, a| set(t, a, Long)),
-    ("setFloat", "(Ljava/lang/Object;IF)V", |t, a| set(t, a, Float)),
-    ("setDouble", "(Ljava/lang/Object;ID)V", |t, a| set(t, a, Double)),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "getLength" "(Ljava/lang/Object;)I" => length,
+    static "newArray" "(Ljava/lang/Class;I)Ljava/lang/Object;" => new_array,
+    static "multiNewArray" "(Ljava/lang/Class;[I)Ljava/lang/Object;" => multi_new_array,
+    static "get" "(Ljava/lang/Object;I)Ljava/lang/Object;" => get_boxed,
+    static "getBoolean" "(Ljava/lang/Object;I)Z" => get::<bool>,
+    static "getByte" "(Ljava/lang/Object;I)B" => get::<i8>,
+    static "getChar" "(Ljava/lang/Object;I)C" => get::<u16>,
+    static "getShort" "(Ljava/lang/Object;I)S" => get::<i16>,
+    static "getInt" "(Ljava/lang/Object;I)I" => get::<i32>,
+    static "getLong" "(Ljava/lang/Object;I)J" => get::<i64>,
+    static "getFloat" "(Ljava/lang/Object;I)F" => get::<f32>,
+    static "getDouble" "(Ljava/lang/Object;I)D" => get::<f64>,
+    static "set" "(Ljava/lang/Object;ILjava/lang/Object;)V" => set_boxed,
+    static "setBoolean" "(Ljava/lang/Object;IZ)V" => set::<bool>,
+    static "setByte" "(Ljava/lang/Object;IB)V" => set::<i8>,
+    static "setChar" "(Ljava/lang/Object;IC)V" => set::<u16>,
+    static "setShort" "(Ljava/lang/Object;IS)V" => set::<i16>,
+    static "setInt" "(Ljava/lang/Object;II)V" => set::<i32>,
+    static "setLong" "(Ljava/lang/Object;IJ)V" => set::<i64>,
+    static "setFloat" "(Ljava/lang/Object;IF)V" => set::<f32>,
+    static "setDouble" "(Ljava/lang/Object;ID)V" => set::<f64>,
+};
 
 /// JVMS 4.4.1.
 const MAX_DIMENSIONS: usize = 255;
@@ -40,23 +39,19 @@ fn illegal(thread: &Thread, message: &str) -> Thrown {
     thread.throw(errors::ILLEGAL_ARGUMENT, message)
 }
 
-/// The first argument, and its component type.
-fn array_argument(thread: &Thread, args: Args) -> Result<(Handle, Class)> {
-    let array = thread.non_null(args.object(0))?;
-    let component = Class::of_handle(array).component().ok_or_else(|| illegal(thread, "Argument is not an array"))?;
-    Ok((array, component))
+fn component_of(thread: &Thread, array: Handle) -> Result<Class> {
+    Class::of_handle(array).component().ok_or_else(|| illegal(thread, "Argument is not an array"))
 }
 
-fn primitive_array_argument(thread: &Thread, args: Args) -> Result<(Handle, Kind)> {
-    match array_argument(thread, args)? {
-        (array, component) if component.is_primitive() => Ok((array, component.kind())),
+fn primitive_kind_of(thread: &Thread, array: Handle) -> Result<Kind> {
+    match component_of(thread, array)? {
+        component if component.is_primitive() => Ok(component.kind()),
         _ => Err(illegal(thread, "Argument is not an array of primitive type")),
     }
 }
 
-/// The offset of the element that the second argument names.
-fn element_offset(thread: &Thread, args: Args, array: Handle, kind: Kind) -> Result<usize> {
-    match usize::try_from(args.int(1)) {
+fn element_offset(thread: &Thread, array: Handle, index: i32, kind: Kind) -> Result<usize> {
+    match usize::try_from(index) {
         Ok(index) if index < array.length() => Ok(ELEMENTS_OFFSET + index * size_of_kind(kind)),
         _ => Err(thread.throw("java/lang/ArrayIndexOutOfBoundsException", "")),
     }
@@ -66,40 +61,43 @@ fn convert(thread: &Thread, value: Value, from: Kind, to: Kind) -> Result<Value>
     widen(value, from, to).ok_or_else(|| illegal(thread, "argument type mismatch"))
 }
 
-fn get(thread: &Thread, args: Args, wanted: Kind) -> Result<Value> {
-    let (array, kind) = primitive_array_argument(thread, args)?;
-    let value = thread.load(array, element_offset(thread, args, array, kind)?, kind);
-    convert(thread, value, kind, wanted)
+fn length(thread: &Thread, array: Handle) -> Result<i32> {
+    component_of(thread, array).map(|_| array.length() as i32)
 }
 
-fn get_boxed(thread: &Thread, args: Args) -> Result<Value> {
-    let (array, component) = array_argument(thread, args)?;
+fn get<P: Primitive>(thread: &Thread, array: Handle, index: i32) -> Result<P> {
+    let kind = primitive_kind_of(thread, array)?;
+    let value = thread.load(array, element_offset(thread, array, index, kind)?, kind);
+    Ok(P::from_bits(convert(thread, value, kind, P::KIND)?.bits()))
+}
+
+fn get_boxed(thread: &Thread, array: Handle, index: i32) -> Result<Option<Handle>> {
+    let kind = component_of(thread, array)?.kind();
+    let value = thread.load(array, element_offset(thread, array, index, kind)?, kind);
+    boxed(thread, kind, value)
+}
+
+fn set<P: Primitive>(thread: &Thread, array: Handle, index: i32, given: P) -> Result<()> {
+    let kind = primitive_kind_of(thread, array)?;
+    let offset = element_offset(thread, array, index, kind)?;
+    thread.store(array, offset, kind, convert(thread, given.value(), P::KIND, kind)?);
+    Ok(())
+}
+
+fn set_boxed(thread: &Thread, array: Handle, index: i32, object: Option<Handle>) -> Result<()> {
+    let component = component_of(thread, array)?;
     let kind = component.kind();
-    let value = thread.load(array, element_offset(thread, args, array, kind)?, kind);
-    Ok(boxed(thread, kind, value)?.into())
-}
-
-fn set(thread: &Thread, args: Args, given: Kind) -> Result<Value> {
-    let (array, kind) = primitive_array_argument(thread, args)?;
-    let offset = element_offset(thread, args, array, kind)?;
-    thread.store(array, offset, kind, convert(thread, args.value(2, given), given, kind)?);
-    Ok(Value::Void)
-}
-
-fn set_boxed(thread: &Thread, args: Args) -> Result<Value> {
-    let (array, component) = array_argument(thread, args)?;
-    let (kind, object) = (component.kind(), args.object(2));
     let (given, value) = match object {
-        _ if kind == Reference => (Reference, object.into()),
-        Some(object) => unbox(thread, object).unwrap_or((Reference, object.into())),
+        _ if kind == Kind::Reference => (Kind::Reference, object.into()),
+        Some(object) => unbox(thread, object).unwrap_or((Kind::Reference, object.into())),
         None => return Err(illegal(thread, "")),
     };
-    let offset = element_offset(thread, args, array, kind)?;
-    if kind == Reference && object.is_some_and(|object| !Class::of_handle(object).is_subtype_of(component)) {
+    let offset = element_offset(thread, array, index, kind)?;
+    if kind == Kind::Reference && object.is_some_and(|object| !Class::of_handle(object).is_subtype_of(component)) {
         return Err(illegal(thread, "array element type mismatch"));
     }
     thread.store(array, offset, kind, convert(thread, value, given, kind)?);
-    Ok(Value::Void)
+    Ok(())
 }
 
 /// The class that has as many more dimensions than `component` as there are lengths.
@@ -114,16 +112,15 @@ fn array_class(thread: &Thread, component: Class, lengths: &[i32]) -> Result<Cla
     lengths.iter().try_fold(component, |class, _| class.array_class(thread))
 }
 
-fn new_array(thread: &Thread, args: Args) -> Result<Value> {
-    let class = array_class(thread, class_argument(thread, args.object(0))?, &[args.int(1)])?;
-    Ok(thread.new_array(class, args.int(1))?.into())
+fn new_array(thread: &Thread, component: Class, length: i32) -> Result<Handle> {
+    thread.new_array(array_class(thread, component, &[length])?, length)
 }
 
-fn multi_new_array(thread: &Thread, args: Args) -> Result<Value> {
-    let component = class_argument(thread, args.object(0))?;
-    let lengths: Vec<i32> = thread.non_null(args.object(1))?.to_vec();
+fn multi_new_array(thread: &Thread, component: Class, lengths: Handle) -> Result<Handle> {
+    // A copy, since another thread may change the array once it has been checked.
+    let lengths: Vec<i32> = lengths.to_vec();
     if !(1..=MAX_DIMENSIONS).contains(&lengths.len()) {
         return Err(illegal(thread, ""));
     }
-    Ok(thread.new_multi_array(array_class(thread, component, &lengths)?, &lengths)?.into())
+    thread.new_multi_array(array_class(thread, component, &lengths)?, &lengths)
 }

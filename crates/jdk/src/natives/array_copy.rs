@@ -2,7 +2,7 @@
 
 use minijvm_classfile::Kind;
 use minijvm_heap::{ELEMENTS_OFFSET, Handle, copy_references};
-use minijvm_interpreter::{Args, Result, Thread, Thrown, Value};
+use minijvm_interpreter::{Result, Thread, Thrown};
 use minijvm_loader::{Class, size_of_kind};
 
 /// One side of a copy.
@@ -30,27 +30,33 @@ impl Side {
     }
 }
 
-pub(super) fn copy(thread: &Thread, args: Args) -> Result<Value> {
-    let (source, destination) = (thread.non_null(args.object(0))?, thread.non_null(args.object(2))?);
-    let from = Side::new(thread, "source", source, args.int(1))?;
-    let to = Side::new(thread, "destination", destination, args.int(3))?;
+pub(super) fn copy(
+    thread: &Thread,
+    source: Handle,
+    source_start: i32,
+    destination: Handle,
+    destination_start: i32,
+    count: i32,
+) -> Result<()> {
+    let from = Side::new(thread, "source", source, source_start)?;
+    let to = Side::new(thread, "destination", destination, destination_start)?;
     let kind = from.component.kind();
     if kind != to.component.kind() {
         let (from, to) = (from.type_name(), to.type_name());
         return Err(bad_type(thread, format!("type mismatch: can not copy {from}[] into {to}[]")));
     }
-    let count = checked_count([from, to], args.int(4)).map_err(|problem| {
+    let count = checked_count([from, to], count).map_err(|problem| {
         thread.throw("java/lang/ArrayIndexOutOfBoundsException", &format!("arraycopy: {problem}"))
     })?;
 
     if kind == Kind::Reference {
-        return copy_objects(thread, from, to, count).map(Value::from);
+        return copy_objects(thread, from, to, count);
     }
     let size = size_of_kind(kind);
     let address = |side: Side| side.array.raw().address(ELEMENTS_OFFSET + side.start as usize * size);
     // SAFETY: both ranges were checked to be inside arrays of this element size, and no safepoint intervenes.
     unsafe { std::ptr::copy(address(from), address(to), count * size) };
-    Ok(Value::Void)
+    Ok(())
 }
 
 fn checked_count(sides: [Side; 2], count: i32) -> std::result::Result<usize, String> {

@@ -1,13 +1,13 @@
 //! `jdk.internal.misc.CDS`. There is no class data archive, so there is nothing to restore from one.
 
-use super::{Natives, no, nothing};
+use crate::typed_natives::{Natives, natives, no, nothing};
 
-pub(super) const NATIVES: Natives = &[
-    ("isDumpingArchive0", "()Z", no),
-    ("isDumpingClassList0", "()Z", no),
-    ("isSharingEnabled0", "()Z", no),
-    ("needsClassInitBarrier0", "(Ljava/lang/Class;)Z", no),
-    ("getCDSConfigStatus", "()I", |_, _| Ok(0.into())),
-    ("getRandomSeedForDumping", "()J", |_, _| Ok(0_i64.into())),
-    ("initializeFromArchive", "(Ljava/lang/Class;)V", nothing),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "isDumpingArchive0" "()Z" => no,
+    static "isDumpingClassList0" "()Z" => no,
+    static "isSharingEnabled0" "()Z" => no,
+    static "needsClassInitBarrier0" "(Ljava/lang/Class;)Z" => no,
+    static "getCDSConfigStatus" "()I" => || 0_i32,
+    static "getRandomSeedForDumping" "()J" => || 0_i64,
+    static "initializeFromArchive" "(Ljava/lang/Class;)V" => nothing,
+};

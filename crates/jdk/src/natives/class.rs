@@ -1,132 +1,133 @@
 //! `java.lang.Class`: what a class is. `members` has what it declares, and `nesting` where it is declared.
 
 use minijvm_classfile::{Access, ClassFile, Kind};
-use minijvm_interpreter::{Args, Result, Thread, Trigger, Value};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread, Trigger};
 use minijvm_loader::{Class, Loader, errors};
 
-use super::{Natives, constant_pool, members, nesting};
+use super::class_loader::internal_name;
+use super::{constant_pool, members, nesting};
 use crate::fields::fields;
 use crate::jdk;
 use crate::reflection::{
-    class_argument, class_name, is_record, mirror_array, optional_bytes, optional_string, protection_domain,
-    type_annotations,
+    class_name, is_record, mirror_array, optional_bytes, optional_string, protection_domain, type_annotations,
 };
+use crate::typed_natives::{Natives, natives};
 
-pub(super) const NATIVES: Natives =
-    &[
-        ("forName0", "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;", for_name),
-        ("getPrimitiveClass", "(Ljava/lang/String;)Ljava/lang/Class;", primitive_class),
-        ("desiredAssertionStatus0", "(Ljava/lang/Class;)Z", desired_assertion_status),
-        ("initClassName", "()Ljava/lang/String;", |t, a| Ok(class_name(t, this(a))?.into())),
-        ("isArray", "()Z", |_, a| Ok(this(a).is_array().into())),
-        ("isHidden", "()Z", |_, a| Ok(this(a).is_hidden().into())),
-        ("isInterface", "()Z", |_, a| Ok(this(a).is_interface().into())),
-        ("isPrimitive", "()Z", |_, a| Ok(this(a).is_primitive().into())),
-        ("isRecord0", "()Z", |_, a| Ok(is_record(this(a)).into())),
-        ("isInstance", "(Ljava/lang/Object;)Z", |_, a| {
-            Ok(a.object(1).is_some_and(|object| Class::of_handle(object).is_subtype_of(this(a))).into())
-        }),
-        ("isAssignableFrom", "(Ljava/lang/Class;)Z", |t, a| {
-            Ok(class_argument(t, a.object(1))?.is_subtype_of(this(a)).into())
-        }),
-        ("getSuperclass", "()Ljava/lang/Class;", |t, a| {
-            Ok(mirror_of(t, this(a).superclass().filter(|_| !this(a).is_interface())))
-        }),
-        ("getInterfaces0", "()[Ljava/lang/Class;", |t, a| {
-            Ok(mirror_array(t, this(a).interfaces().iter().copied())?.into())
-        }),
-        ("getModifiers", "()I", |_, a| Ok(Value::Int(this(a).modifiers().into()))),
-        ("getClassAccessFlagsRaw0", "()I", |_, a| Ok(raw_access_flags(this(a)))),
-        ("getClassFileVersion0", "()I", class_file_version),
-        ("getGenericSignature0", "()Ljava/lang/String;", |t, a| {
-            Ok(optional_string(t, this(a).file().and_then(ClassFile::signature))?.into())
-        }),
-        ("getRawAnnotations", "()[B", |t, a| {
-            Ok(optional_bytes(t, this(a).file().and_then(|file| file.attribute("RuntimeVisibleAnnotations")))?.into())
-        }),
-        ("getRawTypeAnnotations", "()[B", |t, a| {
-            Ok(type_annotations(t, this(a).file().map(ClassFile::attributes))?.into())
-        }),
-        ("getConstantPool", "()Ljdk/internal/reflect/ConstantPool;", constant_pool::of_class),
-        ("getProtectionDomain0", "()Ljava/security/ProtectionDomain;", |t, a| Ok(protection_domain(t, this(a)).into())),
-        ("getSigners", "()[Ljava/lang/Object;", signers),
-        ("setSigners", "([Ljava/lang/Object;)V", set_signers),
-        ("getDeclaredFields0", "(Z)[Ljava/lang/reflect/Field;", members::fields),
-        ("getDeclaredMethods0", "(Z)[Ljava/lang/reflect/Method;", members::methods),
-        ("getDeclaredConstructors0", "(Z)[Ljava/lang/reflect/Constructor;", members::constructors),
-        ("getRecordComponents0", "()[Ljava/lang/reflect/RecordComponent;", members::record_components),
-        ("getDeclaredClasses0", "()[Ljava/lang/Class;", nesting::declared_classes),
-        ("getDeclaringClass0", "()Ljava/lang/Class;", nesting::declaring_class),
-        ("getEnclosingMethod0", "()[Ljava/lang/Object;", nesting::enclosing_method),
-        ("getSimpleBinaryName0", "()Ljava/lang/String;", nesting::simple_name),
-        ("getNestHost0", "()Ljava/lang/Class;", nesting::nest_host),
-        ("getNestMembers0", "()[Ljava/lang/Class;", nesting::nest_members),
-        ("getPermittedSubclasses0", "()[Ljava/lang/Class;", nesting::permitted_subclasses),
-    ];
+pub(super) const NATIVES: Natives = natives! {
+    static "forName0" "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;" => for_name,
+    static "getPrimitiveClass" "(Ljava/lang/String;)Ljava/lang/Class;" => primitive_class,
+    static "desiredAssertionStatus0" "(Ljava/lang/Class;)Z" => desired_assertion_status,
+    instance "initClassName" "()Ljava/lang/String;" => class_name,
+    instance "isArray" "()Z" => Class::is_array,
+    instance "isHidden" "()Z" => Class::is_hidden,
+    instance "isInterface" "()Z" => Class::is_interface,
+    instance "isPrimitive" "()Z" => Class::is_primitive,
+    instance "isRecord0" "()Z" => is_record,
+    instance "isInstance" "(Ljava/lang/Object;)Z" => is_instance,
+    instance "isAssignableFrom" "(Ljava/lang/Class;)Z" => |this: Class, other: Class| other.is_subtype_of(this),
+    instance "getSuperclass" "()Ljava/lang/Class;" => |this: Class| this.superclass().filter(|_| !this.is_interface()),
+    instance "getInterfaces0" "()[Ljava/lang/Class;" => interfaces,
+    instance "getModifiers" "()I" => |this: Class| i32::from(this.modifiers()),
+    instance "getClassAccessFlagsRaw0" "()I" => raw_access_flags,
+    instance "getClassFileVersion0" "()I" => class_file_version,
+    instance "getGenericSignature0" "()Ljava/lang/String;" => generic_signature,
+    instance "getRawAnnotations" "()[B" => raw_annotations,
+    instance "getRawTypeAnnotations" "()[B" => raw_type_annotations,
+    instance "getConstantPool" "()Ljdk/internal/reflect/ConstantPool;" => constant_pool::of_class,
+    instance "getProtectionDomain0" "()Ljava/security/ProtectionDomain;" => protection_domain,
+    instance "getSigners" "()[Ljava/lang/Object;" => signers,
+    instance "setSigners" "([Ljava/lang/Object;)V" => set_signers,
+    instance "getDeclaredFields0" "(Z)[Ljava/lang/reflect/Field;" => members::fields,
+    instance "getDeclaredMethods0" "(Z)[Ljava/lang/reflect/Method;" => members::methods,
+    instance "getDeclaredConstructors0" "(Z)[Ljava/lang/reflect/Constructor;" => members::constructors,
+    instance "getRecordComponents0" "()[Ljava/lang/reflect/RecordComponent;" => members::record_components,
+    instance "getDeclaredClasses0" "()[Ljava/lang/Class;" => nesting::declared_classes,
+    instance "getDeclaringClass0" "()Ljava/lang/Class;" => nesting::declaring_class,
+    instance "getEnclosingMethod0" "()[Ljava/lang/Object;" => nesting::enclosing_method,
+    instance "getSimpleBinaryName0" "()Ljava/lang/String;" => nesting::simple_name,
+    instance "getNestHost0" "()Ljava/lang/Class;" => nesting::nest_host,
+    instance "getNestMembers0" "()[Ljava/lang/Class;" => nesting::nest_members,
+    instance "getPermittedSubclasses0" "()[Ljava/lang/Class;" => nesting::permitted_subclasses,
+};
 
 fields! {
     "java/lang/Class" { SIGNERS = "vmSigners" }
 }
 
-/// The class that the receiver mirrors.
-pub(super) fn this(args: Args) -> Class {
-    Class::from_mirror(args.this())
-}
-
-pub(super) fn mirror_of(thread: &Thread, class: Option<Class>) -> Value {
-    class.map(|class| class.mirror(thread.mutator())).into()
-}
-
 /// The flags in the class file's header, which know nothing of nesting.
-pub(super) fn raw_access_flags(class: Class) -> Value {
+pub(super) fn raw_access_flags(class: Class) -> i32 {
     let of_primitives = Access::PUBLIC | Access::FINAL | Access::ABSTRACT;
     let other = if class.is_primitive() { of_primitives } else { Access::empty() };
-    Value::Int(class.file().map_or(other, ClassFile::access).bits().into())
+    class.file().map_or(other, ClassFile::access).bits().into()
 }
 
-fn for_name(thread: &Thread, args: Args) -> Result<Value> {
-    let name = thread.string(thread.non_null(args.object(0))?);
+fn for_name(
+    thread: &Thread,
+    given: Handle,
+    initialize: bool,
+    loader: Option<Handle>,
+    _caller: Option<Class>,
+) -> Result<Class> {
+    let name = thread.string(given);
     if name.is_empty() || name.contains('/') {
-        let exception = thread.construct(errors::CLASS_NOT_FOUND, "(Ljava/lang/String;)V", &[args.object(0).into()])?;
+        let exception = thread.construct(errors::CLASS_NOT_FOUND, "(Ljava/lang/String;)V", &[given.into()])?;
         return Err(thread.throw_object(exception));
     }
-    let name = name.replace('.', "/");
-    let class = Loader::of(thread, args.object(2))?.try_load(thread, &name)?;
+    let name = internal_name(&name);
+    let class = Loader::of(thread, loader)?.try_load(thread, &name)?;
     let class = class.ok_or_else(|| thread.throw(errors::CLASS_NOT_FOUND, &name))?;
-    if args.boolean(1) {
+    if initialize {
         thread.initialize(class, Trigger::Reflection)?;
     }
-    Ok(mirror_of(thread, Some(class)))
+    Ok(class)
 }
 
-fn primitive_class(thread: &Thread, args: Args) -> Result<Value> {
-    let name = thread.string(thread.non_null(args.object(0))?);
+fn primitive_class(thread: &Thread, name: String) -> Result<Class> {
     let kind = ["Z", "B", "C", "S", "I", "J", "F", "D", "V"].into_iter().map(Kind::of).find(|kind| kind.name() == name);
     let kind = kind.ok_or_else(|| thread.throw(errors::CLASS_NOT_FOUND, &name))?;
-    Ok(mirror_of(thread, Some(thread.registry().primitive(kind))))
+    Ok(thread.registry().primitive(kind))
 }
 
-fn desired_assertion_status(thread: &Thread, args: Args) -> Result<Value> {
-    let class = class_argument(thread, args.object(0))?;
+fn desired_assertion_status(thread: &Thread, class: Class) -> bool {
     let is_system = class.loader() == thread.registry().boot();
-    Ok((class.file().is_some() && jdk().options.assertions.enabled_for(&class.java_name(), is_system)).into())
+    class.file().is_some() && jdk().options.assertions.enabled_for(&class.java_name(), is_system)
+}
+
+fn is_instance(this: Class, object: Option<Handle>) -> bool {
+    object.is_some_and(|object| Class::of_handle(object).is_subtype_of(this))
+}
+
+fn interfaces(thread: &Thread, this: Class) -> Result<Handle> {
+    mirror_array(thread, this.interfaces().iter().copied())
 }
 
 /// The minor version in the high half, and the major in the low.
-fn class_file_version(_: &Thread, args: Args) -> Result<Value> {
-    let version = this(args).element().file().map(ClassFile::version);
+fn class_file_version(this: Class) -> i32 {
+    let version = this.element().file().map(ClassFile::version);
     let newest = jdk().newest_class_version.into();
-    Ok(Value::Int(version.map_or(newest, |version| i32::from(version.minor) << 16 | i32::from(version.major))))
+    version.map_or(newest, |version| i32::from(version.minor) << 16 | i32::from(version.major))
 }
 
-fn signers(thread: &Thread, args: Args) -> Result<Value> {
-    let copy = SIGNERS.object(thread, args.this()).map(|signers| thread.mutator().clone_object(signers));
-    Ok(copy.transpose().map_err(|_| thread.throw_out_of_memory())?.into())
+fn generic_signature(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+    optional_string(thread, this.file().and_then(ClassFile::signature))
 }
 
-fn set_signers(_: &Thread, args: Args) -> Result<Value> {
-    if this(args).file().is_some() {
-        SIGNERS.set_object(args.this(), args.object(1));
+fn raw_annotations(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+    optional_bytes(thread, this.file().and_then(|file| file.attribute("RuntimeVisibleAnnotations")))
+}
+
+fn raw_type_annotations(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+    type_annotations(thread, this.file().map(ClassFile::attributes))
+}
+
+fn signers(thread: &Thread, mirror: Handle) -> Result<Option<Handle>> {
+    let copy = SIGNERS.object(thread, mirror).map(|signers| thread.mutator().clone_object(signers));
+    copy.transpose().map_err(|_| thread.throw_out_of_memory())
+}
+
+fn set_signers(thread: &Thread, this: Class, signers: Option<Handle>) {
+    if this.file().is_some() {
+        SIGNERS.set_object(this.mirror(thread.mutator()), signers);
     }
-    Ok(Value::Void)
 }

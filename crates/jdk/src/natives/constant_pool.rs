@@ -2,49 +2,35 @@
 //!
 //! The Java object holds the class's mirror, and passes it to each native, followed by an index.
 
-use minijvm_classfile::{Constant, MemberRef, Pool};
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_classfile::{Constant, Kind, MemberRef, Pool};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_loader::{Class, errors};
 
-use super::Natives;
-use super::class::{mirror_of, this};
 use crate::fields::{classes, fields};
-use crate::reflection::{class_argument, field_object, method_object, string_array};
+use crate::reflection::{field_object, method_object, mirrored_class, string_array};
+use crate::typed_natives::{Natives, Primitive, natives};
 
-pub(super) const NATIVES: Natives = &[
-    ("getSize0", "(Ljava/lang/Object;)I", |t, a| Ok(Value::Int(pool_of(t, a)?.1.len() as i32))),
-    ("getTagAt0", "(Ljava/lang/Object;I)B", |t, a| read(t, a, |e| Some(Value::Int(e.constant.map_or(0, tag))))),
-    ("getIntAt0", "(Ljava/lang/Object;I)I", |t, a| read(t, a, |e| e.number().filter(|n| matches!(n, Value::Int(_))))),
-    ("getLongAt0", "(Ljava/lang/Object;I)J", |t, a| read(t, a, |e| e.number().filter(|n| matches!(n, Value::Long(_))))),
-    ("getFloatAt0", "(Ljava/lang/Object;I)F", |t, a| {
-        read(t, a, |e| e.number().filter(|n| matches!(n, Value::Float(_))))
-    }),
-    ("getDoubleAt0", "(Ljava/lang/Object;I)D", |t, a| {
-        read(t, a, |e| e.number().filter(|n| matches!(n, Value::Double(_))))
-    }),
-    ("getUTF8At0", "(Ljava/lang/Object;I)Ljava/lang/String;", |t, a| {
-        Ok(t.new_string_utf16(&read(t, a, |e| e.pool.utf16(e.index))?)?.into())
-    }),
-    ("getStringAt0", "(Ljava/lang/Object;I)Ljava/lang/String;", string_at),
-    ("getClassAt0", "(Ljava/lang/Object;I)Ljava/lang/Class;", |t, a| class_at(t, a, Load::Yes)),
-    ("getClassAtIfLoaded0", "(Ljava/lang/Object;I)Ljava/lang/Class;", |t, a| class_at(t, a, Load::No)),
-    ("getFieldAt0", "(Ljava/lang/Object;I)Ljava/lang/reflect/Field;", |t, a| field_at(t, a, Load::Yes)),
-    ("getFieldAtIfLoaded0", "(Ljava/lang/Object;I)Ljava/lang/reflect/Field;", |t, a| field_at(t, a, Load::No)),
-    ("getMethodAt0", "(Ljava/lang/Object;I)Ljava/lang/reflect/Member;", |t, a| method_at(t, a, Load::Yes)),
-    ("getMethodAtIfLoaded0", "(Ljava/lang/Object;I)Ljava/lang/reflect/Member;", |t, a| method_at(t, a, Load::No)),
-    ("getClassRefIndexAt0", "(Ljava/lang/Object;I)I", |t, a| {
-        read(t, a, |e| Some(Value::Int(e.pool.member(e.index)?.class_index.into())))
-    }),
-    ("getNameAndTypeRefIndexAt0", "(Ljava/lang/Object;I)I", |t, a| read(t, a, Entry::name_and_type_index)),
-    ("getMemberRefInfoAt0", "(Ljava/lang/Object;I)[Ljava/lang/String;", |t, a| {
-        let member = read(t, a, |e| e.pool.member(e.index))?;
-        Ok(string_array(t, [member.class, member.name, member.descriptor])?.into())
-    }),
-    ("getNameAndTypeRefInfoAt0", "(Ljava/lang/Object;I)[Ljava/lang/String;", |t, a| {
-        let (name, descriptor) = read(t, a, |e| e.pool.name_and_type(e.index))?;
-        Ok(string_array(t, [name, descriptor])?.into())
-    }),
-];
+pub(super) const NATIVES: Natives = natives! {
+    instance "getSize0" "(Ljava/lang/Object;)I" => size,
+    instance "getTagAt0" "(Ljava/lang/Object;I)B" => tag_at,
+    instance "getIntAt0" "(Ljava/lang/Object;I)I" => number_at::<i32>,
+    instance "getLongAt0" "(Ljava/lang/Object;I)J" => number_at::<i64>,
+    instance "getFloatAt0" "(Ljava/lang/Object;I)F" => number_at::<f32>,
+    instance "getDoubleAt0" "(Ljava/lang/Object;I)D" => number_at::<f64>,
+    instance "getUTF8At0" "(Ljava/lang/Object;I)Ljava/lang/String;" => utf8_at,
+    instance "getStringAt0" "(Ljava/lang/Object;I)Ljava/lang/String;" => string_at,
+    instance "getClassAt0" "(Ljava/lang/Object;I)Ljava/lang/Class;" => class_at::<LOAD>,
+    instance "getClassAtIfLoaded0" "(Ljava/lang/Object;I)Ljava/lang/Class;" => class_at::<IF_LOADED>,
+    instance "getFieldAt0" "(Ljava/lang/Object;I)Ljava/lang/reflect/Field;" => field_at::<LOAD>,
+    instance "getFieldAtIfLoaded0" "(Ljava/lang/Object;I)Ljava/lang/reflect/Field;" => field_at::<IF_LOADED>,
+    instance "getMethodAt0" "(Ljava/lang/Object;I)Ljava/lang/reflect/Member;" => method_at::<LOAD>,
+    instance "getMethodAtIfLoaded0" "(Ljava/lang/Object;I)Ljava/lang/reflect/Member;" => method_at::<IF_LOADED>,
+    instance "getClassRefIndexAt0" "(Ljava/lang/Object;I)I" => class_index_at,
+    instance "getNameAndTypeRefIndexAt0" "(Ljava/lang/Object;I)I" => name_and_type_index_at,
+    instance "getMemberRefInfoAt0" "(Ljava/lang/Object;I)[Ljava/lang/String;" => member_info_at,
+    instance "getNameAndTypeRefInfoAt0" "(Ljava/lang/Object;I)[Ljava/lang/String;" => name_and_type_info_at,
+};
 
 classes! { CONSTANT_POOL = "jdk/internal/reflect/ConstantPool" }
 
@@ -52,14 +38,18 @@ fields! {
     "jdk/internal/reflect/ConstantPool" { MIRROR = "constantPoolOop" }
 }
 
+// Whether a class that an entry names may be loaded for it.
+const LOAD: bool = true;
+const IF_LOADED: bool = false;
+
 /// `Class.getConstantPool`.
-pub(super) fn of_class(thread: &Thread, args: Args) -> Result<Value> {
-    if this(args).file().is_none() {
-        return Ok(Value::Ref(None));
+pub(super) fn of_class(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+    if this.file().is_none() {
+        return Ok(None);
     }
     let pool = CONSTANT_POOL.allocate(thread)?;
-    MIRROR.set_object(pool, args.this());
-    Ok(pool.into())
+    MIRROR.set_object(pool, this.mirror(thread.mutator()));
+    Ok(Some(pool))
 }
 
 #[derive(Clone, Copy)]
@@ -70,89 +60,124 @@ struct Entry {
     constant: Option<Constant>,
 }
 
-/// Whether a class that an entry names may be loaded for it.
-#[derive(Clone, Copy)]
-enum Load {
-    Yes,
-    No,
-}
-
 impl Entry {
-    fn number(self) -> Option<Value> {
-        match self.constant? {
-            Constant::Integer(value) => Some(value.into()),
-            Constant::Long(value) => Some(value.into()),
-            Constant::Float(value) => Some(value.into()),
-            Constant::Double(value) => Some(value.into()),
-            _ => None,
-        }
+    fn number<P: Primitive>(self) -> Option<P> {
+        let (kind, value): (Kind, Value) = match self.constant? {
+            Constant::Integer(value) => (Kind::Int, value.into()),
+            Constant::Long(value) => (Kind::Long, value.into()),
+            Constant::Float(value) => (Kind::Float, value.into()),
+            Constant::Double(value) => (Kind::Double, value.into()),
+            _ => return None,
+        };
+        (kind == P::KIND).then(|| P::from_bits(value.bits()))
     }
 
-    fn name_and_type_index(self) -> Option<Value> {
-        match self.constant? {
-            Constant::Field { name_and_type, .. }
-            | Constant::Method { name_and_type, .. }
-            | Constant::InterfaceMethod { name_and_type, .. }
-            | Constant::InvokeDynamic { name_and_type, .. } => Some(Value::Int(name_and_type.into())),
-            _ => None,
-        }
+    /// The entry, if it refers to a field or, with `field` false, to a method.
+    fn member(self, field: bool) -> Option<(Entry, MemberRef<'static>)> {
+        let is_field = matches!(self.constant, Some(Constant::Field { .. }));
+        Some((self, self.pool.member(self.index).filter(|_| is_field == field)?))
     }
 
-    fn class_at(self, thread: &Thread, index: u16, load: Load) -> Result<Option<Class>> {
-        match load {
-            Load::Yes => minijvm_linker::resolve_class(thread, self.class, index).map(Some),
-            Load::No => Ok(self.pool.class_name(index).and_then(|name| self.class.loader().find_loaded(name))),
+    fn class_at(self, thread: &Thread, index: u16, may_load: bool) -> Result<Option<Class>> {
+        if may_load {
+            return minijvm_linker::resolve_class(thread, self.class, index).map(Some);
         }
+        Ok(self.pool.class_name(index).and_then(|name| self.class.loader().find_loaded(name)))
     }
 }
 
-fn pool_of(thread: &Thread, args: Args) -> Result<(Class, Pool<'static>)> {
-    let class = class_argument(thread, args.object(1))?;
-    let file = class.file().ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Not a constant pool"))?;
-    Ok((class, file.pool()))
+/// The descriptors call the mirror an `Object`, so its type is checked here.
+fn pool_of(thread: &Thread, mirror: Handle) -> Result<(Class, Pool<'static>)> {
+    let pool = mirrored_class(thread, mirror).and_then(|class| Some((class, class.file()?.pool())));
+    pool.ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Not a constant pool"))
 }
 
-/// What `select` makes of the entry that the arguments name; `None` means that it is of the wrong type.
-fn read<T>(thread: &Thread, args: Args, select: impl FnOnce(Entry) -> Option<T>) -> Result<T> {
-    let (class, pool) = pool_of(thread, args)?;
-    let index = u16::try_from(args.int(2)).ok().filter(|&index| index > 0 && usize::from(index) < pool.len());
+/// What `select` makes of the entry that is at `index`; `None` means that it is of the wrong type.
+fn read<T>(thread: &Thread, mirror: Handle, index: i32, select: impl FnOnce(Entry) -> Option<T>) -> Result<T> {
+    let (class, pool) = pool_of(thread, mirror)?;
+    let index = u16::try_from(index).ok().filter(|&index| index > 0 && usize::from(index) < pool.len());
     let index = index.ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Constant pool index out of bounds"))?;
     select(Entry { class, pool, index, constant: pool.get(index) })
         .ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Wrong type at constant pool index"))
 }
 
-fn string_at(thread: &Thread, args: Args) -> Result<Value> {
-    let entry = read(thread, args, |entry| matches!(entry.constant, Some(Constant::String(_))).then_some(entry))?;
-    thread.constant(entry.class, entry.index)
+fn size(thread: &Thread, _this: Handle, mirror: Handle) -> Result<i32> {
+    pool_of(thread, mirror).map(|(_, pool)| pool.len() as i32)
 }
 
-fn class_at(thread: &Thread, args: Args, load: Load) -> Result<Value> {
-    let entry = read(thread, args, |entry| entry.pool.class_name(entry.index).map(|_| entry))?;
-    Ok(mirror_of(thread, entry.class_at(thread, entry.index, load)?))
+fn tag_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<i8> {
+    read(thread, mirror, index, |entry| Some(entry.constant.map_or(0, tag)))
 }
 
-fn member_at(thread: &Thread, args: Args, load: Load, field: bool) -> Result<Option<(Class, MemberRef<'static>)>> {
-    let (entry, member) = read(thread, args, |entry| {
-        let is_field = matches!(entry.constant, Some(Constant::Field { .. }));
-        Some((entry, entry.pool.member(entry.index).filter(|_| is_field == field)?))
-    })?;
-    Ok(entry.class_at(thread, member.class_index, load)?.map(|class| (class, member)))
+fn number_at<P: Primitive>(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<P> {
+    read(thread, mirror, index, Entry::number)
 }
 
-fn field_at(thread: &Thread, args: Args, load: Load) -> Result<Value> {
-    let Some((class, member)) = member_at(thread, args, load, true)? else { return Ok(Value::Ref(None)) };
+fn utf8_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Handle> {
+    thread.new_string_utf16(&read(thread, mirror, index, |entry| entry.pool.utf16(entry.index))?)
+}
+
+fn string_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Option<Handle>> {
+    let entry =
+        read(thread, mirror, index, |entry| matches!(entry.constant, Some(Constant::String(_))).then_some(entry))?;
+    thread.constant(entry.class, entry.index).map(Value::object)
+}
+
+fn class_at<const MAY_LOAD: bool>(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Option<Class>> {
+    let entry = read(thread, mirror, index, |entry| entry.pool.class_name(entry.index).map(|_| entry))?;
+    entry.class_at(thread, entry.index, MAY_LOAD)
+}
+
+fn field_at<const MAY_LOAD: bool>(
+    thread: &Thread,
+    _this: Handle,
+    mirror: Handle,
+    index: i32,
+) -> Result<Option<Handle>> {
+    let (entry, member) = read(thread, mirror, index, |entry| entry.member(true))?;
+    let Some(class) = entry.class_at(thread, member.class_index, MAY_LOAD)? else { return Ok(None) };
     let missing = || thread.throw("java/lang/RuntimeException", "Unable to look up field in target class");
-    Ok(field_object(thread, class.find_typed_field(member.name, member.descriptor).ok_or_else(missing)?)?.into())
+    field_object(thread, class.find_typed_field(member.name, member.descriptor).ok_or_else(missing)?).map(Some)
 }
 
-fn method_at(thread: &Thread, args: Args, load: Load) -> Result<Value> {
-    let Some((class, member)) = member_at(thread, args, load, false)? else { return Ok(Value::Ref(None)) };
+fn method_at<const MAY_LOAD: bool>(
+    thread: &Thread,
+    _this: Handle,
+    mirror: Handle,
+    index: i32,
+) -> Result<Option<Handle>> {
+    let (entry, member) = read(thread, mirror, index, |entry| entry.member(false))?;
+    let Some(class) = entry.class_at(thread, member.class_index, MAY_LOAD)? else { return Ok(None) };
     let missing = || thread.throw("java/lang/RuntimeException", "Unable to look up method in target class");
-    Ok(method_object(thread, class.declared_method(member.name, member.descriptor).ok_or_else(missing)?)?.into())
+    method_object(thread, class.declared_method(member.name, member.descriptor).ok_or_else(missing)?).map(Some)
+}
+
+fn class_index_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<i32> {
+    read(thread, mirror, index, |entry| Some(entry.pool.member(entry.index)?.class_index.into()))
+}
+
+fn name_and_type_index_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<i32> {
+    read(thread, mirror, index, |entry| match entry.constant? {
+        Constant::Field { name_and_type, .. }
+        | Constant::Method { name_and_type, .. }
+        | Constant::InterfaceMethod { name_and_type, .. }
+        | Constant::InvokeDynamic { name_and_type, .. } => Some(name_and_type.into()),
+        _ => None,
+    })
+}
+
+fn member_info_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Handle> {
+    let member = read(thread, mirror, index, |entry| entry.pool.member(entry.index))?;
+    string_array(thread, [member.class, member.name, member.descriptor])
+}
+
+fn name_and_type_info_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Handle> {
+    let (name, descriptor) = read(thread, mirror, index, |entry| entry.pool.name_and_type(entry.index))?;
+    string_array(thread, [name, descriptor])
 }
 
 /// JVMS table 4.4-B.
-fn tag(constant: Constant) -> i32 {
+fn tag(constant: Constant) -> i8 {
     match constant {
         Constant::Utf8 => 1,
         Constant::Integer(_) => 3,

@@ -8,8 +8,9 @@ use minijvm_classfile::{Access, ClassFile};
 use minijvm_loader::source::Image;
 use minijvm_testkit::{Run, files_under, jdks, workspace};
 
-use super::{bound, unsupported};
+use super::{REGISTRATION, table_of, unsupported};
 use crate::exports::UNUSED;
+use crate::typed_natives::Native;
 
 /// Each `Java_*` function in the JDK's libraries, with the VM entry points that its machine code refers to.
 fn c_functions(home: &Path) -> HashMap<String, Vec<String>> {
@@ -46,6 +47,31 @@ fn natives_of_java_base(home: &Path) -> Vec<[String; 3]> {
     natives
 }
 
+fn row_for(class: &str, name: &str, descriptor: &str) -> Option<&'static Native> {
+    table_of(class)?.iter().chain(REGISTRATION).find(|row| row.name == name && row.descriptor == descriptor)
+}
+
+/// A row with the wrong receiver would never be bound.
+#[test]
+fn every_row_is_static_or_not_as_its_method_is() {
+    for jdk in jdks() {
+        let image = Image::open(jdk.home.join("lib/modules")).unwrap();
+        let mut checked = 0;
+        for class in image.class_names().unwrap().iter().filter(|class| table_of(class).is_some()) {
+            let file = ClassFile::parse_trusted(image.class(class).unwrap().unwrap().1).unwrap();
+            for method in file.methods().iter().filter(|method| method.access.contains(Access::NATIVE)) {
+                let Some(row) = row_for(class, file.member_name(method), file.member_descriptor(method)) else {
+                    continue;
+                };
+                let is_static = method.access.contains(Access::STATIC);
+                assert!(row.suits(class, is_static), "JDK {}: the receiver of {class}.{}", jdk.version, row.name);
+                checked += 1;
+            }
+        }
+        assert!(checked > 250, "JDK {} seems to use only {checked} rows", jdk.version);
+    }
+}
+
 #[test]
 fn every_native_of_java_base_is_bound_or_documented_as_unsupported() {
     let page = std::fs::read_to_string(workspace().join("docs/compatibility.md")).unwrap();
@@ -55,7 +81,7 @@ fn every_native_of_java_base_is_bound_or_documented_as_unsupported() {
         assert!(natives.len() > 600, "JDK {} seems to have only {} natives", jdk.version, natives.len());
         let (mut in_vm, mut in_c, mut refused) = (0, 0, 0);
         for [class, name, descriptor] in &natives {
-            if bound(class, name, descriptor).is_some() {
+            if row_for(class, name, descriptor).is_some() {
                 in_vm += 1;
             } else if let Some(feature) = unsupported::feature_of(class, name) {
                 refused += 1;

@@ -3,17 +3,17 @@
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread};
 
-use super::{Natives, nothing};
 use crate::fields::methods;
 use crate::jdk;
+use crate::typed_natives::{Natives, natives, nothing};
 
 methods! { "java/lang/ref/Finalizer" { REGISTER = "register" "(Ljava/lang/Object;)V" } }
 
-pub(super) const NATIVES: Natives = &[
-    ("isFinalizationEnabled", "()Z", |_, _| Ok((!jdk().options.no_finalization).into())),
+pub(super) const NATIVES: Natives = natives! {
+    static "isFinalizationEnabled" "()Z" => || !jdk().options.no_finalization,
     // It feeds Flight Recorder.
-    ("reportComplete", "(Ljava/lang/Object;)V", nothing),
-];
+    static "reportComplete" "(Ljava/lang/Object;)V" => nothing,
+};
 
 /// Gives `object` a final reference, so that the Finalizer thread runs its `finalize` once it is unreachable.
 pub(crate) fn register(thread: &Thread, object: Handle) -> Result<()> {

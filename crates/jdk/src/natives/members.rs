@@ -1,28 +1,23 @@
 //! The members that a class declares, and the natives of `Executable` and `Field`.
 
 use minijvm_classfile::{Access, ClassFile};
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread};
+use minijvm_loader::Class;
 
-use super::Natives;
-use super::class::this;
 use crate::fields::{JdkClass, classes};
 use crate::reflection::{
     array_of, field_object, field_of, method_object, method_of, parameter_objects, record_component_object,
     type_annotations,
 };
+use crate::typed_natives::{Natives, natives};
 
-pub(super) const EXECUTABLE: Natives = &[
-    ("getParameters0", "()[Ljava/lang/reflect/Parameter;", |t, a| Ok(parameter_objects(t, a.this())?.into())),
-    ("getTypeAnnotationBytes0", "()[B", |t, a| {
-        let method = method_of(t, a.this())?;
-        Ok(type_annotations(t, Some(method.file().member_attributes(method.member())))?.into())
-    }),
-];
+pub(super) const EXECUTABLE: Natives = natives! {
+    instance "getParameters0" "()[Ljava/lang/reflect/Parameter;" => parameter_objects,
+    instance "getTypeAnnotationBytes0" "()[B" => method_type_annotations,
+};
 
-pub(super) const FIELD: Natives = &[("getTypeAnnotationBytes0", "()[B", |t, a| {
-    let field = field_of(t, a.this())?;
-    Ok(type_annotations(t, field.class().file().map(|file| file.member_attributes(field.member())))?.into())
-})];
+pub(super) const FIELD: Natives = natives! { instance "getTypeAnnotationBytes0" "()[B" => field_type_annotations };
 
 classes! {
     FIELD_CLASS = "java/lang/reflect/Field",
@@ -31,37 +26,52 @@ classes! {
     COMPONENT_CLASS = "java/lang/reflect/RecordComponent",
 }
 
+fn method_type_annotations(thread: &Thread, this: Handle) -> Result<Option<Handle>> {
+    let method = method_of(thread, this)?;
+    type_annotations(thread, Some(method.file().member_attributes(method.member())))
+}
+
+fn field_type_annotations(thread: &Thread, this: Handle) -> Result<Option<Handle>> {
+    let field = field_of(thread, this)?;
+    type_annotations(thread, field.class().file().map(|file| file.member_attributes(field.member())))
+}
+
 /// Links the class, as HotSpot does before it shows members, and gives the flags that the caller asked for.
-fn required_access(thread: &Thread, args: Args) -> Result<Access> {
-    if this(args).file().is_some() {
-        minijvm_linker::link(thread, this(args))?;
+fn required_access(thread: &Thread, class: Class, public_only: bool) -> Result<Access> {
+    if class.file().is_some() {
+        minijvm_linker::link(thread, class)?;
     }
-    Ok(if args.boolean(1) { Access::PUBLIC } else { Access::empty() })
+    Ok(if public_only { Access::PUBLIC } else { Access::empty() })
 }
 
-pub(super) fn fields(thread: &Thread, args: Args) -> Result<Value> {
-    let required = required_access(thread, args)?;
-    let fields = this(args).fields().filter(|field| field.access().contains(required));
-    Ok(array_of(thread, FIELD_CLASS.get(thread)?, fields, |field| field_object(thread, field))?.into())
+pub(super) fn fields(thread: &Thread, this: Class, public_only: bool) -> Result<Handle> {
+    let required = required_access(thread, this, public_only)?;
+    let fields = this.fields().filter(|field| field.access().contains(required));
+    array_of(thread, FIELD_CLASS.get(thread)?, fields, |field| field_object(thread, field))
 }
 
-pub(super) fn methods(thread: &Thread, args: Args) -> Result<Value> {
-    executables(thread, args, &METHOD_CLASS, |name| !name.starts_with('<'))
+pub(super) fn methods(thread: &Thread, this: Class, public_only: bool) -> Result<Handle> {
+    executables(thread, this, public_only, &METHOD_CLASS, |name| !name.starts_with('<'))
 }
 
-pub(super) fn constructors(thread: &Thread, args: Args) -> Result<Value> {
-    executables(thread, args, &CONSTRUCTOR_CLASS, |name| name == "<init>")
+pub(super) fn constructors(thread: &Thread, this: Class, public_only: bool) -> Result<Handle> {
+    executables(thread, this, public_only, &CONSTRUCTOR_CLASS, |name| name == "<init>")
 }
 
-fn executables(thread: &Thread, args: Args, element: &JdkClass, wanted: fn(&str) -> bool) -> Result<Value> {
-    let required = required_access(thread, args)?;
-    let methods = this(args).methods().filter(|method| method.access().contains(required) && wanted(method.name()));
-    Ok(array_of(thread, element.get(thread)?, methods, |method| method_object(thread, method))?.into())
+fn executables(
+    thread: &Thread,
+    class: Class,
+    public_only: bool,
+    element: &JdkClass,
+    wanted: fn(&str) -> bool,
+) -> Result<Handle> {
+    let required = required_access(thread, class, public_only)?;
+    let methods = class.methods().filter(|method| method.access().contains(required) && wanted(method.name()));
+    array_of(thread, element.get(thread)?, methods, |method| method_object(thread, method))
 }
 
-pub(super) fn record_components(thread: &Thread, args: Args) -> Result<Value> {
-    let class = this(args);
-    let Some(components) = class.file().and_then(ClassFile::record_components) else { return Ok(Value::Ref(None)) };
-    let make = |component| record_component_object(thread, class, component);
-    Ok(array_of(thread, COMPONENT_CLASS.get(thread)?, components, make)?.into())
+pub(super) fn record_components(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+    let Some(components) = this.file().and_then(ClassFile::record_components) else { return Ok(None) };
+    let make = |component| record_component_object(thread, this, component);
+    array_of(thread, COMPONENT_CLASS.get(thread)?, components, make).map(Some)
 }

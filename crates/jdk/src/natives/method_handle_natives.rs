@@ -1,87 +1,88 @@
 //! `java.lang.invoke.MethodHandleNatives`
 
 use minijvm_classfile::Kind;
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::{Class, errors};
 
-use super::{Natives, nothing};
+use crate::boxing::boxed;
 use crate::fields::fields;
 use crate::invoke::member_name::{self, Member};
-use crate::{boxing, reflection, throwables};
+use crate::reflection::{OBJECT, field_of, method_of};
+use crate::throwables;
+use crate::typed_natives::{Natives, Rest, natives, nothing};
 
 fields! { "java/lang/invoke/CallSite" { CALL_SITE_TARGET = "target" } }
 
 const SET_TARGET: &str = "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V";
 
-pub(super) const NATIVES: Natives = &[
-    ("init", "(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)V", init),
-    ("expand", "(Ljava/lang/invoke/MemberName;)V", expand),
-    ("resolve", "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)Ljava/lang/invoke/MemberName;", resolve),
-    ("objectFieldOffset", "(Ljava/lang/invoke/MemberName;)J", field_offset),
-    ("staticFieldOffset", "(Ljava/lang/invoke/MemberName;)J", field_offset),
-    ("staticFieldBase", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;", static_field_base),
-    ("getMemberVMInfo", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;", member_info),
-    ("setCallSiteTargetNormal", SET_TARGET, set_call_site_target),
-    ("setCallSiteTargetVolatile", SET_TARGET, set_call_site_target),
+pub(super) const NATIVES: Natives = natives! {
+    static "init" "(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)V" => init,
+    static "expand" "(Ljava/lang/invoke/MemberName;)V" => member_name::expand,
+    static "resolve" "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)Ljava/lang/invoke/MemberName;" => resolve,
+    static "objectFieldOffset" "(Ljava/lang/invoke/MemberName;)J" => field_offset,
+    static "staticFieldOffset" "(Ljava/lang/invoke/MemberName;)J" => field_offset,
+    static "staticFieldBase" "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;" => static_field_base,
+    static "getMemberVMInfo" "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;" => member_info,
+    static "setCallSiteTargetNormal" SET_TARGET => set_call_site_target,
+    static "setCallSiteTargetVolatile" SET_TARGET => set_call_site_target,
     // No compiled code depends on a call site's target.
-    ("clearCallSiteContext", "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", nothing),
+    static "clearCallSiteContext" "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V" => nothing,
     // With system assertions on, the JDK compares the constants that the VM lists with its own. This lists none.
-    ("getNamedCon", "(I[Ljava/lang/Object;)I", |_, _| Ok(0.into())),
-];
+    static "getNamedCon" "(I[Ljava/lang/Object;)I" => |_: Rest| 0_i32,
+};
 
 /// Makes a `MemberName` stand for a reflected field, method or constructor.
-fn init(thread: &Thread, args: Args) -> Result<Value> {
-    let (name, reflected) = (thread.non_null(args.object(0))?, thread.non_null(args.object(1))?);
+fn init(thread: &Thread, name: Handle, reflected: Handle) -> Result<()> {
     if Class::of_handle(reflected).name() == "java/lang/reflect/Field" {
-        member_name::set_field(thread, name, reflection::field_of(thread, reflected)?, false);
-        return Ok(Value::Void);
+        member_name::set_field(thread, name, field_of(thread, reflected)?, false);
+        return Ok(());
     }
-    let method = reflection::method_of(thread, reflected)?;
+    let method = method_of(thread, reflected)?;
     if !method.is_signature_polymorphic() {
         minijvm_linker::link(thread, method.class())?;
         member_name::describe_method(thread, name, method);
     }
-    Ok(Value::Void)
+    Ok(())
 }
 
-fn expand(thread: &Thread, args: Args) -> Result<Value> {
-    member_name::expand(thread, thread.non_null(args.object(0))?).map(Value::from)
-}
-
-fn resolve(thread: &Thread, args: Args) -> Result<Value> {
-    let (name, is_speculative) = (thread.non_null(args.object(0))?, args.boolean(3));
-    match member_name::resolve(thread, name, args.object(1).map(Class::from_mirror)) {
+fn resolve(
+    thread: &Thread,
+    name: Handle,
+    caller: Option<Class>,
+    _lookup_mode: i32,
+    is_speculative: bool,
+) -> Result<Option<Handle>> {
+    match member_name::resolve(thread, name, caller) {
         Err(_) if is_speculative && throwables::is_pending(thread, errors::LINKAGE) => {
             thread.take_exception();
-            Ok(Value::Ref(None))
+            Ok(None)
         }
-        outcome => outcome.map(|()| name.into()),
+        outcome => outcome.map(|()| Some(name)),
     }
 }
 
-fn field_offset(thread: &Thread, args: Args) -> Result<Value> {
-    Ok(Value::Long(member_name::field(thread, thread.non_null(args.object(0))?)?.offset() as i64))
+fn field_offset(thread: &Thread, name: Handle) -> Result<i64> {
+    Ok(member_name::field(thread, name)?.offset() as i64)
 }
 
-fn static_field_base(thread: &Thread, args: Args) -> Result<Value> {
-    Ok(member_name::field(thread, thread.non_null(args.object(0))?)?.class().mirror(thread.mutator()).into())
+fn static_field_base(thread: &Thread, name: Handle) -> Result<Handle> {
+    Ok(member_name::field(thread, name)?.class().mirror(thread.mutator()))
 }
 
 /// For the JDK's assertions: a field's offset and class, or a method's index and name. The index is negative
 /// unless the method dispatches.
-fn member_info(thread: &Thread, args: Args) -> Result<Value> {
-    let name = thread.non_null(args.object(0))?;
+fn member_info(thread: &Thread, name: Handle) -> Result<Handle> {
     let (index, holder) = match member_name::target(name) {
         Some(Member::Field(field)) => (field.offset() as i64, member_name::CLASS.object(thread, name)),
         Some(Member::Method(method)) if member_name::dispatches(name) => (method.slot() as i64, Some(name)),
         _ => (-1, Some(name)),
     };
-    let index = boxing::boxed(thread, Kind::Long, index.into())?;
-    thread.new_object_array(reflection::OBJECT.get(thread)?, &[index, holder]).map(Value::from)
+    let index = boxed(thread, Kind::Long, index.into())?;
+    thread.new_object_array(OBJECT.get(thread)?, &[index, holder])
 }
 
-fn set_call_site_target(thread: &Thread, args: Args) -> Result<Value> {
-    let site = thread.non_null(args.object(0))?;
-    site.raw().swap_ref(CALL_SITE_TARGET.offset(), args.object(1).map(|target| target.raw()));
-    Ok(Value::Void)
+fn set_call_site_target(site: Handle, target: Option<Handle>) {
+    let offset = CALL_SITE_TARGET.offset();
+    site.raw().swap_ref(offset, target.map(Handle::raw));
 }

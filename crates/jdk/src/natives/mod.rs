@@ -2,6 +2,7 @@
 //!
 //! Each module's table covers every supported JDK, so an entry whose method a version lacks is never asked for.
 //! A native method that is in no table is found through JNI, in the JDK's own libraries or the program's.
+//! `typed_natives` says how a table and its functions are written.
 
 mod access_controller;
 mod array;
@@ -41,11 +42,13 @@ mod unsupported;
 mod virtual_thread;
 mod vm;
 
-use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
+use minijvm_interpreter::NativeFn;
 use minijvm_loader::Method;
 
-/// Name, descriptor and implementation of each native method of a class.
-type Natives = &'static [(&'static str, &'static str, NativeFn)];
+use crate::typed_natives::{self, Natives, natives, nothing};
+
+/// The JDK's C code for it would bind the class's other natives to HotSpot's entry points.
+const REGISTRATION: Natives = natives! { static "registerNatives" "()V" => nothing };
 
 /// The VM's implementation of `method`, if it has one.
 pub(crate) fn find(method: Method) -> Option<NativeFn> {
@@ -53,13 +56,13 @@ pub(crate) fn find(method: Method) -> Option<NativeFn> {
     if !class.is_trusted() {
         return None;
     }
-    bound(class.name(), method.name(), method.descriptor()).or_else(|| unsupported::find(class.name(), method.name()))
-}
-
-fn bound(class: &str, name: &str, descriptor: &str) -> Option<NativeFn> {
-    let entry = table_of(class)?.iter().find(|entry| entry.0 == name && entry.1 == descriptor);
-    // `registerNatives` would bind the class's other natives to HotSpot's entry points.
-    entry.map(|entry| entry.2).or((name == "registerNatives").then_some(nothing))
+    let (table, feature) = (table_of(class.name()), unsupported::feature_of(class.name(), method.name()));
+    if table.is_none() && feature.is_none() {
+        return None;
+    }
+    // The class of an unsupported feature may still initialize: the error belongs to the feature's use.
+    let bound = table.into_iter().chain([REGISTRATION]).find_map(|table| typed_natives::find(table, method));
+    bound.or(feature.and(Some(unsupported::refuse)))
 }
 
 fn table_of(class: &str) -> Option<Natives> {
@@ -86,8 +89,8 @@ fn table_of(class: &str) -> Option<Natives> {
         "java/security/AccessController" | "java/lang/SecurityManager" => access_controller::NATIVES,
         "jdk/internal/foreign/abi/NativeEntryPoint"
         | "jdk/internal/foreign/abi/UpcallLinker"
-        | "jdk/internal/foreign/abi/UpcallStubs"
-        | "jdk/internal/vm/ForeignLinkerSupport" => foreign_linker::NATIVES,
+        | "jdk/internal/foreign/abi/UpcallStubs" => foreign_linker::STUBS,
+        "jdk/internal/vm/ForeignLinkerSupport" => foreign_linker::SUPPORT,
         "jdk/internal/jimage/NativeImageBuffer" => native_image_buffer::NATIVES,
         "jdk/internal/loader/BootLoader" => boot_loader::NATIVES,
         "jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive" => cds::NATIVES,
@@ -109,21 +112,4 @@ fn table_of(class: &str) -> Option<Natives> {
         | "jdk/internal/vm/vector/VectorSupport" => platform::NATIVES,
         _ => return management::natives_of(class),
     })
-}
-
-/// For a native that only tells the VM of something that it has no use for.
-fn nothing(_: &Thread, _: Args) -> Result<Value> {
-    Ok(Value::Void)
-}
-
-fn yes(_: &Thread, _: Args) -> Result<Value> {
-    Ok(true.into())
-}
-
-fn no(_: &Thread, _: Args) -> Result<Value> {
-    Ok(false.into())
-}
-
-fn null(_: &Thread, _: Args) -> Result<Value> {
-    Ok(Value::Ref(None))
 }

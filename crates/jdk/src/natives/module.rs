@@ -1,65 +1,81 @@
 //! `java.lang.Module`: the module system tells the VM what it needs for access checks.
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Args, Result, Thread, Thrown, Value};
-use minijvm_loader::{Audience, Loader, Module, ModuleDescription, ModuleError, errors};
+use minijvm_interpreter::{Result, Thread, Thrown};
+use minijvm_loader::{Audience, Class, Loader, Module, ModuleDescription, ModuleError, errors};
 
-use super::Natives;
 use super::class_loader::internal_name;
 use crate::fields::fields;
+use crate::reflection::STRING;
+use crate::typed_natives::{Natives, natives};
 
-pub(super) const NATIVES: Natives = &[
-    ("defineModule0", "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V", define),
-    ("addReads0", "(Ljava/lang/Module;Ljava/lang/Module;)V", add_reads),
-    ("addExports0", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V", |thread, args| {
-        export(thread, args, Audience::Module(module_of(thread, args.object(2))?))
-    }),
-    ("addExportsToAll0", "(Ljava/lang/Module;Ljava/lang/String;)V", |thread, args| {
-        export(thread, args, Audience::Everyone)
-    }),
-    ("addExportsToAllUnnamed0", "(Ljava/lang/Module;Ljava/lang/String;)V", |thread, args| {
-        export(thread, args, Audience::AllUnnamed)
-    }),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "defineModule0" "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V" => define,
+    static "addReads0" "(Ljava/lang/Module;Ljava/lang/Module;)V" => add_reads,
+    static "addExports0" "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V" => export_to_module,
+    static "addExportsToAll0" "(Ljava/lang/Module;Ljava/lang/String;)V" => export_to_everyone,
+    static "addExportsToAllUnnamed0" "(Ljava/lang/Module;Ljava/lang/String;)V" => export_to_unnamed,
+};
 
 fields! { "java/lang/Module" { NAME = "name", LOADER = "loader", VM_MODULE = "vmModule" } }
 
 /// An object that was never defined to the VM is its loader's unnamed module.
-fn module_of(thread: &Thread, object: Option<Handle>) -> Result<Module> {
-    let object = thread.non_null(object)?;
-    match VM_MODULE.get::<u64>(object) {
+fn module_of(thread: &Thread, object: Handle) -> Result<Module> {
+    match VM_MODULE.get_acquire::<u64>(object) {
         0 => Ok(Loader::of(thread, LOADER.object(thread, object))?.unnamed_module()),
         // SAFETY: only `define` writes the field, and the object keeps the module's loader alive.
         bits => Ok(unsafe { Module::from_bits(bits) }),
     }
 }
 
-fn define(thread: &Thread, args: Args) -> Result<Value> {
-    let object = thread.non_null(args.object(0))?;
+fn define(
+    thread: &Thread,
+    object: Handle,
+    is_open: bool,
+    version: Option<String>,
+    location: Option<String>,
+    packages: Option<Handle>,
+) -> Result<()> {
     let name = thread.string(thread.non_null(NAME.object(thread, object))?);
     let loader = Loader::of(thread, LOADER.object(thread, object))?;
-    let text = |index| args.object(index).map(|text| thread.string(text));
-    let description = ModuleDescription { is_open: args.boolean(1), version: text(2), location: text(3) };
-    let names = args
-        .object(4)
+    let description = ModuleDescription { is_open, version, location };
+    let names = packages
         .into_iter()
         .flat_map(|array| (0..array.length()).filter_map(move |index| array.element(thread.mutator(), index)));
-    let packages = names.map(|package| internal_name(thread, package)).collect();
+    let packages = names.map(|package| package_name(thread, package)).collect::<Result<_>>()?;
     let module = loader.define_module(thread, object, &name, description, packages).map_err(|e| refuse(thread, e))?;
-    VM_MODULE.set(object, module.bits());
-    Ok(Value::Void)
+    VM_MODULE.set_release(object, module.bits());
+    Ok(())
 }
 
-fn add_reads(thread: &Thread, args: Args) -> Result<Value> {
-    let other = args.object(1).map(|other| module_of(thread, Some(other))).transpose()?;
-    module_of(thread, args.object(0))?.add_reads(other);
-    Ok(Value::Void)
+/// The names come in an `Object[]`, which could hold anything.
+fn package_name(thread: &Thread, package: Handle) -> Result<String> {
+    if Class::of_handle(package) != STRING.get(thread)? {
+        return Err(thread.throw(errors::ILLEGAL_ARGUMENT, "Bad package name"));
+    }
+    Ok(internal_name(&thread.string(package)))
 }
 
-fn export(thread: &Thread, args: Args, audience: Audience) -> Result<Value> {
-    let package = internal_name(thread, thread.non_null(args.object(1))?);
-    module_of(thread, args.object(0))?.add_export(&package, audience).map_err(|error| refuse(thread, error))?;
-    Ok(Value::Void)
+fn add_reads(thread: &Thread, from: Handle, to: Option<Handle>) -> Result<()> {
+    let to = to.map(|to| module_of(thread, to)).transpose()?;
+    module_of(thread, from)?.add_reads(to);
+    Ok(())
+}
+
+fn export_to_module(thread: &Thread, from: Handle, package: String, to: Handle) -> Result<()> {
+    export(thread, from, &package, Audience::Module(module_of(thread, to)?))
+}
+
+fn export_to_everyone(thread: &Thread, from: Handle, package: String) -> Result<()> {
+    export(thread, from, &package, Audience::Everyone)
+}
+
+fn export_to_unnamed(thread: &Thread, from: Handle, package: String) -> Result<()> {
+    export(thread, from, &package, Audience::AllUnnamed)
+}
+
+fn export(thread: &Thread, from: Handle, package: &str, audience: Audience) -> Result<()> {
+    module_of(thread, from)?.add_export(&internal_name(package), audience).map_err(|error| refuse(thread, error))
 }
 
 /// `ModuleLayer` turns an `IllegalStateException` into a `LayerInstantiationException`.

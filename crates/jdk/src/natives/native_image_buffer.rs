@@ -2,19 +2,22 @@
 
 use std::path::Path;
 
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread};
 
-use super::Natives;
 use crate::direct_buffers;
+use crate::typed_natives::{Natives, natives};
 
-pub(super) const NATIVES: Natives = &[("getNativeMap", "(Ljava/lang/String;)Ljava/nio/ByteBuffer;", native_map)];
+pub(super) const NATIVES: Natives = natives! {
+    static "getNativeMap" "(Ljava/lang/String;)Ljava/nio/ByteBuffer;" => native_map,
+};
 
 /// For any other image it gives null, and the JDK maps the file itself.
-fn native_map(thread: &Thread, args: Args) -> Result<Value> {
+fn native_map(thread: &Thread, path: String) -> Result<Option<Handle>> {
     let image = &thread.registry().config().image;
-    if Path::new(&thread.string(thread.non_null(args.object(0))?)) != image.path() {
-        return Ok(Value::Ref(None));
+    if Path::new(&path) != image.path() {
+        return Ok(None);
     }
     let bytes = image.bytes();
-    direct_buffers::new(thread, bytes.as_ptr() as usize, bytes.len() as i64).map(Value::from)
+    direct_buffers::new(thread, bytes.as_ptr() as usize, bytes.len() as i64).map(Some)
 }

@@ -1,11 +1,11 @@
 //! The natives of `Class` that relate it to others by attribute: inner classes, nests and sealing.
 
 use minijvm_classfile::{ClassFile, InnerClass};
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread};
 use minijvm_linker::resolve_class;
 use minijvm_loader::{Class, errors};
 
-use super::class::{mirror_of, this};
 use crate::reflection::{OBJECT, mirror_array, optional_string};
 use crate::throwables;
 
@@ -42,62 +42,57 @@ fn check_agreement(thread: &Thread, outer: Class, inner: Class, is_member: bool)
     Err(thread.throw(errors::INCOMPATIBLE_CHANGE, &message))
 }
 
-pub(super) fn declared_classes(thread: &Thread, args: Args) -> Result<Value> {
-    let class = this(args);
+pub(super) fn declared_classes(thread: &Thread, class: Class) -> Result<Handle> {
     let mut members = Vec::new();
     for entry in inner_classes(class) {
         if entry.outer.map_or(Ok(false), |outer| refers_to(thread, class, outer, class))? {
             members.push(resolve_class(thread, class, entry.inner)?);
         }
     }
-    Ok(mirror_array(thread, members)?.into())
+    mirror_array(thread, members)
 }
 
-pub(super) fn declaring_class(thread: &Thread, args: Args) -> Result<Value> {
-    let class = this(args);
-    let Some(entry) = entry_for(thread, class, class)? else { return Ok(Value::Ref(None)) };
+pub(super) fn declaring_class(thread: &Thread, class: Class) -> Result<Option<Class>> {
+    let Some(entry) = entry_for(thread, class, class)? else { return Ok(None) };
     let enclosing = entry.outer.or_else(|| Some(class.file()?.enclosing_method()?.class));
     let Some(outer) = enclosing.map(|index| resolve_class(thread, class, index)).transpose()? else {
-        return Ok(Value::Ref(None));
+        return Ok(None);
     };
     check_agreement(thread, outer, class, entry.outer.is_some())?;
-    Ok(mirror_of(thread, entry.outer.and(Some(outer))))
+    Ok(entry.outer.and(Some(outer)))
 }
 
-pub(super) fn simple_name(thread: &Thread, args: Args) -> Result<Value> {
-    let entry = entry_for(thread, this(args), this(args))?;
-    Ok(optional_string(thread, entry.and_then(|entry| entry.name))?.into())
+pub(super) fn simple_name(thread: &Thread, class: Class) -> Result<Option<Handle>> {
+    optional_string(thread, entry_for(thread, class, class)?.and_then(|entry| entry.name))
 }
 
 /// The enclosing class, and the enclosing method's name and descriptor.
-pub(super) fn enclosing_method(thread: &Thread, args: Args) -> Result<Value> {
-    let class = this(args);
-    let Some(enclosing) = class.file().and_then(ClassFile::enclosing_method) else { return Ok(Value::Ref(None)) };
+pub(super) fn enclosing_method(thread: &Thread, class: Class) -> Result<Option<Handle>> {
+    let Some(enclosing) = class.file().and_then(ClassFile::enclosing_method) else { return Ok(None) };
     let outer = resolve_class(thread, class, enclosing.class)?.mirror(thread.mutator());
     let (name, descriptor) = enclosing.method.unzip();
     let parts = [Some(outer), optional_string(thread, name)?, optional_string(thread, descriptor)?];
-    Ok(thread.new_object_array(OBJECT.get(thread)?, &parts)?.into())
+    thread.new_object_array(OBJECT.get(thread)?, &parts).map(Some)
 }
 
-pub(super) fn nest_host(thread: &Thread, args: Args) -> Result<Value> {
-    Ok(mirror_of(thread, Some(minijvm_linker::nest_host(thread, this(args))?)))
+pub(super) fn nest_host(thread: &Thread, class: Class) -> Result<Class> {
+    minijvm_linker::nest_host(thread, class)
 }
 
-pub(super) fn nest_members(thread: &Thread, args: Args) -> Result<Value> {
-    let host = minijvm_linker::nest_host(thread, this(args))?;
+pub(super) fn nest_members(thread: &Thread, class: Class) -> Result<Handle> {
+    let host = minijvm_linker::nest_host(thread, class)?;
     let mut members = vec![host];
     for member in resolvable(thread, host, host.file().into_iter().flat_map(ClassFile::nest_members))? {
         if minijvm_linker::nest_host(thread, member)? == host {
             members.push(member);
         }
     }
-    Ok(mirror_array(thread, members)?.into())
+    mirror_array(thread, members)
 }
 
-pub(super) fn permitted_subclasses(thread: &Thread, args: Args) -> Result<Value> {
-    let class = this(args);
-    let Some(permitted) = class.file().and_then(ClassFile::permitted_subclasses) else { return Ok(Value::Ref(None)) };
-    Ok(mirror_array(thread, resolvable(thread, class, permitted)?)?.into())
+pub(super) fn permitted_subclasses(thread: &Thread, class: Class) -> Result<Option<Handle>> {
+    let Some(permitted) = class.file().and_then(ClassFile::permitted_subclasses) else { return Ok(None) };
+    mirror_array(thread, resolvable(thread, class, permitted)?).map(Some)
 }
 
 /// The classes at these pool indexes, less those that cannot be resolved.

@@ -1,28 +1,50 @@
 //! `jdk.internal.perf.Perf`. Counters work, but only inside the process: `jps` and `jstat` cannot see them.
 
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_classfile::Kind;
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread, Value};
 
-use super::{Natives, nothing, system};
+use super::system;
 use crate::fields::methods;
+use crate::typed_natives::{Natives, Rest, natives, nothing};
 
-pub(super) const NATIVES: Natives = &[
-    ("createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", |t, a| buffer(t, &a.long(4).to_ne_bytes())),
-    ("createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", byte_array),
-    ("detach", "(Ljava/nio/ByteBuffer;)V", nothing),
-    ("highResCounter", "()J", |_, _| Ok(system::nano_time().into())),
-    ("highResFrequency", "()J", |_, _| Ok(Value::Long(1_000_000_000))),
-];
+pub(super) const NATIVES: Natives = natives! {
+    instance "createLong" "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;" => create_long,
+    instance "createByteArray" "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;" => create_byte_array,
+    instance "detach" "(Ljava/nio/ByteBuffer;)V" => nothing,
+    instance "highResCounter" "()J" => |_: Rest| system::nano_time(),
+    instance "highResFrequency" "()J" => |_: Rest| 1_000_000_000_i64,
+};
 
 methods! {
     "java/nio/ByteBuffer" { WRAP = "wrap" "([B)Ljava/nio/ByteBuffer;" }
 }
 
-fn buffer(thread: &Thread, bytes: &[u8]) -> Result<Value> {
-    WRAP.call(thread, &[thread.new_primitive_array(minijvm_classfile::Kind::Byte, bytes)?.into()])
+fn buffer(thread: &Thread, bytes: &[u8]) -> Result<Option<Handle>> {
+    WRAP.call(thread, &[thread.new_primitive_array(Kind::Byte, bytes)?.into()]).map(Value::object)
 }
 
-fn byte_array(thread: &Thread, args: Args) -> Result<Value> {
-    let mut bytes: Vec<u8> = thread.non_null(args.object(4))?.to_vec();
-    bytes.resize(args.int(5).max(0) as usize, 0);
+fn create_long(
+    thread: &Thread,
+    _this: Handle,
+    _name: Option<Handle>,
+    _variability: i32,
+    _units: i32,
+    value: i64,
+) -> Result<Option<Handle>> {
+    buffer(thread, &value.to_ne_bytes())
+}
+
+fn create_byte_array(
+    thread: &Thread,
+    _this: Handle,
+    _name: Option<Handle>,
+    _variability: i32,
+    _units: i32,
+    value: Handle,
+    length: i32,
+) -> Result<Option<Handle>> {
+    let mut bytes: Vec<u8> = value.to_vec();
+    bytes.resize(length.max(0) as usize, 0);
     buffer(thread, &bytes)
 }

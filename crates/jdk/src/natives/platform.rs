@@ -2,21 +2,23 @@
 
 use std::path::Path;
 
-use super::{Natives, yes};
 use crate::jdk;
+use crate::typed_natives::{Natives, Rest, natives, yes};
 
-pub(super) const NATIVES: Natives = &[
+pub(super) const NATIVES: Natives = natives! {
     // AtomicLong
-    ("VMSupportsCS8", "()Z", yes),
+    static "VMSupportsCS8" "()Z" => yes,
     // PreviewFeatures
-    ("isPreviewEnabled", "()Z", |_, _| Ok(jdk().options.enable_preview.into())),
+    static "isPreviewEnabled" "()Z" => || jdk().options.enable_preview,
     // CgroupMetrics
-    ("isUseContainerSupport", "()Z", yes),
-    ("isContainerized0", "()Z", |_, _| {
-        Ok(["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists()).into())
-    }),
+    static "isUseContainerSupport" "()Z" => yes,
+    static "isContainerized0" "()Z" => is_containerized,
     // VectorSupport: with no vector registers, the Vector API runs its scalar code.
-    ("registerNatives", "()I", |_, _| Ok(0.into())),
-    ("getMaxLaneCount", "(Ljava/lang/Class;)I", |_, _| Ok((-1).into())),
-    ("getCPUFeatures", "()Ljava/lang/String;", |t, _| Ok(t.new_string("")?.into())),
-];
+    static "registerNatives" "()I" => || 0_i32,
+    static "getMaxLaneCount" "(Ljava/lang/Class;)I" => |_: Rest| -1_i32,
+    static "getCPUFeatures" "()Ljava/lang/String;" => String::new,
+};
+
+fn is_containerized() -> bool {
+    ["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists())
+}

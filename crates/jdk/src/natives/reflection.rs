@@ -2,29 +2,26 @@
 
 use minijvm_classfile::{Kind, descriptor};
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Args, Result, Thread, Trigger, Value};
+use minijvm_interpreter::{Result, Thread, Trigger, Value};
 use minijvm_linker::nest_host;
 use minijvm_loader::{Class, errors};
 use smallvec::SmallVec;
 
-use super::Natives;
-use super::class::{mirror_of, raw_access_flags};
+use super::class::raw_access_flags;
 use crate::boxing::{boxed, unbox, widen};
 use crate::fields::methods;
 use crate::reflection::{class_argument, instantiate, method_of, parameter_types};
 use crate::throwables::wrap_pending;
+use crate::typed_natives::{Natives, natives};
 use crate::{jdk, stack_trace};
 
-pub(super) const NATIVES: Natives = &[
-    ("getCallerClass", "()Ljava/lang/Class;", caller_class),
-    ("getClassAccessFlags", "(Ljava/lang/Class;)I", |t, a| Ok(raw_access_flags(class_argument(t, a.object(0))?))),
-    ("areNestMates", "(Ljava/lang/Class;Ljava/lang/Class;)Z", |t, a| {
-        let host = |index| nest_host(t, class_argument(t, a.object(index))?);
-        Ok((host(0)? == host(1)?).into())
-    }),
-    ("invoke0", "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;", invoke),
-    ("newInstance0", "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;", new_instance),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "getCallerClass" "()Ljava/lang/Class;" => caller_class,
+    static "getClassAccessFlags" "(Ljava/lang/Class;)I" => raw_access_flags,
+    static "areNestMates" "(Ljava/lang/Class;Ljava/lang/Class;)Z" => are_nestmates,
+    static "invoke0" "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;" => invoke,
+    static "newInstance0" "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;" => new_instance,
+};
 
 methods! {
     "java/lang/reflect/InvocationTargetException" { NEW_TARGET_EXCEPTION = "<init>" "(Ljava/lang/Throwable;)V" }
@@ -33,53 +30,60 @@ methods! {
 type Arguments = SmallVec<[Value; 8]>;
 
 /// The class that called the method that asks.
-fn caller_class(thread: &Thread, _: Args) -> Result<Value> {
+fn caller_class(thread: &Thread) -> Result<Option<Class>> {
     let mut methods = thread.frames().skip(1).map(|frame| frame.method());
     if !methods.next().is_some_and(|asking| asking.is_caller_sensitive()) {
         return Err(thread.throw("java/lang/InternalError", "CallerSensitive annotation expected at frame 1"));
     }
-    Ok(mirror_of(thread, methods.find(|&method| !stack_trace::is_call_plumbing(method)).map(|method| method.class())))
+    Ok(methods.find(|&method| !stack_trace::is_call_plumbing(method)).map(|method| method.class()))
 }
 
-fn invoke(thread: &Thread, args: Args) -> Result<Value> {
-    let executable = thread.non_null(args.object(0))?;
+fn are_nestmates(thread: &Thread, one: Class, other: Class) -> Result<bool> {
+    Ok(nest_host(thread, one)? == nest_host(thread, other)?)
+}
+
+fn invoke(
+    thread: &Thread,
+    executable: Handle,
+    receiver: Option<Handle>,
+    given: Option<Handle>,
+) -> Result<Option<Handle>> {
     let method = method_of(thread, executable)?;
     let mut arguments = Arguments::new();
-    // JDK 17 initializes the declaring class of an instance method too, which shows when it is an interface.
-    if method.is_static() || jdk().version < 21 {
+    if method.is_static() || jdk().capabilities.invoke_initializes_declaring_class {
         thread.initialize(method.class(), Trigger::Reflection)?;
     }
     if !method.is_static() {
-        let receiver = thread.non_null(args.object(1))?;
+        let receiver = thread.non_null(receiver)?;
         check_receiver(thread, Class::of_handle(receiver), method.class())?;
         arguments.push(receiver.into());
     }
-    unbox_arguments(thread, executable, args.object(2), &mut arguments)?;
+    unbox_arguments(thread, executable, given, &mut arguments)?;
     let outcome =
         if method.is_static() { thread.call(method, &arguments) } else { thread.call_virtual(method, &arguments) };
     let result = outcome.map_err(|_| wrap_pending(thread, &NEW_TARGET_EXCEPTION))?;
-    Ok(boxed(thread, Kind::of(descriptor::return_type(method.descriptor())), result)?.into())
+    boxed(thread, Kind::of(descriptor::return_type(method.descriptor())), result)
 }
 
 fn check_receiver(thread: &Thread, receiver: Class, declaring: Class) -> Result<()> {
     if receiver.is_subtype_of(declaring) {
         return Ok(());
     }
-    let message = match jdk().version {
-        ..25 => "object is not an instance of declaring class".into(),
-        _ => format!("object of type {} is not an instance of {}", receiver.java_name(), declaring.java_name()),
+    let message = if jdk().capabilities.receiver_class_in_message {
+        format!("object of type {} is not an instance of {}", receiver.java_name(), declaring.java_name())
+    } else {
+        "object is not an instance of declaring class".into()
     };
     Err(thread.throw(errors::ILLEGAL_ARGUMENT, &message))
 }
 
-fn new_instance(thread: &Thread, args: Args) -> Result<Value> {
-    let executable = thread.non_null(args.object(0))?;
+fn new_instance(thread: &Thread, executable: Handle, given: Option<Handle>) -> Result<Handle> {
     let constructor = method_of(thread, executable)?;
     let object = instantiate(thread, constructor.class(), Trigger::Reflection)?;
     let mut arguments = Arguments::from_iter([object.into()]);
-    unbox_arguments(thread, executable, args.object(1), &mut arguments)?;
+    unbox_arguments(thread, executable, given, &mut arguments)?;
     thread.call(constructor, &arguments).map_err(|_| wrap_pending(thread, &NEW_TARGET_EXCEPTION))?;
-    Ok(object.into())
+    Ok(object)
 }
 
 fn unbox_arguments(thread: &Thread, executable: Handle, given: Option<Handle>, into: &mut Arguments) -> Result<()> {
@@ -87,7 +91,11 @@ fn unbox_arguments(thread: &Thread, executable: Handle, given: Option<Handle>, i
     let types = parameter_types(thread, executable)?;
     let (count, expected) = (given.map_or(0, Handle::length), types.length());
     if count != expected {
-        let counts = if jdk().version < 21 { String::new() } else { format!(": {count} expected: {expected}") };
+        let counts = if jdk().capabilities.argument_count_in_message {
+            format!(": {count} expected: {expected}")
+        } else {
+            String::new()
+        };
         return Err(illegal(&format!("wrong number of arguments{counts}")));
     }
     for index in 0..count {

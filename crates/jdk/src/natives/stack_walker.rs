@@ -4,31 +4,27 @@
 //! that it was given: the address of a [`Walk`] on the native stack. The frames below it stay put meanwhile.
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_loader::{Class, Method};
 
-use super::{Natives, yes};
 use crate::fields::{classes, fields, methods};
 use crate::stack_trace::Place;
+use crate::typed_natives::{Natives, natives, yes};
 use crate::{invoke, jdk, throwables};
 
-pub(super) const NATIVES: Natives = &[
-    ("checkStackWalkModes", "()Z", yes),
-    ("callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;", |t, a| walk(t, a, a.long(1), 3)),
-    (
-        "callStackWalk",
-        "(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;",
-        |t, a| walk(t, a, a.long(1), 5),
-    ),
-    (
-        "callStackWalk",
-        "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;",
-        |t, a| walk(t, a, a.int(1).into(), 5),
-    ),
-    ("fetchStackFrames", "(JJII[Ljava/lang/Object;)I", |t, a| Ok(Value::Int(fetch(t, a, 3)? + a.int(4)))),
-    ("fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", |t, a| Ok(Value::Int(fetch(t, a, 4)?))),
-    ("expandStackFrameInfo", "()V", expand),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "checkStackWalkModes" "()Z" => yes,
+    instance "callStackWalk" "(JIII[Ljava/lang/Object;)Ljava/lang/Object;" => walk,
+    instance "callStackWalk"
+        "(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;"
+        => walk_with_continuation::<i64>,
+    instance "callStackWalk"
+        "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;"
+        => walk_with_continuation::<i32>,
+    instance "fetchStackFrames" "(JJII[Ljava/lang/Object;)I" => fetch_to_end_index,
+    instance "fetchStackFrames" "(IJIII[Ljava/lang/Object;)I" => fetch_count,
+    instance "expandStackFrameInfo" "()V" => expand,
+};
 
 // The bits of a walk's mode.
 const CLASSES_ONLY: i64 = 0x2;
@@ -36,7 +32,7 @@ const FINDS_CALLER: i64 = 0x4;
 const SHOW_HIDDEN: i64 = 0x20;
 const LIVE_FRAMES: i64 = 0x100;
 
-// The flags of a frame on JDK 25, above its method's modifiers.
+// The flags of a `ClassFrameInfo`, above its method's modifiers.
 const CALLER_SENSITIVE: i32 = 0x10_0000;
 const HIDDEN: i32 = 0x40_0000;
 const WALKER_FLAGS: i32 = !0xff_ffff;
@@ -58,8 +54,31 @@ struct Walk<'a> {
     remaining: &'a mut dyn Iterator<Item = Place>,
 }
 
-/// `buffer` is the position of the three arguments that end every variant: batch size, start index and array.
-fn walk(thread: &Thread, args: Args, mode: i64, buffer: usize) -> Result<Value> {
+/// There are no continuations, so the two arguments that name one are null.
+#[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
+fn walk_with_continuation<Mode: Into<i64>>(
+    thread: &Thread,
+    this: Handle,
+    mode: Mode,
+    skip: i32,
+    _scope: Option<Handle>,
+    _continuation: Option<Handle>,
+    size: i32,
+    start: i32,
+    frames: Handle,
+) -> Result<Option<Handle>> {
+    walk(thread, this, mode.into(), skip, size, start, frames)
+}
+
+fn walk(
+    thread: &Thread,
+    this: Handle,
+    mode: i64,
+    _skip: i32,
+    size: i32,
+    start: i32,
+    frames: Handle,
+) -> Result<Option<Handle>> {
     if mode & LIVE_FRAMES != 0 {
         return Err(throwables::unsupported(thread, "LiveStackFrame"));
     }
@@ -79,29 +98,53 @@ fn walk(thread: &Thread, args: Args, mode: i64, buffer: usize) -> Result<Value> 
     }
 
     let mut walk = Walk { mode, remaining: &mut remaining };
-    let (start, count) = (args.int(buffer + 1), fill_batch(thread, &mut walk, args, buffer)?);
+    let count = fill_batch(thread, &mut walk, size, start, frames)?;
     let anchor = Value::Long((&raw mut walk).expose_provenance() as i64);
-    let arguments = [args.this().into(), anchor, Value::Int(0), count.into(), start.into(), (start + count).into()];
-    thread.call(DO_STACK_WALK.get(thread)?, &arguments)
+    let arguments = [this.into(), anchor, Value::Int(0), count.into(), start.into(), (start + count).into()];
+    thread.call(DO_STACK_WALK.get(thread)?, &arguments).map(Value::object)
 }
 
-fn fetch(thread: &Thread, args: Args, buffer: usize) -> Result<i32> {
+fn fetch_to_end_index(
+    thread: &Thread,
+    _this: Handle,
+    _mode: i64,
+    anchor: i64,
+    size: i32,
+    start: i32,
+    frames: Handle,
+) -> Result<i32> {
+    Ok(start + fetch(thread, anchor, size, start, frames)?)
+}
+
+#[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
+fn fetch_count(
+    thread: &Thread,
+    _this: Handle,
+    _mode: i32,
+    anchor: i64,
+    _last_count: i32,
+    size: i32,
+    start: i32,
+    frames: Handle,
+) -> Result<i32> {
+    fetch(thread, anchor, size, start, frames)
+}
+
+fn fetch(thread: &Thread, anchor: i64, size: i32, start: i32, frames: Handle) -> Result<i32> {
     // SAFETY: the walker refuses use from another thread or after `doStackWalk` returns, so the anchor is the
     // address of the `Walk` in a call of `walk` further down this stack, which does not touch it meanwhile.
-    let walk = unsafe { &mut *std::ptr::with_exposed_provenance_mut::<Walk>(args.long(2) as usize) };
-    fill_batch(thread, walk, args, buffer)
+    let walk = unsafe { &mut *std::ptr::with_exposed_provenance_mut::<Walk>(anchor as usize) };
+    fill_batch(thread, walk, size, start, frames)
 }
 
 /// Describes the next frames in Java's buffer, and returns how many.
-fn fill_batch(thread: &Thread, walk: &mut Walk, args: Args, buffer: usize) -> Result<i32> {
-    let (size, start) = (args.int(buffer) as usize, args.int(buffer + 1) as usize);
-    let frames = thread.non_null(args.object(buffer + 2))?;
-    // The size counts frames before JDK 25, and then the buffer's reserved elements too.
-    let end = if jdk().version < 25 { start + size } else { size };
+fn fill_batch(thread: &Thread, walk: &mut Walk, size: i32, start: i32, frames: Handle) -> Result<i32> {
+    let (size, start) = (size as usize, start as usize);
+    let end = if jdk().capabilities.batch_size_includes_reserved { size } else { start + size };
     let mut count = 0;
     for (index, place) in (start..end.min(frames.length())).zip(&mut *walk.remaining) {
         let _scope = thread.mutator().scope();
-        if jdk().version < 25 && walk.mode & CLASSES_ONLY != 0 {
+        if !jdk().capabilities.class_frame_info && walk.mode & CLASSES_ONLY != 0 {
             frames.set_element(index, Some(place.method.class().mirror(thread.mutator())));
         } else {
             describe(thread, thread.non_null(frames.element(thread.mutator(), index))?, place, walk.mode)?;
@@ -112,7 +155,7 @@ fn fill_batch(thread: &Thread, walk: &mut Walk, args: Args, buffer: usize) -> Re
 }
 
 fn describe(thread: &Thread, info: Handle, Place { method, bci }: Place, mode: i64) -> Result<()> {
-    if jdk().version < 25 {
+    if !jdk().capabilities.class_frame_info {
         let name = thread.non_null(MEMBER_NAME.object(thread, info))?;
         invoke::describe_method(thread, name, method);
     } else {
@@ -129,25 +172,25 @@ fn describe(thread: &Thread, info: Handle, Place { method, bci }: Place, mode: i
         HOLDER.set_object(resolved, mirror);
         CLASS_OR_MEMBER.set_object(info, resolved);
     }
-    METHOD.set(info, method.bits());
     BCI.set(info, i32::from(bci.unwrap_or(0)));
+    METHOD.set_release(info, method.bits());
     Ok(())
 }
 
 /// The place that a `StackFrameInfo` describes.
 pub(super) fn place_of(thread: &Thread, info: Handle) -> Result<Place> {
-    match METHOD.get(info) {
+    match METHOD.get_acquire(info) {
         0 => Err(thread.throw("java/lang/InternalError", "the StackFrameInfo describes no frame")),
         // SAFETY: only `describe` writes the injected field, and it gives `info` a path to the method's class.
         bits => Ok(Place { method: unsafe { Method::from_bits(bits) }, bci: Some(BCI.get::<i32>(info) as u16) }),
     }
 }
 
-fn expand(thread: &Thread, args: Args) -> Result<Value> {
-    let method = place_of(thread, args.this())?.method;
-    NAME.set_object(args.this(), thread.intern_str(method.name())?);
-    if TYPE.object(thread, args.this()).is_none() {
-        TYPE.set_object(args.this(), thread.intern_str(method.descriptor())?);
+fn expand(thread: &Thread, this: Handle) -> Result<()> {
+    let method = place_of(thread, this)?.method;
+    NAME.set_object(this, thread.intern_str(method.name())?);
+    if TYPE.object(thread, this).is_none() {
+        TYPE.set_object(this, thread.intern_str(method.descriptor())?);
     }
-    Ok(Value::Void)
+    Ok(())
 }

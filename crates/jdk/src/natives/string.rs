@@ -1,6 +1,10 @@
 //! `java.lang.String` and `StringUTF16`.
 
-use super::{Natives, no};
+use minijvm_interpreter::Thread;
 
-pub(super) const NATIVES: Natives =
-    &[("intern", "()Ljava/lang/String;", |t, a| Ok(t.intern(a.this())?.into())), ("isBigEndian", "()Z", no)];
+use crate::typed_natives::{Natives, natives, no};
+
+pub(super) const NATIVES: Natives = natives! {
+    instance "intern" "()Ljava/lang/String;" => Thread::intern,
+    static "isBigEndian" "()Z" => no,
+};

@@ -2,34 +2,41 @@
 
 use std::time::{Duration, SystemTime};
 
-use minijvm_interpreter::{Args, Result, Thread, Value, sync};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Thread, sync};
 
-use super::{Natives, array_copy, nothing};
+use super::array_copy;
 use crate::exit;
 use crate::fields::{JdkField, fields};
+use crate::typed_natives::{Natives, natives, nothing};
 
-pub(super) const NATIVES: Natives = &[
-    ("arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", array_copy::copy),
-    ("currentTimeMillis", "()J", |_, _| Ok(Value::Long(since_epoch().as_millis() as i64))),
-    ("nanoTime", "()J", |_, _| Ok(nano_time().into())),
-    ("identityHashCode", "(Ljava/lang/Object;)I", |t, a| {
-        Ok(a.object(0).map_or(0, |object| sync::identity_hash(t, object.raw())).into())
-    }),
-    ("setIn0", "(Ljava/io/InputStream;)V", |t, a| set_stream(t, &IN, a)),
-    ("setOut0", "(Ljava/io/PrintStream;)V", |t, a| set_stream(t, &OUT, a)),
-    ("setErr0", "(Ljava/io/PrintStream;)V", |t, a| set_stream(t, &ERR, a)),
-    ("beforeHalt", "()V", nothing),
-    ("halt0", "(I)V", |t, a| exit::halt(t, a.int(0))),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "arraycopy" "(Ljava/lang/Object;ILjava/lang/Object;II)V" => array_copy::copy,
+    static "currentTimeMillis" "()J" => || since_epoch().as_millis() as i64,
+    static "nanoTime" "()J" => nano_time,
+    static "identityHashCode" "(Ljava/lang/Object;)I" => identity_hash,
+    static "setIn0" "(Ljava/io/InputStream;)V" => |thread: &Thread, to: Option<Handle>| set_stream(thread, &IN, to),
+    static "setOut0" "(Ljava/io/PrintStream;)V" => |thread: &Thread, to: Option<Handle>| set_stream(thread, &OUT, to),
+    static "setErr0" "(Ljava/io/PrintStream;)V" => |thread: &Thread, to: Option<Handle>| set_stream(thread, &ERR, to),
+    static "beforeHalt" "()V" => nothing,
+    static "halt0" "(I)V" => halt,
+};
 
 fields! {
     "java/lang/System" { IN = "in", OUT = "out", ERR = "err" }
 }
 
+fn identity_hash(thread: &Thread, object: Option<Handle>) -> i32 {
+    object.map_or(0, |object| sync::identity_hash(thread, object.raw()))
+}
+
 /// The three streams are `final`, so only the VM can replace them.
-fn set_stream(thread: &Thread, stream: &JdkField, args: Args) -> Result<Value> {
-    thread.set_static(stream.field(), args.object(0).into());
-    Ok(Value::Void)
+fn set_stream(thread: &Thread, field: &JdkField, stream: Option<Handle>) {
+    thread.set_static(field.field(), stream.into());
+}
+
+fn halt(thread: &Thread, code: i32) {
+    exit::halt(thread, code)
 }
 
 pub(super) fn since_epoch() -> Duration {

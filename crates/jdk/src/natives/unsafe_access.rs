@@ -2,122 +2,120 @@
 
 use std::time::Duration;
 
-use minijvm_classfile::Kind::{Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
-use minijvm_heap::ELEMENTS_OFFSET;
-use minijvm_interpreter::{Args, Result, Thread, Trigger, Value, sync};
+use minijvm_heap::{ELEMENTS_OFFSET, Handle};
+use minijvm_interpreter::{Result, Thread, Trigger, Value, sync};
 use minijvm_loader::{Class, Field, errors, size_of_kind};
 
 use super::class_loader::DEFINE_CLASS;
-use super::unsafe_memory::{self as memory, compare_and_exchange, compare_and_set, get, put, put_volatile};
-use super::{Natives, system};
-use crate::reflection::{class_argument, field_of, instantiate};
+use super::{system, unsafe_memory as memory};
+use crate::reflection::{field_of, instantiate};
 use crate::threads;
+use crate::typed_natives::{Natives, natives};
 
-pub(super) const NATIVES: Natives = &[
-    ("getBoolean", "(Ljava/lang/Object;J)Z", |t, a| get(t, a, Boolean)),
-    ("getByte", "(Ljava/lang/Object;J)B", |t, a| get(t, a, Byte)),
-    ("getChar", "(Ljava/lang/Object;J)C", |t, a| get(t, a, Char)),
-    ("getShort", "(Ljava/lang/Object;J)S", |t, a| get(t, a, Short)),
-    ("getInt", "(Ljava/lang/Object;J)I", |t, a| get(t, a, Int)),
-    ("getLong", "(Ljava/lang/Object;J)J", |t, a| get(t, a, Long)),
-    ("getFloat", "(Ljava/lang/Object;J)F", |t, a| get(t, a, Float)),
-    ("getDouble", "(Ljava/lang/Object;J)D", |t, a| get(t, a, Double)),
-    ("getReference", "(Ljava/lang/Object;J)Ljava/lang/Object;", |t, a| get(t, a, Reference)),
-    ("getBooleanVolatile", "(Ljava/lang/Object;J)Z", |t, a| get(t, a, Boolean)),
-    ("getByteVolatile", "(Ljava/lang/Object;J)B", |t, a| get(t, a, Byte)),
-    ("getCharVolatile", "(Ljava/lang/Object;J)C", |t, a| get(t, a, Char)),
-    ("getShortVolatile", "(Ljava/lang/Object;J)S", |t, a| get(t, a, Short)),
-    ("getIntVolatile", "(Ljava/lang/Object;J)I", |t, a| get(t, a, Int)),
-    ("getLongVolatile", "(Ljava/lang/Object;J)J", |t, a| get(t, a, Long)),
-    ("getFloatVolatile", "(Ljava/lang/Object;J)F", |t, a| get(t, a, Float)),
-    ("getDoubleVolatile", "(Ljava/lang/Object;J)D", |t, a| get(t, a, Double)),
-    ("getReferenceVolatile", "(Ljava/lang/Object;J)Ljava/lang/Object;", |t, a| get(t, a, Reference)),
-    ("putBoolean", "(Ljava/lang/Object;JZ)V", |t, a| put(t, a, Boolean)),
-    ("putByte", "(Ljava/lang/Object;JB)V", |t, a| put(t, a, Byte)),
-    ("putChar", "(Ljava/lang/Object;JC)V", |t, a| put(t, a, Char)),
-    ("putShort", "(Ljava/lang/Object;JS)V", |t, a| put(t, a, Short)),
-    ("putInt", "(Ljava/lang/Object;JI)V", |t, a| put(t, a, Int)),
-    ("putLong", "(Ljava/lang/Object;JJ)V", |t, a| put(t, a, Long)),
-    ("putFloat", "(Ljava/lang/Object;JF)V", |t, a| put(t, a, Float)),
-    ("putDouble", "(Ljava/lang/Object;JD)V", |t, a| put(t, a, Double)),
-    ("putReference", "(Ljava/lang/Object;JLjava/lang/Object;)V", |t, a| put(t, a, Reference)),
-    ("putBooleanVolatile", "(Ljava/lang/Object;JZ)V", |t, a| put_volatile(t, a, Boolean)),
-    ("putByteVolatile", "(Ljava/lang/Object;JB)V", |t, a| put_volatile(t, a, Byte)),
-    ("putCharVolatile", "(Ljava/lang/Object;JC)V", |t, a| put_volatile(t, a, Char)),
-    ("putShortVolatile", "(Ljava/lang/Object;JS)V", |t, a| put_volatile(t, a, Short)),
-    ("putIntVolatile", "(Ljava/lang/Object;JI)V", |t, a| put_volatile(t, a, Int)),
-    ("putLongVolatile", "(Ljava/lang/Object;JJ)V", |t, a| put_volatile(t, a, Long)),
-    ("putFloatVolatile", "(Ljava/lang/Object;JF)V", |t, a| put_volatile(t, a, Float)),
-    ("putDoubleVolatile", "(Ljava/lang/Object;JD)V", |t, a| put_volatile(t, a, Double)),
-    ("putReferenceVolatile", "(Ljava/lang/Object;JLjava/lang/Object;)V", |t, a| put_volatile(t, a, Reference)),
-    ("compareAndSetInt", "(Ljava/lang/Object;JII)Z", |t, a| compare_and_set(t, a, Int)),
-    ("compareAndSetLong", "(Ljava/lang/Object;JJJ)Z", |t, a| compare_and_set(t, a, Long)),
-    ("compareAndSetReference", "(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Z", |t, a| {
-        compare_and_set(t, a, Reference)
-    }),
-    ("compareAndExchangeInt", "(Ljava/lang/Object;JII)I", |t, a| compare_and_exchange(t, a, Int)),
-    ("compareAndExchangeLong", "(Ljava/lang/Object;JJJ)J", |t, a| compare_and_exchange(t, a, Long)),
-    (
-        "compareAndExchangeReference",
-        "(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
-        |t, a| compare_and_exchange(t, a, Reference),
-    ),
-    ("loadFence", "()V", memory::fence),
-    ("storeFence", "()V", memory::fence),
-    ("fullFence", "()V", memory::fence),
-    ("allocateMemory0", "(J)J", |_, a| Ok(memory::reallocate(0, a.long(1)))),
-    ("reallocateMemory0", "(JJ)J", |_, a| Ok(memory::reallocate(a.long(1), a.long(2)))),
-    ("freeMemory0", "(J)V", memory::free),
-    ("setMemory0", "(Ljava/lang/Object;JJB)V", memory::fill),
-    ("copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V", |t, a| memory::copy(t, a, 1)),
-    ("copySwapMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", |t, a| memory::copy(t, a, a.long(6) as usize)),
-    ("objectFieldOffset0", "(Ljava/lang/reflect/Field;)J", |t, a| Ok(offset(field_argument(t, a, false)?))),
-    ("objectFieldOffset1", "(Ljava/lang/Class;Ljava/lang/String;)J", named_field_offset),
-    ("staticFieldOffset0", "(Ljava/lang/reflect/Field;)J", |t, a| Ok(offset(field_argument(t, a, true)?))),
-    ("staticFieldBase0", "(Ljava/lang/reflect/Field;)Ljava/lang/Object;", |t, a| {
-        Ok(field_argument(t, a, true)?.class().mirror(t.mutator()).into())
-    }),
-    ("arrayBaseOffset0", "(Ljava/lang/Class;)I", |t, a| component(t, a).map(|_| Value::Int(ELEMENTS_OFFSET as i32))),
-    ("arrayIndexScale0", "(Ljava/lang/Class;)I", |t, a| Ok(Value::Int(size_of_kind(component(t, a)?.kind()) as i32))),
-    ("ensureClassInitialized0", "(Ljava/lang/Class;)V", ensure_initialized),
-    ("shouldBeInitialized0", "(Ljava/lang/Class;)Z", |t, a| {
-        Ok((!class_argument(t, a.object(1))?.is_initialized()).into())
-    }),
-    ("allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", |t, a| {
-        Ok(instantiate(t, class_argument(t, a.object(1))?, trigger(t))?.into())
-    }),
-    (
-        "defineClass0",
-        "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;",
-        define_class,
-    ),
-    ("throwException", "(Ljava/lang/Throwable;)V", |t, a| Err(t.throw_object(t.non_null(a.object(1))?))),
-    ("park", "(ZJ)V", park),
-    ("unpark", "(Ljava/lang/Object;)V", |_, a| {
-        a.object(1).into_iter().for_each(threads::unpark);
-        Ok(().into())
-    }),
-    ("getLoadAverage0", "([DI)I", load_average),
-];
+pub(super) const NATIVES: Natives = natives! {
+    instance "getBoolean" "(Ljava/lang/Object;J)Z" => memory::get::<bool>,
+    instance "getByte" "(Ljava/lang/Object;J)B" => memory::get::<i8>,
+    instance "getChar" "(Ljava/lang/Object;J)C" => memory::get::<u16>,
+    instance "getShort" "(Ljava/lang/Object;J)S" => memory::get::<i16>,
+    instance "getInt" "(Ljava/lang/Object;J)I" => memory::get::<i32>,
+    instance "getLong" "(Ljava/lang/Object;J)J" => memory::get::<i64>,
+    instance "getFloat" "(Ljava/lang/Object;J)F" => memory::get::<f32>,
+    instance "getDouble" "(Ljava/lang/Object;J)D" => memory::get::<f64>,
+    instance "getReference" "(Ljava/lang/Object;J)Ljava/lang/Object;" => memory::get_reference,
+    instance "getBooleanVolatile" "(Ljava/lang/Object;J)Z" => memory::get_volatile::<bool>,
+    instance "getByteVolatile" "(Ljava/lang/Object;J)B" => memory::get_volatile::<i8>,
+    instance "getCharVolatile" "(Ljava/lang/Object;J)C" => memory::get_volatile::<u16>,
+    instance "getShortVolatile" "(Ljava/lang/Object;J)S" => memory::get_volatile::<i16>,
+    instance "getIntVolatile" "(Ljava/lang/Object;J)I" => memory::get_volatile::<i32>,
+    instance "getLongVolatile" "(Ljava/lang/Object;J)J" => memory::get_volatile::<i64>,
+    instance "getFloatVolatile" "(Ljava/lang/Object;J)F" => memory::get_volatile::<f32>,
+    instance "getDoubleVolatile" "(Ljava/lang/Object;J)D" => memory::get_volatile::<f64>,
+    instance "getReferenceVolatile" "(Ljava/lang/Object;J)Ljava/lang/Object;" => memory::get_reference_volatile,
+    instance "putBoolean" "(Ljava/lang/Object;JZ)V" => memory::put::<bool>,
+    instance "putByte" "(Ljava/lang/Object;JB)V" => memory::put::<i8>,
+    instance "putChar" "(Ljava/lang/Object;JC)V" => memory::put::<u16>,
+    instance "putShort" "(Ljava/lang/Object;JS)V" => memory::put::<i16>,
+    instance "putInt" "(Ljava/lang/Object;JI)V" => memory::put::<i32>,
+    instance "putLong" "(Ljava/lang/Object;JJ)V" => memory::put::<i64>,
+    instance "putFloat" "(Ljava/lang/Object;JF)V" => memory::put::<f32>,
+    instance "putDouble" "(Ljava/lang/Object;JD)V" => memory::put::<f64>,
+    instance "putReference" "(Ljava/lang/Object;JLjava/lang/Object;)V" => memory::put_reference,
+    instance "putBooleanVolatile" "(Ljava/lang/Object;JZ)V" => memory::put_volatile::<bool>,
+    instance "putByteVolatile" "(Ljava/lang/Object;JB)V" => memory::put_volatile::<i8>,
+    instance "putCharVolatile" "(Ljava/lang/Object;JC)V" => memory::put_volatile::<u16>,
+    instance "putShortVolatile" "(Ljava/lang/Object;JS)V" => memory::put_volatile::<i16>,
+    instance "putIntVolatile" "(Ljava/lang/Object;JI)V" => memory::put_volatile::<i32>,
+    instance "putLongVolatile" "(Ljava/lang/Object;JJ)V" => memory::put_volatile::<i64>,
+    instance "putFloatVolatile" "(Ljava/lang/Object;JF)V" => memory::put_volatile::<f32>,
+    instance "putDoubleVolatile" "(Ljava/lang/Object;JD)V" => memory::put_volatile::<f64>,
+    instance "putReferenceVolatile" "(Ljava/lang/Object;JLjava/lang/Object;)V" => memory::put_reference_volatile,
+    instance "compareAndSetInt" "(Ljava/lang/Object;JII)Z" => memory::compare_and_set::<i32>,
+    instance "compareAndSetLong" "(Ljava/lang/Object;JJJ)Z" => memory::compare_and_set::<i64>,
+    instance "compareAndSetReference" "(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Z"
+        => memory::compare_and_set_reference,
+    instance "compareAndExchangeInt" "(Ljava/lang/Object;JII)I" => memory::compare_and_exchange::<i32>,
+    instance "compareAndExchangeLong" "(Ljava/lang/Object;JJJ)J" => memory::compare_and_exchange::<i64>,
+    instance "compareAndExchangeReference" "(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"
+        => memory::compare_and_exchange_reference,
+    instance "loadFence" "()V" => memory::full_fence,
+    instance "storeFence" "()V" => memory::full_fence,
+    instance "fullFence" "()V" => memory::full_fence,
+    instance "allocateMemory0" "(J)J" => memory::allocate,
+    instance "reallocateMemory0" "(JJ)J" => memory::reallocate,
+    instance "freeMemory0" "(J)V" => memory::free,
+    instance "setMemory0" "(Ljava/lang/Object;JJB)V" => memory::fill,
+    instance "copyMemory0" "(Ljava/lang/Object;JLjava/lang/Object;JJ)V" => memory::copy,
+    instance "copySwapMemory0" "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V" => memory::copy_and_swap,
+    instance "objectFieldOffset0" "(Ljava/lang/reflect/Field;)J" => instance_field_offset,
+    instance "objectFieldOffset1" "(Ljava/lang/Class;Ljava/lang/String;)J" => named_field_offset,
+    instance "staticFieldOffset0" "(Ljava/lang/reflect/Field;)J" => static_field_offset,
+    instance "staticFieldBase0" "(Ljava/lang/reflect/Field;)Ljava/lang/Object;" => static_field_base,
+    instance "arrayBaseOffset0" "(Ljava/lang/Class;)I" => array_base_offset,
+    instance "arrayIndexScale0" "(Ljava/lang/Class;)I" => array_index_scale,
+    instance "ensureClassInitialized0" "(Ljava/lang/Class;)V" => ensure_initialized,
+    instance "shouldBeInitialized0" "(Ljava/lang/Class;)Z" => |_this: Handle, class: Class| !class.is_initialized(),
+    instance "allocateInstance" "(Ljava/lang/Class;)Ljava/lang/Object;" => allocate_instance,
+    instance "defineClass0"
+        "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;"
+        => define_class,
+    instance "throwException" "(Ljava/lang/Throwable;)V" => throw,
+    instance "park" "(ZJ)V" => park,
+    instance "unpark" "(Ljava/lang/Object;)V" => unpark,
+    instance "getLoadAverage0" "([DI)I" => load_average,
+};
 
-fn offset(field: Field) -> Value {
-    Value::Long(field.offset() as i64)
-}
-
-fn field_argument(thread: &Thread, args: Args, is_static: bool) -> Result<Field> {
-    let field = field_of(thread, thread.non_null(args.object(1))?)?;
+fn checked_field(thread: &Thread, reflected: Handle, is_static: bool) -> Result<Field> {
+    let field = field_of(thread, reflected)?;
     if field.is_static() == is_static { Ok(field) } else { Err(thread.throw(errors::ILLEGAL_ARGUMENT, "")) }
 }
 
-fn named_field_offset(thread: &Thread, args: Args) -> Result<Value> {
-    let name = thread.string(thread.non_null(args.object(2))?);
-    let field = class_argument(thread, args.object(1))?.declared_field(&name);
-    field.map(offset).ok_or_else(|| thread.throw("java/lang/InternalError", &name))
+fn instance_field_offset(thread: &Thread, _this: Handle, field: Handle) -> Result<i64> {
+    Ok(checked_field(thread, field, false)?.offset() as i64)
 }
 
-fn component(thread: &Thread, args: Args) -> Result<Class> {
-    let class = class_argument(thread, args.object(1))?;
+fn static_field_offset(thread: &Thread, _this: Handle, field: Handle) -> Result<i64> {
+    Ok(checked_field(thread, field, true)?.offset() as i64)
+}
+
+fn static_field_base(thread: &Thread, _this: Handle, field: Handle) -> Result<Handle> {
+    Ok(checked_field(thread, field, true)?.class().mirror(thread.mutator()))
+}
+
+fn named_field_offset(thread: &Thread, _this: Handle, class: Class, name: String) -> Result<i64> {
+    let field = class.declared_field(&name).ok_or_else(|| thread.throw("java/lang/InternalError", &name))?;
+    Ok(field.offset() as i64)
+}
+
+fn component(thread: &Thread, class: Class) -> Result<Class> {
     class.component().ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "not an array class"))
+}
+
+fn array_base_offset(thread: &Thread, _this: Handle, class: Class) -> Result<i32> {
+    component(thread, class).map(|_| ELEMENTS_OFFSET as i32)
+}
+
+fn array_index_scale(thread: &Thread, _this: Handle, class: Class) -> Result<i32> {
+    Ok(size_of_kind(component(thread, class)?.kind()) as i32)
 }
 
 /// Reflection and method handles both initialize classes through `Unsafe`; the nearest caller tells which it is.
@@ -129,31 +127,54 @@ fn trigger(thread: &Thread) -> Trigger {
     }
 }
 
-fn ensure_initialized(thread: &Thread, args: Args) -> Result<Value> {
-    thread.initialize(class_argument(thread, args.object(1))?, trigger(thread)).map(Value::from)
+fn ensure_initialized(thread: &Thread, _this: Handle, class: Class) -> Result<()> {
+    thread.initialize(class, trigger(thread))
 }
 
-fn define_class(thread: &Thread, args: Args) -> Result<Value> {
-    let [name, bytes, loader, domain] = [1, 2, 5, 6].map(|index| Value::from(args.object(index)));
-    DEFINE_CLASS.call(thread, &[loader, name, bytes, args.int(3).into(), args.int(4).into(), domain, Value::Ref(None)])
+fn allocate_instance(thread: &Thread, _this: Handle, class: Class) -> Result<Handle> {
+    instantiate(thread, class, trigger(thread))
+}
+
+#[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
+fn define_class(
+    thread: &Thread,
+    _this: Handle,
+    name: Option<Handle>,
+    bytes: Option<Handle>,
+    offset: i32,
+    length: i32,
+    loader: Option<Handle>,
+    domain: Option<Handle>,
+) -> Result<Option<Handle>> {
+    let source = Value::Ref(None);
+    let arguments = [loader.into(), name.into(), bytes.into(), offset.into(), length.into(), domain.into(), source];
+    DEFINE_CLASS.call(thread, &arguments).map(Value::object)
+}
+
+fn throw(thread: &Thread, _this: Handle, exception: Handle) -> Result<()> {
+    Err(thread.throw_object(exception))
 }
 
 /// The time is a deadline in milliseconds of the epoch, or a wait in nanoseconds, of which 0 means no limit.
-fn park(thread: &Thread, args: Args) -> Result<Value> {
-    let (is_absolute, time) = (args.boolean(1), args.long(2));
+fn park(thread: &Thread, _this: Handle, is_absolute: bool, time: i64) {
     let timeout = match u64::try_from(time) {
         Ok(deadline) if is_absolute => Some(Duration::from_millis(deadline).saturating_sub(system::since_epoch())),
         Ok(0) => None,
         nanoseconds => Some(Duration::from_nanos(nanoseconds.unwrap_or(0))),
     };
     sync::park(thread, timeout);
-    Ok(Value::Void)
 }
 
-fn load_average(thread: &Thread, args: Args) -> Result<Value> {
-    let (array, mut averages) = (thread.non_null(args.object(1))?, [0.0; 3]);
+fn unpark(_this: Handle, target: Option<Handle>) {
+    if let Some(target) = target {
+        threads::unpark(target);
+    }
+}
+
+fn load_average(_this: Handle, array: Handle, wanted: i32) -> i32 {
+    let mut averages = [0.0; 3];
     // SAFETY: it writes at most three values.
-    let count = unsafe { libc::getloadavg(averages.as_mut_ptr(), args.int(2).min(3)) };
+    let count = unsafe { libc::getloadavg(averages.as_mut_ptr(), wanted.min(3)) };
     array.write_elements(0, &averages[..array.length().min(count.max(0) as usize)]);
-    Ok(count.into())
+    count
 }

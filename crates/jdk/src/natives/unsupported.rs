@@ -1,9 +1,9 @@
 //! The JDK's natives that have no implementation. Each throws an error that names its feature, and
 //! `docs/compatibility.md` lists the features.
 
-use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
+use minijvm_interpreter::{Args, Result, Thread, Value};
 
-use super::{management, nothing};
+use super::management;
 use crate::throwables;
 
 /// The feature that a native method belongs to, if it is one that minijvm lacks.
@@ -29,12 +29,8 @@ pub(super) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
     })
 }
 
-pub(super) fn find(class: &str, method: &str) -> Option<NativeFn> {
-    // The class may still initialize: the error belongs to the use of the feature.
-    feature_of(class, method).map(|_| if method == "registerNatives" { nothing } else { refuse as NativeFn })
-}
-
-fn refuse(thread: &Thread, _: Args) -> Result<Value> {
+/// It stands for methods of any descriptor, and so reads no argument and returns no result.
+pub(super) fn refuse(thread: &Thread, _: Args) -> Result<Value> {
     let method = thread.frames().next().map(|frame| frame.method());
     let feature = method.and_then(|method| feature_of(method.class().name(), method.name()));
     Err(throwables::unsupported(thread, feature.unwrap_or("this native method")))

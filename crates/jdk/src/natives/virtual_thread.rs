@@ -1,14 +1,16 @@
 //! `java.lang.VirtualThread`. No instance is ever made (see `continuation_support`), but the class may be initialized.
 
-use minijvm_interpreter::{Args, Result, Thread, Value, sync};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Thread, sync};
 
-use super::Natives;
+use crate::typed_natives::{Natives, natives};
 
-pub(super) const NATIVES: Natives =
-    &[("takeVirtualThreadListToUnblock", "()Ljava/lang/VirtualThread;", wait_for_unblocked)];
+pub(super) const NATIVES: Natives = natives! {
+    static "takeVirtualThreadListToUnblock" "()Ljava/lang/VirtualThread;" => wait_for_unblocked,
+};
 
 /// JDK 25's initializer starts a thread that waits here for virtual threads that can take a monitor. There are none.
-fn wait_for_unblocked(thread: &Thread, _: Args) -> Result<Value> {
+fn wait_for_unblocked(thread: &Thread) -> Option<Handle> {
     sync::park(thread, None);
-    Ok(Value::Ref(None))
+    None
 }

@@ -1,35 +1,49 @@
 //! `jdk.internal.misc.VM`, `VMSupport`, and the system properties that come from the VM.
 
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread};
+use minijvm_loader::Class;
 
-use super::{Natives, nothing, system};
+use super::system;
 use crate::reflection::string_array;
+use crate::typed_natives::{Natives, Rest, natives, nothing};
 use crate::{jdk, properties, stack_trace};
 
-pub(super) const NATIVES: Natives = &[
-    ("initialize", "()V", nothing),
-    ("getNanoTimeAdjustment", "(J)J", nano_time_adjustment),
-    ("getRuntimeArguments", "()[Ljava/lang/String;", |t, _| Ok(string_array(t, &jdk().options.vm_arguments)?.into())),
-    ("latestUserDefinedLoader0", "()Ljava/lang/ClassLoader;", latest_user_defined_loader),
-    ("vmProperties", "()[Ljava/lang/String;", |t, _| {
-        Ok(string_array(t, properties::initial().into_iter().flat_map(|(key, value)| [key, value]))?.into())
-    }),
-    ("getVMTemporaryDirectory", "()Ljava/lang/String;", |t, _| Ok(t.new_string("/tmp")?.into())),
-    ("initAgentProperties", "(Ljava/util/Properties;)Ljava/util/Properties;", |_, a| Ok(a.object(0).into())),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "initialize" "()V" => nothing,
+    static "getNanoTimeAdjustment" "(J)J" => nano_time_adjustment,
+    static "getRuntimeArguments" "()[Ljava/lang/String;" => runtime_arguments,
+    static "latestUserDefinedLoader0" "()Ljava/lang/ClassLoader;" => latest_user_defined_loader,
+    static "vmProperties" "()[Ljava/lang/String;" => vm_properties,
+    static "getVMTemporaryDirectory" "()Ljava/lang/String;" => || String::from("/tmp"),
+    static "initAgentProperties" "(Ljava/util/Properties;)Ljava/util/Properties;" => add_agent_properties,
+};
 
 /// The nanoseconds since the given second of the epoch, or -1 if that is too far away for them to fit.
-fn nano_time_adjustment(_: &Thread, args: Args) -> Result<Value> {
+fn nano_time_adjustment(second: i64) -> i64 {
     let now = system::since_epoch();
-    let seconds = (now.as_secs() as i64).saturating_sub(args.long(0));
+    let seconds = (now.as_secs() as i64).saturating_sub(second);
     let fits = seconds.unsigned_abs() < 1 << 32;
-    Ok(Value::Long(if fits { seconds * 1_000_000_000 + i64::from(now.subsec_nanos()) } else { -1 }))
+    if fits { seconds * 1_000_000_000 + i64::from(now.subsec_nanos()) } else { -1 }
+}
+
+pub(super) fn runtime_arguments(thread: &Thread, _: Rest) -> Result<Handle> {
+    string_array(thread, &jdk().options.vm_arguments)
 }
 
 /// The first loader up the stack that is neither the bootstrap nor the platform one. Deserialization asks.
-fn latest_user_defined_loader(thread: &Thread, _: Args) -> Result<Value> {
+fn latest_user_defined_loader(thread: &Thread) -> Option<Handle> {
     let classes = stack_trace::callers(thread).map(|method| method.class()).filter(|class| !class.is_magic_accessor());
     let mut loaders = classes.filter_map(|class| class.loader().object(thread.mutator()));
     let platform = "jdk/internal/loader/ClassLoaders$PlatformClassLoader";
-    Ok(loaders.find(|&loader| minijvm_loader::Class::of_handle(loader).name() != platform).into())
+    loaders.find(|&loader| Class::of_handle(loader).name() != platform)
+}
+
+fn vm_properties(thread: &Thread) -> Result<Handle> {
+    string_array(thread, properties::initial().into_iter().flat_map(|(key, value)| [key, value]))
+}
+
+/// There are none to add.
+fn add_agent_properties(properties: Option<Handle>) -> Option<Handle> {
+    properties
 }

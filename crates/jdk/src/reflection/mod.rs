@@ -16,7 +16,7 @@ use crate::fields::{classes, fields};
 use crate::jdk;
 
 classes! {
-    pub(crate) CLASS = "java/lang/Class",
+    CLASS = "java/lang/Class",
     pub(crate) OBJECT = "java/lang/Object",
     pub(crate) STRING = "java/lang/String",
 }
@@ -32,6 +32,11 @@ fields! {
 /// The class that a `Class` argument stands for. Null throws.
 pub(crate) fn class_argument(thread: &Thread, mirror: Option<Handle>) -> Result<Class> {
     thread.non_null(mirror).map(Class::from_mirror)
+}
+
+/// The class that `object` stands for, if it is a mirror.
+pub(crate) fn mirrored_class(thread: &Thread, object: Handle) -> Option<Class> {
+    (Class::of_handle(object) == thread.registry().well_known().class).then(|| Class::from_mirror(object))
 }
 
 /// An array of `element`, with an entry made from each item.
@@ -77,9 +82,9 @@ pub(crate) fn class_name(thread: &Thread, class: Class) -> Result<Handle> {
     Ok(name)
 }
 
-/// Where a mirror keeps its protection domain: JDK 25 declares a field, and earlier ones leave it to the VM.
+/// Where a mirror keeps its protection domain: in a field that the JDK declares, or else in one that the VM adds.
 fn protection_domain_field() -> &'static crate::fields::JdkField {
-    if jdk().version >= 25 { &PROTECTION_DOMAIN } else { &VM_PROTECTION_DOMAIN }
+    if jdk().capabilities.protection_domain_field { &PROTECTION_DOMAIN } else { &VM_PROTECTION_DOMAIN }
 }
 
 pub(crate) fn protection_domain(thread: &Thread, class: Class) -> Option<Handle> {

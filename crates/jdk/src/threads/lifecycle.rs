@@ -9,7 +9,7 @@ use minijvm_interpreter::{Result, Thread, Thrown};
 use minijvm_loader::Class;
 
 use super::object::{self, DAEMON, EETOP, PRIORITY, STACK_SIZE, STATUS};
-use super::{carriers, live, os, signals};
+use super::{carriers, live, os};
 use crate::fields::{classes, methods};
 use crate::jdk;
 
@@ -47,13 +47,12 @@ pub(super) fn system_group() -> Option<Handle> {
 }
 
 /// Makes the first two thread groups, and the `java.lang.Thread` of the thread that boots the VM.
-pub(crate) fn create_main(thread: &Thread) -> Result<()> {
+pub(super) fn create_main(thread: &Thread) -> Result<()> {
     let system = NEW_SYSTEM_GROUP.construct(thread, &[])?;
     let main = NEW_GROUP.construct(thread, &[system.into(), thread.intern_str("main")?.into()])?;
     GROUPS.get_or_init(|| Groups { system: Global::new(system), main: Global::new(main) });
-    // On JDK 17, `System.initPhase1` adds it to its group.
-    give_object(thread, Some("main"), main, false)?;
-    signals::set_up().map_err(|_| cannot_start(thread))
+    // Where groups list their threads, `System.initPhase1` adds this one.
+    give_object(thread, Some("main"), main, false).map(drop)
 }
 
 /// Gives a running thread its `java.lang.Thread`. The constructor finds that it is its own parent, and reads the
@@ -80,7 +79,7 @@ fn give_object(thread: &Thread, name: Option<&str>, group: Handle, daemon: bool)
 fn join_group(thread: &Thread, name: Option<&str>, group: Option<Handle>, daemon: bool) -> Result<()> {
     let group = group.unwrap_or_else(|| GROUPS.wait().main.handle());
     let object = give_object(thread, name, group, daemon)?;
-    if jdk().version < 21 {
+    if jdk().capabilities.groups_list_threads {
         ADD_TO_GROUP.call(thread, &[group.into(), object.into()])?;
     }
     Ok(())
@@ -112,7 +111,7 @@ pub(crate) fn detach(thread: &Thread) {
     thread.detach();
 }
 
-fn cannot_start(thread: &Thread) -> Thrown {
+pub(super) fn cannot_start(thread: &Thread) -> Thrown {
     let message = "unable to create native thread: possibly out of memory or process/resource limits reached";
     thread.throw("java/lang/OutOfMemoryError", message)
 }

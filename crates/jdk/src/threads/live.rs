@@ -81,7 +81,8 @@ pub(super) fn note_os_thread(thread: &Thread) {
 
 pub(super) fn remove(thread: &Thread, object: Handle) -> Option<Arc<Thread>> {
     let mut live = LIVE.lock();
-    EETOP.set(object, 0_i64);
+    // Whoever sees that the thread is no longer alive must see all that it did (JLS 17.4.4).
+    EETOP.set_release(object, 0_i64);
     let entry = live.table.get_mut(thread.id() as usize)?.take()?;
     live.count(&entry, -1);
     live.allocated_by_ended += thread.mutator().allocated_bytes();

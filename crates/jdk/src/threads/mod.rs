@@ -10,9 +10,17 @@ mod os;
 pub(crate) mod signals;
 mod snapshot;
 
+use minijvm_interpreter::{Result, Thread};
+
 pub(crate) use deadlock::deadlocked;
-pub(crate) use lifecycle::{attach, create_main, detach, finish_main, start};
+pub(crate) use lifecycle::{attach, detach, finish_main, start};
 pub(crate) use live::{allocated_by_all, census, cpu_time, find, platform_threads, reset_peak, unpark};
 pub(crate) use object::{is_virtual, java_id, set_status, take_interrupt};
 pub(crate) use os::set_own_name;
 pub(crate) use snapshot::Snapshot;
+
+/// Makes the thread that boots the VM a Java thread, and starts the one that handles signals.
+pub(crate) fn set_up(thread: &Thread) -> Result<()> {
+    lifecycle::create_main(thread)?;
+    signals::set_up().map_err(|_| lifecycle::cannot_start(thread))
+}

@@ -1,6 +1,7 @@
-//! The fields of `java.lang.Thread` that the VM reads and writes. From JDK 21, some are in a separate holder.
+//! The fields of `java.lang.Thread` that the VM reads and writes. Some may be in a separate holder.
 
-use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+use std::sync::atomic::Ordering::{Release, SeqCst};
+use std::sync::atomic::{AtomicU8, fence};
 
 use minijvm_heap::{Handle, Ref};
 use minijvm_interpreter::Thread;
@@ -16,7 +17,7 @@ fields! {
     }
 }
 
-/// A field of the thread itself on JDK 17, and of its holder later.
+/// A field of the thread itself or, if the JDK has one, of its holder.
 pub(super) struct HeldField {
     own: JdkField,
     held: JdkField,
@@ -37,10 +38,10 @@ impl HeldField {
 
     /// `None` until the thread's constructor has made the holder.
     fn place(&self, object: Handle) -> Option<(Ref, usize)> {
-        if jdk().version < 21 {
-            Some((object.raw(), self.own.offset()))
-        } else {
+        if jdk().capabilities.thread_field_holder {
             Some((object.raw().get_ref(HOLDER.offset())?, self.held.offset()))
+        } else {
+            Some((object.raw(), self.own.offset()))
         }
     }
 
@@ -48,8 +49,10 @@ impl HeldField {
         self.place(object).map(|(holder, offset)| holder.get(offset)).unwrap_or_default()
     }
 
+    /// A release store, since a thread that sees a new status must see what led to it.
     pub(super) fn set<T: Copy>(&self, object: Handle, value: T) {
         if let Some((holder, offset)) = self.place(object) {
+            fence(Release);
             holder.set(offset, value);
         }
     }

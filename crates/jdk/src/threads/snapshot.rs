@@ -21,7 +21,7 @@ pub(crate) struct Snapshot {
     pub(crate) status: i32,
     pub(crate) in_native: bool,
     pub(crate) places: Vec<Place>,
-    /// Only the kind of wait may be read; its object is `blocker`.
+    /// The object of a wait may not be read from here: it is `blocker`.
     pub(crate) wait: Wait,
     /// What it is waiting to lock, waiting on, or parked for.
     pub(crate) blocker: Option<Handle>,
@@ -61,6 +61,10 @@ impl Snapshot {
             Wait::Park { .. } => {
                 let blocker = PARK_BLOCKER.object(observer, object);
                 (blocker, blocker.and_then(|blocker| synchronizer_owner(observer, blocker)))
+            }
+            Wait::Initialization(class) => {
+                observer.mutator().keep_alive(class.owner());
+                (None, None)
             }
             _ => (None, None),
         };

@@ -145,7 +145,7 @@ fn to_string(code: &mut Assembler, recipe: &str, components: &[Component]) {
         code.load(0);
         code.emit_with(op::GETFIELD, field);
         let mut operand = concat::erase(descriptor);
-        if jdk().version == 17 && operand == Kind::Reference.descriptor() {
+        if jdk().capabilities.records_call_objects_to_string && operand == Kind::Reference.descriptor() {
             code.call(op::INVOKESTATIC, OBJECTS, "toString", &format!("({operand}){STRING}"));
             operand = STRING;
         }

@@ -27,7 +27,7 @@ pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
         None => site.pool.class_name(index).map(Label::Class),
     };
     let kinds = descriptor::parameters(site.descriptor).chain([descriptor::return_type(site.descriptor)]).map(Kind::of);
-    let is_plain = jdk().version >= 21
+    let is_plain = jdk().capabilities.pattern_switches
         && !site.caller.is_hidden()
         && kinds.eq([Kind::Reference, Kind::Int, Kind::Int])
         && site.bootstrap.arguments.len() <= MAX_LABELS;

@@ -3,12 +3,12 @@
 //! Any other flag of HotSpot's does not exist, and gives the `IllegalArgumentException` that callers expect.
 
 use minijvm_classfile::Kind;
-use minijvm_heap::statistics;
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_heap::{Handle, statistics};
+use minijvm_interpreter::{Result, Thread, Value};
 
 use crate::fields::methods;
-use crate::natives::{Natives, nothing};
 use crate::reflection::string_array;
+use crate::typed_natives::{Natives, natives, nothing};
 use crate::{boxing, jdk};
 
 methods! {
@@ -18,14 +18,12 @@ methods! {
     "com/sun/management/VMOption$Origin" { ORIGIN = "valueOf" "(Ljava/lang/String;)Lcom/sun/management/VMOption$Origin;" }
 }
 
-pub(super) const NATIVES: Natives = &[
-    ("initialize", "()V", nothing),
-    ("getInternalFlagCount", "()I", |_, _| Ok((flags().len() as i32).into())),
-    ("getAllFlagNames", "()[Ljava/lang/String;", |thread, _| {
-        string_array(thread, flags().map(|(name, ..)| name)).map(Value::from)
-    }),
-    ("getFlags", "([Ljava/lang/String;[Lcom/sun/management/internal/Flag;I)I", fill_flags),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "initialize" "()V" => nothing,
+    static "getInternalFlagCount" "()I" => || flags().len() as i32,
+    static "getAllFlagNames" "()[Ljava/lang/String;" => all_names,
+    static "getFlags" "([Ljava/lang/String;[Lcom/sun/management/internal/Flag;I)I" => fill_flags,
+};
 
 fn flags() -> [(&'static str, Kind, Value); 7] {
     let on = |name| (name, Kind::Boolean, true.into());
@@ -42,14 +40,17 @@ fn flags() -> [(&'static str, Kind, Value); 7] {
     ]
 }
 
+fn all_names(thread: &Thread) -> Result<Handle> {
+    string_array(thread, flags().map(|(name, ..)| name))
+}
+
 /// Describes the flags that are named, or all if the array of names is null, and returns how many there are.
-fn fill_flags(thread: &Thread, args: Args) -> Result<Value> {
-    let wanted: Option<Vec<String>> = args.object(0).map(|names| {
+fn fill_flags(thread: &Thread, names: Option<Handle>, result: Handle, _count: i32) -> Result<i32> {
+    let wanted: Option<Vec<String>> = names.map(|names| {
         let names = (0..names.length()).filter_map(|index| names.element(thread.mutator(), index));
         names.map(|name| thread.string(name)).collect()
     });
     let is_wanted = |name| wanted.as_ref().is_none_or(|wanted| wanted.iter().any(|wanted| wanted == name));
-    let result = thread.non_null(args.object(1))?;
     let found: Vec<_> = flags().into_iter().filter(|&(name, ..)| is_wanted(name)).take(result.length()).collect();
     let origin = ORIGIN.call(thread, &[thread.new_string("OTHER")?.into()])?;
     for (index, &(name, kind, value)) in found.iter().enumerate() {
@@ -57,5 +58,5 @@ fn fill_flags(thread: &Thread, args: Args) -> Result<Value> {
         let (is_writable, is_external) = (false.into(), false.into());
         result.set_element(index, Some(NEW_FLAG.construct(thread, &[name, value, is_writable, is_external, origin])?));
     }
-    Ok((found.len() as i32).into())
+    Ok(found.len() as i32)
 }

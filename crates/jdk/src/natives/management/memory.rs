@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use minijvm_heap::{Global, Handle, Pauses, Usage, reset_peak, statistics};
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_interpreter::{Result, Thread, Value};
 
 use crate::fields::{JdkClass, classes, methods};
-use crate::natives::{Natives, nothing, null};
+use crate::typed_natives::{Natives, Rest, natives, nothing, null};
 
 classes! { POOL_BEAN = "java/lang/management/MemoryPoolMXBean", MANAGER_BEAN = "java/lang/management/MemoryManagerMXBean" }
 
@@ -23,45 +23,33 @@ const USAGE: &str = "()Ljava/lang/management/MemoryUsage;";
 /// A size or threshold that is not defined.
 const UNDEFINED: i64 = -1;
 
-pub(super) const MEMORY: Natives = &[
-    ("getMemoryPools0", POOLS, |thread, _| array(thread, &POOL_BEAN, &beans(thread)?.pools)),
-    ("getMemoryManagers0", MANAGERS, |thread, _| array(thread, &MANAGER_BEAN, &beans(thread)?.collectors)),
-    ("getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;", total_usage),
-];
+pub(super) const MEMORY: Natives = natives! {
+    static "getMemoryPools0" POOLS => all_pools,
+    static "getMemoryManagers0" MANAGERS => all_collectors,
+    instance "getMemoryUsage0" "(Z)Ljava/lang/management/MemoryUsage;" => total_usage,
+};
 
-pub(super) const POOL: Natives = &[
-    ("getUsage0", USAGE, |thread, args| pool_usage(thread, args, |usage| usage.used)),
-    ("resetPeakUsage0", "()V", reset_pool_peak),
-    ("getPeakUsage0", USAGE, |thread, args| pool_usage(thread, args, |usage| usage.peak)),
-    ("getCollectionUsage0", USAGE, |thread, args| pool_usage(thread, args, |usage| usage.after_collection)),
-    ("getMemoryManagers0", MANAGERS, |thread, args| {
-        let beans = beans(thread)?;
-        array(thread, &MANAGER_BEAN, &beans.collectors[generation(&beans.pools, args)..])
-    }),
-];
+pub(super) const POOL: Natives = natives! {
+    instance "getUsage0" USAGE => current_usage,
+    instance "resetPeakUsage0" "()V" => reset_pool_peak,
+    instance "getPeakUsage0" USAGE => peak_usage,
+    instance "getCollectionUsage0" USAGE => usage_after_collection,
+    instance "getMemoryManagers0" MANAGERS => collectors_of_pool,
+};
 
-pub(super) const COLLECTOR: Natives = &[
-    ("getMemoryPools0", POOLS, |thread, args| {
-        let beans = beans(thread)?;
-        array(thread, &POOL_BEAN, &beans.pools[..=generation(&beans.collectors, args)])
-    }),
-    ("getCollectionCount", "()J", |thread, args| Ok((pauses(thread, args)?.count as i64).into())),
-    ("getCollectionTime", "()J", |thread, args| Ok((pauses(thread, args)?.total.as_millis() as i64).into())),
+pub(super) const COLLECTOR: Natives = natives! {
+    instance "getMemoryPools0" POOLS => pools_of_collector,
+    instance "getCollectionCount" "()J" => collection_count,
+    instance "getCollectionTime" "()J" => collection_time,
     // Monitoring libraries add listeners and ask for details at start-up. No details are kept, and none are sent.
-    ("setNotificationEnabled", "(Lcom/sun/management/GarbageCollectorMXBean;Z)V", nothing),
-    ("getNumGcExtAttributes", "(Ljava/lang/management/GarbageCollectorMXBean;)I", |_, _| Ok(0.into())),
-    (
-        "fillGcAttributeInfo",
-        "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V",
-        nothing,
-    ),
-    (
-        "getLastGcInfo0",
+    instance "setNotificationEnabled" "(Lcom/sun/management/GarbageCollectorMXBean;Z)V" => nothing,
+    instance "getNumGcExtAttributes" "(Ljava/lang/management/GarbageCollectorMXBean;)I" => |_: Rest| 0_i32,
+    instance "fillGcAttributeInfo"
+        "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V" => nothing,
+    instance "getLastGcInfo0"
         "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/management/MemoryUsage;\
-         [Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;",
-        null,
-    ),
-];
+         [Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;" => null,
+};
 
 /// Young first, then old. A full collection covers both pools.
 struct Beans {
@@ -89,24 +77,42 @@ fn beans(thread: &Thread) -> Result<&'static Beans> {
     Ok(BEANS.get_or_init(|| beans))
 }
 
-/// Which of the pair the receiver is.
-fn generation(pair: &[Global; 2], args: Args) -> usize {
-    pair[1].handle().same(args.this()).into()
+/// Which of the pair `bean` is.
+fn generation(pair: &[Global; 2], bean: Handle) -> usize {
+    pair[1].handle().same(bean).into()
 }
 
-fn array(thread: &Thread, element: &JdkClass, beans: &[Global]) -> Result<Value> {
+fn array(thread: &Thread, element: &JdkClass, beans: &[Global]) -> Result<Handle> {
     let beans: Vec<Option<Handle>> = beans.iter().map(|bean| Some(bean.handle())).collect();
-    thread.new_object_array(element.get(thread)?, &beans).map(Value::from)
+    thread.new_object_array(element.get(thread)?, &beans)
 }
 
-fn usage_object(thread: &Thread, used: usize, committed: usize, max: Option<usize>) -> Result<Value> {
+fn all_pools(thread: &Thread) -> Result<Handle> {
+    array(thread, &POOL_BEAN, &beans(thread)?.pools)
+}
+
+fn all_collectors(thread: &Thread) -> Result<Handle> {
+    array(thread, &MANAGER_BEAN, &beans(thread)?.collectors)
+}
+
+fn collectors_of_pool(thread: &Thread, this: Handle) -> Result<Handle> {
+    let beans = beans(thread)?;
+    array(thread, &MANAGER_BEAN, &beans.collectors[generation(&beans.pools, this)..])
+}
+
+fn pools_of_collector(thread: &Thread, this: Handle) -> Result<Handle> {
+    let beans = beans(thread)?;
+    array(thread, &POOL_BEAN, &beans.pools[..=generation(&beans.collectors, this)])
+}
+
+fn usage_object(thread: &Thread, used: usize, committed: usize, max: Option<usize>) -> Result<Handle> {
     let committed = committed.max(used);
     let max = max.map_or(UNDEFINED, |max| max.max(committed) as i64);
-    NEW_USAGE.construct(thread, &[0, used as i64, committed as i64, max].map(Value::from)).map(Value::from)
+    NEW_USAGE.construct(thread, &[0, used as i64, committed as i64, max].map(Value::from))
 }
 
-fn total_usage(thread: &Thread, args: Args) -> Result<Value> {
-    if args.boolean(1) {
+fn total_usage(thread: &Thread, _this: Handle, of_heap: bool) -> Result<Handle> {
+    if of_heap {
         let heap = statistics();
         return usage_object(thread, heap.used(), heap.committed(), Some(heap.max));
     }
@@ -117,23 +123,43 @@ fn total_usage(thread: &Thread, args: Args) -> Result<Value> {
     usage_object(thread, used + mapped, arenas + mapped, None)
 }
 
-fn pool_usage(thread: &Thread, args: Args, used: fn(&Usage) -> usize) -> Result<Value> {
-    let index = generation(&beans(thread)?.pools, args);
+fn pool_usage(thread: &Thread, pool: Handle, used: fn(&Usage) -> usize) -> Result<Handle> {
+    let index = generation(&beans(thread)?.pools, pool);
     let heap = statistics();
     let (usage, max) = [(heap.young, None), (heap.old, Some(heap.max))][index];
     usage_object(thread, used(&usage), usage.committed, max)
 }
 
-fn reset_pool_peak(thread: &Thread, args: Args) -> Result<Value> {
-    match generation(&beans(thread)?.pools, args) {
+fn current_usage(thread: &Thread, this: Handle) -> Result<Handle> {
+    pool_usage(thread, this, |usage| usage.used)
+}
+
+fn peak_usage(thread: &Thread, this: Handle) -> Result<Handle> {
+    pool_usage(thread, this, |usage| usage.peak)
+}
+
+fn usage_after_collection(thread: &Thread, this: Handle) -> Result<Handle> {
+    pool_usage(thread, this, |usage| usage.after_collection)
+}
+
+fn reset_pool_peak(thread: &Thread, this: Handle) -> Result<()> {
+    match generation(&beans(thread)?.pools, this) {
         0 => reset_peak(|heap| &mut heap.young),
         _ => reset_peak(|heap| &mut heap.old),
     }
-    Ok(Value::Void)
+    Ok(())
 }
 
-fn pauses(thread: &Thread, args: Args) -> Result<Pauses> {
-    let index = generation(&beans(thread)?.collectors, args);
+fn pauses(thread: &Thread, collector: Handle) -> Result<Pauses> {
+    let index = generation(&beans(thread)?.collectors, collector);
     let heap = statistics();
     Ok([heap.young_collections, heap.full_collections][index])
+}
+
+fn collection_count(thread: &Thread, this: Handle) -> Result<i64> {
+    Ok(pauses(thread, this)?.count as i64)
+}
+
+fn collection_time(thread: &Thread, this: Handle) -> Result<i64> {
+    Ok(pauses(thread, this)?.total.as_millis() as i64)
 }

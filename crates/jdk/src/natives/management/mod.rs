@@ -8,7 +8,7 @@ mod memory;
 mod threads;
 mod vm;
 
-use crate::natives::Natives;
+use crate::typed_natives::Natives;
 
 fn simple_name(class: &str) -> Option<&str> {
     class.strip_prefix("sun/management/").or_else(|| class.strip_prefix("com/sun/management/internal/"))

@@ -5,14 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use hashbrown::HashMap;
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_interpreter::{Result, Thread};
+use minijvm_loader::errors;
 
 use crate::fields::{classes, methods};
-use crate::natives::Natives;
 use crate::natives::thread::{all_threads, thread_array};
 use crate::reflection::OBJECT;
 use crate::stack_trace;
 use crate::threads::{self, Snapshot};
+use crate::typed_natives::{Natives, natives};
 
 classes! { INFO = "java/lang/management/ThreadInfo" }
 
@@ -23,38 +24,27 @@ methods! {
     }
 }
 
-pub(super) const NATIVES: Natives = &[
-    ("getThreads", "()[Ljava/lang/Thread;", all_threads),
-    ("getThreadInfo1", "([JI[Ljava/lang/management/ThreadInfo;)V", fill_infos),
-    ("dumpThreads0", "([JZZI)[Ljava/lang/management/ThreadInfo;", dump),
-    ("findMonitorDeadlockedThreads0", "()[Ljava/lang/Thread;", |thread, _| deadlocked(thread, false)),
-    ("findDeadlockedThreads0", "()[Ljava/lang/Thread;", |thread, _| deadlocked(thread, true)),
-    ("getThreadTotalCpuTime0", "(J)J", |thread, args| Ok(cpu_times(thread, &[args.long(0)], false)[0].into())),
-    ("getThreadUserCpuTime0", "(J)J", |thread, args| Ok(cpu_times(thread, &[args.long(0)], true)[0].into())),
-    ("getThreadTotalCpuTime1", "([J[J)V", |thread, args| fill(thread, args, |ids| cpu_times(thread, ids, false))),
-    ("getThreadUserCpuTime1", "([J[J)V", |thread, args| fill(thread, args, |ids| cpu_times(thread, ids, true))),
-    ("setThreadCpuTimeEnabled0", "(Z)V", |_, args| switch(&CPU_TIME_ENABLED, args)),
-    ("getThreadAllocatedMemory0", "(J)J", |thread, args| match args.long(0) {
-        0 => Ok((thread.mutator().allocated_bytes() as i64).into()),
-        id => Ok(allocated_bytes(thread, &[id])[0].into()),
-    }),
-    ("getThreadAllocatedMemory1", "([J[J)V", |thread, args| fill(thread, args, |ids| allocated_bytes(thread, ids))),
-    ("getTotalThreadAllocatedMemory", "()J", |thread, _| Ok((threads::allocated_by_all(thread) as i64).into())),
-    ("setThreadAllocatedMemoryEnabled0", "(Z)V", |_, args| switch(&ALLOCATION_COUNTS_ENABLED, args)),
-    ("resetPeakThreadCount0", "()V", |_, _| {
-        threads::reset_peak();
-        Ok(Value::Void)
-    }),
-];
+pub(super) const NATIVES: Natives = natives! {
+    static "getThreads" "()[Ljava/lang/Thread;" => all_threads,
+    static "getThreadInfo1" "([JI[Ljava/lang/management/ThreadInfo;)V" => fill_infos,
+    static "dumpThreads0" "([JZZI)[Ljava/lang/management/ThreadInfo;" => dump,
+    static "findMonitorDeadlockedThreads0" "()[Ljava/lang/Thread;" => deadlocked_on_monitors,
+    static "findDeadlockedThreads0" "()[Ljava/lang/Thread;" => deadlocked_on_any_lock,
+    static "getThreadTotalCpuTime0" "(J)J" => |thread: &Thread, id: i64| cpu_times(thread, &[id], false)[0],
+    static "getThreadUserCpuTime0" "(J)J" => |thread: &Thread, id: i64| cpu_times(thread, &[id], true)[0],
+    static "getThreadTotalCpuTime1" "([J[J)V" => fill_total_times,
+    static "getThreadUserCpuTime1" "([J[J)V" => fill_user_times,
+    static "setThreadCpuTimeEnabled0" "(Z)V" => |on: bool| CPU_TIME_ENABLED.store(on, Relaxed),
+    static "getThreadAllocatedMemory0" "(J)J" => allocated_by,
+    static "getThreadAllocatedMemory1" "([J[J)V" => fill_allocated_bytes,
+    static "getTotalThreadAllocatedMemory" "()J" => |thread: &Thread| threads::allocated_by_all(thread) as i64,
+    static "setThreadAllocatedMemoryEnabled0" "(Z)V" => |on: bool| ALLOCATION_COUNTS_ENABLED.store(on, Relaxed),
+    static "resetPeakThreadCount0" "()V" => threads::reset_peak,
+};
 
 // Both are always measured. The bean reads these to decide whether to tell.
 pub(super) static CPU_TIME_ENABLED: AtomicBool = AtomicBool::new(true);
 pub(super) static ALLOCATION_COUNTS_ENABLED: AtomicBool = AtomicBool::new(true);
-
-fn switch(setting: &AtomicBool, args: Args) -> Result<Value> {
-    setting.store(args.boolean(0), Relaxed);
-    Ok(Value::Void)
-}
 
 /// The live thread with each id. Zero stands for the caller.
 fn by_id(thread: &Thread, ids: &[i64]) -> Vec<Option<Handle>> {
@@ -75,18 +65,46 @@ fn allocated_bytes(thread: &Thread, ids: &[i64]) -> Vec<i64> {
     thread.mutator().stop_the_world(|| counts.collect())
 }
 
-/// Fills the second array with a measurement of each thread whose id is in the first.
-fn fill(thread: &Thread, args: Args, measure: impl FnOnce(&[i64]) -> Vec<i64>) -> Result<Value> {
-    let measurements = measure(&thread.non_null(args.object(0))?.to_vec());
-    thread.non_null(args.object(1))?.write_elements(0, &measurements);
-    Ok(Value::Void)
+fn allocated_by(thread: &Thread, id: i64) -> i64 {
+    if id == 0 { thread.mutator().allocated_bytes() as i64 } else { allocated_bytes(thread, &[id])[0] }
 }
 
-fn deadlocked(thread: &Thread, with_synchronizers: bool) -> Result<Value> {
+/// A copy of `ids`, if `results` has an element for each.
+fn ids_for(thread: &Thread, ids: Handle, results: Handle) -> Result<Vec<i64>> {
+    if ids.length() != results.length() {
+        return Err(thread.throw(errors::ILLEGAL_ARGUMENT, "the array of results is not as long as that of thread ids"));
+    }
+    Ok(ids.to_vec())
+}
+
+fn fill_total_times(thread: &Thread, ids: Handle, results: Handle) -> Result<()> {
+    results.write_elements(0, &cpu_times(thread, &ids_for(thread, ids, results)?, false));
+    Ok(())
+}
+
+fn fill_user_times(thread: &Thread, ids: Handle, results: Handle) -> Result<()> {
+    results.write_elements(0, &cpu_times(thread, &ids_for(thread, ids, results)?, true));
+    Ok(())
+}
+
+fn fill_allocated_bytes(thread: &Thread, ids: Handle, results: Handle) -> Result<()> {
+    results.write_elements(0, &allocated_bytes(thread, &ids_for(thread, ids, results)?));
+    Ok(())
+}
+
+fn deadlocked_on_monitors(thread: &Thread) -> Result<Option<Handle>> {
+    deadlocked(thread, false)
+}
+
+fn deadlocked_on_any_lock(thread: &Thread) -> Result<Option<Handle>> {
+    deadlocked(thread, true)
+}
+
+fn deadlocked(thread: &Thread, with_synchronizers: bool) -> Result<Option<Handle>> {
     let snapshots = Snapshot::of_platform_threads(thread);
     match threads::deadlocked(&snapshots, with_synchronizers) {
-        stuck if stuck.is_empty() => Ok(Value::Ref(None)),
-        stuck => thread_array(thread, stuck.iter().map(|snapshot| snapshot.object)),
+        stuck if stuck.is_empty() => Ok(None),
+        stuck => thread_array(thread, stuck.iter().map(|snapshot| snapshot.object)).map(Some),
     }
 }
 
@@ -131,22 +149,21 @@ impl Detail {
     }
 }
 
-fn fill_infos(thread: &Thread, args: Args) -> Result<Value> {
-    let objects = by_id(thread, &thread.non_null(args.object(0))?.to_vec());
-    let detail = Detail { depth: args.int(1), monitors: false, synchronizers: Vec::new() };
-    let result = thread.non_null(args.object(2))?;
+fn fill_infos(thread: &Thread, ids: Handle, depth: i32, results: Handle) -> Result<()> {
+    let objects = by_id(thread, &ids_for(thread, ids, results)?);
+    let detail = Detail { depth, monitors: false, synchronizers: Vec::new() };
     for (index, info) in detail.infos(thread, &objects)?.into_iter().enumerate() {
-        result.set_element(index, info);
+        results.set_element(index, info);
     }
-    Ok(Value::Void)
+    Ok(())
 }
 
-fn dump(thread: &Thread, args: Args) -> Result<Value> {
-    let objects = match args.object(0) {
+fn dump(thread: &Thread, ids: Option<Handle>, monitors: bool, with_synchronizers: bool, depth: i32) -> Result<Handle> {
+    let objects = match ids {
         Some(ids) => by_id(thread, &ids.to_vec()),
         None => threads::platform_threads(thread).into_iter().map(Some).collect(),
     };
-    let synchronizers = if args.boolean(2) { Snapshot::held_synchronizers(thread) } else { Vec::new() };
-    let infos = Detail { depth: args.int(3), monitors: args.boolean(1), synchronizers }.infos(thread, &objects)?;
-    thread.new_object_array(INFO.get(thread)?, &infos).map(Value::from)
+    let synchronizers = if with_synchronizers { Snapshot::held_synchronizers(thread) } else { Vec::new() };
+    let infos = Detail { depth, monitors, synchronizers }.infos(thread, &objects)?;
+    thread.new_object_array(INFO.get(thread)?, &infos)
 }

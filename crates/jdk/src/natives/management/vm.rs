@@ -2,44 +2,43 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Result, Thread};
 
 use super::threads::{ALLOCATION_COUNTS_ENABLED, CPU_TIME_ENABLED};
 use crate::fields::classes;
 use crate::jdk;
 use crate::natives::runtime::available_processors;
 use crate::natives::system::since_epoch;
-use crate::natives::{Natives, no};
-use crate::reflection::string_array;
+use crate::natives::vm::runtime_arguments;
 use crate::threads::census;
+use crate::typed_natives::{Natives, Rest, natives, no};
 
 classes! { IMPLEMENTATION = "sun/management/VMManagementImpl" }
 
-pub(super) const MANAGEMENT: Natives = &[
-    ("getVersion0", "()Ljava/lang/String;", |thread, _| thread.new_string("4.0").map(Value::from)),
-    ("initOptionalSupportFields", "()V", declare_support),
-    ("isThreadCpuTimeEnabled", "()Z", |_, _| Ok(CPU_TIME_ENABLED.load(Relaxed).into())),
-    ("isThreadContentionMonitoringEnabled", "()Z", no),
-    ("isThreadAllocatedMemoryEnabled", "()Z", |_, _| Ok(ALLOCATION_COUNTS_ENABLED.load(Relaxed).into())),
-    ("getProcessId", "()I", |_, _| Ok((std::process::id() as i32).into())),
-    ("getAvailableProcessors", "()I", available_processors),
-    ("getVmArguments0", "()[Ljava/lang/String;", |thread, _| {
-        string_array(thread, &jdk().options.vm_arguments).map(Value::from)
-    }),
-    ("getStartupTime", "()J", startup_time),
-    ("getUptime0", "()J", |_, _| Ok((jdk().started.elapsed().as_millis() as i64).into())),
-    ("getVerboseClass", "()Z", |_, _| Ok(jdk().options.verbose_class.into())),
-    ("getVerboseGC", "()Z", |_, _| Ok(jdk().options.verbose_gc.into())),
-    ("getTotalClassCount", "()J", total_class_count),
-    ("getUnloadedClassCount", "()J", |thread, _| Ok((thread.registry().unloaded_count() as i64).into())),
-    ("getTotalThreadCount", "()J", |_, _| Ok(census().started.into())),
-    ("getLiveThreadCount", "()I", |_, _| Ok(census().live.into())),
-    ("getPeakThreadCount", "()I", |_, _| Ok(census().peak.into())),
-    ("getDaemonThreadCount", "()I", |_, _| Ok(census().daemons.into())),
-];
+pub(super) const MANAGEMENT: Natives = natives! {
+    static "getVersion0" "()Ljava/lang/String;" => || String::from("4.0"),
+    static "initOptionalSupportFields" "()V" => declare_support,
+    instance "isThreadCpuTimeEnabled" "()Z" => |_: Rest| CPU_TIME_ENABLED.load(Relaxed),
+    instance "isThreadContentionMonitoringEnabled" "()Z" => no,
+    instance "isThreadAllocatedMemoryEnabled" "()Z" => |_: Rest| ALLOCATION_COUNTS_ENABLED.load(Relaxed),
+    instance "getProcessId" "()I" => |_: Rest| std::process::id() as i32,
+    instance "getAvailableProcessors" "()I" => available_processors,
+    instance "getVmArguments0" "()[Ljava/lang/String;" => runtime_arguments,
+    instance "getStartupTime" "()J" => startup_time,
+    instance "getUptime0" "()J" => |_: Rest| jdk().started.elapsed().as_millis() as i64,
+    instance "getVerboseClass" "()Z" => |_: Rest| jdk().options.verbose_class,
+    instance "getVerboseGC" "()Z" => |_: Rest| jdk().options.verbose_gc,
+    instance "getTotalClassCount" "()J" => total_class_count,
+    instance "getUnloadedClassCount" "()J" => |thread: &Thread, _: Rest| thread.registry().unloaded_count() as i64,
+    instance "getTotalThreadCount" "()J" => |_: Rest| census().started,
+    instance "getLiveThreadCount" "()I" => |_: Rest| census().live,
+    instance "getPeakThreadCount" "()I" => |_: Rest| census().peak,
+    instance "getDaemonThreadCount" "()I" => |_: Rest| census().daemons,
+};
 
 /// The beans refuse, in Java, the optional features that are not set here.
-fn declare_support(thread: &Thread, _: Args) -> Result<Value> {
+fn declare_support(thread: &Thread) -> Result<()> {
     let class = IMPLEMENTATION.get(thread)?;
     let supported = [
         "currentThreadCpuTimeSupport",
@@ -51,15 +50,15 @@ fn declare_support(thread: &Thread, _: Args) -> Result<Value> {
     for field in supported.into_iter().filter_map(|name| class.declared_field(name)) {
         thread.set_static(field, true.into());
     }
-    Ok(Value::Void)
+    Ok(())
 }
 
-fn startup_time(_: &Thread, _: Args) -> Result<Value> {
-    Ok((since_epoch().saturating_sub(jdk().started.elapsed()).as_millis() as i64).into())
+fn startup_time(_this: Handle) -> i64 {
+    since_epoch().saturating_sub(jdk().started.elapsed()).as_millis() as i64
 }
 
-fn total_class_count(thread: &Thread, _: Args) -> Result<Value> {
+fn total_class_count(thread: &Thread, _this: Handle) -> i64 {
     let registry = thread.registry();
     let loaded = registry.classes().into_iter().filter(|class| class.file().is_some()).count();
-    Ok((loaded as i64 + registry.unloaded_count() as i64).into())
+    loaded as i64 + registry.unloaded_count() as i64
 }

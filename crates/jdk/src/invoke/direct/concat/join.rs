@@ -4,6 +4,7 @@
 //! before each operand and after the last, null where there is none.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{Ordering::Release, fence};
 
 use minijvm_classfile::Kind;
 use minijvm_heap::{ELEMENTS_OFFSET, Handle, REFERENCE_SIZE, Ref, Shape};
@@ -135,6 +136,8 @@ impl StringLayout {
         self.feed(operands, &mut Output { rest: unsafe { bytes.elements::<u8>() }, wide })?;
         string.set_ref(self.value, Some(bytes));
         string.set::<u8>(self.coder, wide.into());
+        // The fields are final, so even a thread that gets the string through a race must see them (JLS 17.5).
+        fence(Release);
         Some(())
     }
 }

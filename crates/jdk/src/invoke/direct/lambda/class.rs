@@ -25,9 +25,10 @@ type Capture = (u16, Kind);
 
 impl Lambda<'_> {
     pub(super) fn write(&self, valid: &Valid) -> ClassWriter {
-        let suffix = match jdk().version {
-            ..21 => format!("$$Lambda${}", COUNT.fetch_add(1, Ordering::Relaxed) + 1),
-            _ => "$$Lambda".into(),
+        let suffix = if jdk().capabilities.numbered_lambda_classes {
+            format!("$$Lambda${}", COUNT.fetch_add(1, Ordering::Relaxed) + 1)
+        } else {
+            "$$Lambda".into()
         };
         let mut class = ClassWriter::beside(self.site.caller, &suffix);
         valid.interfaces.iter().for_each(|interface| class.implement(interface));
@@ -45,7 +46,7 @@ impl Lambda<'_> {
             code.return_result();
         });
         for descriptor in self.descriptors() {
-            let is_marked_bridge = descriptor != self.erased && jdk().version >= 25;
+            let is_marked_bridge = descriptor != self.erased && jdk().capabilities.marked_lambda_bridges;
             let access = if is_marked_bridge { Access::PUBLIC | Access::BRIDGE } else { Access::PUBLIC };
             class.method(access, self.site.name, descriptor, |code| self.forward(code, &captures, descriptor));
         }

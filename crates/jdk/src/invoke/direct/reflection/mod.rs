@@ -1,4 +1,4 @@
-//! Reflection from JDK 21 on, which is built on method handles.
+//! Reflection, on the JDKs that build it on method handles.
 //!
 //! The JDK gives each reflected member an accessor that holds a handle adapted to `Object` arguments. Adapting one
 //! generates several classes. So the VM makes the accessors, with the `Method`, `Constructor` or `Field` itself where
@@ -17,6 +17,7 @@ use super::class_writer::{ClassWriter, THIS, entry_of};
 use crate::boxing::wrapper_name;
 use crate::fields::methods;
 use crate::reflection::{field_of, method_of};
+use crate::typed_natives::{self, Natives, Rest, natives};
 
 pub(super) const FACTORY: &str = "jdk/internal/reflect/MethodHandleAccessorFactory";
 const HANDLE: &str = "java/lang/invoke/MethodHandle";
@@ -34,17 +35,26 @@ methods! {
     }
 }
 
-/// What runs in place of one of the factory's methods.
+/// What runs in place of the factory's methods. Null leaves the work to the method itself.
+const FACTORIES: Natives = natives! {
+    static "newMethodAccessor" "(Ljava/lang/reflect/Method;Z)Ljdk/internal/reflect/MethodAccessorImpl;"
+        => executable_accessor,
+    static "newConstructorAccessor" "(Ljava/lang/reflect/Constructor;)Ljdk/internal/reflect/ConstructorAccessorImpl;"
+        => executable_accessor,
+    static "newFieldAccessor" "(Ljava/lang/reflect/Field;Z)Ljdk/internal/reflect/FieldAccessorImpl;" => field_accessor,
+};
+
 pub(super) fn substitute(method: Method) -> Option<SubstituteFn> {
-    match method.name() {
-        "newMethodAccessor" | "newConstructorAccessor" => Some(executable_accessor),
-        "newFieldAccessor" => Some(field_accessor),
-        _ => None,
-    }
+    typed_natives::find(FACTORIES, method).and(Some(make_accessor))
 }
 
-fn executable_accessor(thread: &Thread, args: Args) -> Result<Option<Value>> {
-    let executable = thread.non_null(args.object(0))?;
+fn make_accessor(thread: &Thread, args: Args) -> Result<Option<Value>> {
+    let method = thread.frames().next().expect("a substitute runs in its method's frame").method();
+    let factory = typed_natives::find(FACTORIES, method).expect("only the factories have this substitute");
+    Ok(factory(thread, args)?.object().map(Value::from))
+}
+
+fn executable_accessor(thread: &Thread, executable: Handle, _: Rest) -> Result<Option<Handle>> {
     let method = method_of(thread, executable)?;
     if method.is_caller_sensitive() || USE_NATIVE_ACCESSOR.call(thread, &[executable.into()])?.boolean() {
         return Ok(None);
@@ -55,21 +65,19 @@ fn executable_accessor(thread: &Thread, args: Args) -> Result<Option<Value>> {
     } else {
         METHOD_ACCESSOR.construct(thread, &[executable.into(), executable.into(), false.into()])
     };
-    Ok(Some(accessor?.into()))
+    accessor.map(Some)
 }
 
-fn field_accessor(thread: &Thread, args: Args) -> Result<Option<Value>> {
-    let (reflected, is_read_only) = (thread.non_null(args.object(0))?, args.boolean(1));
+fn field_accessor(thread: &Thread, reflected: Handle, is_read_only: bool) -> Result<Handle> {
     let field = field_of(thread, reflected)?;
     initialize(thread, field.class())?;
     let family = wrapper_name(field.kind()).trim_start_matches("java/lang/");
     let setter: Option<Handle> = (!is_read_only).then_some(reflected);
-    let accessor = thread.construct(
+    thread.construct(
         &format!("jdk/internal/reflect/MethodHandle{family}FieldAccessorImpl"),
         &format!("(Ljava/lang/reflect/Field;L{HANDLE};L{HANDLE};ZZ)V"),
         &[reflected.into(), reflected.into(), setter.into(), is_read_only.into(), field.is_static().into()],
-    )?;
-    Ok(Some(accessor.into()))
+    )
 }
 
 /// Goes through the JDK's method, which an initializer's stack trace shows.
@@ -77,6 +85,7 @@ fn initialize(thread: &Thread, class: Class) -> Result<Value> {
     ENSURE_INITIALIZED.call(thread, &[class.mirror(thread.mutator()).into()])
 }
 
+/// These are generated with the descriptor of each call, so they read their arguments by kind.
 const NATIVES: [(&str, NativeFn); 4] =
     [("<invoke>", calls::invoke), ("<construct>", calls::construct), ("<get>", calls::get), ("<set>", calls::set)];
 

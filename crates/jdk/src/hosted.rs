@@ -1,0 +1,58 @@
+//! The JDK that has been booted, and its options: the global that the rest of this crate reads.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use minijvm_interpreter::Runtime;
+
+use crate::capabilities::Capabilities;
+use crate::discovery::Jdk;
+use crate::options::Options;
+
+/// The JDK that this process runs on. Its C libraries have global state, so there is only ever one.
+pub(crate) struct HostedJdk {
+    pub(crate) home: PathBuf,
+    /// Its feature release, to pass on. To learn what it asks of the VM, see `capabilities`.
+    pub(crate) version: u32,
+    pub(crate) capabilities: Capabilities,
+    pub(crate) newest_class_version: u16,
+    pub(crate) options: Options,
+    /// The stack size of a Java thread that asks for none.
+    pub(crate) stack_size: usize,
+    pub(crate) started: Instant,
+    runtime: OnceLock<&'static Runtime>,
+}
+
+static HOSTED: OnceLock<HostedJdk> = OnceLock::new();
+
+const DEFAULT_STACK_SIZE: usize = 1 << 20;
+
+pub(crate) fn jdk() -> &'static HostedJdk {
+    HOSTED.get().expect("Java runs only once boot has begun")
+}
+
+impl HostedJdk {
+    /// Makes `found` this process's JDK, unless it already has one.
+    pub(crate) fn install(found: Jdk, options: Options) -> Option<&'static HostedJdk> {
+        let hosted = HostedJdk {
+            version: found.version,
+            capabilities: Capabilities::of(found.version).expect("discovery finds only supported JDKs"),
+            newest_class_version: found.class_file_version(),
+            home: found.home,
+            stack_size: options.stack_size.unwrap_or(DEFAULT_STACK_SIZE),
+            options,
+            started: Instant::now(),
+            runtime: OnceLock::new(),
+        };
+        HOSTED.set(hosted).ok().map(|()| jdk())
+    }
+
+    pub(crate) fn set_runtime(&self, runtime: &'static Runtime) {
+        self.runtime.get_or_init(|| runtime);
+    }
+
+    pub(crate) fn runtime(&self) -> &'static Runtime {
+        self.runtime.get().expect("Java runs only once the runtime has started")
+    }
+}

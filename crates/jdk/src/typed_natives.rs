@@ -1,0 +1,514 @@
+//! Natives as ordinary Rust functions, whose signatures the compiler checks against their Java descriptors.
+//!
+//! ```text
+//! const NATIVES: Natives = natives! {
+//!     instance "wait" "(J)V" => wait,
+//!     static "isBigEndian" "()Z" => || false,
+//! };
+//!
+//! fn wait(thread: &Thread, this: Handle, milliseconds: i64) -> Result<()> { ... }
+//! ```
+//!
+//! | Rust | Java | As a parameter |
+//! | --- | --- | --- |
+//! | `bool`, `i8`, `u16`, `i16`, `i32`, `i64`, `f32`, `f64` | `Z`, `B`, `C`, `S`, `I`, `J`, `F`, `D` | |
+//! | `Handle` | Any reference, or the receiver | Null throws `NullPointerException` |
+//! | `Class` | `java.lang.Class`, or the receiver in that class | The same |
+//! | `String` | `java.lang.String`, copied | The same |
+//! | `Option` of those three | The same | Null is `None` |
+//! | `&Thread` | Nothing | The calling thread |
+//! | [`Rest`] | All further arguments | They are not read |
+//!
+//! A result is one of those values or `()`, in a `Result` if the native can throw. All of this is inlined into one
+//! [`NativeFn`] for each row, so a call pays only for its null checks and conversions.
+
+use minijvm_classfile::Kind;
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
+use minijvm_loader::{Class, Method};
+
+/// The natives of a class, or of a few whose methods differ in name or descriptor.
+pub(crate) type Natives = &'static [Native];
+
+macro_rules! natives {
+    (@is_static static) => { true };
+    (@is_static instance) => { false };
+    ($($form:tt $name:literal $descriptor:expr => $function:expr),* $(,)?) => {
+        &[$({
+            use ::minijvm_interpreter as vm;
+            use $crate::typed_natives::{Function, Native, Signature};
+
+            fn run(thread: &vm::Thread, args: vm::Args) -> vm::Result<vm::Value> {
+                let function = $function;
+                // SAFETY: the assertion below compares the function with the descriptor, and `find` hands this out
+                // only for a method that has that descriptor and that kind of receiver.
+                unsafe { Function::call(function, thread, args) }
+            }
+
+            let (signature, is_static) = (Signature::of(&$function), natives!(@is_static $form));
+            let fits = signature.fits($descriptor, is_static);
+            assert!(fits, concat!("the function for the native `", $name, "` does not fit its descriptor"));
+            Native { name: $name, descriptor: $descriptor, receiver: signature.receiver(is_static), run }
+        }),*]
+    };
+}
+
+pub(crate) use natives;
+
+/// A row of a table.
+pub(crate) struct Native {
+    pub(crate) name: &'static str,
+    pub(crate) descriptor: &'static str,
+    pub(crate) receiver: Receiver,
+    pub(crate) run: NativeFn,
+}
+
+/// What a native is called on, which a descriptor doesn't say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Receiver {
+    None,
+    Object,
+    Mirror,
+}
+
+impl Native {
+    /// Whether a method of `class` that has this row's name and descriptor passes the receiver that the row expects.
+    pub(crate) fn suits(&self, class: &str, is_static: bool) -> bool {
+        match self.receiver {
+            Receiver::None => is_static,
+            Receiver::Object => !is_static,
+            Receiver::Mirror => !is_static && class == "java/lang/Class",
+        }
+    }
+}
+
+/// The code that `table` has for `method`.
+pub(crate) fn find(table: Natives, method: Method) -> Option<NativeFn> {
+    let row = table.iter().find(|row| row.name == method.name() && row.descriptor == method.descriptor())?;
+    row.suits(method.class().name(), method.is_static()).then_some(row.run)
+}
+
+/// A last parameter that stands for all the remaining arguments, of which the native needs none.
+pub(crate) struct Rest;
+
+/// For a native that only tells the VM of something that it has no use for.
+pub(crate) fn nothing(_: Rest) {}
+
+pub(crate) fn yes(_: Rest) -> bool {
+    true
+}
+
+pub(crate) fn no(_: Rest) -> bool {
+    false
+}
+
+pub(crate) fn null(_: Rest) -> Option<Handle> {
+    None
+}
+
+/// What a Rust type stands for in a descriptor.
+#[derive(Clone, Copy)]
+pub(crate) enum JavaType {
+    /// A primitive or `void`, by its letter.
+    Letter(u8),
+    Reference,
+    Class,
+    String,
+    Absent,
+    Rest,
+}
+
+impl JavaType {
+    /// Takes the first type off `descriptor`, if it is this one.
+    const fn strip(self, descriptor: &[u8]) -> Option<&[u8]> {
+        let (first, rest) = descriptor.split_at(length_of_first_type(descriptor));
+        let fits = match (self, first) {
+            (JavaType::Letter(letter), [found]) => letter == *found,
+            (JavaType::Reference, [b'L' | b'[', ..])
+            | (JavaType::Class, b"Ljava/lang/Class;")
+            | (JavaType::String, b"Ljava/lang/String;") => true,
+            _ => false,
+        };
+        if fits { Some(rest) } else { None }
+    }
+}
+
+const fn length_of_first_type(descriptor: &[u8]) -> usize {
+    match descriptor {
+        [] => 0,
+        [b'[', component @ ..] => 1 + length_of_first_type(component),
+        [b'L', ..] => position(descriptor, b';') + 1,
+        _ => 1,
+    }
+}
+
+const fn position(descriptor: &[u8], wanted: u8) -> usize {
+    let mut index = 0;
+    while descriptor[index] != wanted {
+        index += 1;
+    }
+    index
+}
+
+/// The parameters and the result of a Rust function.
+#[derive(Clone, Copy)]
+pub(crate) struct Signature {
+    parameters: &'static [JavaType],
+    result: JavaType,
+}
+
+impl Signature {
+    pub(crate) const fn of<'t, P, F: Function<'t, P>>(_: &F) -> Signature {
+        F::SIGNATURE
+    }
+
+    /// The parameters that Java passes: all but a leading `&Thread`.
+    const fn java_parameters(self) -> &'static [JavaType] {
+        match self.parameters {
+            [JavaType::Absent, passed @ ..] | passed => passed,
+        }
+    }
+
+    pub(crate) const fn receiver(self, is_static: bool) -> Receiver {
+        match self.java_parameters() {
+            _ if is_static => Receiver::None,
+            [JavaType::Class, ..] => Receiver::Mirror,
+            _ => Receiver::Object,
+        }
+    }
+
+    pub(crate) const fn fits(self, descriptor: &str, is_static: bool) -> bool {
+        let mut expected = match self.java_parameters() {
+            all if is_static => all,
+            all @ [JavaType::Rest] => all,
+            [JavaType::Reference | JavaType::Class, after_receiver @ ..] => after_receiver,
+            _ => return false,
+        };
+        let descriptor = descriptor.as_bytes();
+        let ([b'(', declared @ ..], [b')', result @ ..]) = descriptor.split_at(position(descriptor, b')')) else {
+            return false;
+        };
+        let mut declared = declared;
+        loop {
+            (expected, declared) = match (expected, declared) {
+                ([], []) | ([JavaType::Rest], _) => return matches!(self.result.strip(result), Some([])),
+                ([], _) => return false,
+                ([first, others @ ..], _) => match first.strip(declared) {
+                    Some(remaining) => (others, remaining),
+                    None => return false,
+                },
+            };
+        }
+    }
+}
+
+/// A type that a native can take.
+pub(crate) trait Parameter<'t>: Sized {
+    const TYPE: JavaType;
+
+    /// # Safety
+    /// The argument at `index` is of [`Self::TYPE`].
+    unsafe fn read(thread: &'t Thread, args: Args, index: usize) -> Result<Self>;
+}
+
+/// A type that a native can return.
+pub(crate) trait Outcome<'t> {
+    const TYPE: JavaType;
+
+    fn finish(self, thread: &'t Thread) -> Result<Value>;
+}
+
+/// A Java primitive, for natives that are the same for each.
+pub(crate) trait Primitive: Copy {
+    const KIND: Kind;
+
+    /// From a slot or from memory. The bits above the type's own are ignored.
+    fn from_bits(bits: u64) -> Self;
+    fn value(self) -> Value;
+}
+
+macro_rules! primitives {
+    ($($type:ident: $letter:literal, $kind:ident, $variant:ident, $from_bits:expr;)*) => {$(
+        impl Primitive for $type {
+            const KIND: Kind = Kind::$kind;
+
+            #[inline(always)]
+            fn from_bits(bits: u64) -> $type {
+                $from_bits(bits)
+            }
+
+            #[inline(always)]
+            fn value(self) -> Value {
+                Value::$variant(self.into())
+            }
+        }
+
+        impl<'t> Parameter<'t> for $type {
+            const TYPE: JavaType = JavaType::Letter($letter);
+
+            #[inline(always)]
+            unsafe fn read(_: &'t Thread, args: Args, index: usize) -> Result<$type> {
+                Ok(Primitive::from_bits(args.value(index, Kind::$kind).bits()))
+            }
+        }
+
+        impl<'t> Outcome<'t> for $type {
+            const TYPE: JavaType = JavaType::Letter($letter);
+
+            #[inline(always)]
+            fn finish(self, _: &'t Thread) -> Result<Value> {
+                Ok(self.value())
+            }
+        }
+    )*};
+}
+
+primitives! {
+    bool: b'Z', Boolean, Int, |bits| bits as u8 != 0;
+    i8: b'B', Byte, Int, |bits| bits as i8;
+    u16: b'C', Char, Int, |bits| bits as u16;
+    i16: b'S', Short, Int, |bits| bits as i16;
+    i32: b'I', Int, Int, |bits| bits as i32;
+    i64: b'J', Long, Long, |bits| bits as i64;
+    f32: b'F', Float, Float, |bits| f32::from_bits(bits as u32);
+    f64: b'D', Double, Double, f64::from_bits;
+}
+
+/// A type that stands for an object.
+pub(crate) trait Object<'t>: Sized {
+    const TYPE: JavaType;
+
+    /// # Safety
+    /// `object` is of [`Self::TYPE`].
+    unsafe fn from_handle(thread: &'t Thread, object: Handle) -> Self;
+    fn into_handle(self, thread: &'t Thread) -> Result<Handle>;
+}
+
+impl<'t> Object<'t> for Handle {
+    const TYPE: JavaType = JavaType::Reference;
+
+    #[inline(always)]
+    unsafe fn from_handle(_: &'t Thread, object: Handle) -> Handle {
+        object
+    }
+
+    #[inline(always)]
+    fn into_handle(self, _: &'t Thread) -> Result<Handle> {
+        Ok(self)
+    }
+}
+
+/// The mirror in the native's frame keeps the class loaded.
+impl<'t> Object<'t> for Class {
+    const TYPE: JavaType = JavaType::Class;
+
+    #[inline(always)]
+    unsafe fn from_handle(_: &'t Thread, mirror: Handle) -> Class {
+        Class::from_mirror(mirror)
+    }
+
+    #[inline(always)]
+    fn into_handle(self, thread: &'t Thread) -> Result<Handle> {
+        Ok(self.mirror(thread.mutator()))
+    }
+}
+
+impl<'t> Object<'t> for String {
+    const TYPE: JavaType = JavaType::String;
+
+    #[inline(always)]
+    unsafe fn from_handle(thread: &'t Thread, string: Handle) -> String {
+        thread.string(string)
+    }
+
+    #[inline(always)]
+    fn into_handle(self, thread: &'t Thread) -> Result<Handle> {
+        thread.new_string(&self)
+    }
+}
+
+impl<'t, O: Object<'t>> Parameter<'t> for O {
+    const TYPE: JavaType = O::TYPE;
+
+    #[inline(always)]
+    unsafe fn read(thread: &'t Thread, args: Args, index: usize) -> Result<O> {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { O::from_handle(thread, thread.non_null(args.object(index))?) })
+    }
+}
+
+impl<'t, O: Object<'t>> Parameter<'t> for Option<O> {
+    const TYPE: JavaType = O::TYPE;
+
+    #[inline(always)]
+    unsafe fn read(thread: &'t Thread, args: Args, index: usize) -> Result<Option<O>> {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { args.object(index).map(|object| O::from_handle(thread, object)) })
+    }
+}
+
+impl<'t> Parameter<'t> for &'t Thread {
+    const TYPE: JavaType = JavaType::Absent;
+
+    #[inline(always)]
+    unsafe fn read(thread: &'t Thread, _: Args, _: usize) -> Result<&'t Thread> {
+        Ok(thread)
+    }
+}
+
+impl<'t> Parameter<'t> for Rest {
+    const TYPE: JavaType = JavaType::Rest;
+
+    #[inline(always)]
+    unsafe fn read(_: &'t Thread, _: Args, _: usize) -> Result<Rest> {
+        Ok(Rest)
+    }
+}
+
+impl<'t, O: Object<'t>> Outcome<'t> for O {
+    const TYPE: JavaType = O::TYPE;
+
+    #[inline(always)]
+    fn finish(self, thread: &'t Thread) -> Result<Value> {
+        self.into_handle(thread).map(Value::from)
+    }
+}
+
+impl<'t, O: Object<'t>> Outcome<'t> for Option<O> {
+    const TYPE: JavaType = O::TYPE;
+
+    #[inline(always)]
+    fn finish(self, thread: &'t Thread) -> Result<Value> {
+        self.map_or(Ok(Value::Ref(None)), |object| object.finish(thread))
+    }
+}
+
+impl<'t> Outcome<'t> for () {
+    const TYPE: JavaType = JavaType::Letter(b'V');
+
+    #[inline(always)]
+    fn finish(self, _: &'t Thread) -> Result<Value> {
+        Ok(Value::Void)
+    }
+}
+
+impl<'t, T: Outcome<'t>> Outcome<'t> for Result<T> {
+    const TYPE: JavaType = T::TYPE;
+
+    #[inline(always)]
+    fn finish(self, thread: &'t Thread) -> Result<Value> {
+        self?.finish(thread)
+    }
+}
+
+/// A function that can be a native. `P` is the tuple of its parameters.
+pub(crate) trait Function<'t, P> {
+    const SIGNATURE: Signature;
+
+    /// # Safety
+    /// `args` are those of a method that [`Self::SIGNATURE`] fits.
+    unsafe fn call(self, thread: &'t Thread, args: Args) -> Result<Value>;
+}
+
+/// Reads the argument at `index`, and moves on to the next.
+///
+/// # Safety
+/// As for [`Parameter::read`].
+#[inline(always)]
+unsafe fn next<'t, P: Parameter<'t>>(thread: &'t Thread, args: Args, index: &mut usize) -> Result<P> {
+    // SAFETY: the caller's promise.
+    let parameter = unsafe { P::read(thread, args, *index) };
+    *index += usize::from(!matches!(P::TYPE, JavaType::Absent));
+    parameter
+}
+
+impl<'t, F: FnOnce() -> R, R: Outcome<'t>> Function<'t, ()> for F {
+    const SIGNATURE: Signature = Signature { parameters: &[], result: R::TYPE };
+
+    #[inline(always)]
+    unsafe fn call(self, thread: &'t Thread, _: Args) -> Result<Value> {
+        self().finish(thread)
+    }
+}
+
+/// Implements [`Function`] for as many parameters as it is given names, and for each smaller number down to one.
+macro_rules! functions {
+    () => {};
+    ($($parameter:ident)+) => {
+        impl<'t, F, R, $($parameter),+> Function<'t, ($($parameter,)+)> for F
+        where
+            F: FnOnce($($parameter),+) -> R,
+            R: Outcome<'t>,
+            $($parameter: Parameter<'t>),+
+        {
+            const SIGNATURE: Signature = Signature { parameters: &[$($parameter::TYPE),+], result: R::TYPE };
+
+            #[inline(always)]
+            unsafe fn call(self, thread: &'t Thread, args: Args) -> Result<Value> {
+                let mut index = 0;
+                // SAFETY: the caller's promise. A call evaluates its arguments from left to right.
+                unsafe { self($(next::<$parameter>(thread, args, &mut index)?),+) }.finish(thread)
+            }
+        }
+
+        functions!(@shorter $($parameter)+);
+    };
+    (@shorter $first:ident $($others:ident)*) => { functions!($($others)*); };
+}
+
+functions!(P1 P2 P3 P4 P5 P6 P7 P8 P9 P10 P11);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_parameter_and_the_result_must_match() {
+        let signature = Signature::of(&|_: &Thread, _: Option<Handle>, _: i64| 0_i32);
+        for descriptor in ["(Ljava/lang/Object;J)I", "([[IJ)I", "([La/B;J)I"] {
+            assert!(signature.fits(descriptor, true), "{descriptor}");
+        }
+        for descriptor in ["([BI)I", "(IJ)I", "([B[J)I", "([B)I", "([BJJ)I", "([BJ)Z", "([BJ)V", "([BJ)[I", "([BJ)II"] {
+            assert!(!signature.fits(descriptor, true), "{descriptor}");
+        }
+    }
+
+    #[test]
+    fn classes_and_strings_stand_only_for_their_own_types() {
+        let signature = Signature::of(&|_: Class| String::new());
+        assert!(signature.fits("(Ljava/lang/Class;)Ljava/lang/String;", true));
+        assert!(!signature.fits("(Ljava/lang/Object;)Ljava/lang/String;", true));
+        assert!(!signature.fits("([Ljava/lang/Class;)Ljava/lang/String;", true));
+        assert!(!signature.fits("(Ljava/lang/Class;)Ljava/lang/Class;", true));
+    }
+
+    #[test]
+    fn an_instance_method_takes_its_receiver_first() {
+        let signature = Signature::of(&|_: Handle, _: i64| ());
+        assert!(signature.fits("(J)V", false));
+        assert!(!signature.fits("(J)V", true));
+        assert!(!Signature::of(&|_: i64| ()).fits("(J)V", false));
+        assert!(!Signature::of(&|_: String| ()).fits("()V", false));
+    }
+
+    #[test]
+    fn the_rest_comes_last_and_the_thread_first() {
+        assert!(Signature::of(&nothing).fits("(IJ)V", false));
+        assert!(!Signature::of(&nothing).fits("(IJ)I", true));
+        assert!(!Signature::of(&|_: Rest, _: i32| ()).fits("(JI)V", true));
+        assert!(!Signature::of(&|_: i32, _: &Thread| ()).fits("(I)V", true));
+    }
+
+    #[test]
+    fn a_row_suits_only_the_receiver_that_it_declares() {
+        const TABLE: Natives = natives! {
+            static "a" "()V" => nothing,
+            instance "b" "()V" => nothing,
+            instance "c" "()Z" => Class::is_array,
+        };
+        let suited = |class, is_static| TABLE.iter().map(|row| row.suits(class, is_static)).collect::<Vec<_>>();
+        assert_eq!(suited("java/lang/Class", true), [true, false, false]);
+        assert_eq!(suited("java/lang/Class", false), [false, true, true]);
+        assert_eq!(suited("java/lang/Object", false), [false, true, false]);
+    }
+}
