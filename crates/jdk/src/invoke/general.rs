@@ -20,8 +20,8 @@ methods! {
             [Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
         CALL_SITE = "linkCallSite" "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
             Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-        CALL_SITE_WITH_INDEX = "linkCallSite" "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
-            Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+        CALL_SITE_WITH_INDEX = "linkCallSite" "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;\
+            Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
         CONSTANT = "linkDynamicConstant" "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;\
             Ljava/lang/Object;)Ljava/lang/Object;",
         CONSTANT_WITH_INDEX = "linkDynamicConstant" "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;\

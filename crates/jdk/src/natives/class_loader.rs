@@ -147,7 +147,7 @@ fn define_for_lookup(
     initialize: bool,
     flags: i32,
     class_data: Option<Handle>,
-) -> Result<Handle> {
+) -> Result<Class> {
     let name = name.as_deref().map(internal_name);
     let has = |flag| flags & flag != 0;
     let nest_host = has(NESTMATE).then(|| minijvm_linker::nest_host(thread, lookup)).transpose()?;
@@ -164,14 +164,12 @@ fn define_for_lookup(
         }),
     };
     let class = lookup.loader().define(thread, definition)?;
-    // No loader keeps a weak hidden class, so its mirror must while it is linked.
-    let mirror = class.mirror(thread.mutator());
     if initialize {
         thread.initialize(class, Trigger::MethodHandle)?;
     } else {
         minijvm_linker::link(thread, class)?;
     }
-    Ok(mirror)
+    Ok(class)
 }
 
 fn find_bootstrap_class(thread: &Thread, name: Option<String>) -> Result<Option<Class>> {
