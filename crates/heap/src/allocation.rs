@@ -5,11 +5,12 @@ use std::iter::successors;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::barrier::{move_slots, record};
 use crate::collector::{Collector, Goal};
 use crate::generations::heap;
 use crate::memory::KIB;
-use crate::{HEADER_SIZE, Handle, LENGTH_OFFSET, Mutator, Ref, SECOND_SHAPE_OFFSET, Shape, array_size, metadata};
+use crate::object::Address;
+use crate::shape::Form;
+use crate::{Handle, LENGTH_OFFSET, Mutator, Ref, SECOND_SHAPE_OFFSET, Shape, array_size, metadata};
 
 /// Buffers start small, for programs with thousands of threads. The largest is still in cache once it is zeroed.
 const BUFFER_SIZES: Range<usize> = KIB..32 * KIB;
@@ -55,16 +56,16 @@ impl Buffer {
 }
 
 #[inline(always)]
-fn give_header(address: usize, shape: Shape) -> Ref {
+fn give_header(address: usize, shape: Shape) -> Address {
     let object = Ref::at(address);
-    object.set(0, u64::from(shape.bits()));
+    object.write(0, u64::from(shape.bits()));
     object
 }
 
 impl Mutator {
     /// A zeroed object of `size` bytes, a multiple of 8, if the buffer has room. Never a safepoint.
     #[inline(always)]
-    pub fn try_allocate(&self, shape: Shape, size: usize) -> Option<Ref> {
+    pub(crate) fn bump(&self, shape: Shape, size: usize) -> Option<Address> {
         let start = self.buffer.top.get();
         let end = start.wrapping_add(size);
         if end > self.buffer.end.get() {
@@ -76,47 +77,47 @@ impl Mutator {
 
     /// An array, if the buffer has room. Never a safepoint.
     #[inline(always)]
-    pub fn try_allocate_array(&self, shape: Shape, length: u32) -> Option<Ref> {
-        let array = self.try_allocate(shape, array_size(shape.element_size(), length as usize))?;
-        array.set(LENGTH_OFFSET, length);
+    pub(crate) fn bump_array(&self, shape: Shape, length: u32) -> Option<Address> {
+        let array = self.bump(shape, array_size(shape.element_size(), length as usize))?;
+        array.write(LENGTH_OFFSET, length);
         Some(array)
     }
 
     #[inline]
-    pub fn new_instance(&self, shape: Shape) -> Result<Handle, OutOfMemory> {
+    pub fn new_instance(&self, shape: Shape) -> Result<Handle<'_>, OutOfMemory> {
+        assert!(shape.size() != 0, "the shape of an instance");
         Ok(self.handle(self.allocate(shape, shape.size())?))
     }
 
     #[inline]
-    pub fn new_array(&self, shape: Shape, length: usize) -> Result<Handle, OutOfMemory> {
+    pub fn new_array(&self, shape: Shape, length: usize) -> Result<Handle<'_>, OutOfMemory> {
+        assert!(shape.element_size() != 0, "the shape of an array");
         let stored_length = i32::try_from(length).map_err(|_| OutOfMemory)?;
         let array = self.allocate(shape, array_size(shape.element_size(), length))?;
-        array.set(LENGTH_OFFSET, stored_length);
+        array.write(LENGTH_OFFSET, stored_length);
         Ok(self.handle(array))
     }
 
     /// An object of an extended `shape`, which `second` lays out.
-    pub fn new_extended(&self, shape: Shape, second: Shape) -> Result<Handle, OutOfMemory> {
+    pub fn new_extended(&self, shape: Shape, second: Shape) -> Result<Handle<'_>, OutOfMemory> {
+        assert!(shape.form() == Form::Extended && second.form() == Form::Instance);
         let scope = self.scope();
         self.keep_alive(second.owner());
         let object = self.allocate(shape, second.size())?;
-        object.set(SECOND_SHAPE_OFFSET, second.bits());
+        object.write(SECOND_SHAPE_OFFSET, second.bits());
         drop(scope);
         Ok(self.handle(object))
     }
 
     /// A shallow copy, unlocked and with no identity hash yet.
-    pub fn clone_object(&self, original: Handle) -> Result<Handle, OutOfMemory> {
-        let size = original.raw().size();
+    pub fn clone_object(&self, original: Handle) -> Result<Handle<'_>, OutOfMemory> {
+        let size = original.now().size();
         let copy = self.allocate(original.shape(), size)?;
-        move_slots(original.raw().start() + HEADER_SIZE, copy.start() + HEADER_SIZE, size - HEADER_SIZE);
-        if !copy.is_young() {
-            copy.for_each_slot(|slot| record(slot, slot.get()));
-        }
+        original.now().copy_contents(copy, size);
         Ok(self.handle(copy))
     }
 
-    /// The size of all the objects that this thread has made. Another may ask while the world is stopped.
+    /// The size of all the objects that this thread has made.
     pub fn allocated_bytes(&self) -> usize {
         self.buffer.claimed.get() - self.buffer.room()
     }
@@ -127,22 +128,25 @@ impl Mutator {
     }
 
     /// Every reachable object that is `wanted`. It collects first, which leaves them side by side in the old generation.
-    pub fn find_objects(&self, wanted: impl Fn(Ref) -> bool) -> Vec<Handle> {
+    pub fn find_objects(&self, wanted: impl Fn(Ref) -> bool) -> Vec<Handle<'_>> {
         let world = self.claim_world();
         Collector::run(&world, Goal::Full);
         let used = heap().generations.lock().old.used();
         let addresses = successors(Some(used.start), |&at| (at < used.end).then(|| at + Ref::at(at).size()));
         let objects = addresses.take_while(|&at| at < used.end).map(Ref::at);
-        objects.filter(|&object| wanted(object)).map(|object| self.handle(object)).collect()
+        self.hold_still(|_| objects.filter(|&object| wanted(object)).map(|object| self.handle(object)).collect())
     }
 
     #[inline]
-    fn allocate(&self, shape: Shape, size: usize) -> Result<Ref, OutOfMemory> {
-        self.try_allocate(shape, size).map_or_else(|| self.allocate_slowly(shape, size), Ok)
+    fn allocate(&self, shape: Shape, size: usize) -> Result<Address, OutOfMemory> {
+        if cfg!(debug_assertions) {
+            self.allow_safepoint();
+        }
+        self.bump(shape, size).map_or_else(|| self.allocate_slowly(shape, size), Ok)
     }
 
     #[cold]
-    fn allocate_slowly(&self, shape: Shape, size: usize) -> Result<Ref, OutOfMemory> {
+    fn allocate_slowly(&self, shape: Shape, size: usize) -> Result<Address, OutOfMemory> {
         let _scope = self.scope();
         self.keep_alive(shape.owner());
         let stress = heap().config.stress;

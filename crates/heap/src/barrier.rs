@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use crate::memory::{MIB, REMEMBERED_BITS, REMEMBERED_SUMMARIES, YOUNG};
-use crate::object::{ELEMENTS_OFFSET, REFERENCE_SIZE, Ref, Slot};
+use crate::object::{REFERENCE_SIZE, Ref, Slot};
 
 /// The bytes of heap that a word of bits, a fine summary byte and a coarse one stand for.
 const WORD_SPAN: usize = 64 * REFERENCE_SIZE;
@@ -68,7 +68,13 @@ pub(crate) fn is_remembered(slot: Slot) -> bool {
 
 /// Removes the slots of a space from the set and visits each. The visitor may put its slot back.
 pub(crate) fn drain(space: Range<usize>, mut visit: impl FnMut(Slot)) {
-    let take = |flag: &AtomicU8| flag.load(Relaxed) != 0 && (flag.store(0, Relaxed), true).1;
+    let take = |flag: &AtomicU8| {
+        let was_set = flag.load(Relaxed) != 0;
+        if was_set {
+            flag.store(0, Relaxed);
+        }
+        was_set
+    };
     let coarse_indexes = space.start / COARSE_SPAN..space.end.div_ceil(COARSE_SPAN);
     for coarse in coarse_indexes.filter(|&index| take(summary(COARSE, index))) {
         for fine in (coarse * 64..(coarse + 1) * 64).filter(|&index| take(summary(FINE, index))) {
@@ -82,25 +88,4 @@ pub(crate) fn drain(space: Range<usize>, mut visit: impl FnMut(Slot)) {
             }
         }
     }
-}
-
-/// Copies `count` elements between reference arrays, which may be one array. The caller has checked the bounds and the
-/// element types.
-#[inline]
-pub fn copy_references(source: Ref, from: usize, target: Ref, to: usize, count: usize) {
-    let read = source.slot(ELEMENTS_OFFSET + from * REFERENCE_SIZE).0;
-    let write = target.slot(ELEMENTS_OFFSET + to * REFERENCE_SIZE).0;
-    move_slots(read, write, count * REFERENCE_SIZE);
-    if !target.is_young() {
-        for slot in (0..count).map(|index| Slot(write + index * REFERENCE_SIZE)) {
-            record(slot, slot.get());
-        }
-    }
-}
-
-/// Copies within objects.
-#[inline]
-pub(crate) fn move_slots(read: usize, write: usize, size: usize) {
-    // SAFETY: both ranges lie inside objects.
-    unsafe { crate::bulk::copy(read as *const u8, write as *mut u8, size) }
 }

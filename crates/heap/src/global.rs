@@ -2,10 +2,14 @@
 
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicU64,
+    Ordering::{Acquire, Relaxed, Release},
+};
 
 use parking_lot::Mutex;
 
+use crate::object::Address;
 use crate::{Handle, Mutator, Ref};
 
 type Cell = &'static AtomicU64;
@@ -38,7 +42,7 @@ impl Table {
     }
 
     fn store(&mut self, cell: Cell, object: Ref) {
-        cell.store(object.bits(), Relaxed);
+        cell.store(object.bits(), Release);
         if object.is_young() {
             self.young.push(cell);
         }
@@ -51,24 +55,24 @@ impl Table {
     }
 
     /// Replaces each young referent by what `update` makes of it.
-    pub(crate) fn update_young(&mut self, mut update: impl FnMut(Ref) -> Option<Ref>) {
+    pub(crate) fn update_young(&mut self, mut update: impl FnMut(Address) -> Option<Address>) {
         self.young.retain(|cell| replace(cell, &mut update).is_some_and(Ref::is_young));
     }
 
     /// Replaces each referent by what `update` makes of it.
-    pub(crate) fn update_all(&mut self, mut update: impl FnMut(Ref) -> Option<Ref>) {
+    pub(crate) fn update_all(&mut self, mut update: impl FnMut(Address) -> Option<Address>) {
         for cell in self.chunks.iter().copied().flatten() {
             replace(cell, &mut update);
         }
     }
 }
 
-fn referent(cell: Cell) -> Option<Ref> {
+fn referent(cell: Cell) -> Option<Address> {
     // SAFETY: the collector keeps every cell current.
-    unsafe { Ref::from_bits(cell.load(Relaxed)) }
+    unsafe { Ref::from_bits(cell.load(Acquire)) }
 }
 
-fn replace(cell: Cell, update: impl FnOnce(Ref) -> Option<Ref>) -> Option<Ref> {
+fn replace(cell: Cell, update: impl FnOnce(Address) -> Option<Address>) -> Option<Address> {
     let updated = update(referent(cell)?);
     cell.store(updated.map_or(0, Ref::bits), Relaxed);
     updated
@@ -80,17 +84,17 @@ pub struct Global(Cell);
 
 impl Global {
     pub fn new(object: Handle) -> Global {
-        Global(STRONG.lock().add(object.raw()))
+        Global(STRONG.lock().add(object.now()))
     }
 
     /// Keeps `object` in place of the present one. Handles from `self` change with it.
     pub fn set(&self, object: Handle) {
-        STRONG.lock().store(self.0, object.raw());
+        STRONG.lock().store(self.0, object.now());
     }
 
-    /// A handle that is good for as long as `self` is.
+    /// Only a running thread may touch objects, and the mutator shows that this is one.
     #[inline]
-    pub fn handle(&self) -> Handle {
+    pub fn handle<'a>(&'a self, _: &'a Mutator) -> Handle<'a> {
         Handle::new(NonNull::from(self.0).cast())
     }
 }
@@ -101,16 +105,24 @@ pub struct Weak(Cell);
 
 impl Weak {
     pub fn new(object: Handle) -> Weak {
-        Weak(WEAK.lock().add(object.raw()))
+        Weak(WEAK.lock().add(object.now()))
     }
 
     #[inline]
-    pub fn get(&self) -> Option<Ref> {
+    pub(crate) fn now(&self) -> Option<Address> {
         referent(self.0)
     }
 
-    pub fn upgrade(&self, mutator: &Mutator) -> Option<Handle> {
-        self.get().map(|object| mutator.handle(object))
+    pub fn is_cleared(&self) -> bool {
+        self.now().is_none()
+    }
+
+    pub fn refers_to(&self, object: Handle) -> bool {
+        self.now() == Some(object.now())
+    }
+
+    pub fn upgrade<'a>(&self, mutator: &'a Mutator) -> Option<Handle<'a>> {
+        self.now().map(|object| mutator.handle(object))
     }
 }
 

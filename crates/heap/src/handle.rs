@@ -1,28 +1,34 @@
 //! References that survive a collection.
 
+use std::marker::PhantomData;
 use std::ptr::NonNull;
+use std::sync::atomic::Ordering::Acquire;
 
-use crate::{ELEMENTS_OFFSET, Mutator, REFERENCE_SIZE, Ref, Shape};
+use crate::object::Address;
+use crate::{Elements, Mutator, Primitive, Ref, Shape};
 
-/// Points at a slot that the collector updates. Java's null is `None`, so `Option<Handle>` is also a JNI `jobject`.
+/// Points at a slot that the collector updates for `'a`. Java's null is `None`.
+///
+/// It borrows the thread or the [`Scope`](crate::Scope) that made it, so it can neither outlive that nor leave the
+/// thread. Asking an object for what it lacks, such as the length of something that is no array, is a panic.
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
-pub struct Handle(NonNull<u64>);
+pub struct Handle<'a>(NonNull<u64>, PhantomData<&'a Mutator>);
 
-impl Handle {
+impl<'a> Handle<'a> {
     /// `None` if the slot holds null.
     ///
     /// # Safety
-    /// The collector visits `slot` for as long as the handle is used.
+    /// The collector visits `slot` for `'a`, and the handle is used only while its thread is running.
     #[inline(always)]
-    pub unsafe fn from_slot(slot: *mut u64) -> Option<Handle> {
+    pub unsafe fn from_slot(slot: *mut u64) -> Option<Self> {
         // SAFETY: the caller vouches for the slot.
-        unsafe { (*slot != 0).then(|| Handle(NonNull::new_unchecked(slot))) }
+        unsafe { (u64::load(slot.cast(), Acquire) != 0).then(|| Handle::new(NonNull::new_unchecked(slot))) }
     }
 
     #[inline(always)]
-    pub(crate) fn new(slot: NonNull<u64>) -> Handle {
-        Handle(slot)
+    pub(crate) fn new(slot: NonNull<u64>) -> Self {
+        Handle(slot, PhantomData)
     }
 
     #[inline(always)]
@@ -30,88 +36,84 @@ impl Handle {
         self.0.as_ptr()
     }
 
-    /// Where the object is now.
+    /// Where the object is now. [`Mutator::hold_still`] is the safe way to ask.
+    ///
+    /// # Safety
+    /// No safepoint comes during `'b`.
     #[inline(always)]
-    pub fn raw(self) -> Ref {
-        // SAFETY: a handle is used only while its slot is visited, and that slot is not null.
-        Ref::at(unsafe { self.0.read() } as usize)
+    pub unsafe fn raw<'b>(self) -> Ref<'b> {
+        self.now()
+    }
+
+    #[inline(always)]
+    pub(crate) fn now(self) -> Address {
+        // SAFETY: the slot lasts for `'a`. It may be a `Global`'s, which another thread can set.
+        let bits = unsafe { i64::load(self.slot().cast(), Acquire) };
+        // A handle that was made around its scope, through the thread itself, ends with the scope all the same.
+        assert!(bits > 0, "a handle is used after its scope");
+        Ref::at(bits as usize)
+    }
+
+    /// The object's address, which any safepoint may change.
+    #[inline]
+    pub fn bits(self) -> u64 {
+        self.now().bits()
     }
 
     /// Java's `==`.
     #[inline]
     pub fn same(self, other: Handle) -> bool {
-        self.raw() == other.raw()
+        self.now() == other.now()
+    }
+
+    /// Another handle to the object, which lasts as long as those of `mutator` do.
+    #[inline]
+    pub fn copy_to(self, mutator: &Mutator) -> Handle<'_> {
+        mutator.handle(self.now())
     }
 
     #[inline]
     pub fn shape(self) -> Shape {
-        self.raw().shape()
+        self.now().shape()
     }
 
     #[inline]
     pub fn length(self) -> usize {
-        self.raw().length()
+        self.now().array_length().expect("only an array has a length")
+    }
+
+    /// An element of an array of references.
+    #[inline]
+    pub fn element(self, mutator: &Mutator, index: usize) -> Option<Handle<'_>> {
+        self.now().element(index).expect(NO_SUCH_ELEMENT).map(|object| mutator.handle(object))
+    }
+
+    /// # Safety
+    /// `value` has the array's component type.
+    #[inline]
+    pub unsafe fn set_element_unchecked(self, index: usize, value: Option<Handle>) {
+        self.now().element_slot(index).expect(NO_SUCH_ELEMENT).set(value.map(Handle::now));
     }
 
     #[inline]
-    pub fn get<T: Copy>(self, offset: usize) -> T {
-        self.raw().get(offset)
-    }
-
-    #[inline]
-    pub fn set<T: Copy>(self, offset: usize, value: T) {
-        self.raw().set(offset, value);
-    }
-
-    #[inline]
-    pub fn get_ref(self, mutator: &Mutator, offset: usize) -> Option<Handle> {
-        self.raw().get_ref(offset).map(|object| mutator.handle(object))
-    }
-
-    #[inline]
-    pub fn set_ref(self, offset: usize, value: Option<Handle>) {
-        self.raw().set_ref(offset, value.map(Handle::raw));
-    }
-
-    /// An element of a reference array.
-    #[inline]
-    pub fn element(self, mutator: &Mutator, index: usize) -> Option<Handle> {
-        self.get_ref(mutator, self.element_offset(index))
-    }
-
-    /// Stores into a reference array. The caller has checked the value's type.
-    #[inline]
-    pub fn set_element(self, index: usize, value: Option<Handle>) {
-        self.set_ref(self.element_offset(index), value);
-    }
-
-    fn element_offset(self, index: usize) -> usize {
-        assert!(index < self.length(), "array index out of bounds");
-        ELEMENTS_OFFSET + index * REFERENCE_SIZE
+    fn elements<T: Primitive>(self) -> Elements<'static, T> {
+        self.now().elements().expect("an array of primitives")
     }
 
     /// A copy of a primitive array.
-    pub fn to_vec<T: Copy>(self) -> Vec<T> {
-        // SAFETY: the slice is gone before the next safepoint.
-        unsafe { self.raw().elements() }.to_vec()
+    pub fn to_vec<T: Primitive>(self) -> Vec<T> {
+        self.elements().to_vec()
+    }
+
+    /// Copies part of a primitive array.
+    pub fn read_elements<T: Primitive>(self, start: usize, values: &mut [T]) {
+        self.elements().read(start, values).expect(NO_SUCH_ELEMENT);
     }
 
     /// Overwrites part of a primitive array.
-    pub fn write_elements<T: Copy>(self, start: usize, values: &[T]) {
-        // SAFETY: the slice is gone before the next safepoint.
-        unsafe { self.raw().elements()[start..][..values.len()].copy_from_slice(values) }
+    pub fn write_elements<T: Primitive>(self, start: usize, values: &[T]) {
+        self.elements().write(start, values).expect(NO_SUCH_ELEMENT);
     }
 }
 
-impl Ref {
-    /// The contents of a primitive array, viewed as values of `T`.
-    ///
-    /// # Safety
-    /// The slice must not be used after a safepoint.
-    #[inline]
-    pub unsafe fn elements<'a, T: Copy>(self) -> &'a mut [T] {
-        let bytes = self.length() * self.shape().element_size();
-        // SAFETY: these bytes lie inside the array, aligned for any primitive.
-        unsafe { std::slice::from_raw_parts_mut(self.address(ELEMENTS_OFFSET).cast(), bytes / size_of::<T>()) }
-    }
-}
+const NO_SUCH_ELEMENT: &str = "the array has no such element";

@@ -3,10 +3,11 @@
 //! The heap knows nothing of classes. It sees a [`Shape`] (a size and the offsets of references) and an [`Owner`]
 //! (what keeps a shape alive). There is one heap in a process, at the fixed addresses that `memory` lists.
 //!
-//! Accessors trust their offsets, as the interpreter trusts verified code: an offset must come from the layout
-//! that the object's shape was made with.
+//! Code holds an object through a [`Handle`], or through a [`Ref`] where no safepoint can come. Whatever takes a bare
+//! offset is `unsafe`; the loader's `TypedField` is the safe way to a field.
 
 mod allocation;
+mod array;
 mod barrier;
 pub mod bulk;
 mod collector;
@@ -15,18 +16,21 @@ mod coverage;
 mod generations;
 mod global;
 mod handle;
+mod handshake;
 mod locals;
 mod memory;
 mod metadata;
 mod mutator;
 mod object;
 mod owner;
+mod primitive;
 mod safepoint;
 mod shape;
 mod statistics;
+mod still;
 
 pub use allocation::OutOfMemory;
-pub use barrier::copy_references;
+pub use array::Elements;
 pub use collector::{Roots, Visitor, has_pending_references};
 pub use config::{Config, StartError};
 pub use generations::initialize;
@@ -34,7 +38,11 @@ pub use global::{Global, Weak};
 pub use handle::Handle;
 pub use locals::{HandleMark, Scope};
 pub use mutator::Mutator;
-pub use object::{ELEMENTS_OFFSET, HEADER_SIZE, LENGTH_OFFSET, REFERENCE_SIZE, Ref, SECOND_SHAPE_OFFSET, array_size};
+pub use object::{
+    Address, ELEMENTS_OFFSET, HEADER_SIZE, LENGTH_OFFSET, REFERENCE_SIZE, Ref, SECOND_SHAPE_OFFSET, array_size,
+};
 pub use owner::{Owner, Root};
+pub use primitive::Primitive;
 pub use shape::{CLIENT_SIZE, Layout, Shape, Strength};
 pub use statistics::{Pauses, Statistics, Usage, reset_peak, statistics};
+pub use still::Still;

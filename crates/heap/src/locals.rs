@@ -1,13 +1,14 @@
 //! A thread's stack of handles, and the scopes that free them.
 
 use std::cell::{Cell, UnsafeCell};
+use std::ops::Deref;
 use std::ptr::NonNull;
 
 use crate::{Handle, Mutator, Owner, Ref, Visitor};
 
 const CHUNK: usize = 128;
-/// Marks a slot that holds an owner. Addresses are even.
-const OWNER_TAG: u64 = 1;
+/// Marks a slot that holds an owner. No address has this bit.
+const OWNER_TAG: u64 = 1 << 63;
 
 /// Slots in chunks, so that growing moves none of them.
 #[derive(Default)]
@@ -52,7 +53,7 @@ impl Locals {
             if slot.get() & OWNER_TAG == 0 {
                 visitor.slot(slot.as_ptr());
             } else {
-                visitor.owner(Owner((slot.get() >> 1) as u32));
+                visitor.owner(Owner(slot.get() as u32));
             }
         }
     }
@@ -62,14 +63,53 @@ impl Locals {
 #[derive(Clone, Copy, Debug)]
 pub struct HandleMark(usize);
 
-/// Frees, when dropped, the handles made since it was.
+/// Frees, when dropped, the handles made since it was. It stands in for a thread, so that those handles borrow it:
+///
+/// ```compile_fail,E0597
+/// # fn leak(mutator: &minijvm_heap::Mutator, shape: minijvm_heap::Shape) {
+/// let escaped = {
+///     let mutator = mutator.scope();
+///     mutator.new_instance(shape).unwrap()
+/// };
+/// escaped.shape();
+/// # }
+/// ```
 #[must_use]
-pub struct Scope<'a> {
+pub struct Scope<'a, Thread: ?Sized = Mutator> {
+    thread: &'a Thread,
     mutator: &'a Mutator,
     mark: HandleMark,
 }
 
-impl Drop for Scope<'_> {
+impl<'a, Thread: ?Sized> Scope<'a, Thread> {
+    /// A scope of `mutator` that stands in for its `thread`.
+    #[inline]
+    pub fn new(thread: &'a Thread, mutator: &'a Mutator) -> Self {
+        Scope { thread, mutator, mark: mutator.mark() }
+    }
+
+    /// Runs `work`, ends the scope, and carries the result out of it.
+    #[inline]
+    pub fn escape<E>(
+        self,
+        work: impl for<'inner> FnOnce(&'inner Thread) -> Result<Option<Handle<'inner>>, E>,
+    ) -> Result<Option<Handle<'a>>, E> {
+        let (mutator, result) = (self.mutator, work(self.thread)?.map(Handle::now));
+        drop(self);
+        Ok(result.map(|object| mutator.handle(object)))
+    }
+}
+
+impl<Thread: ?Sized> Deref for Scope<'_, Thread> {
+    type Target = Thread;
+
+    #[inline(always)]
+    fn deref(&self) -> &Thread {
+        self.thread
+    }
+}
+
+impl<Thread: ?Sized> Drop for Scope<'_, Thread> {
     #[inline]
     fn drop(&mut self) {
         self.mutator.release_to(self.mark);
@@ -79,27 +119,18 @@ impl Drop for Scope<'_> {
 impl Mutator {
     /// A handle that lasts until the innermost scope ends.
     #[inline]
-    pub fn handle(&self, object: Ref) -> Handle {
+    pub fn handle(&self, object: Ref) -> Handle<'_> {
         Handle::new(self.locals.push(object.bits()))
     }
 
     /// Keeps `owner` alive until the innermost scope ends. A new owner needs this until an object names it.
     pub fn keep_alive(&self, owner: Owner) {
-        self.locals.push(u64::from(owner.0) << 1 | OWNER_TAG);
+        self.locals.push(u64::from(owner.0) | OWNER_TAG);
     }
 
     #[inline]
     pub fn scope(&self) -> Scope<'_> {
-        Scope { mutator: self, mark: self.mark() }
-    }
-
-    /// Runs `work` in a scope of its own, and carries its result out.
-    #[inline]
-    pub fn escape<E>(&self, work: impl FnOnce() -> Result<Option<Handle>, E>) -> Result<Option<Handle>, E> {
-        let scope = self.scope();
-        let result = work()?.map(Handle::raw);
-        drop(scope);
-        Ok(result.map(|object| self.handle(object)))
+        Scope::new(self, self)
     }
 
     #[inline]
@@ -107,9 +138,11 @@ impl Mutator {
         HandleMark(self.locals.used.get())
     }
 
-    /// Frees the handles made since `mark`.
+    /// Frees the handles made since `mark`. Their slots are cleared, so that none ever holds a stale address.
     #[inline]
     pub fn release_to(&self, mark: HandleMark) {
-        self.locals.used.set(self.locals.used.get().min(mark.0));
+        let used = self.locals.used.get();
+        (mark.0..used).for_each(|index| self.locals.slot(index).set(0));
+        self.locals.used.set(used.min(mark.0));
     }
 }

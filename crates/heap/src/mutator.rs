@@ -1,43 +1,37 @@
 //! The heap's view of a thread.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use crate::allocation::Buffer;
+use crate::handshake::Flags;
 use crate::locals::Locals;
 
-/// A thread's allocation buffer, handles and safepoint state. Only its own thread may call its methods.
+/// A thread's allocation buffer, handles and safepoint state. No other thread can be lent it:
 ///
-/// It must not move between [`attach`](Mutator::attach) and [`detach`](Mutator::detach).
+/// ```compile_fail,E0277
+/// # fn lend(mutator: &minijvm_heap::Mutator) {
+/// std::thread::scope(|threads| drop(threads.spawn(|| mutator.collect())));
+/// # }
+/// ```
 #[repr(C)]
 pub struct Mutator {
-    /// `limit`, or zero while a safepoint is wanted.
-    pub(crate) poll: AtomicUsize,
+    /// All that another thread touches while this one runs.
+    pub(crate) flags: Flags,
     pub(crate) buffer: Buffer,
-    pub(crate) limit: Cell<usize>,
-    /// Whether the thread may be touching objects.
-    pub(crate) running: AtomicBool,
     pub(crate) locals: Locals,
+    /// Set within [`Mutator::hold_still`].
+    pub(crate) is_still: Cell<bool>,
 }
-
-// SAFETY: another thread reads or writes the cells only while the world is stopped.
-unsafe impl Sync for Mutator {}
 
 impl Mutator {
-    /// A mutator that is not attached yet.
-    pub fn new() -> Mutator {
+    /// # Safety
+    /// It is used only between [`attach`](Mutator::attach) and [`detach`](Mutator::detach).
+    pub unsafe fn new() -> Mutator {
         Mutator {
-            poll: AtomicUsize::new(usize::MAX),
+            flags: Flags::default(),
             buffer: Buffer::default(),
-            limit: Cell::new(usize::MAX),
-            running: AtomicBool::new(false),
             locals: Locals::default(),
+            is_still: Cell::new(false),
         }
-    }
-}
-
-impl Default for Mutator {
-    fn default() -> Mutator {
-        Mutator::new()
     }
 }

@@ -1,11 +1,13 @@
 //! Raw references, and the layout that all objects share.
 
+use std::marker::PhantomData;
 use std::ptr::NonNull;
+use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::Shape;
 use crate::barrier::record;
 use crate::memory::YOUNG;
+use crate::{Primitive, Shape};
 
 /// A 32-bit shape address, then the 32-bit lock word.
 pub const HEADER_SIZE: usize = 8;
@@ -25,22 +27,22 @@ pub const fn array_size(element_size: usize, length: usize) -> usize {
     (ELEMENTS_OFFSET + element_size * length + ALIGNMENT - 1) & !(ALIGNMENT - 1)
 }
 
-/// An object's address. It is dead after any safepoint; a [`Handle`](crate::Handle) is not.
+/// The address of an object that stays where it is for `'a`: no safepoint comes in that time.
+///
+/// Safe code gets one only from a [`Still`](crate::Still), and otherwise holds a [`Handle`](crate::Handle).
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[repr(transparent)]
-pub struct Ref(NonNull<u8>);
+pub struct Ref<'a>(NonNull<u8>, PhantomData<&'a ()>);
 
-// SAFETY: objects are shared by all threads, under the Java memory model.
-unsafe impl Send for Ref {}
-// SAFETY: as above.
-unsafe impl Sync for Ref {}
+/// A reference in the hands of the collector. That decides when objects move, so no lifetime could guide it.
+pub type Address = Ref<'static>;
 
-impl Ref {
+impl<'a> Ref<'a> {
     /// # Safety
-    /// `bits` is zero, or came from [`Ref::bits`] since the last safepoint.
+    /// `bits` is zero, or came from [`Ref::bits`] with no safepoint between then and the end of `'a`.
     #[inline(always)]
-    pub unsafe fn from_bits(bits: u64) -> Option<Ref> {
-        NonNull::new(bits as *mut u8).map(Ref)
+    pub unsafe fn from_bits(bits: u64) -> Option<Self> {
+        NonNull::new(bits as *mut u8).map(|start| Ref(start, PhantomData))
     }
 
     #[inline(always)]
@@ -50,9 +52,9 @@ impl Ref {
 
     /// The object at an address in one of the heap's spaces.
     #[inline(always)]
-    pub(crate) fn at(address: usize) -> Ref {
+    pub(crate) fn at(address: usize) -> Self {
         // SAFETY: no space starts at zero.
-        Ref(unsafe { NonNull::new_unchecked(address as *mut u8) })
+        Ref(unsafe { NonNull::new_unchecked(address as *mut u8) }, PhantomData)
     }
 
     #[inline(always)]
@@ -69,20 +71,32 @@ impl Ref {
     #[inline(always)]
     pub fn shape(self) -> Shape {
         // SAFETY: allocation puts a shape in every header, and an object keeps its shape alive.
-        unsafe { Shape::from_bits(self.get(0)) }
+        unsafe { Shape::from_bits(self.read(0)) }
     }
 
     /// The half of the header that belongs to locking and hashing. The heap only preserves it.
     #[inline(always)]
-    pub fn lock_word(self) -> &'static AtomicU32 {
-        // SAFETY: every header has this aligned word, and the heap is never unmapped.
+    pub fn lock_word(self) -> &'a AtomicU32 {
+        // SAFETY: every header has this aligned word.
         unsafe { AtomicU32::from_ptr(self.address(4).cast()) }
     }
 
-    /// An array's length.
+    /// Its length, if it is an array.
     #[inline(always)]
-    pub fn length(self) -> usize {
-        self.get::<u32>(LENGTH_OFFSET) as usize
+    pub fn array_length(self) -> Option<usize> {
+        (self.shape().element_size() != 0).then(|| self.stored_length())
+    }
+
+    /// # Safety
+    /// It is an array.
+    #[inline(always)]
+    pub unsafe fn length_unchecked(self) -> usize {
+        self.stored_length()
+    }
+
+    #[inline(always)]
+    pub(crate) fn stored_length(self) -> usize {
+        self.read::<u32>(LENGTH_OFFSET) as usize
     }
 
     #[inline(always)]
@@ -90,18 +104,34 @@ impl Ref {
         self.0.as_ptr().wrapping_add(offset)
     }
 
-    /// Reads a primitive field or element.
+    /// Reads what no thread can be writing: a shape or a length, or anything while the world is stopped.
     #[inline(always)]
-    pub fn get<T: Copy>(self, offset: usize) -> T {
-        // SAFETY: the offset is part of this object's layout.
+    pub(crate) fn read<T: Copy>(self, offset: usize) -> T {
+        // SAFETY: the heap names only offsets in the object's layout.
         unsafe { self.address(offset).cast::<T>().read_unaligned() }
     }
 
-    /// Writes a primitive field or element.
+    /// Writes what no other thread can see: a new object, or any while the world is stopped.
     #[inline(always)]
-    pub fn set<T: Copy>(self, offset: usize, value: T) {
-        // SAFETY: the offset is part of this object's layout.
+    pub(crate) fn write<T: Copy>(self, offset: usize, value: T) {
+        // SAFETY: as in `read`.
         unsafe { self.address(offset).cast::<T>().write_unaligned(value) }
+    }
+
+    /// # Safety
+    /// The object has a primitive field or element of this size at `offset`.
+    #[inline(always)]
+    pub unsafe fn load<T: Primitive>(self, offset: usize, ordering: Ordering) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { T::load(self.address(offset), ordering) }
+    }
+
+    /// # Safety
+    /// As for [`Ref::load`].
+    #[inline(always)]
+    pub unsafe fn store<T: Primitive>(self, offset: usize, value: T, ordering: Ordering) {
+        // SAFETY: the caller's promise.
+        unsafe { value.store(self.address(offset), ordering) }
     }
 
     #[inline(always)]
@@ -109,38 +139,52 @@ impl Ref {
         Slot(self.start().wrapping_add(offset))
     }
 
+    /// It acquires even if `ordering` is relaxed, so the header and the final fields of the result are there to see.
+    ///
+    /// # Safety
+    /// The object has a reference field or element at `offset`.
     #[inline(always)]
-    pub fn get_ref(self, offset: usize) -> Option<Ref> {
-        self.slot(offset).get()
+    pub unsafe fn load_ref(self, offset: usize, ordering: Ordering) -> Option<Ref<'a>> {
+        expand(self.slot(offset).cell().load(if ordering == SeqCst { SeqCst } else { Acquire }))
     }
 
-    /// Stores a reference with release ordering, through the write barrier.
+    /// Stores through the write barrier. It releases even if `ordering` is relaxed.
+    ///
+    /// # Safety
+    /// The object has a reference field or element at `offset`, of a type that `value` has.
     #[inline(always)]
-    pub fn set_ref(self, offset: usize, value: Option<Ref>) {
-        self.slot(offset).set(value);
+    pub unsafe fn store_ref(self, offset: usize, value: Option<Ref>, ordering: Ordering) {
+        let slot = self.slot(offset);
+        slot.cell().store(compress(value), if ordering == SeqCst { SeqCst } else { Release });
+        record(slot, value);
     }
 
     /// Stores `new` if the field holds `expected`. Either way, the result carries what it held.
+    ///
+    /// # Safety
+    /// As for [`Ref::store_ref`].
     #[inline(always)]
-    pub fn compare_exchange_ref(
+    pub unsafe fn compare_exchange_ref(
         self,
         offset: usize,
         expected: Option<Ref>,
         new: Option<Ref>,
-    ) -> Result<Option<Ref>, Option<Ref>> {
+    ) -> Result<Option<Ref<'a>>, Option<Ref<'a>>> {
         let slot = self.slot(offset);
-        slot.cell()
-            .compare_exchange(compress(expected), compress(new), Ordering::SeqCst, Ordering::SeqCst)
-            .map_err(expand)?;
+        let previous =
+            slot.cell().compare_exchange(compress(expected), compress(new), SeqCst, SeqCst).map_err(expand)?;
         record(slot, new);
-        Ok(expected)
+        Ok(expand(previous))
     }
 
-    /// Stores a reference with a full fence, as a volatile store needs, and returns the previous one.
+    /// Stores a reference, and returns the previous one.
+    ///
+    /// # Safety
+    /// As for [`Ref::store_ref`].
     #[inline(always)]
-    pub fn swap_ref(self, offset: usize, value: Option<Ref>) -> Option<Ref> {
+    pub unsafe fn swap_ref(self, offset: usize, value: Option<Ref>) -> Option<Ref<'a>> {
         let slot = self.slot(offset);
-        let previous = slot.cell().swap(compress(value), Ordering::SeqCst);
+        let previous = slot.cell().swap(compress(value), SeqCst);
         record(slot, value);
         expand(previous)
     }
@@ -152,8 +196,8 @@ pub(crate) fn compress(value: Option<Ref>) -> u32 {
 }
 
 #[inline(always)]
-pub(crate) fn expand(bits: u32) -> Option<Ref> {
-    NonNull::new((bits as usize * ALIGNMENT) as *mut u8).map(Ref)
+pub(crate) fn expand(bits: u32) -> Option<Address> {
+    NonNull::new((bits as usize * ALIGNMENT) as *mut u8).map(|start| Ref(start, PhantomData))
 }
 
 /// The address of a 32-bit reference: a field, an element or a root cell.
@@ -168,8 +212,8 @@ impl Slot {
     }
 
     #[inline(always)]
-    pub(crate) fn get(self) -> Option<Ref> {
-        expand(self.cell().load(Ordering::Acquire))
+    pub(crate) fn get(self) -> Option<Address> {
+        expand(self.cell().load(Acquire))
     }
 
     #[inline(always)]
@@ -180,6 +224,6 @@ impl Slot {
 
     #[inline(always)]
     pub(crate) fn set_without_barrier(self, value: Option<Ref>) {
-        self.cell().store(compress(value), Ordering::Release);
+        self.cell().store(compress(value), Release);
     }
 }

@@ -3,8 +3,8 @@
 use std::num::NonZeroU32;
 
 use crate::metadata::{self, STORE};
-use crate::object::Slot;
-use crate::{Mutator, Ref};
+use crate::object::{Address, Slot};
+use crate::{Handle, Mutator};
 
 /// What class metadata belongs to: a class loader, or a hidden class.
 ///
@@ -32,9 +32,9 @@ impl Owner {
     }
 
     /// A new cell that is strong while this owner is alive.
-    pub fn root(self, value: Option<Ref>) -> Root {
+    pub fn root(self, value: Option<Handle>) -> Root {
         let slot = STORE.lock().new_root(self);
-        slot.set(value);
+        slot.set(value.map(Handle::now));
         // SAFETY: the slot is a root cell.
         unsafe { Root::from_bits(slot.0 as u32) }
     }
@@ -74,12 +74,22 @@ impl Root {
     }
 
     #[inline(always)]
-    pub fn get(self) -> Option<Ref> {
-        Slot(self.bits() as usize).get()
+    pub(crate) fn slot(self) -> Slot {
+        Slot(self.bits() as usize)
     }
 
     #[inline(always)]
-    pub fn set(self, value: Option<Ref>) {
-        Slot(self.bits() as usize).set(value);
+    pub(crate) fn now(self) -> Option<Address> {
+        self.slot().get()
+    }
+
+    #[inline]
+    pub fn get(self, mutator: &Mutator) -> Option<Handle<'_>> {
+        self.now().map(|object| mutator.handle(object))
+    }
+
+    #[inline(always)]
+    pub fn set(self, value: Option<Handle>) {
+        self.slot().set(value.map(Handle::now));
     }
 }

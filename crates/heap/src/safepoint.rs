@@ -1,176 +1,138 @@
-//! Stopping the world.
+//! Safepoints: where a thread lets the world be stopped.
 //!
-//! A thread is running or stopped. One that is blocked or in native code is stopped, and must not touch objects or
-//! handles. To stop the world, a thread takes [`WORLD`] for writing, zeroes every poll limit, and waits until no other
-//! thread is running. A thread that wants to run again meanwhile queues for [`WORLD`]; the lock is fair, so threads
-//! make progress even between back-to-back stops.
+//! A thread that is blocked or in native code counts as stopped, and must not touch objects or handles.
 
 use std::ptr;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex, RwLock, RwLockWriteGuard};
+use minijvm_sys::sync::{AtomicBool, Condvar, Mutex, RwLock};
 
 use crate::Mutator;
 use crate::generations::heap;
+use crate::handshake::{Claim, Flags, Handshake};
 
-/// The attached mutators.
-static WORLD: RwLock<Vec<&'static Mutator>> = RwLock::new(Vec::new());
-static STOP_WANTED: AtomicBool = AtomicBool::new(false);
-static ARRIVALS: (Mutex<()>, Condvar) = (Mutex::new(()), Condvar::new());
+/// An attached mutator.
+struct Member(*const Mutator);
 
-/// A running thread reaches a poll within about this many spins, if it has a core.
-const SPINS: usize = 500;
-/// `enter_native` has no fence, so it can miss a request and fail to announce itself.
-const RECHECK: Duration = Duration::from_micros(500);
+// SAFETY: other threads touch only its flags, which are atomic, unless they have stopped the world.
+unsafe impl Send for Member {}
+// SAFETY: as above.
+unsafe impl Sync for Member {}
+
+impl AsRef<Flags> for Member {
+    fn as_ref(&self) -> &Flags {
+        // SAFETY: a mutator stays in place while it is attached.
+        unsafe { &(*self.0).flags }
+    }
+}
+
+static WORLD: Handshake<Member> = Handshake {
+    members: RwLock::new(Vec::new()),
+    stop_wanted: AtomicBool::new(false),
+    arrivals: (Mutex::new(()), Condvar::new()),
+};
 
 impl Mutator {
     /// Joins the world, and starts running.
-    pub fn attach(&self) {
-        // SAFETY: `detach` removes the reference, and the mutator stays in place until then.
-        WORLD.write().push(unsafe { &*ptr::from_ref(self) });
-        self.leave_native();
+    ///
+    /// # Safety
+    /// It stays in place until it is detached, and is the only attached mutator of its thread.
+    pub unsafe fn attach(&self) {
+        WORLD.members.write().push(Member(self));
+        WORLD.leave_native(&self.flags);
     }
 
-    /// Leaves the world for good. The thread's handles are no longer visited.
-    pub fn detach(&self) {
-        self.enter_native();
-        WORLD.write().retain(|&other| !ptr::eq(other, self));
-        self.buffer.retire();
+    /// Leaves the world for good.
+    ///
+    /// # Safety
+    /// Neither it nor its handles are used again.
+    pub unsafe fn detach(&self) {
+        WORLD.enter_native(&self.flags);
+        WORLD.members.write().retain(|other| !ptr::eq(other.0, self));
     }
 
     /// What [`set_poll_limit`](Mutator::set_poll_limit) was given, or zero while a safepoint is wanted. So one
     /// comparison with the frame pointer checks for both stack overflow and a safepoint.
     #[inline(always)]
     pub fn poll_limit(&self) -> usize {
-        self.poll.load(Relaxed)
+        self.flags.poll_limit()
     }
 
     pub fn set_poll_limit(&self, limit: usize) {
-        self.limit.set(limit);
-        self.poll.store(limit, SeqCst);
-        if STOP_WANTED.load(SeqCst) {
-            self.poll.store(0, Relaxed);
-        }
+        WORLD.set_poll_limit(&self.flags, limit);
     }
 
     /// Stops here if another thread wants the world stopped. Objects may move.
     #[inline]
     pub fn safepoint(&self) {
+        self.allow_safepoint();
         if self.poll_limit() == 0 {
-            self.yield_to_stop();
+            WORLD.yield_to_stop(&self.flags);
         }
     }
 
-    #[cold]
-    fn yield_to_stop(&self) {
-        if !STOP_WANTED.load(SeqCst) {
-            return self.set_poll_limit(self.limit.get());
-        }
-        self.enter_native();
-        let _world = WORLD.read();
-        self.running.store(true, SeqCst);
-        self.poll.store(self.limit.get(), Relaxed);
-    }
-
-    /// Counts this thread as stopped until [`leave_native`](Mutator::leave_native).
+    /// Counts this thread as stopped. [`blocked`](Mutator::blocked) is the safe way.
+    ///
+    /// # Safety
+    /// The thread uses neither this mutator nor a handle until it calls [`leave_native`](Mutator::leave_native).
     #[inline]
-    pub fn enter_native(&self) {
-        self.running.store(false, Release);
-        if STOP_WANTED.load(Relaxed) {
-            announce_arrival();
-        }
+    pub unsafe fn enter_native(&self) {
+        self.allow_safepoint();
+        WORLD.enter_native(&self.flags);
     }
 
     /// Waits for any stop to end, and runs again.
     #[inline]
     pub fn leave_native(&self) {
-        self.running.store(true, SeqCst);
-        if STOP_WANTED.load(SeqCst) {
-            self.yield_to_stop();
-        }
+        self.allow_safepoint();
+        WORLD.leave_native(&self.flags);
     }
 
-    /// Whether the thread is outside native code and not blocked. Any thread may ask.
+    /// Whether the thread is outside native code and not blocked.
     pub fn is_running(&self) -> bool {
-        self.running.load(Acquire)
+        self.flags.is_running()
     }
 
-    /// Runs `wait`, which must not touch objects or handles, as a stopped thread.
+    /// Runs `wait` as a stopped thread. It must be `Send` so that it can hold no handle and no mutator:
+    ///
+    /// ```compile_fail,E0277
+    /// # fn touch(mutator: &minijvm_heap::Mutator, array: minijvm_heap::Handle) {
+    /// mutator.blocked(|| array.length());
+    /// # }
+    /// ```
     #[inline]
-    pub fn blocked<T>(&self, wait: impl FnOnce() -> T) -> T {
-        self.enter_native();
+    pub fn blocked<T>(&self, wait: impl FnOnce() -> T + Send) -> T {
+        // SAFETY: `wait` can reach nothing of this thread's.
+        unsafe { self.enter_native() };
         let result = wait();
         self.leave_native();
         result
     }
 
-    /// Runs `work` while every other thread is stopped. It may make handles, but must not allocate or block.
+    /// Runs `work` while every other thread is stopped. It may make handles, but can neither allocate nor block.
     pub fn stop_the_world<T>(&self, work: impl FnOnce() -> T) -> T {
         let world = self.claim_world();
         world.stop();
-        work()
+        self.hold_still(|_| work())
     }
 
     /// Waits for the sole right to stop the world.
     pub(crate) fn claim_world(&self) -> World<'_> {
-        self.enter_native();
-        let mutators = WORLD.write();
-        self.running.store(true, SeqCst);
-        World { claimant: self, mutators: Some(mutators) }
+        self.allow_safepoint();
+        World(WORLD.claim(&self.flags))
     }
-}
-
-#[cold]
-fn announce_arrival() {
-    let _guard = ARRIVALS.0.lock();
-    ARRIVALS.1.notify_one();
 }
 
 /// The right to stop the world. Dropping it lets every thread go on.
-pub(crate) struct World<'a> {
-    claimant: &'a Mutator,
-    mutators: Option<RwLockWriteGuard<'static, Vec<&'static Mutator>>>,
-}
+pub(crate) struct World<'a>(Claim<'a, Member>);
 
 impl World<'_> {
-    pub(crate) fn mutators(&self) -> &[&Mutator] {
-        self.mutators.as_deref().map_or(&[], Vec::as_slice)
-    }
-
     pub(crate) fn stop(&self) {
-        let others = || self.mutators().iter().filter(|&&other| !ptr::eq(other, self.claimant));
-        STOP_WANTED.store(true, SeqCst);
-        others().for_each(|other| other.poll.store(0, SeqCst));
-        let mut spins = 0..SPINS;
-        let mut trapping = false;
-        for other in others() {
-            while other.running.load(SeqCst) {
-                if spins.start >= SPINS / 8 && !std::mem::replace(&mut trapping, true) {
-                    heap().roots.trap_loops(true);
-                }
-                if spins.next().is_some() {
-                    std::hint::spin_loop();
-                    continue;
-                }
-                let mut guard = ARRIVALS.0.lock();
-                if other.running.load(SeqCst) {
-                    ARRIVALS.1.wait_for(&mut guard, RECHECK);
-                }
-            }
-        }
-        if trapping {
-            heap().roots.trap_loops(false);
-        }
+        self.0.stop(|on| heap().roots.trap_loops(on));
     }
-}
 
-impl Drop for World<'_> {
-    fn drop(&mut self) {
-        STOP_WANTED.store(false, SeqCst);
-        if let Some(mutators) = self.mutators.take() {
-            RwLockWriteGuard::unlock_fair(mutators);
-        }
+    /// Only for use after [`World::stop`].
+    pub(crate) fn mutators(&self) -> impl Iterator<Item = &Mutator> {
+        // SAFETY: their threads are stopped, and none can detach.
+        self.0.members().iter().map(|member| unsafe { &*member.0 })
     }
 }

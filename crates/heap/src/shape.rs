@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use crate::metadata::{BLOCK_SIZE, STORE};
 use crate::object::{ALIGNMENT, Slot};
-use crate::{ELEMENTS_OFFSET, Owner, REFERENCE_SIZE, Ref, SECOND_SHAPE_OFFSET, array_size};
+use crate::{ELEMENTS_OFFSET, HEADER_SIZE, Owner, REFERENCE_SIZE, Ref, SECOND_SHAPE_OFFSET, array_size};
 
 /// The bytes in each shape that belong to whoever made it.
 pub const CLIENT_SIZE: usize = 96;
@@ -107,9 +107,9 @@ impl Description {
         if self.size != 0 {
             self.size as usize
         } else if self.form == Form::Extended {
-            object.second_shape().size()
+            object.stored_second_shape().size()
         } else {
-            array_size(self.element_size.into(), object.length())
+            array_size(self.element_size.into(), object.stored_length())
         }
     }
 
@@ -123,11 +123,11 @@ impl Description {
     #[inline(always)]
     pub(crate) fn for_each_strong_slot(&self, object: Ref, mut visit: impl FnMut(Slot)) {
         if self.form == Form::ReferenceArray {
-            for index in 0..object.length() {
+            for index in 0..object.stored_length() {
                 visit(object.slot(ELEMENTS_OFFSET + index * REFERENCE_SIZE));
             }
         } else {
-            let fields = if self.form == Form::Extended { object.second_shape().description() } else { self };
+            let fields = if self.form == Form::Extended { object.stored_second_shape().description() } else { self };
             for &offset in &fields.references {
                 visit(object.slot(offset as usize));
             }
@@ -143,6 +143,8 @@ pub struct Shape(NonZeroU32);
 impl Shape {
     pub fn new(owner: Owner, layout: Layout) -> Shape {
         let description = Description::new(owner, layout);
+        let fields = HEADER_SIZE as u32..description.size;
+        assert!(description.references.iter().all(|offset| fields.contains(offset) && offset.is_multiple_of(4)));
         let mut store = STORE.lock();
         let block = store.new_shape_block(owner);
         // SAFETY: the block is ours, and has the size and alignment of a description.
@@ -189,12 +191,17 @@ impl Shape {
         self.description().element_size.into()
     }
 
+    #[inline(always)]
+    pub(crate) fn form(self) -> Form {
+        self.description().form
+    }
+
     pub fn owner(self) -> Owner {
         self.description().owner
     }
 }
 
-impl Ref {
+impl Ref<'_> {
     /// The bytes that this object takes.
     #[inline]
     pub fn size(self) -> usize {
@@ -203,9 +210,14 @@ impl Ref {
 
     /// The shape that gives an extended object its layout.
     #[inline(always)]
-    pub fn second_shape(self) -> Shape {
+    pub fn second_shape(self) -> Option<Shape> {
+        (self.shape().form() == Form::Extended).then(|| self.stored_second_shape())
+    }
+
+    #[inline(always)]
+    pub(crate) fn stored_second_shape(self) -> Shape {
         // SAFETY: `new_extended` stored it, and the object keeps its owner alive.
-        unsafe { Shape::from_bits(self.get(SECOND_SHAPE_OFFSET)) }
+        unsafe { Shape::from_bits(self.read(SECOND_SHAPE_OFFSET)) }
     }
 
     /// Visits every slot, a referent too.

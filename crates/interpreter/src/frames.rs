@@ -1,70 +1,72 @@
 //! Walking a thread's frames, for stack traces and for the collector.
 
 use minijvm_classfile::Kind;
-use minijvm_heap::{Handle, Ref, Visitor};
+use minijvm_heap::{Handle, Mutator, Visitor};
 use minijvm_loader::Method;
 
-use crate::code::{Code, Ip};
-use crate::stack::Fp;
-use crate::{Thread, Value, signature, state};
+use crate::code::{Code, Source};
+use crate::stack::{Fp, Stack};
+use crate::value::Value;
+use crate::{method_state, signature};
 
-/// A method's activation. It is good until that returns and, on another thread, only while that is stopped.
+/// What a call has pushed on a stack that holds still for `'a`.
 #[derive(Clone, Copy)]
-pub struct Frame {
-    method: Method,
-    pub(crate) ip: Ip,
-    pub(crate) fp: Fp,
+pub(crate) struct Activation<'a> {
+    pub method: Method,
+    /// The code and the index in it, unless it is at a stub and so holds only its arguments.
+    pub place: Option<(&'a Code, usize)>,
+    fp: Fp,
     /// Its instruction is a call whose callee is running. Otherwise the instruction has not begun.
     in_call: bool,
 }
 
-impl Frame {
-    pub fn method(&self) -> Method {
-        self.method
-    }
+/// A running method, as Java sees it. An activation has one for its own method, and one for each inlined call it is in.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    activation: Activation<'a>,
+    position: Option<(&'a Source, u16)>,
+}
 
-    /// The code and the index in it, unless the frame is at a stub and so holds only its arguments.
-    pub(crate) fn place(&self) -> Option<(&'static Code, usize)> {
-        state::place(self.method, self.ip)
-    }
-
-    /// The offset of the bytecode that is running. A native method has none.
-    pub fn bci(&self) -> Option<u16> {
-        match self.place() {
-            Some((code, index)) => Some(code.origins[index].bci),
-            None => (!self.method.is_native()).then_some(0),
+/// The activations on `stack`, innermost first. Its thread is the caller's own, or is stopped.
+pub(crate) fn activations(stack: &Stack) -> impl Iterator<Item = Activation<'_>> {
+    let (mut ip, mut fp) = stack.position();
+    let mut in_call = false;
+    std::iter::from_fn(move || {
+        while !fp.is_bottom() {
+            // SAFETY: this frame stands at `ip`, and cannot move on while its stack is borrowed.
+            let activation = fp.method().map(|method| Activation {
+                method,
+                place: unsafe { method_state::place(method, ip) },
+                fp,
+                in_call,
+            });
+            (ip, fp, in_call) = (fp.call_site(), fp.caller(), activation.is_some());
+            if activation.is_some() {
+                return activation;
+            }
         }
-    }
+        None
+    })
+}
 
-    pub fn line(&self) -> Option<u16> {
-        self.method.code()?.line_at(self.bci()?.into())
+impl<'a> Activation<'a> {
+    /// Innermost first.
+    pub(crate) fn frames(self) -> impl Iterator<Item = Frame<'a>> {
+        let innermost = self.place.map(|(code, index)| code.position(index));
+        let caller = move |position: &Option<(&Source, u16)>| self.place?.0.caller_of((*position)?.0).map(Some);
+        std::iter::successors(Some(innermost), caller).map(move |position| Frame { activation: self, position })
     }
 
     fn reference_slots(&self, mut visit: impl FnMut(usize)) {
-        match self.place() {
+        match self.place {
             Some((code, index)) => code.references(index, self.in_call).for_each(visit),
             // Its descriptor says nothing of its arguments, and it only passes them on or throws.
             None if self.method.is_signature_polymorphic() => {}
             None => {
-                let kinds = signature::argument_kinds(self.method).enumerate();
+                let kinds = signature::argument_kinds(&self.method).enumerate();
                 kinds.filter(|&(_, kind)| kind == Kind::Reference).for_each(|(slot, _)| visit(slot));
             }
         }
-    }
-
-    /// The objects that the frame holds, some perhaps twice. They are good until the next safepoint.
-    pub fn references(&self) -> Vec<Ref> {
-        let mut objects = Vec::new();
-        // SAFETY: these slots hold references or null.
-        self.reference_slots(|slot| objects.extend(unsafe { Ref::from_bits(self.fp.get(slot)) }));
-        objects
-    }
-
-    /// The reference in the slot that argument `index` came in, if it holds one.
-    pub fn object_parameter(&self, thread: &Thread, index: usize) -> Option<Handle> {
-        let mut bits = 0;
-        self.reference_slots(|slot| bits = if slot == index { self.fp.get(slot) } else { bits });
-        Value::from_bits(thread.mutator(), Kind::Reference, bits).object()
     }
 
     pub(crate) fn visit(&self, visitor: &mut dyn Visitor) {
@@ -73,20 +75,46 @@ impl Frame {
     }
 }
 
-impl Thread {
-    /// The frames of Java and native methods, innermost first.
-    pub fn frames(&self) -> impl Iterator<Item = Frame> + use<> {
-        let (mut ip, mut fp) = self.stack().position();
-        let mut in_call = false;
-        std::iter::from_fn(move || {
-            while !fp.is_bottom() {
-                let frame = fp.method().map(|method| Frame { method, ip, fp, in_call });
-                (ip, fp, in_call) = (fp.call_site(), fp.caller(), frame.is_some());
-                if frame.is_some() {
-                    return frame;
-                }
-            }
-            None
-        })
+impl Frame<'_> {
+    pub fn method(&self) -> Method {
+        self.position.map_or(self.activation.method, |(source, _)| source.method)
+    }
+
+    /// The offset of the bytecode that is running. A native method has none.
+    pub fn bci(&self) -> Option<u16> {
+        match self.position {
+            Some((_, bci)) => Some(bci),
+            None => (!self.activation.method.is_native()).then_some(0),
+        }
+    }
+
+    pub fn line(&self) -> Option<u16> {
+        match self.position {
+            Some((source, bci)) => source.code()?.line_at(bci.into()),
+            None => self.activation.method.code()?.line_at(0),
+        }
+    }
+
+    /// The objects in the slots that are `wanted`. The slots belong to the activation's own method.
+    fn objects<'t>(&self, viewer: &'t Mutator, wanted: impl Fn(usize) -> bool) -> Vec<Handle<'t>> {
+        let mut objects = Vec::new();
+        if self.position.is_none_or(|(source, _)| source.caller.is_none()) {
+            // SAFETY: these slots hold references or null.
+            let object =
+                |slot| unsafe { Value::from_bits(viewer, Kind::Reference, self.activation.fp.get(slot)) }.object();
+            self.activation
+                .reference_slots(|slot| objects.extend(Some(slot).filter(|&slot| wanted(slot)).and_then(object)));
+        }
+        objects
+    }
+
+    /// The objects that the frame holds, some perhaps twice.
+    pub fn references<'t>(&self, viewer: &'t Mutator) -> Vec<Handle<'t>> {
+        self.objects(viewer, |_| true)
+    }
+
+    /// The reference in the slot that argument `index` came in, if it holds one.
+    pub fn object_parameter<'t>(&self, viewer: &'t Mutator, index: usize) -> Option<Handle<'t>> {
+        self.objects(viewer, |slot| slot == index).pop()
     }
 }

@@ -16,9 +16,9 @@ pub enum Intrinsic {
 
 /// What a dynamic or signature-polymorphic call site calls: a static method, with the appendix as its last argument.
 #[derive(Clone, Copy)]
-pub struct Linked {
+pub struct Linked<'t> {
     pub method: Method,
-    pub appendix: Option<Handle>,
+    pub appendix: Option<Handle<'t>>,
 }
 
 /// The offsets of `MethodHandle.form`, of `LambdaForm.vmentry`, and of the [`Method::bits`] in a `MemberName`.
@@ -29,34 +29,50 @@ pub struct MemberLayout {
     pub target: usize,
 }
 
-pub trait Host: Sync {
+/// # Safety
+/// The interpreter trusts these answers as it trusts verified code. A native or an intrinsic is right for its method,
+/// and gives a value of its result type. A linked method takes the call's arguments. The offsets are those fields'.
+pub unsafe trait Host: Sync {
     /// The VM's own code for a native method. `None` leaves it to JNI.
     fn bind_native(&self, method: Method) -> Option<NativeFn>;
-    fn call_jni(&self, thread: &Thread, method: Method, arguments: Args) -> Result<Value>;
+    fn call_jni<'t>(&self, thread: &'t Thread, method: Method, arguments: Args<'t>) -> Result<Value<'t>>;
     fn intrinsic(&self, method: Method) -> Option<Intrinsic>;
 
     /// Calls `loader.loadClass`, and gives the mirror.
-    fn load_with(&self, thread: &Thread, loader: Handle, name: &str) -> Result<Option<Handle>>;
+    fn load_with<'t>(&self, thread: &'t Thread, loader: Handle, name: &str) -> Result<Option<Handle<'t>>>;
 
     /// A bootstrap class that must start to initialize before `class` does.
     fn initialized_before(&self, class: Class) -> Option<&'static str>;
 
     /// An empty message means none.
-    fn new_throwable(&self, thread: &Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle>;
+    fn new_throwable<'t>(
+        &self,
+        thread: &'t Thread,
+        class: &str,
+        message: &str,
+        cause: Option<Handle>,
+    ) -> Result<Handle<'t>>;
     /// Needs no free memory and no stack.
-    fn out_of_memory_error(&self, thread: &Thread) -> Handle;
-    fn stack_overflow_error(&self, thread: &Thread) -> Result<Handle>;
+    fn out_of_memory_error<'t>(&self, thread: &'t Thread) -> Handle<'t>;
+    fn stack_overflow_error<'t>(&self, thread: &'t Thread) -> Result<Handle<'t>>;
     fn register_finalizer(&self, thread: &Thread, object: Handle) -> Result<()>;
 
-    fn set_thread_status(&self, thread: &Thread, status: Status);
+    /// Sets the status in a `java.lang.Thread`, which may be another thread's. Never a safepoint.
+    fn set_thread_status(&self, thread: &Thread, object: Handle, status: Status);
     /// Whether the thread has been interrupted.
     fn take_interrupt(&self, thread: &Thread, clear: bool) -> bool;
 
     /// Runs the bootstrap method of the `invokedynamic` entry at `index`.
-    fn link_call_site(&self, thread: &Thread, caller: Class, index: u16) -> Result<Linked>;
+    fn link_call_site<'t>(&self, thread: &'t Thread, caller: Class, index: u16) -> Result<Linked<'t>>;
     /// Links a call of `invoke`, `invokeExact` or a `VarHandle` accessor.
-    fn link_polymorphic(&self, thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked>;
+    fn link_polymorphic<'t>(
+        &self,
+        thread: &'t Thread,
+        caller: Class,
+        index: u16,
+        declared: Method,
+    ) -> Result<Linked<'t>>;
     /// Makes a method type, a method handle or a dynamic constant.
-    fn link_constant(&self, thread: &Thread, caller: Class, index: u16) -> Result<Value>;
+    fn link_constant<'t>(&self, thread: &'t Thread, caller: Class, index: u16) -> Result<Value<'t>>;
     fn member_layout(&self) -> MemberLayout;
 }

@@ -1,16 +1,15 @@
 //! Class initialization (JVMS 5.5). The numbers are the specification's steps.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use minijvm_classfile::{Constant, Kind};
-use minijvm_heap::{Handle, Root};
-use minijvm_loader::{Class, State, errors};
-use parking_lot::{Condvar, Mutex};
+use minijvm_heap::Handle;
+use minijvm_loader::{Class, Result, Thrown, errors};
 
-use crate::sync::Wait;
-use crate::{Result, Thread, Thrown, state};
+use crate::locks::Claim;
+use crate::sync::{self, Wait};
+use crate::thread::Thread;
+use crate::{class_state, constants};
 
 const WRAPPER: &str = "java/lang/ExceptionInInitializerError";
 
@@ -33,41 +32,15 @@ pub enum Trigger {
     Vm,
 }
 
-#[derive(Default)]
-pub(crate) struct Initialization {
-    /// The specification's lock LC. It is not the mirror's monitor, so Java code cannot hold it.
-    lock: Mutex<()>,
-    finished: Condvar,
-    /// The id of the thread that is initializing the class, or 0.
-    initializer: AtomicU32,
-    /// The cause that each later `NoClassDefFoundError` gets.
-    failure: OnceLock<Root>,
-}
-
-enum Claim {
-    Ours,
-    Recursive,
-    Done,
-    Failed,
-}
-
 /// The [`Thread::id`] of the thread that is initializing `class` now.
 #[inline]
 pub fn initializing_thread(class: Class) -> Option<u32> {
-    let state = class.existing_extension::<state::ClassState>()?;
-    Some(state.initialization.initializer.load(Ordering::Relaxed)).filter(|&id| id != 0)
+    class.existing_extension::<class_state::ClassState>()?.initialization.initializer()
 }
 
-impl Thread {
-    /// Initializes `class` if no thread has yet. On success it is initialized, or this thread is in the middle of that.
-    #[inline]
-    pub fn initialize(&self, class: Class, trigger: Trigger) -> Result<()> {
-        if class.is_initialized() { Ok(()) } else { initialize(self, class, trigger) }
-    }
-}
-
-fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Result<()> {
-    let (observer, _scope) = (thread.runtime().observer(), thread.mutator().scope());
+pub(crate) fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Result<()> {
+    let thread = &*thread.scope();
+    let observer = thread.runtime().observer();
     thread.check_stack()?;
     minijvm_linker::link(thread, class)?;
     if let Some(first) = thread.runtime().host().initialized_before(class) {
@@ -89,11 +62,11 @@ fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Result<()> {
     let failure = outcome.err().and_then(|Thrown| thread.take_exception());
     observer.initialization_finished(thread, class, failure);
     let Some(exception) = failure else {
-        finish(class, State::Initialized); // 10
+        finish(class, true); // 10
         return Ok(());
     };
     record_failure(thread, class, exception);
-    finish(class, State::Failed); // 7 and 12
+    finish(class, false); // 7 and 12
     if prepared.is_err() || thread.registry().is_instance(exception, "java/lang/Error") {
         return Err(thread.throw_object(exception));
     }
@@ -102,42 +75,21 @@ fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Result<()> {
 
 /// Steps 1 to 6: waits while another thread initializes the class, and takes it on if nobody has.
 fn claim(thread: &Thread, class: Class) -> Claim {
-    let initialization = &state::of_class(class).initialization;
+    let (lock, progress) = (&class_state::of(&class).initialization, class.progress());
     loop {
-        let held = initialization.lock.lock(); // 1
-        match class.state() {
-            State::Initializing if initializing_thread(class) == Some(thread.id()) => return Claim::Recursive,
-            State::Initializing => drop(held),
-            State::Initialized => return Claim::Done,
-            State::Failed => return Claim::Failed,
-            State::Loaded | State::Linked => {
-                initialization.initializer.store(thread.id(), Ordering::Relaxed); // 6
-                class.set_state(State::Initializing);
-                return Claim::Ours;
-            }
+        if let Some(claim) = lock.try_claim(progress, thread.id()) {
+            return claim;
         }
-        wait_for_initializer(thread, class, initialization); // 2
+        sync::waiting(thread, Wait::Initialization(class), || {
+            while !thread.mutator().blocked(|| lock.wait(progress, PATIENCE)) {
+                thread.runtime().observer().still_waiting(thread, class);
+            }
+        });
     }
 }
 
-fn wait_for_initializer(thread: &Thread, class: Class, initialization: &Initialization) {
-    let wait = || {
-        let unfinished = |(): &mut ()| class.state() == State::Initializing;
-        initialization.finished.wait_while_for(&mut initialization.lock.lock(), unfinished, PATIENCE).timed_out()
-    };
-    thread.sync.set_waiting(Wait::Initialization(class));
-    while thread.mutator().blocked(wait) {
-        thread.runtime().observer().still_waiting(thread, class);
-    }
-    thread.sync.set_waiting(Wait::None);
-}
-
-fn finish(class: Class, outcome: State) {
-    let initialization = &state::of_class(class).initialization;
-    let _held = initialization.lock.lock();
-    initialization.initializer.store(0, Ordering::Relaxed);
-    class.set_state(outcome);
-    initialization.finished.notify_all();
+fn finish(class: Class, succeeded: bool) {
+    class_state::of(&class).initialization.finish(class.progress(), succeeded);
 }
 
 /// Numbers with a `ConstantValue` were stored when the class was prepared; strings have to be made.
@@ -145,7 +97,11 @@ fn store_constant_strings(thread: &Thread, class: Class) -> Result<()> {
     let Some(file) = class.file() else { return Ok(()) };
     for field in class.fields().filter(|field| field.is_static() && field.kind() == Kind::Reference) {
         if let Some(Constant::String(text)) = file.constant_value(field.member()) {
-            thread.set_field(class.mirror(thread.mutator()), field, thread.literal(file.pool(), text)?.into());
+            thread.set_field(
+                class.mirror(thread.mutator()),
+                field,
+                constants::literal(thread, file.pool(), text)?.into(),
+            );
         }
     }
     Ok(())
@@ -187,12 +143,12 @@ fn run_initializer(thread: &Thread, class: Class) -> Result<()> {
 /// Keeps an account of `exception`, as HotSpot does; the exception itself could keep anything alive.
 fn record_failure(thread: &Thread, class: Class, exception: Handle) {
     match describe_failure(thread, exception) {
-        Ok(account) => drop(state::of_class(class).initialization.failure.set(class.owner().root(Some(account.raw())))),
+        Ok(account) => drop(class_state::of(&class).failure.set(class.owner().root(Some(account)))),
         Err(Thrown) => drop(thread.take_exception()),
     }
 }
 
-fn describe_failure(thread: &Thread, exception: Handle) -> Result<Handle> {
+fn describe_failure<'t>(thread: &'t Thread, exception: Handle<'t>) -> Result<Handle<'t>> {
     let throwable = thread.registry().well_known().throwable;
     let text = |object: Handle, class: Class, field: &str| {
         thread.get_field(object, class.declared_field(field)?).object().map(|string| thread.string(string))
@@ -212,8 +168,8 @@ fn describe_failure(thread: &Thread, exception: Handle) -> Result<Handle> {
 fn unusable(thread: &Thread, class: Class) -> Thrown {
     thread.runtime().observer().found_unusable(thread, class);
     let message = format!("Could not initialize class {}", class.java_name());
-    match state::of_class(class).initialization.failure.get().and_then(|root| root.get()) {
-        Some(cause) => thread.throw_caused(errors::NO_CLASS_DEFINITION, &message, thread.mutator().handle(cause)),
+    match class_state::of(&class).failure.get().and_then(|root| root.get(thread.mutator())) {
+        Some(cause) => thread.throw_caused(errors::NO_CLASS_DEFINITION, &message, cause),
         None => thread.throw(errors::NO_CLASS_DEFINITION, &message),
     }
 }

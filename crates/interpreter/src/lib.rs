@@ -4,40 +4,46 @@
 //! `execute` run that until one needs to resolve, collect, block or throw, which `slow` does before it resumes them.
 //! Whatever depends on the JDK is left to a [`Host`], and an [`Observer`] may watch classes being initialized.
 
-mod calling;
+mod bodies;
+mod class_state;
 mod code;
 mod constants;
-mod exceptions;
+mod counts;
 mod execute;
 mod frames;
 mod host;
 mod initialization;
+mod listing;
+mod locks;
+mod method_state;
+mod monitor_table;
 mod native;
 mod null_message;
-mod objects;
 mod observer;
+mod peer;
 mod runtime;
 mod signature;
 mod slow;
 mod stack;
-mod state;
-mod statistics;
-mod strings;
+mod string;
 pub mod sync;
 mod thread;
 mod translate;
 mod value;
 
-pub use code::listing;
+pub use constants::loadable_constant;
+pub use counts::Statistics;
 pub use frames::Frame;
 pub use host::{Host, Intrinsic, Linked, MemberLayout};
 pub use initialization::{Trigger, initializing_thread};
+pub use listing::listing;
 pub use minijvm_loader::{Result, Thrown};
 pub use native::{Args, LeafFn, NativeFn, Slots, SubstituteFn};
 pub use null_message::null_pointer_message;
 pub use observer::Observer;
+pub use peer::Peer;
 pub use runtime::{Runtime, RuntimeConfig};
-pub use statistics::Statistics;
-pub use thread::Thread;
+pub use string::Text;
+pub use thread::{Attached, Leaf, Thread, ThreadView, Unattached};
 pub use translate::Untranslatable;
 pub use value::Value;

@@ -1,94 +1,106 @@
 //! How methods written in Rust see their arguments: one index for each value, with the receiver at 0.
 
+use std::marker::PhantomData;
+
 use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Ref};
+use minijvm_loader::Result;
 
+use crate::signature;
 use crate::stack::Fp;
-use crate::{Result, Thread, Value};
+use crate::thread::{Leaf, Thread};
+use crate::value::Value;
 
 /// A native method. The handles that it makes are freed when it returns.
-pub type NativeFn = fn(&Thread, Args) -> Result<Value>;
+///
+/// It is `unsafe` to call, because it trusts that the arguments are those of the method that it was bound to.
+pub type NativeFn = for<'t> unsafe fn(&'t Thread, Args<'t>) -> Result<Value<'t>>;
 
-/// An intrinsic, which runs with no frame and may not throw or reach a safepoint. It gives its result's bits, or
+/// An intrinsic, which runs with no frame and can neither throw nor reach a safepoint. It gives its result's bits, or
 /// declines with `None` before it has had any effect, and then the method itself runs.
-pub type LeafFn = fn(&Thread, Slots) -> Option<u64>;
+pub type LeafFn = for<'a> unsafe fn(Leaf<'a>, Slots<'a>) -> Option<u64>;
 
 /// Runs in the frame of a method that has bytecode, as a native would. If it gives `None`, the bytecode runs.
-pub type SubstituteFn = fn(&Thread, Args) -> Result<Option<Value>>;
+pub type SubstituteFn = for<'t> unsafe fn(&'t Thread, Args<'t>) -> Result<Option<Value<'t>>>;
 
 /// A native method's arguments. They lie in its frame, where the collector keeps them current.
 #[derive(Clone, Copy)]
-pub struct Args(Fp);
+pub struct Args<'t>(Fp, PhantomData<&'t ()>);
 
 /// An intrinsic's arguments.
 #[derive(Clone, Copy)]
-pub struct Slots(Fp);
+pub struct Slots<'a>(Fp, PhantomData<&'a ()>);
 
-macro_rules! primitive_arguments {
-    ($($type:ident),*) => {$(
-        impl $type {
-            #[inline(always)]
-            pub(crate) fn of(frame: Fp) -> Self {
-                Self(frame)
-            }
+impl<'t> Args<'t> {
+    /// The arguments in a frame that has done nothing with them yet.
+    #[inline(always)]
+    pub(crate) fn of(frame: Fp) -> Self {
+        Self(frame, PhantomData)
+    }
 
-            #[inline(always)]
-            pub fn int(self, index: usize) -> i32 {
-                self.0.get(index) as i32
-            }
+    /// Each argument, of the kind that the method's descriptor gives.
+    pub fn values(self) -> smallvec::SmallVec<[Value<'t>; 8]> {
+        let method = self.0.method().expect("arguments lie in a method's frame");
+        // SAFETY: those are their kinds.
+        signature::argument_kinds(&method).enumerate().map(|(index, kind)| unsafe { self.value(index, kind) }).collect()
+    }
 
-            #[inline(always)]
-            pub fn boolean(self, index: usize) -> bool {
-                self.int(index) != 0
-            }
+    /// A number's bits, the lowest of which hold it.
+    ///
+    /// # Safety
+    /// The method has this argument.
+    #[inline(always)]
+    pub unsafe fn bits(self, index: usize) -> u64 {
+        self.0.get(index)
+    }
 
-            #[inline(always)]
-            pub fn long(self, index: usize) -> i64 {
-                self.0.get(index) as i64
-            }
-
-            #[inline(always)]
-            pub fn float(self, index: usize) -> f32 {
-                f32::from_bits(self.0.get(index) as u32)
-            }
-
-            #[inline(always)]
-            pub fn double(self, index: usize) -> f64 {
-                f64::from_bits(self.0.get(index))
-            }
-        }
-    )*};
-}
-
-primitive_arguments!(Args, Slots);
-
-impl Args {
-    #[inline]
-    pub fn object(self, index: usize) -> Option<Handle> {
+    /// # Safety
+    /// The method has this argument, and it is a reference.
+    #[inline(always)]
+    pub unsafe fn object(self, index: usize) -> Option<Handle<'t>> {
         // SAFETY: the collector visits a frame's reference arguments.
         unsafe { Handle::from_slot(self.0.slot(index)) }
     }
 
+    /// # Safety
+    /// The method has this argument, and it is of this kind.
     #[inline]
-    pub fn this(self) -> Handle {
-        self.object(0).expect("a call checks its receiver")
+    pub unsafe fn value(self, index: usize, kind: Kind) -> Value<'t> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if kind == Kind::Reference { self.object(index).into() } else { Value::number(kind, self.bits(index)) }
+        }
     }
 
-    pub fn value(self, index: usize, kind: Kind) -> Value {
-        match kind {
-            Kind::Reference => self.object(index).into(),
-            Kind::Long => self.long(index).into(),
-            Kind::Float => self.float(index).into(),
-            Kind::Double => self.double(index).into(),
-            _ => self.int(index).into(),
-        }
+    /// The same arguments, for as long as no object moves.
+    pub fn slots<'a>(self, _: Leaf<'a>) -> Slots<'a>
+    where
+        't: 'a,
+    {
+        Slots::of(self.0)
     }
 }
 
-impl Slots {
+impl<'a> Slots<'a> {
     #[inline(always)]
-    pub fn object(self, index: usize) -> Option<Ref> {
-        // SAFETY: the argument is a reference, and an intrinsic reaches no safepoint.
+    pub(crate) fn of(frame: Fp) -> Self {
+        Self(frame, PhantomData)
+    }
+
+    /// A number's bits, the lowest of which hold it.
+    ///
+    /// # Safety
+    /// The method has this argument.
+    #[inline(always)]
+    pub unsafe fn bits(self, index: usize) -> u64 {
+        self.0.get(index)
+    }
+
+    /// # Safety
+    /// The method has this argument, and it is a reference.
+    #[inline(always)]
+    pub unsafe fn object(self, index: usize) -> Option<Ref<'a>> {
+        // SAFETY: an intrinsic reaches no safepoint.
         unsafe { Ref::from_bits(self.0.get(index)) }
     }
 }

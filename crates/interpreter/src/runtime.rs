@@ -1,26 +1,31 @@
 //! What all threads share.
 
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
-use std::sync::{Arc, OnceLock};
 
 use minijvm_classfile::Kind;
-use minijvm_heap::{Owner, Ref, Roots, StartError, Visitor};
-use minijvm_loader::{Event, Registry};
+use minijvm_heap::{Address, Owner, Roots, StartError, Visitor};
+use minijvm_loader::{Event, Registry, Result};
 use parking_lot::Mutex;
 
-use crate::code::{Ip, Patcher};
-use crate::observer::Nobody;
-use crate::statistics::Counts;
-use crate::strings::InternTable;
-use crate::sync::Monitors;
-use crate::{Host, MemberLayout, Observer, Result, Thread, execute, state};
+use crate::bodies::Bodies;
+use crate::code::{ENTER_NEW, Ip, Patcher};
+use crate::counts::{Counts, Statistics};
+use crate::execute;
+use crate::host::{Host, MemberLayout};
+use crate::monitor_table::MonitorTable;
+use crate::observer::{Nobody, Observer};
+use crate::string::Strings;
+use crate::thread::{Thread, Threads};
 
 pub struct RuntimeConfig {
     pub registry: &'static Registry,
     pub heap: minijvm_heap::Config,
     /// Count every instruction, for [`Runtime::statistics`].
     pub stats: bool,
+    /// Have methods translated anew at every Nth slow path of each thread. Zero is off.
+    pub code_stress: u64,
 }
 
 pub struct Runtime {
@@ -30,14 +35,15 @@ pub struct Runtime {
     boolean_array_type: AtomicU32,
     pub(crate) member_offsets: MemberOffsets,
     pub(crate) patcher: Patcher,
-    pub(crate) monitors: Monitors,
-    pub(crate) strings: InternTable,
-    pub(crate) threads: Mutex<Vec<Arc<Thread>>>,
+    pub(crate) bodies: Bodies,
+    pub(crate) code_stress: u64,
+    pub(crate) strings: Strings,
+    pub(crate) threads: Threads,
     /// What the threads that have ended counted, if instructions are counted at all.
     pub(crate) counts: Option<Mutex<Counts>>,
 }
 
-/// The [`MemberLayout`], stored before any instruction that reads it exists.
+/// The [`MemberLayout`], stored before any instruction that reads it is published.
 #[derive(Default)]
 pub(crate) struct MemberOffsets([AtomicUsize; 3]);
 
@@ -62,7 +68,8 @@ impl Runtime {
         observer: Option<&'static dyn Observer>,
     ) -> std::result::Result<&'static Runtime, StartError> {
         static RUNTIME: OnceLock<Runtime> = OnceLock::new();
-        config.registry.set_initial_entry(Ip::of_stub(&state::ENTER_NEW).address());
+        // SAFETY: that stub finds out how to run any method.
+        unsafe { config.registry.set_initial_entry(Ip::of_stub(&ENTER_NEW).address()) };
         let runtime = RUNTIME.get_or_init(|| Runtime {
             registry: config.registry,
             host,
@@ -71,9 +78,10 @@ impl Runtime {
             member_offsets: MemberOffsets::default(),
             // A fused handler would hide its later parts from the count.
             patcher: Patcher::new(!config.stats),
-            monitors: Monitors::default(),
-            strings: InternTable::default(),
-            threads: Mutex::default(),
+            bodies: Bodies::default(),
+            code_stress: config.code_stress,
+            strings: Strings::default(),
+            threads: Threads::default(),
             counts: config.stats.then(Mutex::default),
         });
         minijvm_heap::initialize(config.heap, runtime).map(|()| runtime)
@@ -106,27 +114,49 @@ impl Runtime {
         self.boolean_array_type.load(Relaxed)
     }
 
-    /// The attached threads, oldest first.
-    pub fn threads(&self) -> Vec<Arc<Thread>> {
-        self.threads.lock().clone()
+    /// What all threads have counted so far, if the runtime was started to count.
+    pub fn statistics(&self, thread: &Thread) -> Option<Statistics> {
+        let ended = self.counts.as_ref()?;
+        let mut total = Counts::default();
+        thread.stop_the_world(|threads| {
+            total.add(&ended.lock());
+            threads.iter().for_each(|thread| thread.add_counts_to(&mut total));
+        });
+        Some(total.summarize())
+    }
+
+    /// # Safety
+    /// The world is stopped.
+    pub(crate) unsafe fn free_withdrawn_code(&self) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.bodies.free_withdrawn(|| {
+                let activations = self.threads.stopped().into_iter().flat_map(|thread| thread.activations());
+                activations.filter_map(|activation| Some(std::ptr::from_ref(activation.place?.0))).collect()
+            });
+        }
     }
 }
 
-impl Roots for Runtime {
-    fn visit(&self, visitor: &mut dyn Visitor) {
-        self.threads.lock().iter().for_each(|thread| thread.visit(visitor));
+// SAFETY: the reference maps name the references in frames. The heap calls all of this with the world stopped.
+#[allow(clippy::undocumented_unsafe_blocks)]
+unsafe impl Roots for Runtime {
+    unsafe fn visit(&self, visitor: &mut dyn Visitor) {
+        unsafe { self.threads.stopped() }.into_iter().for_each(|thread| thread.visit(visitor));
     }
 
-    fn unload(&self, dead: &[Owner]) {
-        if let Some(thread) = Thread::current() {
+    unsafe fn unload(&self, dead: &[Owner]) {
+        if let Some(thread) = unsafe { Thread::current() } {
             let classes = dead.iter().flat_map(|&owner| self.registry.classes_of(owner));
             classes.for_each(|class| self.observer.class_event(thread, Event::Unloaded(class)));
         }
-        self.registry.unload(dead);
+        self.bodies.forget(dead);
+        unsafe { self.registry.unload(dead) };
     }
 
-    fn sweep(&self, forward: &dyn Fn(Ref) -> Option<Ref>, full: bool) {
-        self.monitors.sweep(forward, full);
+    unsafe fn sweep(&self, forward: &dyn Fn(Address) -> Option<Address>, full: bool) {
+        MonitorTable::sweep(forward, full);
+        unsafe { self.free_withdrawn_code() };
     }
 
     fn trap_loops(&self, on: bool) {

@@ -28,7 +28,7 @@ impl<'a> CallSite<'a> {
 }
 
 /// The kind of each argument of `method`, the receiver first.
-pub(crate) fn argument_kinds(method: Method) -> impl Iterator<Item = Kind> {
+pub(crate) fn argument_kinds(method: &Method) -> impl Iterator<Item = Kind> {
     CallSite { descriptor: method.descriptor(), has_receiver: !method.is_static() }.argument_kinds()
 }
 

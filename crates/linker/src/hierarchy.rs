@@ -47,7 +47,10 @@ impl Hierarchy for Loaded<'_> {
     }
 
     fn file(&self, class: ClassId) -> &ClassFile {
-        class_of(class).file().expect("the verifier never asks about an array class")
+        let class = class_of(class);
+        let file = class.file().expect("the verifier never asks about an array class");
+        // SAFETY: the loader keeps every class that it was asked for, and the class being verified keeps the loader.
+        unsafe { &*std::ptr::from_ref(file) }
     }
 
     fn superclass(&self, class: ClassId) -> Option<ClassId> {

@@ -17,14 +17,15 @@ pub fn link(context: &dyn Context, class: Class) -> Result<()> {
 /// Threads that race all do the work, since verifying runs Java loaders and so must hold no lock.
 fn link_loaded(context: &dyn Context, class: Class) -> Result<()> {
     context.check_stack()?;
-    let _scope = context.mutator().scope();
+    let context = &*context.scope();
     for supertype in class.superclass().iter().chain(class.interfaces()) {
         link(context, *supertype)?;
     }
     let was_verified = verify(context, class)?;
-    prepare(class);
+    prepare(context.mutator(), class);
     impose_constraints(context, class)?;
-    if class.mark_linked() {
+    // SAFETY: that is what the steps above did.
+    if unsafe { class.progress().mark_linked() } {
         if was_verified {
             context.report(Event::Verified(class));
         }

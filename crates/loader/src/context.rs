@@ -1,6 +1,6 @@
 //! What loading and linking need from the thread that asked for them.
 
-use minijvm_heap::{Handle, Mutator};
+use minijvm_heap::{Handle, Mutator, Scope};
 
 use crate::{Class, Registry};
 
@@ -26,7 +26,7 @@ pub trait Context {
     fn report(&self, event: Event);
 
     /// Calls `loader.loadClass` for an internal name and returns the mirror.
-    fn load_with(&self, loader: Handle, name: &str) -> Result<Option<Handle>>;
+    fn load_with(&self, loader: Handle, name: &str) -> Result<Option<Handle<'_>>>;
 
     /// Enters and exits an object's monitor.
     fn lock(&self, object: Handle);
@@ -45,7 +45,15 @@ pub trait Context {
     fn throw_caused(&self, class: &str, message: &str, cause: Handle) -> Thrown;
     fn throw_object(&self, exception: Handle) -> Thrown;
     fn throw_out_of_memory(&self) -> Thrown;
-    fn take_exception(&self) -> Option<Handle>;
+    fn take_exception(&self) -> Option<Handle<'_>>;
+}
+
+impl<'context> dyn Context + 'context {
+    /// Stands in for the thread, and frees the handles that were made through it when it is dropped.
+    #[inline]
+    pub fn scope(&self) -> Scope<'_, dyn Context + 'context> {
+        Scope::new(self, self.mutator())
+    }
 }
 
 /// The exceptions that loading and linking throw.

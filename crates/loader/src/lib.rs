@@ -3,9 +3,9 @@
 //! [`source`] finds bytes, a [`Loader`] defines a [`Class`] from them, and the [`Registry`] keeps every class until
 //! the collector finds its owner dead. Nothing here runs Java code: it asks a [`Context`] to.
 //!
-//! [`Class`], [`Method`], [`Field`], [`Module`] and [`Loader`] are pointers to metadata. They, and the `'static`
-//! borrows that they hand out, are valid while their owner is alive. Whoever holds one across a safepoint also holds
-//! something that keeps it so: an instance, a mirror, the loader's object, or a frame of a class that resolved it.
+//! [`Class`], [`Method`], [`Field`], [`Module`] and [`Loader`] are pointers to metadata. They are valid while
+//! their owner is alive, and what they lend lasts no longer than the pointer that lent it. Whoever holds one across a
+//! safepoint also holds an instance, a mirror, the loader's object, or a frame of a class that resolved it.
 
 mod access;
 mod constraints;
@@ -24,6 +24,8 @@ pub use define::layout::size_of_kind;
 pub use define::{Definition, Hidden};
 pub use describe::{describe_class, describe_pair};
 pub use loader::Loader;
-pub use model::{Class, Dispatch, Field, Method, Resolved, Signature, State, Type};
+pub use model::{
+    Class, Dispatch, Field, Holder, Method, Object, Progress, Resolved, Signature, State, Type, TypedField,
+};
 pub use module::{Audience, Module, ModuleDescription, ModuleError};
 pub use registry::{Registry, RegistryConfig, Verification, WellKnown};

@@ -184,15 +184,15 @@ impl Module {
     }
 
     /// `None` for an unnamed module.
-    pub fn name(self) -> Option<&'static str> {
+    pub fn name(&self) -> Option<&str> {
         self.data().name.as_deref()
     }
 
-    pub fn version(self) -> Option<&'static str> {
+    pub fn version(&self) -> Option<&str> {
         self.data().description.get()?.version.as_deref()
     }
 
-    pub fn location(self) -> Option<&'static str> {
+    pub fn location(&self) -> Option<&str> {
         self.data().description.get()?.location.as_deref()
     }
 
@@ -202,16 +202,16 @@ impl Module {
     }
 
     /// Its `java.lang.Module`, which early in the boot doesn't exist yet.
-    pub fn object(self, context: &dyn Context) -> Option<Handle> {
+    pub fn object(self, context: &dyn Context) -> Option<Handle<'_>> {
         match self.data().object.get() {
-            Some(root) => root.get().map(|object| context.mutator().handle(object)),
+            Some(root) => root.get(context.mutator()),
             None => self.loader().unnamed_module_object(context),
         }
     }
 
     /// Only the bootstrap loader's unnamed module needs telling: the others' are in a field of their loader.
     pub fn set_object(self, object: Handle) {
-        self.data().object.get_or_init(|| self.loader().owner().root(Some(object.raw())));
+        self.data().object.get_or_init(|| self.loader().owner().root(Some(object)));
     }
 
     /// `None` stands for all unnamed modules.

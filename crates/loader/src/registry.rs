@@ -41,6 +41,8 @@ pub struct RegistryConfig {
     /// The newest major version of a class file that this JDK runs.
     pub newest_version: u16,
     pub preview: bool,
+    /// Whether a `NoSuchFieldError` names the class and the field's type, as later JDKs' do.
+    pub detailed_field_errors: bool,
     /// Whether to print each class that is defined (`-verbose:class`).
     pub verbose: bool,
 }
@@ -104,13 +106,16 @@ impl Registry {
     }
 
     /// Sets what [`Method::entry`](crate::Method::entry) starts as, for classes loaded from now on.
-    pub fn set_initial_entry(&self, entry: *mut ()) {
+    ///
+    /// # Safety
+    /// The interpreter can run any method from `entry`.
+    pub unsafe fn set_initial_entry(&self, entry: *mut ()) {
         self.initial_entry.store(entry, Ordering::Relaxed);
     }
 
     /// Loads the well-known classes, the primitive types and their arrays. It comes before any other loading.
     pub fn start(&self, context: &dyn Context) -> Result<()> {
-        let _scope = context.mutator().scope();
+        let context = &*context.scope();
         let load = |name| self.boot.load(context, name);
         let (object, class) = (load("java/lang/Object")?, load("java/lang/Class")?);
         self.mirror_class.get_or_init(|| MirrorClass::new(class));
@@ -181,12 +186,18 @@ impl Registry {
     }
 
     /// How many classes and interfaces have been unloaded.
-    pub fn unloaded_count(&self) -> u64 {
+    ///
+    /// # Safety
+    /// Nothing uses their metadata again.
+    pub unsafe fn unloaded_count(&self) -> u64 {
         self.unloaded.load(Ordering::Relaxed)
     }
 
     /// Frees the classes, modules and loaders of owners that the collector found dead, with their extensions.
-    pub fn unload(&self, dead: &[Owner]) {
+    ///
+    /// # Safety
+    /// Nothing uses their metadata again.
+    pub unsafe fn unload(&self, dead: &[Owner]) {
         let estates: Vec<_> = {
             let mut all = self.estates.lock();
             dead.iter().filter_map(|owner| all.remove(owner)).collect()
@@ -246,7 +257,7 @@ impl Registry {
     pub(crate) fn give_early_mirrors_their_module(&self, context: &dyn Context, base: Handle) {
         let Some(mirrors) = self.mirror_class() else { return };
         for class in self.classes().into_iter().chain(PRIMITIVES.map(|kind| self.primitive(kind))) {
-            let _scope = context.mutator().scope();
+            let context = &*context.scope();
             mirrors.set_module(class.mirror(context.mutator()), Some(base));
         }
     }

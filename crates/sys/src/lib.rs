@@ -20,4 +20,5 @@ pub mod mapping;
 pub mod math;
 pub mod signal;
 pub mod stack;
+pub mod sync;
 pub mod thread;

@@ -3,10 +3,11 @@
 use super::mark::Marking;
 use super::mark_bits;
 use crate::generations::{Generations, heap};
+use crate::global;
 use crate::metadata::STORE;
+use crate::object::Address;
 use crate::object::{ALIGNMENT, Slot};
 use crate::safepoint::World;
-use crate::{Ref, global};
 
 /// The slide, as planned from the mark bits.
 #[derive(Clone, Copy)]
@@ -17,11 +18,11 @@ struct Slide {
 
 impl Slide {
     #[inline(always)]
-    fn forward(self, object: Ref) -> Ref {
+    fn forward(self, object: Address) -> Address {
         if object.start() < self.settled { object } else { mark_bits::new_address(object) }
     }
 
-    fn survivor(self, object: Ref) -> Option<Ref> {
+    fn survivor(self, object: Address) -> Option<Address> {
         mark_bits::is_marked(object).then(|| self.forward(object))
     }
 
@@ -49,14 +50,14 @@ pub(super) fn run(world: &World, generations: &mut Generations, marking: &mut Ma
         let end = mark_bits::find(start..used.end, false);
         let mut address = start;
         while address < end {
-            let object = Ref::at(address);
+            let object = Address::at(address);
             address += object.size();
             object.for_each_slot(
                 #[inline(always)]
                 |slot| slide.update(slot),
             );
         }
-        let first = Ref::at(start);
+        let first = Address::at(start);
         if start >= slide.settled {
             // SAFETY: the destination is lower in the same space, and all that was there is dead or has moved.
             unsafe { first.address(0).copy_to(slide.forward(first).address(0), end - start) };
@@ -77,5 +78,6 @@ fn update_roots(slide: Slide, marking: &Marking) {
     drop(store);
     global::STRONG.lock().update_all(|object| Some(slide.forward(object)));
     global::WEAK.lock().update_all(|object| slide.survivor(object));
-    heap().roots.sweep(&|object| slide.survivor(object), true);
+    // SAFETY: the world is stopped for a collection.
+    unsafe { heap().roots.sweep(&|object| slide.survivor(object), true) };
 }

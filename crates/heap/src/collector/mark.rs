@@ -8,10 +8,11 @@ use super::references::{self, Discovered, Tracer};
 use super::thread_roots::ThreadRoots;
 use super::{Visitor, mark_bits, read_root, visit_threads};
 use crate::metadata::{STORE, Store};
+use crate::object::Address;
 use crate::object::Slot;
 use crate::safepoint::World;
 use crate::shape::Form;
-use crate::{ELEMENTS_OFFSET, Owner, REFERENCE_SIZE, Ref, Strength, global};
+use crate::{ELEMENTS_OFFSET, Owner, REFERENCE_SIZE, Strength, global};
 
 const STACK_CAPACITY: usize = 8192;
 /// A longer array is scanned this many elements at a time, so that they fit the stack and are still in cache when popped.
@@ -29,11 +30,11 @@ struct Marker<'a> {
     store: &'a Store,
     clear_soft: bool,
     /// An explicit stack: a linked list of any length needs no native stack.
-    unscanned: Bounded<Ref>,
+    unscanned: Bounded<Address>,
     /// The objects that `unscanned` had no room for.
     deferred: Deferred,
     /// Arrays that are partly scanned, with the index to go on from.
-    sliced: Bounded<(Ref, usize)>,
+    sliced: Bounded<(Address, usize)>,
     live_owners: Vec<bool>,
     discovered: Discovered,
     marking: Marking,
@@ -66,7 +67,7 @@ pub(super) fn run(world: &World, clear_soft: bool) -> Marking {
 
 impl Marker<'_> {
     #[inline(always)]
-    fn mark(&mut self, object: Ref) {
+    fn mark(&mut self, object: Address) {
         if !mark_bits::is_marked(object) {
             mark_bits::mark_start(object);
             prefetch(object.start());
@@ -77,13 +78,13 @@ impl Marker<'_> {
     }
 
     #[inline(always)]
-    fn scan(&mut self, object: Ref) {
+    fn scan(&mut self, object: Address) {
         let description = object.shape().description();
         mark_bits::mark_whole(object, description.size_of(object));
         if !description.owner.is_permanent() {
             self.owner(description.owner);
         }
-        if description.form == Form::ReferenceArray && object.length() > SLICE_LENGTH {
+        if description.form == Form::ReferenceArray && object.stored_length() > SLICE_LENGTH {
             return self.scan_slice(object, 0);
         }
         description.for_each_strong_slot(
@@ -93,15 +94,15 @@ impl Marker<'_> {
         );
         match description.form {
             Form::Reference(strength) => self.scan_referent(object, strength),
-            Form::Extended => self.owner(object.second_shape().owner()),
+            Form::Extended => self.owner(object.stored_second_shape().owner()),
             _ => {}
         }
     }
 
     /// Scans a slice of an array and leaves the rest for later, or scans the rest too if it cannot be noted.
     #[inline(never)]
-    fn scan_slice(&mut self, array: Ref, start: usize) {
-        let mut end = array.length();
+    fn scan_slice(&mut self, array: Address, start: usize) {
+        let mut end = array.stored_length();
         if start + SLICE_LENGTH < end && self.sliced.try_push((array, start + SLICE_LENGTH)) {
             end = start + SLICE_LENGTH;
         }
@@ -111,7 +112,7 @@ impl Marker<'_> {
     }
 
     #[inline(never)]
-    fn scan_referent(&mut self, reference: Ref, strength: Strength) {
+    fn scan_referent(&mut self, reference: Address, strength: Strength) {
         let slot = references::referent_slot(reference);
         if slot.get().is_none_or(mark_bits::is_marked) {
             return;
@@ -135,7 +136,7 @@ impl Tracer for Marker<'_> {
         &mut self.discovered
     }
 
-    fn survivor(&self, object: Ref) -> Option<Ref> {
+    fn survivor(&self, object: Address) -> Option<Address> {
         mark_bits::is_marked(object).then_some(object)
     }
 

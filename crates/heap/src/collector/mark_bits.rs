@@ -10,9 +10,10 @@
 use std::io;
 use std::ops::Range;
 
+use crate::StartError;
 use crate::memory::{DEFERRED_BITS, DESTINATIONS, MARK_BITS, OLD, Region, fill};
 use crate::object::ALIGNMENT;
-use crate::{Ref, StartError};
+use crate::object::Address;
 
 /// The bytes of heap that one `u64` of mark bits stands for.
 const RUN: usize = 64 * ALIGNMENT;
@@ -94,7 +95,7 @@ impl Deferred {
     }
 
     #[cold]
-    pub(super) fn add(&mut self, object: Ref) {
+    pub(super) fn add(&mut self, object: Address) {
         let run = run_of(object.start());
         if *deferred_bits(run) == 0 {
             *destination(run) = self.first_run;
@@ -103,7 +104,7 @@ impl Deferred {
         *deferred_bits(run) |= 1 << position_in_run(object.start());
     }
 
-    pub(super) fn take(&mut self) -> Option<Ref> {
+    pub(super) fn take(&mut self) -> Option<Address> {
         if self.first_run == Deferred::NO_RUN {
             return None;
         }
@@ -113,23 +114,23 @@ impl Deferred {
         if *deferred_bits(run) == 0 {
             self.first_run = *destination(run);
         }
-        Some(Ref::at(OLD + run * RUN + position * ALIGNMENT))
+        Some(Address::at(OLD + run * RUN + position * ALIGNMENT))
     }
 }
 
 #[inline(always)]
-pub(super) fn is_marked(object: Ref) -> bool {
+pub(super) fn is_marked(object: Address) -> bool {
     *bits(run_of(object.start())) >> position_in_run(object.start()) & 1 != 0
 }
 
 /// Marks an object's first word, which needs no look at the object.
 #[inline(always)]
-pub(super) fn mark_start(object: Ref) {
+pub(super) fn mark_start(object: Address) {
     *bits(run_of(object.start())) |= 1 << position_in_run(object.start());
 }
 
 #[inline(always)]
-pub(super) fn mark_whole(object: Ref, size: usize) {
+pub(super) fn mark_whole(object: Address, size: usize) {
     let (first, last) = (object.start(), object.start() + size - ALIGNMENT);
     let (head, tail) = (u64::MAX << position_in_run(first), u64::MAX >> (63 - position_in_run(last)));
     if run_of(first) == run_of(last) {
@@ -169,10 +170,10 @@ pub(super) fn plan(used: Range<usize>, bottom: usize) -> usize {
 
 /// Where the plan puts a marked object.
 #[inline(always)]
-pub(super) fn new_address(object: Ref) -> Ref {
+pub(super) fn new_address(object: Address) -> Address {
     let run = run_of(object.start());
     let before = *bits(run) & !(u64::MAX << position_in_run(object.start()));
-    Ref::at((*destination(run) + before.count_ones()) as usize * ALIGNMENT)
+    Address::at((*destination(run) + before.count_ones()) as usize * ALIGNMENT)
 }
 
 pub(super) fn clear(used: Range<usize>) {

@@ -25,22 +25,35 @@ pub use references::has_pending_references;
 
 use crate::generations::{Claim, Generations, heap};
 use crate::memory::{KIB, MIB};
+use crate::object::Address;
 use crate::safepoint::World;
-use crate::{Owner, Ref, metadata};
+use crate::{Owner, metadata};
 use clock::Moment;
 use scavenge::Tenuring;
 
 /// What the VM holds outside the heap. Called with the world stopped; no method may allocate an object, block, or ask
 /// for [`statistics`](crate::statistics).
-pub trait Roots: Sync {
+///
+/// # Safety
+/// `visit` names every reference that is held outside the heap and its handles, and only such references.
+pub unsafe trait Roots: Sync {
     /// Names every reference in frames and threads, and the owners of running methods. Handles need no naming.
     /// One collection may ask several times, so this must not look at what the slots hold.
-    fn visit(&self, visitor: &mut dyn Visitor);
+    ///
+    /// # Safety
+    /// Only the collector calls it.
+    unsafe fn visit(&self, visitor: &mut dyn Visitor);
     /// These owners died. Their shapes are freed when this returns, and their roots are already null.
-    fn unload(&self, dead: &[Owner]);
+    ///
+    /// # Safety
+    /// Only the collector calls it.
+    unsafe fn unload(&self, dead: &[Owner]);
     /// Updates weak tables. `forward` gives an object's new address, or `None` if it died. Unless `full`, only young
     /// objects have moved or died. If `full`, no object is young, and each is still at its previous address.
-    fn sweep(&self, forward: &dyn Fn(Ref) -> Option<Ref>, full: bool);
+    ///
+    /// # Safety
+    /// Only the collector calls it.
+    unsafe fn sweep(&self, forward: &dyn Fn(Address) -> Option<Address>, full: bool);
     /// While `on`, a thread in a loop that never polls must come to a safepoint. It is asked only if one is late.
     fn trap_loops(&self, _on: bool) {}
 }
@@ -53,7 +66,8 @@ pub trait Visitor {
 
 /// Visits the 64-bit roots that belong to threads.
 fn visit_threads(world: &World, visitor: &mut dyn Visitor) {
-    heap().roots.visit(visitor);
+    // SAFETY: the world is stopped for a collection.
+    unsafe { heap().roots.visit(visitor) };
     for mutator in world.mutators() {
         mutator.locals.visit(visitor);
     }
@@ -61,14 +75,14 @@ fn visit_threads(world: &World, visitor: &mut dyn Visitor) {
 
 /// # Safety
 /// The slot was named to a [`Visitor`] in this collection, so it holds null or an object, and its thread is stopped.
-unsafe fn read_root(slot: *mut u64) -> Option<Ref> {
+unsafe fn read_root(slot: *mut u64) -> Option<Address> {
     // SAFETY: the caller's promise.
-    unsafe { Ref::from_bits(*slot) }
+    unsafe { Address::from_bits(*slot) }
 }
 
 /// # Safety
 /// As for [`read_root`].
-unsafe fn write_root(slot: *mut u64, object: Ref) {
+unsafe fn write_root(slot: *mut u64, object: Address) {
     // SAFETY: the caller's promise.
     unsafe { *slot = object.bits() }
 }
@@ -101,7 +115,7 @@ impl Collector<'_> {
     /// Stops the world and collects. For [`Goal::Allocate`], `None` means that the heap is full.
     pub(crate) fn run(world: &World, goal: Goal) -> Option<Claim> {
         world.stop();
-        world.mutators().iter().for_each(|mutator| mutator.buffer.retire());
+        world.mutators().for_each(|mutator| mutator.buffer.retire());
         let mut collector = Collector { world, generations: heap().generations.lock() };
         match goal {
             Goal::Young => collector.young(),
@@ -165,7 +179,8 @@ impl Collector<'_> {
             let mut marking = mark::run(this.world, clear_soft);
             compact::run(this.world, &mut this.generations, &mut marking);
             if !marking.dead_owners.is_empty() {
-                heap().roots.unload(&marking.dead_owners);
+                // SAFETY: the world is stopped for a collection.
+                unsafe { heap().roots.unload(&marking.dead_owners) };
             }
             // SAFETY: no reachable object or frame names these owners, and the VM has let go of them.
             unsafe { metadata::STORE.lock().free(&marking.dead_owners) };

@@ -9,14 +9,15 @@ use std::sync::LazyLock;
 
 use parking_lot::{Condvar, Mutex};
 
+use crate::object::Address;
 use crate::object::Slot;
-use crate::{Handle, Mutator, Owner, Ref, Root, Strength};
+use crate::{Handle, Mutator, Owner, Root, Strength};
 
 static PENDING: LazyLock<Root> = LazyLock::new(|| Owner::permanent().root(None));
 static PENDING_CHANGED: (Mutex<()>, Condvar) = (Mutex::new(()), Condvar::new());
 
 pub fn has_pending_references() -> bool {
-    PENDING.get().is_some()
+    PENDING.now().is_some()
 }
 
 impl Mutator {
@@ -26,9 +27,9 @@ impl Mutator {
     }
 
     /// Empties the pending list, and returns its head.
-    pub fn take_pending_references(&self) -> Option<Handle> {
+    pub fn take_pending_references(&self) -> Option<Handle<'_>> {
         let _guard = PENDING_CHANGED.0.lock();
-        let head = PENDING.get();
+        let head = PENDING.now();
         PENDING.set(None);
         head.map(|head| self.handle(head))
     }
@@ -45,7 +46,7 @@ pub(super) fn announce_pending() {
 pub(super) trait Tracer {
     fn discovered(&mut self) -> &mut Discovered;
     /// The object's address now, if it has been reached.
-    fn survivor(&self, object: Ref) -> Option<Ref>;
+    fn survivor(&self, object: Address) -> Option<Address>;
     /// Treats a slot as strong.
     fn keep(&mut self, slot: Slot);
     /// Reaches all that the objects reached so far lead to.
@@ -56,12 +57,12 @@ pub(super) trait Tracer {
 /// tracing never follows a link, and the links are gone before the collection ends.
 #[derive(Default)]
 struct List {
-    first: Option<Ref>,
-    last: Option<Ref>,
+    first: Option<Address>,
+    last: Option<Address>,
 }
 
 impl List {
-    fn push(&mut self, reference: Ref) {
+    fn push(&mut self, reference: Address) {
         match self.last {
             Some(last) => discovered_slot(last).set_without_barrier(Some(reference)),
             None => self.first = Some(reference),
@@ -69,7 +70,7 @@ impl List {
         self.last = Some(reference);
     }
 
-    fn pop(&mut self) -> Option<Ref> {
+    fn pop(&mut self) -> Option<Address> {
         let reference = self.first?;
         let link = discovered_slot(reference);
         self.first = link.get();
@@ -88,7 +89,7 @@ pub(super) struct Discovered([List; 4]);
 impl Discovered {
     /// Declines a reference that is linked into the pending list. Also declines a final reference that has fired: it
     /// holds its referent strongly, for the finalizer.
-    pub(super) fn add(&mut self, reference: Ref, strength: Strength) -> bool {
+    pub(super) fn add(&mut self, reference: Address, strength: Strength) -> bool {
         let is_linked = discovered_slot(reference).get().is_some();
         let has_fired = strength == Strength::Final && next_slot(reference).get().is_some();
         if is_linked || has_fired {
@@ -99,15 +100,15 @@ impl Discovered {
     }
 }
 
-fn discovered_slot(reference: Ref) -> Slot {
+fn discovered_slot(reference: Address) -> Slot {
     reference.slot(reference.shape().description().discovered.into())
 }
 
-pub(super) fn referent_slot(reference: Ref) -> Slot {
+pub(super) fn referent_slot(reference: Address) -> Slot {
     reference.slot(reference.shape().description().referent.into())
 }
 
-fn next_slot(reference: Ref) -> Slot {
+fn next_slot(reference: Address) -> Slot {
     reference.slot(reference.shape().description().next.into())
 }
 
@@ -153,9 +154,9 @@ fn clear_unreached(tracer: &mut impl Tracer, strength: Strength) {
     }
 }
 
-fn make_pending(reference: Ref) {
-    discovered_slot(reference).set(PENDING.get());
-    PENDING.set(Some(reference));
+fn make_pending(reference: Address) {
+    discovered_slot(reference).set(PENDING.now());
+    PENDING.slot().set(Some(reference));
 }
 
 /// Makes the list's root now, since a collection holds the lock that making it needs.

@@ -8,10 +8,11 @@ use super::references::{self, Discovered, Tracer};
 use super::{Visitor, read_root, visit_threads, write_root};
 use crate::generations::{Generations, heap, survivor_size};
 use crate::memory::{EDEN, END, SURVIVORS, YOUNG};
+use crate::object::Address;
 use crate::object::{Slot, compress, expand};
 use crate::safepoint::World;
 use crate::shape::Form;
-use crate::{HEADER_SIZE, Owner, Ref, Shape, Strength, barrier, global, metadata};
+use crate::{HEADER_SIZE, Owner, Shape, Strength, barrier, global, metadata};
 
 /// A copied object's header holds this in place of a shape, and the new address in place of the lock word.
 const FORWARDED: u32 = 1;
@@ -33,9 +34,9 @@ struct Scavenger {
     survivor_room: Range<usize>,
     old_top: usize,
     /// Copies whose slots have not been updated yet. Last in, first out keeps children near their parents.
-    unscanned: Bounded<Ref>,
+    unscanned: Bounded<Address>,
     /// The originals of copies that `unscanned` had no room for, linked through their own memory, which is free now.
-    deferred: Option<Ref>,
+    deferred: Option<Address>,
     discovered: Discovered,
 }
 
@@ -63,7 +64,8 @@ pub(super) fn run(world: &World, generations: &mut Generations, tenuring: Tenuri
     scavenger.trace();
     references::process(&mut scavenger);
     global::WEAK.lock().update_young(|object| scavenger.survivor(object));
-    heap().roots.sweep(&|object| scavenger.survivor(object), false);
+    // SAFETY: the world is stopped for a collection.
+    unsafe { heap().roots.sweep(&|object| scavenger.survivor(object), false) };
 
     old.top = scavenger.old_top;
     spare.top = scavenger.survivor_room.start;
@@ -76,36 +78,36 @@ pub(super) fn run(world: &World, generations: &mut Generations, tenuring: Tenuri
 }
 
 #[inline(always)]
-fn forwarding_address(header: u64) -> Option<Ref> {
+fn forwarding_address(header: u64) -> Option<Address> {
     if header as u32 == FORWARDED { expand((header >> 32) as u32) } else { None }
 }
 
 impl Scavenger {
     #[inline(always)]
-    fn is_condemned(&self, object: Ref) -> bool {
+    fn is_condemned(&self, object: Address) -> bool {
         self.condemned.contains(&object.start())
     }
 
     /// Where `object` lives after this collection.
     #[inline(always)]
-    fn evacuate(&mut self, object: Ref) -> Ref {
+    fn evacuate(&mut self, object: Address) -> Address {
         if !self.is_condemned(object) {
             return object;
         }
-        let header: u64 = object.get(0);
+        let header: u64 = object.read(0);
         forwarding_address(header).unwrap_or_else(|| self.copy(object, object.shape()))
     }
 
     #[inline(always)]
-    fn copy(&mut self, object: Ref, shape: Shape) -> Ref {
+    fn copy(&mut self, object: Address, shape: Shape) -> Address {
         let description = shape.description();
         let size = description.size_of(object);
         let stays_young = self.eden.contains(&object.start()) && size <= self.survivor_room.len();
         let top = if stays_young { &mut self.survivor_room.start } else { &mut self.old_top };
-        let copy = Ref::at(*top);
+        let copy = Address::at(*top);
         *top += size;
         copy_words(object, copy, size);
-        object.set(0, u64::from(compress(Some(copy))) << 32 | u64::from(FORWARDED));
+        object.write(0, u64::from(compress(Some(copy))) << 32 | u64::from(FORWARDED));
         if !description.is_leaf() && !self.unscanned.try_push(copy) {
             object.slot(LINK_OFFSET).set_without_barrier(self.deferred);
             self.deferred = Some(object);
@@ -115,10 +117,10 @@ impl Scavenger {
 
     /// The copy of the object that was deferred last.
     #[inline(always)]
-    fn take_deferred(&mut self) -> Option<Ref> {
+    fn take_deferred(&mut self) -> Option<Address> {
         let original = self.deferred?;
         self.deferred = original.slot(LINK_OFFSET).get();
-        forwarding_address(original.get(0))
+        forwarding_address(original.read(0))
     }
 
     #[inline(always)]
@@ -133,7 +135,7 @@ impl Scavenger {
     }
 
     #[inline(never)]
-    fn scan_referent(&mut self, reference: Ref, strength: Strength) {
+    fn scan_referent(&mut self, reference: Address, strength: Strength) {
         let slot = references::referent_slot(reference);
         let undecided = slot.get().is_some_and(|referent| self.survivor(referent).is_none());
         // Only a full collection knows whether memory is short enough to clear a soft reference.
@@ -146,16 +148,16 @@ impl Scavenger {
 
 /// Most objects are a few words, for which calling `memcpy` costs more than the copy.
 #[inline(always)]
-fn copy_words(from: Ref, to: Ref, size: usize) {
+fn copy_words(from: Address, to: Address, size: usize) {
     if size <= 16 {
-        to.set::<u64>(0, from.get(0));
-        to.set::<u64>(size - 8, from.get(size - 8));
+        to.write::<u64>(0, from.read(0));
+        to.write::<u64>(size - 8, from.read(size - 8));
     } else if size <= 32 {
-        to.set::<[u64; 2]>(0, from.get(0));
-        to.set::<[u64; 2]>(size - 16, from.get(size - 16));
+        to.write::<[u64; 2]>(0, from.read(0));
+        to.write::<[u64; 2]>(size - 16, from.read(size - 16));
     } else if size <= 64 {
-        to.set::<[u64; 4]>(0, from.get(0));
-        to.set::<[u64; 4]>(size - 32, from.get(size - 32));
+        to.write::<[u64; 4]>(0, from.read(0));
+        to.write::<[u64; 4]>(size - 32, from.read(size - 32));
     } else {
         // SAFETY: `to` is fresh memory of that size, in another space.
         unsafe { from.address(0).copy_to_nonoverlapping(to.address(0), size) }
@@ -167,8 +169,8 @@ impl Tracer for Scavenger {
         &mut self.discovered
     }
 
-    fn survivor(&self, object: Ref) -> Option<Ref> {
-        if self.is_condemned(object) { forwarding_address(object.get(0)) } else { Some(object) }
+    fn survivor(&self, object: Address) -> Option<Address> {
+        if self.is_condemned(object) { forwarding_address(object.read(0)) } else { Some(object) }
     }
 
     fn keep(&mut self, slot: Slot) {

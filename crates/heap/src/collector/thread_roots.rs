@@ -2,8 +2,9 @@
 
 use super::bounded::Bounded;
 use super::{Visitor, read_root, visit_threads, write_root};
+use crate::Owner;
+use crate::object::Address;
 use crate::safepoint::World;
-use crate::{Owner, Ref};
 
 const CAPACITY: usize = 16_384;
 /// Set in a slot between the two walks of [`ThreadRoots::update`]. No address has this bit.
@@ -11,7 +12,7 @@ const UPDATED: u64 = 1 << 63;
 
 /// The slots that marking saw, with what they held, so that frames are usually walked only once.
 pub(super) struct ThreadRoots {
-    seen: Bounded<(*mut u64, Ref)>,
+    seen: Bounded<(*mut u64, Address)>,
     is_complete: bool,
 }
 
@@ -20,14 +21,14 @@ impl ThreadRoots {
         ThreadRoots { seen: Bounded::new(CAPACITY), is_complete: true }
     }
 
-    pub(super) fn note(&mut self, slot: *mut u64, object: Ref) {
+    pub(super) fn note(&mut self, slot: *mut u64, object: Address) {
         if !self.seen.try_push((slot, object)) {
             self.is_complete = false;
         }
     }
 
     /// Replaces the object in each slot by what `forward` makes of it.
-    pub(super) fn update(&mut self, world: &World, forward: impl Fn(Ref) -> Ref) {
+    pub(super) fn update(&mut self, world: &World, forward: impl Fn(Address) -> Address) {
         if self.is_complete {
             while let Some((slot, object)) = self.seen.pop() {
                 // SAFETY: the slot was named during this collection.

@@ -7,17 +7,18 @@ use super::{Visitor, read_root, visit_threads};
 use crate::generations::Generations;
 use crate::memory::{METADATA, YOUNG};
 use crate::metadata::{BLOCK_SIZE, STORE};
+use crate::object::Address;
 use crate::object::{ALIGNMENT, Slot};
 use crate::safepoint::World;
 use crate::shape::Form;
-use crate::{Owner, Ref, SECOND_SHAPE_OFFSET, barrier, global};
+use crate::{Owner, SECOND_SHAPE_OFFSET, barrier, global};
 
 struct Checker {
     /// Each space in use, with a bit for each object seen in it.
     spaces: [(Range<usize>, Vec<u64>); 3],
     /// For each block of metadata, whether it is a live shape.
     shapes: Vec<bool>,
-    unscanned: Vec<Ref>,
+    unscanned: Vec<Address>,
 }
 
 pub(super) fn run(world: &World, generations: &Generations) {
@@ -53,7 +54,7 @@ impl Checker {
         }
     }
 
-    fn check(&mut self, object: Ref, holder: &dyn Debug) {
+    fn check(&mut self, object: Address, holder: &dyn Debug) {
         let fail = |fault: &str| -> ! { panic!("heap check: {holder:x?} holds {object:?}, which {fault}") };
         let Some((space, seen)) = self.spaces.iter_mut().find(|(space, _)| space.contains(&object.start())) else {
             fail("is outside the spaces in use")
@@ -67,7 +68,7 @@ impl Checker {
         }
         seen[word / 64] |= 1 << (word % 64);
         let has_shape_at = |offset| {
-            let place = (object.get::<u32>(offset) as usize).wrapping_sub(METADATA);
+            let place = (object.read::<u32>(offset) as usize).wrapping_sub(METADATA);
             place.is_multiple_of(BLOCK_SIZE) && self.shapes.get(place / BLOCK_SIZE) == Some(&true)
         };
         if !has_shape_at(0) || object.shape().description().form == Form::Extended && !has_shape_at(SECOND_SHAPE_OFFSET)

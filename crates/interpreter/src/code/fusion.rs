@@ -3,7 +3,7 @@
 //! Only the first instruction's opcode changes. Its handler then runs the others where they lie, so a jump into the
 //! middle, an exception or a reference map needs to know nothing about fusion.
 
-use super::{Code, Mode, Opcode, Operation, Origin, sequences};
+use super::{Mode, Opcode, Operation, Text, sequences};
 
 macro_rules! list {
     ($($($name:ident $mode:literal),+;)*) => {
@@ -65,8 +65,8 @@ static STARTING_WITH: [(u16, u16); Opcode::PLAIN] = {
 
 /// The opcode that the instruction at `index` would have now without fusion.
 #[inline]
-fn plain(code: &Code, index: usize) -> Opcode {
-    let opcode = code.at(index).opcode();
+fn plain(text: Text, index: usize) -> Opcode {
+    let opcode = text.cells[index].opcode();
     usize::from(opcode.0).checked_sub(Opcode::PLAIN).map_or(opcode, |fused| PATTERNS[fused].0.first())
 }
 
@@ -81,25 +81,25 @@ fn longest(run: Run) -> Opcode {
 }
 
 /// Goes backwards over the instructions at `indexes`, and fuses from each but the first `passed`.
-fn fuse_backwards(code: &Code, indexes: impl Iterator<Item = usize>, passed: usize) {
+fn fuse_backwards(text: Text, indexes: impl Iterator<Item = usize>, passed: usize) {
     // What lies beyond reads as unresolved, which no sequence contains.
     let mut run = Run::default().preceded_by(Operation::Unresolved.opcode());
     for (count, index) in indexes.enumerate() {
-        run = run.preceded_by(plain(code, index));
+        run = run.preceded_by(plain(text, index));
         if count >= passed {
-            code.at(index).publish(longest(run));
+            text.cells[index].publish(longest(run));
         }
     }
 }
 
-pub(super) fn fuse_all(code: &Code) {
-    fuse_backwards(code, code.instructions().rev(), 0);
+pub(super) fn fuse_all(text: Text) {
+    fuse_backwards(text, (0..text.cells.len()).rev().filter(|&index| text.origins[index].starts_instruction()), 0);
 }
 
 /// Fuses again wherever a sequence could include the instruction at `index`, which has changed.
-pub(super) fn fuse_around(code: &Code, index: usize) {
-    let is_start = |&start: &usize| code.origins[start].context != Origin::CONTINUATION;
-    let later = (index + 1..code.origins.len()).filter(is_start).take(LONGEST - 1);
+pub(super) fn fuse_around(text: Text, index: usize) {
+    let is_start = |&start: &usize| text.origins[start].starts_instruction();
+    let later = (index + 1..text.origins.len()).filter(is_start).take(LONGEST - 1);
     let (last, passed) = later.fold((index, 0), |(_, passed), start| (start, passed + 1));
-    fuse_backwards(code, (0..=last).rev().filter(is_start).take(passed + LONGEST), passed);
+    fuse_backwards(text, (0..=last).rev().filter(is_start).take(passed + LONGEST), passed);
 }

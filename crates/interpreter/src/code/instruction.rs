@@ -1,9 +1,9 @@
 //! The 16-byte cells that translated code is made of, and pointers to them.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Form, Mode, Opcode, Operation};
+use super::{Cell, Form, Mode, Opcode, Operation};
 
 /// One instruction. `a`, `b` and `c` are mostly slot numbers; `x` and `y`, or both as `xy`, are constants.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,11 @@ impl Instruction {
         [self.a, self.b, self.c]
     }
 
+    pub(crate) const fn into_cell(self) -> Cell {
+        // SAFETY: both types are the same integers.
+        unsafe { std::mem::transmute(self) }
+    }
+
     pub(crate) fn with_xy(self, xy: u64) -> Self {
         Self { x: xy as u32, y: (xy >> 32) as u32, ..self }
     }
@@ -47,17 +52,11 @@ pub(crate) struct CallCell {
     /// The arguments' slots. Under [`Mode::SPREAD`], the first slot and the count.
     pub arguments: [u16; Self::LISTED],
     /// What the call's operation checks the receiver against, or appends.
-    pub guard: u32,
+    guard: u32,
 }
 
 impl CallCell {
     pub(crate) const LISTED: usize = 6;
-
-    pub(crate) fn slots(self, mode: Mode) -> impl Iterator<Item = u16> {
-        let spread = mode == Mode::SPREAD;
-        let count = if spread { self.arguments[1] } else { u16::from(mode.0) };
-        (0..count).map(move |n| if spread { self.arguments[0] + n } else { self.arguments[usize::from(n)] })
-    }
 }
 
 impl From<CallCell> for Instruction {
@@ -67,14 +66,18 @@ impl From<CallCell> for Instruction {
     }
 }
 
-/// Points at an instruction of code that is alive, because a frame of its method is or its class is in use.
+/// Points at an instruction of code that is alive, because a frame stands in it or no safepoint has come
+/// since it was found.
+///
+/// What resolution writes is read through the atomics of [`Cell`]. The rest is never written once the code exists, and
+/// is read plainly, which lets the compiler fold the load into the instruction that uses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(transparent)]
-pub(crate) struct Ip(*mut Instruction);
+pub(crate) struct Ip(*const Cell);
 
 impl Ip {
     /// Where a thread that runs no Java code stands. Never read.
-    pub(crate) const NOWHERE: Ip = Ip(std::ptr::null_mut());
+    pub(crate) const NOWHERE: Ip = Ip(std::ptr::null());
 
     /// # Safety
     /// `address` must be that of an instruction that outlives every use of the result.
@@ -84,13 +87,13 @@ impl Ip {
     }
 
     /// Points at an instruction that is never rewritten.
-    pub(crate) const fn of_stub(stub: &'static Instruction) -> Self {
-        Self(std::ptr::from_ref(stub).cast_mut())
+    pub(crate) const fn of_stub(stub: &'static Cell) -> Self {
+        Self(stub)
     }
 
     #[inline(always)]
     pub(crate) const fn address(self) -> *mut () {
-        self.0.cast()
+        self.0.cast_mut().cast()
     }
 
     #[inline(always)]
@@ -103,43 +106,67 @@ impl Ip {
         Self(self.0.wrapping_byte_offset(bytes as isize))
     }
 
-    /// The opcode that runs now. x86-64 keeps loads in order, and stores too, so whoever sees it also sees the
-    /// operands that were written for it. An atomic load would cost each dispatch one more instruction.
+    #[inline(always)]
+    pub(crate) fn cell(&self) -> &Cell {
+        // SAFETY: the code is alive.
+        unsafe { &*self.0 }
+    }
+
+    /// The opcode that runs now.
     #[inline(always)]
     pub(crate) fn opcode(self) -> Opcode {
-        // SAFETY: an instruction starts with its opcode.
-        unsafe { self.0.cast::<Opcode>().read_volatile() }
+        self.cell().opcode()
+    }
+
+    #[inline(always)]
+    pub(crate) fn x(self) -> u32 {
+        self.cell().x()
+    }
+
+    #[inline(always)]
+    pub(crate) fn y(self) -> u32 {
+        self.cell().y()
+    }
+
+    /// `x` and `y` in one load. Neither is revised where they are one number, so no narrower store races with it.
+    #[inline(always)]
+    pub(crate) fn xy(self) -> u64 {
+        // SAFETY: it is an aligned part of this instruction.
+        unsafe { AtomicU64::from_ptr(self.0.byte_add(8).cast_mut().cast()) }.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn guard(self) -> u32 {
+        self.plus_cells(1).y()
     }
 
     #[inline(always)]
     fn read<T: Copy>(self, offset: usize) -> T {
-        // SAFETY: the callers name parts of this instruction, which are aligned integers.
+        // SAFETY: the callers name parts of this instruction that are aligned integers, and that never change.
         unsafe { self.0.byte_add(offset).cast::<T>().read() }
     }
 
-    fn write<T: Copy>(self, offset: usize, value: T) {
-        // SAFETY: as for `read`. Code lies in `UnsafeCell`s, and `Patcher` keeps writers apart.
-        unsafe { self.0.byte_add(offset).cast::<T>().write_volatile(value) }
-    }
-
-    /// Operand `a`, `b` or `c`, by number.
+    /// Operand `a`, `b` or `c`, by number, as it was translated.
     #[inline(always)]
     pub(crate) fn operand(self, number: usize) -> u16 {
         self.read(2 + 2 * number)
     }
 
+    /// `x` of a jump or a branch.
     #[inline(always)]
-    pub(crate) fn x(self) -> u32 {
+    pub(crate) fn jump_offset(self) -> i32 {
         self.read(8)
     }
 
+    /// `y` where the translator wrote it.
     #[inline(always)]
-    pub(crate) fn y(self) -> u32 {
+    pub(crate) fn fixed_y(self) -> u32 {
         self.read(12)
     }
 
+    /// `xy` where the translator wrote it.
     #[inline(always)]
-    pub(crate) fn xy(self) -> u64 {
+    pub(crate) fn fixed_xy(self) -> u64 {
         self.read(8)
     }
 
@@ -148,27 +175,11 @@ impl Ip {
         self.read(Instruction::SIZE + 2 * number)
     }
 
-    /// `xy` of a form that may be rewritten. Whoever sees the new value also sees the new guard.
-    #[inline(always)]
-    pub(crate) fn changing_xy(self) -> u64 {
-        self.xy_word().load(Acquire)
-    }
-
-    #[inline(always)]
-    pub(crate) fn guard(self) -> u32 {
-        self.guard_word().load(Relaxed)
-    }
-
-    #[inline(always)]
-    fn xy_word(&self) -> &AtomicU64 {
-        // SAFETY: it is an aligned part of this instruction.
-        unsafe { AtomicU64::from_ptr(self.0.byte_add(8).cast()) }
-    }
-
-    #[inline(always)]
-    fn guard_word(&self) -> &AtomicU32 {
-        // SAFETY: it is an aligned part of this call's second cell.
-        unsafe { AtomicU32::from_ptr(self.0.byte_add(Instruction::SIZE + 12).cast()) }
+    /// The slots of a call's arguments.
+    pub(crate) fn argument_slots(self, mode: Mode) -> impl Iterator<Item = u16> {
+        let spread = mode == Mode::SPREAD;
+        let count = if spread { self.argument(1) } else { u16::from(mode.0) };
+        (0..count).map(move |n| if spread { self.argument(0) + n } else { self.argument(n.into()) })
     }
 
     /// A number from the cells after a switch: the default's offset, then `y` offsets, then a lookup's `y` keys.
@@ -177,38 +188,14 @@ impl Ip {
         self.read(Instruction::SIZE + 4 * number)
     }
 
-    pub(crate) fn instruction(self) -> Instruction {
-        self.read(0)
-    }
-
-    pub(crate) fn call_cell(self) -> CallCell {
-        self.read(Instruction::SIZE)
-    }
-
     /// How many cells this instruction takes, given its `form`.
     #[inline(always)]
     pub(crate) fn cells(self, form: Form) -> usize {
         match form {
             Form::Call => 2,
-            Form::TableSwitch => 1 + (1 + self.y() as usize).div_ceil(4),
-            Form::LookupSwitch => 1 + (1 + 2 * self.y() as usize).div_ceil(4),
+            Form::TableSwitch => 1 + (1 + self.fixed_y() as usize).div_ceil(4),
+            Form::LookupSwitch => 1 + (1 + 2 * self.fixed_y() as usize).div_ceil(4),
             _ => 1,
         }
-    }
-
-    pub(super) fn publish(self, opcode: Opcode) {
-        self.write(0, opcode);
-    }
-
-    pub(super) fn set_operand(self, number: usize, value: u16) {
-        self.write(2 + 2 * number, value);
-    }
-
-    pub(super) fn set_xy(self, xy: u64) {
-        self.xy_word().store(xy, Release);
-    }
-
-    pub(super) fn set_guard(self, guard: u32) {
-        self.guard_word().store(guard, Relaxed);
     }
 }

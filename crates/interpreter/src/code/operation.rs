@@ -109,6 +109,15 @@ impl Operation {
         self.with(Mode::SLOTS)
     }
 
+    /// The operation that makes the same access to a volatile field. The table lists those in the same order.
+    pub(crate) fn volatile(self) -> Operation {
+        use Operation::{GetByte, GetStaticByte, GetVolatileByte, GetVolatileStaticByte};
+        let is_static = self as u8 >= GetStaticByte as u8;
+        let (plain, volatile) =
+            if is_static { (GetStaticByte, GetVolatileStaticByte) } else { (GetByte, GetVolatileByte) };
+        Self::ALL[volatile as usize + (self as usize - plain as usize)]
+    }
+
     /// Whether there is a handler for this operation in `mode`.
     #[inline(always)]
     pub(crate) const fn supports(self, mode: Mode) -> bool {

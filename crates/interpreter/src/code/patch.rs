@@ -1,46 +1,74 @@
 //! Rewrites instructions while other threads may be running them.
 //!
-//! Operands are written first and the opcode last, so a racing thread runs the old form or the whole new one. Only two
-//! forms read operands that a later one changes, and both check afterwards that they still hold: an inline cache, whose
-//! guard is overwritten first with a value that no receiver matches, and `Guarded`, which first becomes `Unresolved`.
+//! An operand is written once, before the first opcode that reads it is published. So a thread that still runs an
+//! earlier opcode, alone or in a fused sequence, finds that opcode's operands as they were.
+//!
+//! Three words are *revised* after that. Each is right by itself, old or new, so nothing orders it against another:
+//!
+//! | Word | From | To | A thread that runs the old opcode |
+//! | --- | --- | --- | --- |
+//! | An inline cache's guard | The receiver's class | The interface | Misses, since no object's class is an interface |
+//! | A cast's `x` | `void`, which only null passes | The class | Tests for the class |
+//! | A type test's `y` | Zero | A class that passed | Passes that class |
 
-use parking_lot::Mutex;
+use minijvm_sys::sync::Mutex;
 
-use super::{Code, Opcode, Operation, fusion};
+use super::{Cell, Opcode, Operation, Origin, fusion};
+
+/// The cells of a method's code, and their origins.
+#[derive(Clone, Copy)]
+pub(crate) struct Text<'a> {
+    pub cells: &'a [Cell],
+    pub origins: &'a [Origin],
+}
 
 /// The new form of an instruction. Slots stay as they are.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rewrite {
     pub opcode: Opcode,
-    pub a: Option<u16>,
-    pub c: Option<u16>,
-    pub xy: Option<u64>,
-    pub guard: Option<u32>,
+    number: Option<u16>,
+    x: Option<u32>,
+    y: Option<u32>,
+    guard: Option<u32>,
 }
 
 impl Rewrite {
     pub(crate) fn to(opcode: Opcode) -> Self {
-        Self { opcode, a: None, c: None, xy: None, guard: None }
+        Self { opcode, number: None, x: None, y: None, guard: None }
+    }
+
+    pub(crate) fn number(self, number: u16) -> Self {
+        Self { number: Some(number), ..self }
+    }
+
+    pub(crate) fn x(self, x: u32) -> Self {
+        Self { x: Some(x), ..self }
+    }
+
+    pub(crate) fn y(self, y: u32) -> Self {
+        Self { y: Some(y), ..self }
     }
 
     pub(crate) fn xy(self, xy: u64) -> Self {
-        Self { xy: Some(xy), ..self }
+        self.x(xy as u32).y((xy >> 32) as u32)
     }
 
-    pub(crate) fn x_and_y(self, x: u32, y: u32) -> Self {
-        self.xy(u64::from(x) | u64::from(y) << 32)
-    }
-
-    pub(crate) fn a(self, a: u16) -> Self {
-        Self { a: Some(a), ..self }
-    }
-
-    pub(crate) fn c(self, c: u16) -> Self {
-        Self { c: Some(c), ..self }
-    }
-
+    /// A call's guard, which is the `y` of its second cell.
     pub(crate) fn guard(self, guard: u32) -> Self {
         Self { guard: Some(guard), ..self }
+    }
+
+    fn write_operands(self, text: Text, index: usize) {
+        text.cells[index].set_operands(self.number, self.x, self.y);
+        if self.guard.is_some() {
+            text.cells[index + 1].set_operands(None, None, self.guard);
+        }
+    }
+
+    /// Whether it leaves alone each operand that has been written.
+    fn keeps_written_operands(self, cell: &Cell) -> bool {
+        let keeps = |old: u32, new: Option<u32>| old == 0 || new.is_none_or(|new| new == old);
+        keeps(cell.number().into(), self.number.map(u32::from)) && keeps(cell.x(), self.x) && keeps(cell.y(), self.y)
     }
 }
 
@@ -56,55 +84,56 @@ impl Patcher {
     }
 
     /// Fuses what can be in code that nobody runs yet.
-    pub(crate) fn prepare(&self, code: &Code) {
+    pub(crate) fn prepare(&self, text: Text) {
         if self.fuses {
-            fusion::fuse_all(code);
+            fusion::fuse_all(text);
         }
     }
 
-    /// Gives an unresolved instruction its final form, unless another thread was first.
-    pub(crate) fn resolve(&self, code: &Code, index: usize, rewrite: Rewrite) {
-        self.if_unresolved(code, index, || {
-            code.at(index).publish(Operation::Unresolved.opcode());
-            self.replace(code, index, rewrite);
-        });
-    }
-
-    /// Writes the operands of `rewrite` but keeps the instruction behind `stand_in`, for a class's initializer.
-    pub(crate) fn resolve_behind(&self, stand_in: Operation, code: &Code, index: usize, rewrite: Rewrite) {
-        self.if_unresolved(code, index, || {
-            write_operands(code, index, rewrite.c(rewrite.opcode.0));
-            code.at(index).publish(stand_in.opcode());
-        });
-    }
-
-    /// Changes an instruction that is already resolved: an inline cache that missed, or a cast that learnt a type.
-    pub(crate) fn revise(&self, code: &Code, index: usize, rewrite: Rewrite) {
+    /// Gives an unresolved instruction its resolved form, unless another thread was first. Tells whether it did.
+    pub(crate) fn resolve(&self, text: Text, index: usize, rewrite: Rewrite) -> bool {
         let _writing = self.lock.lock();
-        self.replace(code, index, rewrite);
+        let is_first = is_unresolved(&text.cells[index]);
+        if is_first {
+            debug_assert!(rewrite.keeps_written_operands(&text.cells[index]), "{rewrite:?} changes an operand");
+            self.replace(text, index, rewrite);
+        }
+        is_first
     }
 
-    fn if_unresolved(&self, code: &Code, index: usize, write: impl FnOnce()) {
+    /// Writes the operands of `rewrite`, with its opcode as the number, but keeps the instruction behind `stand_in`.
+    /// That is for a class's initializer. The final form must then have the same operands.
+    pub(crate) fn resolve_behind(&self, stand_in: Operation, text: Text, index: usize, rewrite: Rewrite) {
         let _writing = self.lock.lock();
-        let current = code.at(index).opcode();
-        if current == Operation::Unresolved.opcode() || current == Operation::Guarded.opcode() {
-            write();
+        if is_unresolved(&text.cells[index]) {
+            rewrite.number(rewrite.opcode.0).write_operands(text, index);
+            text.cells[index].publish(stand_in.opcode());
         }
     }
 
-    fn replace(&self, code: &Code, index: usize, rewrite: Rewrite) {
-        write_operands(code, index, rewrite);
-        code.at(index).publish(rewrite.opcode);
+    /// Changes an instruction that is already resolved, in one of the ways that the table above allows.
+    pub(crate) fn revise(&self, text: Text, index: usize, rewrite: Rewrite) {
+        let _writing = self.lock.lock();
+        self.replace(text, index, rewrite);
+    }
+
+    /// Makes a call unresolved again.
+    ///
+    /// # Safety
+    /// The world is stopped.
+    pub(crate) unsafe fn undo_call(&self, text: Text, index: usize) {
+        self.replace(text, index, Rewrite::to(Operation::Unresolved.opcode()).number(0).xy(0).guard(0));
+    }
+
+    fn replace(&self, text: Text, index: usize, rewrite: Rewrite) {
+        rewrite.write_operands(text, index);
+        text.cells[index].publish(rewrite.opcode);
         if self.fuses {
-            fusion::fuse_around(code, index);
+            fusion::fuse_around(text, index);
         }
     }
 }
 
-fn write_operands(code: &Code, index: usize, rewrite: Rewrite) {
-    let ip = code.at(index);
-    rewrite.guard.inspect(|&guard| ip.set_guard(guard));
-    rewrite.a.inspect(|&a| ip.set_operand(0, a));
-    rewrite.c.inspect(|&c| ip.set_operand(2, c));
-    rewrite.xy.inspect(|&xy| ip.set_xy(xy));
+fn is_unresolved(cell: &Cell) -> bool {
+    [Operation::Unresolved.opcode(), Operation::Guarded.opcode()].contains(&cell.opcode())
 }

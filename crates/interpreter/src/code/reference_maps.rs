@@ -74,7 +74,7 @@ impl ReferenceMaps {
     fn locals_holding_references(code: &Code) -> Self {
         let mut maps = Self::filled(code, u64::MAX);
         let mut row = maps.empty_row();
-        for (slot, kind) in signature::argument_kinds(code.method).enumerate() {
+        for (slot, kind) in signature::argument_kinds(&code.method()).enumerate() {
             set(&mut row, slot as u16, kind == Kind::Reference);
         }
         maps.merge(0, &row, |a, b| a & b);
@@ -114,7 +114,7 @@ impl ReferenceMaps {
 }
 
 fn call_site(code: &Code, index: usize) -> Option<CallSite<'_>> {
-    CallSite::of(code.method.file().pool(), &code.bytecode(index))
+    CallSite::of(code.position(index).0.pool(), &code.bytecode(index))
 }
 
 /// The slot that the instruction writes, and whether with a reference.
@@ -137,7 +137,7 @@ fn reference_inputs(code: &Code, index: usize, mut read: impl FnMut(u16)) {
     let roles = opcode.operation().roles();
     if roles[0] == Role::Result {
         let kinds = call_site(code, index).into_iter().flat_map(CallSite::argument_kinds);
-        let arguments = ip.call_cell().slots(opcode.mode()).zip(kinds);
+        let arguments = ip.argument_slots(opcode.mode()).zip(kinds);
         arguments.filter(|&(_, kind)| kind == Kind::Reference).for_each(|(slot, _)| read(slot));
     } else {
         let slots = if opcode.mode().has_constant() { 2 } else { 3 };

@@ -125,41 +125,66 @@ macro_rules! operations {
             Length(Out, InRef, No) Plain => length();
 
             // a = the field at offset x of b
-            GetByte(Out, InRef, No) Plain => get_field::<i8>();
-            GetChar(Out, InRef, No) Plain => get_field::<u16>();
-            GetShort(Out, InRef, No) Plain => get_field::<i16>();
-            GetInt(Out, InRef, No) Plain => get_field::<i32>();
-            GetLong(Out, InRef, No) Plain => get_field::<i64>();
-            GetDouble(OutDouble, InRef, No) Plain => get_field::<f64>();
-            GetRef(OutRef, InRef, No) Plain => get_field::<Object>();
+            GetByte(Out, InRef, No) Plain => get_field::<i8>(Relaxed);
+            GetChar(Out, InRef, No) Plain => get_field::<u16>(Relaxed);
+            GetShort(Out, InRef, No) Plain => get_field::<i16>(Relaxed);
+            GetInt(Out, InRef, No) Plain => get_field::<i32>(Relaxed);
+            GetLong(Out, InRef, No) Plain => get_field::<i64>(Relaxed);
+            GetDouble(OutDouble, InRef, No) Plain => get_field::<f64>(Relaxed);
+            GetRef(OutRef, InRef, No) Plain => get_field::<Object>(Relaxed);
             // the field at offset x of b = c
-            PutBoolean(No, InRef, In) Store => put_field::<bool>();
-            PutByte(No, InRef, In) Store => put_field::<i8>();
-            PutShort(No, InRef, In) Store => put_field::<i16>();
-            PutInt(No, InRef, In) Store => put_field::<i32>();
-            PutLong(No, InRef, In) Store => put_field::<i64>();
-            PutDouble(No, InRef, InDouble) Store => put_field::<f64>();
-            PutRef(No, InRef, InRef) Store => put_field::<Object>();
-            // the same and then a fence; a is the field's width in bits
-            PutVolatile(No, InRef, In) Store => put_volatile::<i64>();
-            PutVolatileDouble(No, InRef, InDouble) Store => put_volatile::<f64>();
-            PutVolatileRef(No, InRef, InRef) Store => put_volatile_reference();
+            PutBoolean(No, InRef, In) Store => put_field::<bool>(Relaxed);
+            PutByte(No, InRef, In) Store => put_field::<i8>(Relaxed);
+            PutShort(No, InRef, In) Store => put_field::<i16>(Relaxed);
+            PutInt(No, InRef, In) Store => put_field::<i32>(Relaxed);
+            PutLong(No, InRef, In) Store => put_field::<i64>(Relaxed);
+            PutDouble(No, InRef, InDouble) Store => put_field::<f64>(Relaxed);
+            PutRef(No, InRef, InRef) Store => put_field::<Object>(Relaxed);
+            // the same for a volatile field (JLS 17.4.4)
+            GetVolatileByte(Out, InRef, No) Plain => get_field::<i8>(SeqCst);
+            GetVolatileChar(Out, InRef, No) Plain => get_field::<u16>(SeqCst);
+            GetVolatileShort(Out, InRef, No) Plain => get_field::<i16>(SeqCst);
+            GetVolatileInt(Out, InRef, No) Plain => get_field::<i32>(SeqCst);
+            GetVolatileLong(Out, InRef, No) Plain => get_field::<i64>(SeqCst);
+            GetVolatileDouble(OutDouble, InRef, No) Plain => get_field::<f64>(SeqCst);
+            GetVolatileRef(OutRef, InRef, No) Plain => get_field::<Object>(SeqCst);
+            PutVolatileBoolean(No, InRef, In) Store => put_field::<bool>(SeqCst);
+            PutVolatileByte(No, InRef, In) Store => put_field::<i8>(SeqCst);
+            PutVolatileShort(No, InRef, In) Store => put_field::<i16>(SeqCst);
+            PutVolatileInt(No, InRef, In) Store => put_field::<i32>(SeqCst);
+            PutVolatileLong(No, InRef, In) Store => put_field::<i64>(SeqCst);
+            PutVolatileDouble(No, InRef, InDouble) Store => put_field::<f64>(SeqCst);
+            PutVolatileRef(No, InRef, InRef) Store => put_field::<Object>(SeqCst);
 
             // a = the static at offset y of the mirror in root x
-            GetStaticByte(Out, No, No) Plain => get_static::<i8>();
-            GetStaticChar(Out, No, No) Plain => get_static::<u16>();
-            GetStaticShort(Out, No, No) Plain => get_static::<i16>();
-            GetStaticInt(Out, No, No) Plain => get_static::<i32>();
-            GetStaticLong(Out, No, No) Plain => get_static::<i64>();
-            GetStaticDouble(OutDouble, No, No) Plain => get_static::<f64>();
-            GetStaticRef(OutRef, No, No) Plain => get_static::<Object>();
+            GetStaticByte(Out, No, No) Plain => get_static::<i8>(Relaxed);
+            GetStaticChar(Out, No, No) Plain => get_static::<u16>(Relaxed);
+            GetStaticShort(Out, No, No) Plain => get_static::<i16>(Relaxed);
+            GetStaticInt(Out, No, No) Plain => get_static::<i32>(Relaxed);
+            GetStaticLong(Out, No, No) Plain => get_static::<i64>(Relaxed);
+            GetStaticDouble(OutDouble, No, No) Plain => get_static::<f64>(Relaxed);
+            GetStaticRef(OutRef, No, No) Plain => get_static::<Object>(Relaxed);
             // that static = b
-            PutStaticInt(No, In, No) Plain => put_static::<i32>();
-            PutStaticLong(No, In, No) Plain => put_static::<i64>();
-            PutStaticRef(No, InRef, No) Plain => put_static::<Object>();
-            // the same and then a fence, for volatile and rarer types; a is the width in bits
-            PutStaticFenced(No, In, No) Plain => put_static_fenced();
-            PutStaticFencedRef(No, InRef, No) Plain => put_static_fenced_reference();
+            PutStaticBoolean(No, In, No) Plain => put_static::<bool>(Relaxed);
+            PutStaticByte(No, In, No) Plain => put_static::<i8>(Relaxed);
+            PutStaticShort(No, In, No) Plain => put_static::<i16>(Relaxed);
+            PutStaticInt(No, In, No) Plain => put_static::<i32>(Relaxed);
+            PutStaticLong(No, In, No) Plain => put_static::<i64>(Relaxed);
+            PutStaticRef(No, InRef, No) Plain => put_static::<Object>(Relaxed);
+            // the same for a volatile static
+            GetVolatileStaticByte(Out, No, No) Plain => get_static::<i8>(SeqCst);
+            GetVolatileStaticChar(Out, No, No) Plain => get_static::<u16>(SeqCst);
+            GetVolatileStaticShort(Out, No, No) Plain => get_static::<i16>(SeqCst);
+            GetVolatileStaticInt(Out, No, No) Plain => get_static::<i32>(SeqCst);
+            GetVolatileStaticLong(Out, No, No) Plain => get_static::<i64>(SeqCst);
+            GetVolatileStaticDouble(OutDouble, No, No) Plain => get_static::<f64>(SeqCst);
+            GetVolatileStaticRef(OutRef, No, No) Plain => get_static::<Object>(SeqCst);
+            PutVolatileStaticBoolean(No, In, No) Plain => put_static::<bool>(SeqCst);
+            PutVolatileStaticByte(No, In, No) Plain => put_static::<i8>(SeqCst);
+            PutVolatileStaticShort(No, In, No) Plain => put_static::<i16>(SeqCst);
+            PutVolatileStaticInt(No, In, No) Plain => put_static::<i32>(SeqCst);
+            PutVolatileStaticLong(No, In, No) Plain => put_static::<i64>(SeqCst);
+            PutVolatileStaticRef(No, InRef, No) Plain => put_static::<Object>(SeqCst);
 
             // a = a new object of type x and size y
             New(OutRef, No, No) Plain => new_object();
@@ -187,7 +212,7 @@ macro_rules! operations {
             // The same, with the guard's root as argument c
             CallAppended(Result, No, No) Call => call_with_appendix(Receiver::Absent);
             CallAppendedSpecial(Result, No, No) Call => call_with_appendix(Receiver::NonNull);
-            // Calls entry c of the receiver's vtable, or of its itable for the interface x
+            // Calls entry c of the receiver's vtable, or of its itable for the guard or, if that is checked, for x
             CallVirtual(Result, No, No) Call => call_virtual(Receiver::NonNull);
             CallVirtualChecked(Result, No, No) Call => call_virtual(Receiver::Implementing);
             CallInterface(Result, No, No) Call => call_interface(Receiver::NonNull);
@@ -203,14 +228,18 @@ macro_rules! operations {
             // Do what a trivial callee would, with no frame; x is its field's offset
             InlineConstructor(Result, No, No) Call => inline_constructor();
             InlineSquareRoot(Result, No, No) Call => inline_square_root();
-            InlineGetByte(Result, No, No) Call => inline_getter::<i8>(Receiver::NonNull);
-            InlineGetInt(Result, No, No) Call => inline_getter::<i32>(Receiver::NonNull);
-            InlineGetLong(Result, No, No) Call => inline_getter::<i64>(Receiver::NonNull);
-            InlineGetRef(Result, No, No) Call => inline_getter::<Object>(Receiver::NonNull);
-            CachedGetByte(Result, No, No) Call => inline_getter::<i8>(Receiver::Guarded);
-            CachedGetInt(Result, No, No) Call => inline_getter::<i32>(Receiver::Guarded);
-            CachedGetLong(Result, No, No) Call => inline_getter::<i64>(Receiver::Guarded);
-            CachedGetRef(Result, No, No) Call => inline_getter::<Object>(Receiver::Guarded);
+            InlineGetByte(Result, No, No) Call => inline_getter::<i8>(Receiver::NonNull, Relaxed);
+            InlineGetInt(Result, No, No) Call => inline_getter::<i32>(Receiver::NonNull, Relaxed);
+            InlineGetLong(Result, No, No) Call => inline_getter::<i64>(Receiver::NonNull, Relaxed);
+            InlineGetRef(Result, No, No) Call => inline_getter::<Object>(Receiver::NonNull, Relaxed);
+            InlineGetVolatileByte(Result, No, No) Call => inline_getter::<i8>(Receiver::NonNull, SeqCst);
+            InlineGetVolatileInt(Result, No, No) Call => inline_getter::<i32>(Receiver::NonNull, SeqCst);
+            InlineGetVolatileLong(Result, No, No) Call => inline_getter::<i64>(Receiver::NonNull, SeqCst);
+            InlineGetVolatileRef(Result, No, No) Call => inline_getter::<Object>(Receiver::NonNull, SeqCst);
+            CachedGetByte(Result, No, No) Call => inline_getter::<i8>(Receiver::Guarded, Relaxed);
+            CachedGetInt(Result, No, No) Call => inline_getter::<i32>(Receiver::Guarded, Relaxed);
+            CachedGetLong(Result, No, No) Call => inline_getter::<i64>(Receiver::Guarded, Relaxed);
+            CachedGetRef(Result, No, No) Call => inline_getter::<Object>(Receiver::Guarded, Relaxed);
 
             // leave the method with c
             Return(No, No, In) Return => return_value(|c: i64| c);
@@ -227,7 +256,7 @@ macro_rules! operations {
             CheckStack(No, No, No) Plain => leave(Exit::CheckStack);
             Observe(No, No, No) Plain => leave(Exit::Observe);
             RegisterFinalizer(No, InRef, No) Plain => register_finalizer();
-            // Stand in for a method's code: not yet translated, native, the intrinsic xy, the code xy behind that, `invokeBasic`
+            // Stand in for a method's code: not yet translated, native, the intrinsic xy, the code behind that, `invokeBasic`
             EnterNew(No, No, No) End => leave(Exit::Prepare);
             EnterNative(No, No, No) End => leave(Exit::Native);
             EnterLeaf(No, No, No) Plain => enter_leaf();

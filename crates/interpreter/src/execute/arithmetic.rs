@@ -10,7 +10,9 @@ use crate::code::{Mode, Opcode, Operation};
 impl Machine<'_> {
     #[inline(always)]
     pub(super) fn copy<T: Word>(&mut self) -> Step {
-        self.result(self.c::<T>())
+        // Resolving `ldc` or a `static final` writes this constant.
+        let is_resolved = self.mode.has_constant() && !T::IS_REFERENCE;
+        self.result(if is_resolved { T::from_slot(self.ip.xy()) } else { self.c() })
     }
 
     #[inline(always)]
@@ -35,13 +37,13 @@ impl Machine<'_> {
     pub(super) fn divide_by_constant(&mut self, finish: impl FnOnce(i32, i32, i32) -> i32) -> Step {
         let dividend: i32 = self.b();
         let floor = (i64::from(dividend) * i64::from(self.ip.x())).wrapping_shr(self.ip.operand(2).into()) as i32;
-        self.result(finish(dividend, floor + i32::from(dividend < 0), self.ip.y() as i32))
+        self.result(finish(dividend, floor + i32::from(dividend < 0), self.ip.fixed_y() as i32))
     }
 
     #[inline(always)]
     pub(super) fn compare<T: Word + PartialOrd>(&mut self) -> Step {
         let ordering = self.b::<T>().partial_cmp(&self.c());
-        self.result(ordering.map_or(self.ip.y() as i32, |ordering: Ordering| ordering as i32))
+        self.result(ordering.map_or(self.ip.fixed_y() as i32, |ordering: Ordering| ordering as i32))
     }
 
     #[inline(always)]
@@ -53,7 +55,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn jump(&mut self) -> Step {
-        self.jump_by(self.ip.x() as i32)
+        self.jump_by(self.ip.jump_offset())
     }
 
     #[inline(always)]
@@ -64,13 +66,13 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn table_switch(&mut self) -> Step {
         let case = self.b::<u32>().wrapping_sub(self.ip.x());
-        let number = if case < self.ip.y() { case as usize + 1 } else { 0 };
+        let number = if case < self.ip.fixed_y() { case as usize + 1 } else { 0 };
         self.choose_case(number)
     }
 
     #[inline(always)]
     pub(super) fn lookup_switch(&mut self) -> Step {
-        let (key, cases) = (self.b::<i32>(), self.ip.y() as usize);
+        let (key, cases) = (self.b::<i32>(), self.ip.fixed_y() as usize);
         let (mut case, mut remaining) = (1, cases);
         while remaining > 1 {
             let half = remaining / 2;

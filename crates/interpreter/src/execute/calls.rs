@@ -1,16 +1,19 @@
 //! Handlers that call and return. None of them recurses or allocates.
 
+use std::sync::atomic::Ordering::{self, Acquire};
+
 use minijvm_heap::Ref;
-use minijvm_loader::{Class, Dispatch, Method, Type};
+use minijvm_loader::{Class, Method, Type};
 
 use super::Exit;
 use super::machine::{Break, Machine, Step, ensure};
-use super::objects::{non_null, rooted, type_from};
-use super::word::{Object, Stored, Word};
-use crate::code::{Ip, Mode};
+use super::objects::{method_from, non_null, type_from};
+use super::word::{Object, Place, Stored, Word};
+use crate::code::{Ip, LeafEntry, Mode};
+use crate::method_state;
 use crate::native::{LeafFn, Slots};
 use crate::stack::Fp;
-use crate::state;
+use crate::thread::Leaf;
 
 /// What a call demands of its first argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,16 +26,10 @@ pub(super) enum Receiver {
     Implementing,
 }
 
-#[inline(always)]
-pub(super) fn method_from(bits: u64) -> Method {
-    // SAFETY: code holds only methods that live as long as it does, and a `MemberName` keeps its own alive.
-    unsafe { Method::from_bits(bits) }
-}
-
 /// The method that a `MemberName` stands for.
 #[inline(always)]
-fn member_target(member: Ref, offset: usize) -> Step<Method> {
-    let bits = member.get(offset);
+fn member_target(member: Ref<'static>, offset: usize) -> Step<Method> {
+    let bits = Place::<i64>::at(member, offset).load(Acquire) as u64;
     ensure(bits != 0, Exit::NullPointer).map(|()| method_from(bits))
 }
 
@@ -43,7 +40,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn receiver(&self, demand: Receiver) -> Step<Ref> {
+    fn receiver(&self, demand: Receiver) -> Step<Ref<'static>> {
         let receiver = non_null(Object::from_slot(self.first_argument()))?;
         let fits = match demand {
             Receiver::Absent | Receiver::NonNull => true,
@@ -56,13 +53,6 @@ impl Machine<'_> {
     #[inline(always)]
     fn check_receiver(&self, demand: Receiver) -> Step {
         if demand == Receiver::Absent { Ok(()) } else { self.receiver(demand).map(drop) }
-    }
-
-    /// Reads `xy` before the guard, since a cache that is being rewritten loses its guard first.
-    #[inline(always)]
-    fn cached_operand(&self, demand: Receiver) -> Step<u64> {
-        let operand = self.ip.changing_xy();
-        self.check_receiver(demand).map(|()| operand)
     }
 
     /// Copies the arguments to where the callee's frame will be, and the first one to the accumulator.
@@ -82,7 +72,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn enter(&mut self, callee: Fp, method: Method) -> Step {
-        self.enter_at(callee, method, state::entry(method))
+        self.enter_at(callee, method, method_state::entry(method))
     }
 
     #[inline(always)]
@@ -103,24 +93,28 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn call_direct(&mut self, demand: Receiver) -> Step {
-        self.call(Some(method_from(self.cached_operand(demand)?)))
+        self.check_receiver(demand)?;
+        self.call(Some(method_from(self.ip.xy())))
     }
 
     #[inline(always)]
     pub(super) fn call_virtual(&mut self, demand: Receiver) -> Step {
-        self.call(Type::of(self.receiver(demand)?).virtual_method(self.ip.operand(2)))
+        self.call(Type::of(self.receiver(demand)?).virtual_method(self.ip.cell().number()))
     }
 
     #[inline(always)]
     pub(super) fn call_interface(&mut self, demand: Receiver) -> Step {
-        self.call(Type::of(self.receiver(demand)?).interface_method(type_from(self.ip.x()), self.ip.operand(2)))
+        let receiver = Type::of(self.receiver(demand)?);
+        let interface = type_from(if demand == Receiver::Implementing { self.ip.x() } else { self.ip.guard() });
+        // SAFETY: resolution wrote the index of a method of that interface.
+        self.call(unsafe { receiver.interface_method(interface, self.ip.cell().number()) })
     }
 
     #[inline(always)]
     fn pass_arguments_and_appendix(&mut self) -> Fp {
         let callee = self.pass_arguments();
-        let appendix = rooted(self.ip.guard()).to_slot();
-        callee.set(self.ip.operand(2).into(), appendix);
+        let appendix = self.rooted(self.ip.guard()).to_slot();
+        callee.set(self.ip.cell().number().into(), appendix);
         if self.mode == Mode(0) {
             self.accumulator = appendix;
         }
@@ -136,10 +130,10 @@ impl Machine<'_> {
 
     /// The method behind `handle.form.vmentry`.
     #[inline(always)]
-    fn lambda_form(&self, handle: Ref) -> Step<Method> {
+    fn lambda_form(&self, handle: Ref<'static>) -> Step<Method> {
         let layout = self.thread.runtime().member_offsets.get();
-        let form = non_null(handle.get_ref(layout.form))?;
-        member_target(non_null(form.get_ref(layout.vmentry))?, layout.target)
+        let form = non_null(Place::at(handle, layout.form).load(Acquire))?;
+        member_target(non_null(Place::at(form, layout.vmentry).load(Acquire))?, layout.target)
     }
 
     #[inline(always)]
@@ -153,24 +147,20 @@ impl Machine<'_> {
         self.accumulator = self.fp.get(0);
         let method = self.lambda_form(non_null(Object::from_slot(self.accumulator))?)?;
         self.fp.link(self.fp.call_site(), self.fp.caller(), Some(method));
-        self.ip = state::entry(method);
+        self.ip = method_state::entry(method);
         Err(Break::Jumped)
     }
 
     #[inline(always)]
     pub(super) fn call_member(&mut self, dispatches: bool) -> Step {
         let callee = self.pass_arguments();
-        let member = non_null(Object::from_slot(callee.get(self.ip.operand(2).into())))?;
+        let member = non_null(Object::from_slot(callee.get(self.ip.cell().number().into())))?;
         let named = member_target(member, self.thread.runtime().member_offsets.get().target)?;
         if named.is_static() {
             return self.enter(callee, named);
         }
         let receiver = Type::of(self.receiver(Receiver::NonNull)?);
-        let selected = match named.dispatch() {
-            Dispatch::Virtual(index) if dispatches => receiver.virtual_method(index),
-            Dispatch::Interface(index) if dispatches => receiver.interface_method(named.class().ty(), index),
-            _ => Some(named),
-        };
+        let selected = if dispatches { receiver.selected(named) } else { Some(named) };
         self.enter(callee, selected.ok_or_else(|| Break::from(Exit::SelectMember))?)
     }
 
@@ -179,7 +169,8 @@ impl Machine<'_> {
     fn run_leaf(&mut self, entry: Ip, arguments: Fp) -> Option<u64> {
         // SAFETY: `xy` of an `EnterLeaf` is written from a `LeafFn`.
         let leaf = unsafe { std::mem::transmute::<u64, LeafFn>(entry.xy()) };
-        let result = leaf(self.thread, Slots::of(arguments));
+        // SAFETY: these are the arguments of the method that it was found for.
+        let result = Leaf::enter_intrinsic(self.thread, |thread| unsafe { leaf(thread, Slots::of(arguments)) });
         self.double_accumulator = 0.0; // Dead after a call, so this spares saving it around the leaf.
         result
     }
@@ -187,13 +178,13 @@ impl Machine<'_> {
     /// Completes the call with the intrinsic's result or, if it declines, enters the method behind it.
     #[inline(always)]
     fn try_leaf(&mut self, callee: Fp) -> Step {
-        if let Some(result) = self.run_leaf(state::entry(method_from(self.ip.xy())), callee) {
+        if let Some(result) = self.run_leaf(method_state::entry(method_from(self.ip.xy())), callee) {
             return self.result(result);
         }
         std::hint::cold_path();
         self.accumulator = callee.get(0);
         let method = method_from(self.ip.xy());
-        self.enter_at(callee, method, state::entry(method).plus_cells(1))
+        self.enter_at(callee, method, method_state::entry(method).plus_cells(1))
     }
 
     #[inline(always)]
@@ -219,10 +210,8 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn enter_body(&mut self) -> Step {
-        let body = self.ip.xy() as *mut ();
-        ensure(!body.is_null(), Exit::PrepareBody)?;
-        // SAFETY: `LeafEntry::set_body` wrote it.
-        self.ip = unsafe { Ip::from_address(body) };
+        // SAFETY: only a `LeafEntry` has this operation.
+        self.ip = unsafe { LeafEntry::body(self.ip) }.ok_or_else(|| Break::from(Exit::PrepareBody))?;
         Err(Break::Jumped)
     }
 
@@ -242,9 +231,8 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn inline_getter<T: Stored>(&mut self, demand: Receiver) -> Step {
-        let offset = self.cached_operand(demand)?;
-        self.result(T::load(self.receiver(Receiver::NonNull)?, offset as usize))
+    pub(super) fn inline_getter<T: Stored>(&mut self, demand: Receiver, ordering: Ordering) -> Step {
+        self.result(Place::<T>::at(self.receiver(demand)?, self.ip.x() as usize).load(ordering))
     }
 
     #[inline(always)]

@@ -1,8 +1,9 @@
 //! Derives the dispatch table from the table of operations and the list of fused sequences.
 
-use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use super::Exit;
 use super::calls::Receiver;
@@ -43,25 +44,19 @@ impl Behaviour for Trap {
 pub(super) const OPCODES: usize = Opcode::PLAIN + FUSED.len();
 
 /// The handler for each opcode. An entry is empty where an operation lacks the mode.
-pub(super) struct Table(UnsafeCell<[Option<Handler>; OPCODES]>);
-
-// SAFETY: only `trap_jumps` writes, a whole word at a time, and either handler that a reader then gets is right.
-unsafe impl Sync for Table {}
+pub(super) struct Table([AtomicPtr<()>; OPCODES]);
 
 impl Table {
     pub(super) const fn new(handlers: [Option<Handler>; OPCODES]) -> Self {
-        Self(UnsafeCell::new(handlers))
+        // SAFETY: an optional function pointer is laid out as a pointer.
+        Self(unsafe { std::mem::transmute::<[Option<Handler>; OPCODES], [AtomicPtr<()>; OPCODES]>(handlers) })
     }
 
-    #[inline(always)]
-    fn entry(&self, opcode: Opcode) -> *mut Option<Handler> {
-        self.0.get().cast::<Option<Handler>>().wrapping_add(opcode.0.into())
-    }
-
+    /// Relaxed, since whichever handler `trap_jumps` has left in an entry is right.
     #[inline(always)]
     pub(super) fn handler(&self, opcode: Opcode) -> Handler {
         // SAFETY: code holds only opcodes that have a handler, which debug builds check.
-        unsafe { self.entry(opcode).read().unwrap_unchecked() }
+        unsafe { std::mem::transmute::<*mut (), Handler>(self.0.get_unchecked(usize::from(opcode.0)).load(Relaxed)) }
     }
 }
 
@@ -78,8 +73,8 @@ pub(crate) fn trap_jumps(on: bool) {
             .collect()
     });
     for &(opcode, original) in ORIGINALS.iter() {
-        // SAFETY: the entry exists, and one thread at a time stops the world.
-        unsafe { HANDLERS.entry(opcode).write_volatile(Some(if on { handler::<Trap> } else { original })) };
+        let handler = if on { handler::<Trap> } else { original };
+        HANDLERS.0[usize::from(opcode.0)].store(handler as *mut (), Relaxed);
     }
 }
 

@@ -64,8 +64,8 @@ impl Machine<'_> {
         match self.mode.has_constant() {
             false => self.input(2),
             true if T::IS_REFERENCE => T::from_slot(0),
-            true if self.form.has_wide_constant() => T::from_slot(self.ip.xy()),
-            true => T::from_slot(self.ip.y() as i32 as u64),
+            true if self.form.has_wide_constant() => T::from_slot(self.ip.fixed_xy()),
+            true => T::from_slot(self.ip.fixed_y() as i32 as u64),
         }
     }
 

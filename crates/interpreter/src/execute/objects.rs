@@ -1,26 +1,20 @@
 //! Handlers that make, test and lock objects, and read and write fields and elements.
 
-use std::sync::atomic::{Ordering, compiler_fence, fence};
+use std::sync::atomic::Ordering::{self, Relaxed};
 
-use minijvm_heap::{ELEMENTS_OFFSET, Ref, Root};
-use minijvm_loader::{Class, Type};
+use minijvm_heap::{ELEMENTS_OFFSET, Ref, Root, Still};
+use minijvm_loader::{Class, Method, Type};
 
 use super::Exit;
-use super::calls::method_from;
 use super::machine::{Break, Machine, Step, ensure};
-use super::word::{Object, Stored, Word};
+use super::word::{Object, Place, Stored};
 use crate::code::{Opcode, Operation};
-use crate::{initializing_thread, sync};
+use crate::initialization::initializing_thread;
+use crate::sync;
 
 #[inline(always)]
-pub(super) fn non_null(object: Object) -> Step<Ref> {
+pub(super) fn non_null(object: Object) -> Step<Ref<'static>> {
     object.ok_or_else(|| Exit::NullPointer.into())
-}
-
-#[inline(always)]
-pub(super) fn rooted(root: u32) -> Object {
-    // SAFETY: resolution writes into code only roots that live as long as the code.
-    unsafe { Root::from_bits(root) }.get()
 }
 
 #[inline(always)]
@@ -29,119 +23,111 @@ pub(super) fn type_from(bits: u32) -> Type {
     unsafe { Type::from_bits(bits) }
 }
 
-/// Stores the low `width` bits of a value, and keeps later loads from passing the store (JLS 17.4).
 #[inline(always)]
-fn store_fenced(object: Ref, offset: usize, width: u16, bits: u64) -> Step {
-    match width {
-        32 => i32::from_slot(bits).store(object, offset),
-        64 => i64::from_slot(bits).store(object, offset),
-        1 => bool::from_slot(bits).store(object, offset),
-        8 => i8::from_slot(bits).store(object, offset),
-        _ => i16::from_slot(bits).store(object, offset),
-    }
-    fence(Ordering::SeqCst);
-    Ok(())
+pub(super) fn method_from(bits: u64) -> Method {
+    // SAFETY: code holds only methods that live as long as it does, and a `MemberName` keeps its own alive.
+    unsafe { Method::from_bits(bits) }
 }
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(super) fn load_root(&mut self) -> Step {
-        self.result(rooted(self.ip.x()))
+    fn still(&self) -> Still<'static> {
+        // SAFETY: no handler reaches a safepoint, and what this lends ends with the handler.
+        unsafe { Still::assume(&*std::ptr::from_ref(self.thread.mutator())) }
     }
 
-    /// The array in `b`, and the offset of its element `index`.
     #[inline(always)]
-    fn element<T: Stored>(&self, index: u32) -> Step<(Ref, usize)> {
+    pub(super) fn rooted(&self, root: u32) -> Object {
+        // SAFETY: resolution writes into code only roots that live as long as the code.
+        self.still().root(unsafe { Root::from_bits(root) })
+    }
+
+    #[inline(always)]
+    pub(super) fn load_root(&mut self) -> Step {
+        self.result(self.rooted(self.ip.x()))
+    }
+
+    /// The array in `b`, and its length.
+    #[inline(always)]
+    fn array(&self) -> Step<(Ref<'static>, u32)> {
         let array = non_null(self.b())?;
-        ensure(index < array.length() as u32, Exit::OutOfBounds)?;
-        Ok((array, ELEMENTS_OFFSET + index as usize * T::SIZE))
+        // SAFETY: verification proved that it is an array.
+        Ok((array, unsafe { array.length_unchecked() } as u32))
+    }
+
+    #[inline(always)]
+    fn element<T: Stored>(&self, index: u32) -> Step<Place<T>> {
+        let (array, length) = self.array()?;
+        ensure(index < length, Exit::OutOfBounds)?;
+        Ok(Place::at(array, ELEMENTS_OFFSET + index as usize * T::SIZE))
     }
 
     #[inline(always)]
     pub(super) fn load_element<T: Stored>(&mut self) -> Step {
-        let (array, offset) = self.element::<T>(self.c())?;
-        self.result(T::load(array, offset))
+        self.result(self.element::<T>(self.c())?.load(Relaxed))
     }
 
     #[inline(always)]
     pub(super) fn store_element<T: Stored>(&mut self) -> Step {
-        let (array, offset) = self.element::<T>(self.a())?;
-        self.c::<T>().store(array, offset);
+        self.element::<T>(self.a())?.store(self.c(), Relaxed);
         Ok(())
     }
 
     /// `bastore` serves both kinds of array, and a `boolean[]` takes only the lowest bit.
     #[inline(always)]
     pub(super) fn store_byte_or_boolean(&mut self) -> Step {
-        let (array, offset) = self.element::<i8>(self.a())?;
-        let mask = if Type::of(array).bits() == self.thread.runtime().boolean_array_type() { 1 } else { -1 };
-        (self.c::<i8>() & mask).store(array, offset);
+        let element = self.element::<i8>(self.a())?;
+        let mask = if Type::of(element.0).bits() == self.thread.runtime().boolean_array_type() { 1 } else { -1 };
+        element.store(self.c::<i8>() & mask, Relaxed);
         Ok(())
     }
 
     #[inline(always)]
     pub(super) fn store_reference(&mut self) -> Step {
-        let (array, offset) = self.element::<Object>(self.a())?;
-        let value: Object = self.c();
+        let (element, value) = (self.element::<Object>(self.a())?, self.c::<Object>());
         if let Some(value) = value {
-            ensure(Type::of(value).is_subtype_quick(Type::of(array).element()), Exit::CheckStore)?;
+            ensure(Type::of(value).is_subtype_quick(Type::of(element.0).element()), Exit::CheckStore)?;
         }
-        value.store(array, offset);
+        element.store(value, Relaxed);
         Ok(())
     }
 
     #[inline(always)]
     pub(super) fn length(&mut self) -> Step {
-        self.result(non_null(self.b())?.length() as u32)
-    }
-
-    /// On x86-64 a plain load is also a volatile one.
-    #[inline(always)]
-    pub(super) fn get_field<T: Stored>(&mut self) -> Step {
-        self.result(T::load(non_null(self.b())?, self.ip.x() as usize))
+        self.result(self.array()?.1)
     }
 
     #[inline(always)]
-    pub(super) fn put_field<T: Stored>(&mut self) -> Step {
-        self.c::<T>().store(non_null(self.b())?, self.ip.x() as usize);
+    fn field<T: Stored>(&self) -> Step<Place<T>> {
+        Ok(Place::at(non_null(self.b())?, self.ip.x() as usize))
+    }
+
+    #[inline(always)]
+    pub(super) fn get_field<T: Stored>(&mut self, ordering: Ordering) -> Step {
+        self.result(self.field::<T>()?.load(ordering))
+    }
+
+    #[inline(always)]
+    pub(super) fn put_field<T: Stored>(&mut self, ordering: Ordering) -> Step {
+        self.field::<T>()?.store(self.c(), ordering);
         Ok(())
     }
 
     #[inline(always)]
-    pub(super) fn put_volatile<T: Word>(&mut self) -> Step {
-        store_fenced(non_null(self.b())?, self.ip.x() as usize, self.ip.operand(0), self.c::<T>().to_slot())
-    }
-
-    #[inline(always)]
-    pub(super) fn put_volatile_reference(&mut self) -> Step {
-        self.put_field::<Object>().inspect(|()| fence(Ordering::SeqCst))
-    }
-
-    #[inline(always)]
-    fn mirror(&self) -> Ref {
+    fn static_field<T: Stored>(&self) -> Place<T> {
         // SAFETY: the root of a mirror is never null.
-        unsafe { rooted(self.ip.x()).unwrap_unchecked() }
+        Place::at(unsafe { self.rooted(self.ip.x()).unwrap_unchecked() }, self.ip.y() as usize)
     }
 
     #[inline(always)]
-    pub(super) fn get_static<T: Stored>(&mut self) -> Step {
-        self.result(T::load(self.mirror(), self.ip.y() as usize))
+    pub(super) fn get_static<T: Stored>(&mut self, ordering: Ordering) -> Step {
+        self.result(self.static_field::<T>().load(ordering))
     }
 
     #[inline(always)]
-    pub(super) fn put_static<T: Stored>(&mut self) -> Step {
-        self.b::<T>().store(self.mirror(), self.ip.y() as usize);
+    pub(super) fn put_static<T: Stored>(&mut self, ordering: Ordering) -> Step {
+        self.static_field::<T>().store(self.b(), ordering);
         Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn put_static_fenced(&mut self) -> Step {
-        store_fenced(self.mirror(), self.ip.y() as usize, self.ip.operand(0), self.b())
-    }
-
-    #[inline(always)]
-    pub(super) fn put_static_fenced_reference(&mut self) -> Step {
-        self.put_static::<Object>().inspect(|()| fence(Ordering::SeqCst))
     }
 
     #[inline(always)]
@@ -152,19 +138,21 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn new_object(&mut self) -> Step {
-        self.allocated(self.thread.mutator().try_allocate(type_from(self.ip.x()).shape(), self.ip.y() as usize))
+        let (shape, size) = (type_from(self.ip.x()).shape(), self.ip.y() as usize);
+        // SAFETY: resolution wrote the size of that shape.
+        self.allocated(unsafe { self.still().try_new_instance_unchecked(shape, size) })
     }
 
     /// A negative length reads as one too large for any allocation buffer.
     #[inline(always)]
     pub(super) fn new_array(&mut self) -> Step {
-        self.allocated(self.thread.mutator().try_allocate_array(type_from(self.ip.x()).shape(), self.b()))
+        self.allocated(self.still().try_new_array(type_from(self.ip.x()).shape(), self.b()))
     }
 
     /// Whether `object` is of type `x`. `y` remembers one type that passed the slow test.
     #[inline(always)]
     fn is_instance(&self, object: Ref) -> Step<bool> {
-        let (actual, wanted) = (Type::of(object), type_from(self.ip.x()));
+        let (actual, wanted) = (Type::of(object), type_from(self.ip.cell().revised_x()));
         if actual.is_subtype_quick(wanted) || actual.bits() == self.ip.y() {
             return Ok(true);
         }
@@ -202,16 +190,13 @@ impl Machine<'_> {
     /// Lets the thread that is initializing the instruction's class through, and only that one.
     #[inline(always)]
     pub(super) fn guarded(&mut self) -> Step {
-        let (opcode, xy) = (Opcode(self.ip.operand(2)), self.ip.xy());
-        // The operands are this form's if it is still guarded after they were read.
-        compiler_fence(Ordering::Acquire);
-        ensure(self.ip.opcode() == Operation::Guarded.opcode(), Exit::Resolve)?;
+        let (opcode, xy) = (Opcode(self.ip.cell().number()), self.ip.xy());
         let class = match opcode.operation() {
-            Operation::New => type_from(xy as u32).class(),
-            Operation::CallStatic => method_from(xy).class(),
-            _ => Type::from_mirror(non_null(rooted(xy as u32))?).class(),
+            Operation::New => Some(type_from(xy as u32).class()),
+            Operation::CallStatic => Some(method_from(xy).class()),
+            _ => self.rooted(xy as u32).and_then(Class::mirrored_by),
         };
-        ensure(initializing_thread(class) == Some(self.thread.id()), Exit::Resolve)?;
+        ensure(class.and_then(initializing_thread) == Some(self.thread.id()), Exit::Resolve)?;
         Err(Break::As(opcode))
     }
 }

@@ -50,7 +50,9 @@ extern "C" fn count(
     double_accumulator: f64,
 ) -> Exit {
     let opcode = ip.opcode();
-    thread.count(opcode, ip, fp);
+    if let Some(counts) = &thread.counts {
+        counts.borrow_mut().count(opcode, ip, fp);
+    }
     HANDLERS.handler(opcode)(ip, fp, thread, accumulator, table, double_accumulator)
 }
 
@@ -58,7 +60,7 @@ extern "C" fn count(
 #[inline]
 pub(crate) fn run(thread: &Thread, start: Start) -> Exit {
     let (ip, fp) = thread.stack().position();
-    let table = if thread.is_counting() { &COUNTING } else { &HANDLERS };
+    let table = if thread.counts.is_some() { &COUNTING } else { &HANDLERS };
     let first = start.opcode.map_or_else(|| table.handler(ip.opcode()), |opcode| HANDLERS.handler(opcode));
     let [accumulator, double_bits] = start.accumulators;
     first(ip, fp, thread, accumulator, table, f64::from_bits(double_bits))

@@ -1,9 +1,12 @@
 //! The types that slots, fields and array elements hold.
 
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering;
+
 use minijvm_heap::{REFERENCE_SIZE, Ref};
 
-/// A reference or null.
-pub(super) type Object = Option<Ref>;
+/// A reference or null. No handler reaches a safepoint, and none keeps one when it ends.
+pub(super) type Object = Option<Ref<'static>>;
 
 /// A value in a 64-bit slot. Narrower values use the low bits, and leave the others undefined.
 pub(super) trait Word: Copy {
@@ -20,8 +23,10 @@ pub(super) trait Word: Copy {
 pub(super) trait Stored: Word {
     const SIZE: usize = size_of::<Self>();
 
-    fn load(object: Ref, offset: usize) -> Self;
-    fn store(self, object: Ref, offset: usize);
+    /// # Safety
+    /// `object` has a field or an element of this type at `offset`. So it must for `store`.
+    unsafe fn load(object: Ref<'static>, offset: usize, ordering: Ordering) -> Self;
+    unsafe fn store(self, object: Ref, offset: usize, ordering: Ordering);
 }
 
 macro_rules! words {
@@ -59,45 +64,67 @@ words! {
 }
 
 macro_rules! stored {
-    ($($type:ty),*) => {$(
+    ($($type:ty, $load:ident, $store:ident $(, $size:expr)?;)*) => {$(
         impl Stored for $type {
+            $(const SIZE: usize = $size;)?
+
             #[inline(always)]
-            fn load(object: Ref, offset: usize) -> Self {
-                object.get(offset)
+            unsafe fn load(object: Ref<'static>, offset: usize, ordering: Ordering) -> Self {
+                // SAFETY: the caller's promise.
+                unsafe { object.$load(offset, ordering) }
             }
 
             #[inline(always)]
-            fn store(self, object: Ref, offset: usize) {
-                object.set(offset, self);
+            unsafe fn store(self, object: Ref, offset: usize, ordering: Ordering) {
+                // SAFETY: the caller's promise.
+                unsafe { object.$store(offset, self, ordering) }
             }
         }
     )*};
 }
 
-stored!(i8, i16, u16, i32, i64, f64);
+stored! {
+    i8, load, store;
+    i16, load, store;
+    u16, load, store;
+    i32, load, store;
+    i64, load, store;
+    f64, load, store;
+    Object, load_ref, store_ref, REFERENCE_SIZE;
+}
 
 impl Stored for bool {
     #[inline(always)]
-    fn load(object: Ref, offset: usize) -> Self {
-        i8::load(object, offset) != 0
+    unsafe fn load(object: Ref<'static>, offset: usize, ordering: Ordering) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { i8::load(object, offset, ordering) != 0 }
     }
 
     #[inline(always)]
-    fn store(self, object: Ref, offset: usize) {
-        i8::from(self).store(object, offset);
+    unsafe fn store(self, object: Ref, offset: usize, ordering: Ordering) {
+        // SAFETY: the caller's promise.
+        unsafe { i8::from(self).store(object, offset, ordering) }
     }
 }
 
-impl Stored for Object {
-    const SIZE: usize = REFERENCE_SIZE;
+/// A field or an element that verified and resolved code names, and that therefore holds a `T`.
+pub(super) struct Place<T>(pub Ref<'static>, usize, PhantomData<T>);
 
+impl<T: Stored> Place<T> {
     #[inline(always)]
-    fn load(object: Ref, offset: usize) -> Self {
-        object.get_ref(offset)
+    pub(super) fn at(object: Ref<'static>, offset: usize) -> Self {
+        Place(object, offset, PhantomData)
     }
 
     #[inline(always)]
-    fn store(self, object: Ref, offset: usize) {
-        object.set_ref(offset, self);
+    pub(super) fn load(&self, ordering: Ordering) -> T {
+        // SAFETY: verification proved the object's class, and resolution gave the offset.
+        unsafe { T::load(self.0, self.1, ordering) }
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, value: T, ordering: Ordering) {
+        // SAFETY: as in `load`. It proved the value's type too, or the handler has checked that.
+        unsafe { value.store(self.0, self.1, ordering) }
     }
 }

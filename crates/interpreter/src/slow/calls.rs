@@ -3,16 +3,28 @@
 //! A virtual or interface call first becomes an inline cache for its first receiver's type. If another type comes, it
 //! becomes a call through a table for good. A cache never names a class that could be unloaded before the code.
 
+use std::sync::atomic::Ordering::Acquire;
+
 use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::{Instruction as Bytecode, Invocation};
 use minijvm_heap::{Handle, Root};
 use minijvm_loader::{Class, Dispatch, Method, errors};
 
-use super::{Shortcut, Site, at_entry};
-use crate::code::{Operation::*, Rewrite};
-use crate::constants::{Key, Target};
+use super::{Site, at_entry, shortcut};
+use crate::class_state::{Key, Target};
+use crate::code::{Operation, Operation::*, Premise, Rewrite};
+use crate::constants::linked_call;
 use crate::execute::{Exit, Start};
-use crate::{Result, Trigger, state};
+use crate::method_state::Shortcut;
+use crate::{Result, Trigger, method_state};
+
+/// The operations that do a getter's work, for a field of 1, 4 and 8 bytes, and for a reference.
+type Getters = [Operation; 4];
+
+const INLINE_GET: Getters = [InlineGetByte, InlineGetInt, InlineGetLong, InlineGetRef];
+const INLINE_VOLATILE_GET: Getters =
+    [InlineGetVolatileByte, InlineGetVolatileInt, InlineGetVolatileLong, InlineGetVolatileRef];
+const CACHED_GET: Getters = [CachedGetByte, CachedGetInt, CachedGetLong, CachedGetRef];
 
 /// One execution of a call that has come to the slow path, and why it has.
 #[derive(Clone, Copy)]
@@ -26,9 +38,9 @@ pub(super) fn link_and_call(site: Site, exit: Exit) -> Result<Start> {
     let (invocation, index) = match site.bytecode() {
         Bytecode::Invoke(invocation, index) => (invocation, index),
         Bytecode::InvokeDynamic(index) => {
-            let key = Key::Instruction(site.code.method, site.code.origins[site.index].bci);
+            let key = Key::Instruction(site.method(), site.code.origins[site.index].bci);
             let link = || thread.runtime().host().link_call_site(thread, class, index);
-            return call.linked(thread.linked_call(class, key, link)?, false);
+            return call.linked(linked_call(thread, class, key, link)?, false);
         }
         _ => unreachable!("only calls are linked"),
     };
@@ -49,20 +61,38 @@ impl Call<'_> {
         argument(self.site, 0).map(Class::of_handle)
     }
 
-    /// The best form for a call whose target is known.
-    fn direct(self, method: Method) -> Rewrite {
+    /// Resolves a call whose target is known to its best form.
+    fn direct(self, method: Method) -> Start {
         let (site, is_static) = (self.site, method.is_static());
-        let plain = site.rewrite_to(if is_static { CallStatic } else { CallSpecial }).xy(method.bits());
-        match Shortcut::of(site.thread, method) {
-            Shortcut::Leaf => site.rewrite_to(if is_static { CallLeaf } else { CallLeafSpecial }).xy(method.bits()),
-            Shortcut::SquareRoot => site.rewrite_to(InlineSquareRoot),
-            Shortcut::EmptyConstructor => site.rewrite_to(InlineConstructor).xy(method.bits()),
-            _ => self.getter(method, [InlineGetByte, InlineGetInt, InlineGetLong, InlineGetRef]).unwrap_or(plain),
+        let shortcut = match shortcut::of(site.thread, method) {
+            Shortcut::Leaf => {
+                Some(site.rewrite_to(if is_static { CallLeaf } else { CallLeafSpecial }).xy(method.bits()))
+            }
+            Shortcut::SquareRoot => Some(site.rewrite_to(InlineSquareRoot)),
+            Shortcut::EmptyConstructor => Some(site.rewrite_to(InlineConstructor).xy(method.bits())),
+            Shortcut::Getter { kind, offset, is_volatile } => {
+                self.getter(if is_volatile { INLINE_VOLATILE_GET } else { INLINE_GET }, kind, offset)
+            }
+            Shortcut::None | Shortcut::Substitute(_) => None,
+        };
+        match shortcut {
+            Some(rewrite) => site.resolved_assuming(Premise::Behaviour(method), rewrite),
+            None => site.resolved(site.rewrite_to(if is_static { CallStatic } else { CallSpecial }).xy(method.bits())),
         }
     }
 
-    fn getter(self, method: Method, [byte, int, long, reference]: [crate::code::Operation; 4]) -> Option<Rewrite> {
-        let Shortcut::Getter(kind, offset) = Shortcut::of(self.site.thread, method) else { return None };
+    /// Resolves a call to an inline cache.
+    fn cached(self, receiver: Class, selected: Method) -> Start {
+        let (site, guard) = (self.site, receiver.ty().bits());
+        if let Shortcut::Getter { kind, offset, is_volatile: false } = shortcut::of(site.thread, selected)
+            && let Some(getter) = self.getter(CACHED_GET, kind, offset)
+        {
+            return site.resolved_assuming(Premise::Behaviour(selected), getter.guard(guard));
+        }
+        site.resolved(site.rewrite_to(CallCached).xy(selected.bits()).guard(guard))
+    }
+
+    fn getter(self, [byte, int, long, reference]: Getters, kind: Kind, offset: u32) -> Option<Rewrite> {
         let operation = match kind {
             Kind::Boolean | Kind::Byte => byte,
             Kind::Int | Kind::Float => int,
@@ -70,14 +100,14 @@ impl Call<'_> {
             Kind::Reference => reference,
             _ => return None,
         };
-        Some(self.site.rewrite_to(operation).xy(offset.into()))
+        Some(self.site.rewrite_to(operation).x(offset))
     }
 
     fn of_static(self, method: Method) -> Result<Start> {
         let (site, class) = (self.site, method.class());
         site.thread.initialize(class, Trigger::InvokeStatic)?;
         if class.is_initialized() {
-            return Ok(site.resolved(self.direct(method)));
+            return Ok(self.direct(method));
         }
         Ok(site.resolved_for_initializer(class, site.rewrite_to(CallStatic).xy(method.bits())))
     }
@@ -85,7 +115,7 @@ impl Call<'_> {
     fn special(self, method: Method) -> Result<Start> {
         let (site, class) = (self.site, self.site.class());
         if !class.is_interface() || method.is_constructor() {
-            return Ok(site.resolved(self.direct(method)));
+            return Ok(self.direct(method));
         }
         let receiver = self.receiver()?;
         if !receiver.is_subtype_of(class) {
@@ -107,25 +137,26 @@ impl Call<'_> {
         // Selecting prepares the receiver's class, and only then is the kind of dispatch settled.
         let selected = minijvm_linker::select(thread, receiver, resolved)?;
         let (declaring, guard) = (resolved.class(), named.map_or(0, |interface| interface.ty().bits()));
+        // Where the table's own interface is not the one to check for, the call needs `x` too. So it gets no cache.
+        let needs_two_interfaces = declaring.is_interface() && named.is_some_and(|named| named != declaring);
         let general = match (resolved.dispatch(), named) {
-            (Dispatch::Direct, None) => return Ok(site.resolved(self.direct(resolved))),
+            (Dispatch::Direct, None) => return Ok(self.direct(resolved)),
             (Dispatch::Direct, Some(_)) => {
                 return Ok(site.resolved(site.rewrite_to(CallChecked).xy(resolved.bits()).guard(guard)));
             }
-            (Dispatch::Virtual(index), None) => site.rewrite_to(CallVirtual).c(index),
-            (Dispatch::Virtual(index), Some(_)) => site.rewrite_to(CallVirtualChecked).c(index),
+            (Dispatch::Virtual(index), None) => site.rewrite_to(CallVirtual).number(index),
+            (Dispatch::Virtual(index), Some(_)) => site.rewrite_to(CallVirtualChecked).number(index).guard(guard),
+            (Dispatch::Interface(index), _) if needs_two_interfaces => {
+                site.rewrite_to(CallInterfaceChecked).number(index).x(declaring.ty().bits()).guard(guard)
+            }
             (Dispatch::Interface(index), _) => {
-                let operation =
-                    if named.is_none_or(|named| named == declaring) { CallInterface } else { CallInterfaceChecked };
-                site.rewrite_to(operation).c(index).xy(declaring.ty().bits().into())
+                site.rewrite_to(CallInterface).number(index).guard(declaring.ty().bits())
             }
         };
-        if self.exit == Exit::Resolve && site.is_outlived_by(receiver) {
-            let getter = self.getter(selected, [CachedGetByte, CachedGetInt, CachedGetLong, CachedGetRef]);
-            let cache = getter.unwrap_or(site.rewrite_to(CallCached).xy(selected.bits()));
-            return Ok(site.resolved(cache.guard(receiver.ty().bits())));
+        if self.exit == Exit::Resolve && site.is_outlived_by(receiver) && !needs_two_interfaces {
+            return Ok(self.cached(receiver, selected));
         }
-        thread.runtime().patcher.revise(site.code, site.index, general.guard(guard));
+        site.revise(general);
         enter(site, selected)
     }
 
@@ -138,19 +169,19 @@ impl Call<'_> {
             "linkToVirtual" | "linkToInterface" => CallMemberVirtual,
             _ => {
                 let link = || host.link_polymorphic(thread, site.class(), index, declared);
-                return self.linked(thread.linked_call(site.class(), Key::Entry(index), link)?, !declared.is_static());
+                return self.linked(linked_call(thread, site.class(), Key::Entry(index), link)?, !declared.is_static());
             }
         };
         thread.runtime().member_offsets.set(host.member_layout());
-        Ok(site.resolved(site.rewrite_to(operation).c(site.arguments().count().saturating_sub(1) as u16)))
+        Ok(site.resolved(site.rewrite_to(operation).number(site.arguments().count().saturating_sub(1) as u16)))
     }
 
     fn linked(self, Target { method, appendix }: Target, has_receiver: bool) -> Result<Start> {
         let site = self.site;
         site.thread.initialize(method.class(), Trigger::Vm)?;
-        let is_leaf = matches!(Shortcut::of(site.thread, method), Shortcut::Leaf);
+        let is_leaf = matches!(shortcut::of(site.thread, method), Shortcut::Leaf);
         let operation = match (has_receiver, appendix.is_some(), is_leaf) {
-            (false, false, _) => return Ok(site.resolved(self.direct(method))),
+            (false, false, _) => return Ok(self.direct(method)),
             (false, true, _) => CallAppended,
             (true, false, false) => CallSpecial,
             (true, false, true) => CallLeafSpecial,
@@ -158,11 +189,12 @@ impl Call<'_> {
             (true, true, true) => CallLeafAppended,
         };
         let rewrite = site.rewrite_to(operation).xy(method.bits());
-        Ok(site.resolved(rewrite.c(site.arguments().count() as u16).guard(appendix.map_or(0, Root::bits))))
+        let rewrite = rewrite.number(site.arguments().count() as u16).guard(appendix.map_or(0, Root::bits));
+        Ok(if is_leaf { site.resolved_assuming(Premise::Behaviour(method), rewrite) } else { site.resolved(rewrite) })
     }
 }
 
-fn argument(site: Site, number: usize) -> Result<Handle> {
+fn argument(site: Site<'_>, number: usize) -> Result<Handle<'_>> {
     site.thread.non_null(site.value(Kind::Reference, site.arguments().nth(number).unwrap_or(0)).object())
 }
 
@@ -171,15 +203,16 @@ fn enter(site: Site, method: Method) -> Result<Start> {
     let callee = site.callee_frame()?;
     site.arguments().enumerate().for_each(|(slot, bits)| callee.set(slot, bits));
     callee.link(site.ip(), site.fp, Some(method));
-    site.thread.stack().set_position(state::entry(method), callee);
+    site.thread.stack().set_position(method_state::entry(method), callee);
     Ok(at_entry(site.thread))
 }
 
 /// `linkToVirtual` or `linkToInterface`, where the receiver's table had no entry.
 pub(super) fn call_member(site: Site) -> Result<Start> {
-    let member = argument(site, site.ip().operand(2).into())?;
+    let member = argument(site, site.ip().cell().number().into())?;
     // SAFETY: the handler found a method there, and the member keeps it alive.
-    let named = unsafe { Method::from_bits(member.get(site.thread.runtime().member_offsets.get().target)) };
+    let named =
+        unsafe { Method::from_bits(member.raw().load(site.thread.runtime().member_offsets.get().target, Acquire)) };
     let receiver = Class::of_handle(argument(site, 0)?);
     if !receiver.is_subtype_of(named.class()) {
         return Err(minijvm_linker::not_implemented(site.thread, receiver, named.class()));

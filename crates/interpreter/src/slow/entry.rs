@@ -1,14 +1,13 @@
 //! Entering a method that is new, native or intrinsic. Its frame exists, and holds only the arguments.
 
+use minijvm_classfile::descriptor;
 use minijvm_loader::{Method, errors};
 
-use super::{Shortcut, at_entry};
-use crate::code::{Instruction, Ip, Operation};
+use super::{at_entry, shortcut};
+use crate::code::{ENTER_HANDLE, ENTER_NATIVE, Ip};
 use crate::execute::Start;
-use crate::{Args, Result, Thread, Value, state, sync, translate};
-
-static ENTER_NATIVE: Instruction = Instruction::new(Operation::EnterNative);
-static ENTER_HANDLE: Instruction = Instruction::new(Operation::EnterHandle);
+use crate::method_state::Shortcut;
+use crate::{Args, Result, Thread, Value, method_state, sync, translate};
 
 fn go_on_at(thread: &Thread, ip: Ip) -> Start {
     thread.stack().set_position(ip, thread.stack().position().1);
@@ -17,37 +16,40 @@ fn go_on_at(thread: &Thread, ip: Ip) -> Start {
 
 /// Decides, on a method's first call, where its calls enter.
 pub(super) fn prepare(thread: &Thread, method: Method) -> Result<Start> {
-    let entry = if method.is_signature_polymorphic() {
+    let stub = if method.is_signature_polymorphic() {
         if method.name() != "invokeBasic" {
             let message = format!("cannot call {method} except by an invoke instruction");
             return Err(thread.throw("java/lang/UnsupportedOperationException", &message));
         }
         thread.runtime().member_offsets.set(thread.runtime().host().member_layout());
         Ip::of_stub(&ENTER_HANDLE)
-    } else if let Shortcut::Leaf = Shortcut::of(thread, method) {
-        state::entry(method)
-    } else if let Shortcut::Substitute(_) = Shortcut::of(thread, method) {
-        Ip::of_stub(&ENTER_NATIVE)
     } else {
-        body(thread, method)?
+        match shortcut::of(thread, method) {
+            Shortcut::Leaf => return Ok(go_on_at(thread, method_state::entry(method))),
+            Shortcut::Substitute(_) => Ip::of_stub(&ENTER_NATIVE),
+            _ if method.is_native() => Ip::of_stub(&ENTER_NATIVE),
+            _ => return prepare_body(thread, method),
+        }
     };
-    state::set_entry(method, entry);
-    Ok(go_on_at(thread, entry))
+    method_state::set_entry(method, stub);
+    Ok(go_on_at(thread, stub))
 }
 
-/// Readies the method itself, when its intrinsic first declines.
+/// Goes on in the method itself, and not in its intrinsic or substitute.
 pub(super) fn prepare_body(thread: &Thread, method: Method) -> Result<Start> {
-    let body = body(thread, method)?;
-    state::of_method(method).leaf.get().inspect(|leaf| leaf.set_body(body));
-    Ok(go_on_at(thread, body))
+    Ok(go_on_at(thread, body(thread, method)?))
 }
 
 fn body(thread: &Thread, method: Method) -> Result<Ip> {
+    let (runtime, state) = (thread.runtime(), method_state::of_method(&method));
     if method.is_native() {
+        if let Some(leaf) = state.leaf.get() {
+            leaf.set_body(Some(Ip::of_stub(&ENTER_NATIVE)));
+        }
         return Ok(Ip::of_stub(&ENTER_NATIVE));
     }
-    let (runtime, slot) = (thread.runtime(), &state::of_method(method).code);
-    if let Some(code) = slot.get() {
+    // SAFETY: the caller puts its frame there at once.
+    if let Some(code) = unsafe { state.versions.current() } {
         return Ok(code.at(0));
     }
     if method.is_abstract() {
@@ -55,34 +57,42 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
     }
     // Reflection, JNI and method handles could otherwise reach code that was never verified.
     minijvm_linker::link(thread, method.class())?;
-    let code = translate::translate(method, runtime.observer().watches_calls(method))
+    let code = translate::translate(thread.mutator(), method, runtime.observer().watches_calls(method))
         .map_err(|reason| thread.throw(errors::VERIFY, &format!("cannot run {method}: {reason}")))?;
     log::trace!("translated {method}");
     thread.mutator().charge(method.class().owner(), code.size());
-    runtime.patcher.prepare(&code);
-    Ok(slot.get_or_init(|| code).at(0))
+    runtime.patcher.prepare(code.text());
+    Ok(runtime.bodies.install(code))
 }
 
 /// Calls a native method or a substitute, and returns from its frame.
 pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
     let (host, arguments) = (thread.runtime().host(), Args::of(thread.stack().position().1));
     if !method.is_native()
-        && let Shortcut::Substitute(substitute) = Shortcut::of(thread, method)
+        && let Shortcut::Substitute(substitute) = shortcut::of(thread, method)
     {
-        let result = substitute(thread, arguments)?;
+        // SAFETY: it was found for this method.
+        let result = unsafe { substitute(thread, arguments) }?;
         return result.map_or_else(|| prepare_body(thread, method), |result| Ok(leave(thread, result)));
     }
-    let monitor = method.is_synchronized().then(|| match method.is_static() {
-        true => method.class().mirror(thread.mutator()),
-        false => arguments.this(),
-    });
-    monitor.inspect(|&monitor| sync::lock(thread, monitor));
-    let result = match state::of_method(method).native.get_or_init(|| host.bind_native(method)) {
-        Some(native) => native(thread, arguments),
+    let monitor = match (method.is_synchronized(), method.is_static()) {
+        (false, _) => None,
+        (true, true) => Some(method.class().mirror(thread.mutator())),
+        // SAFETY: it has a receiver.
+        (true, false) => unsafe { arguments.object(0) },
+    };
+    if let Some(monitor) = monitor {
+        sync::lock(thread, monitor);
+    }
+    let result = match method_state::of_method(&method).native.get_or_init(|| host.bind_native(method)) {
+        // SAFETY: it was bound to this method.
+        Some(native) => unsafe { native(thread, arguments) },
         None => host.call_jni(thread, method, arguments),
     };
     monitor.map_or(Ok(()), |monitor| sync::unlock(thread, monitor))?;
-    Ok(leave(thread, result?))
+    let result = result?;
+    debug_assert!(result.may_be(descriptor::return_type(method.descriptor())), "{method} gave {result:?}");
+    Ok(leave(thread, result))
 }
 
 fn leave(thread: &Thread, result: Value) -> Start {

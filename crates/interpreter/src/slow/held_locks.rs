@@ -32,7 +32,7 @@ pub(super) fn update(site: Site) -> Result<Start> {
         }
         Operation::UnlockListed => {
             let object = site.non_null(1)?;
-            let is_it = |(holder, held): &(Fp, Global)| *holder == fp && held.handle().same(object);
+            let is_it = |(holder, held): &(Fp, Global)| *holder == fp && held.handle(thread.mutator()).same(object);
             let position = thread.listed_locks.borrow().iter().rposition(is_it);
             match position {
                 Some(position) => drop(thread.listed_locks.borrow_mut().remove(position)),
@@ -51,7 +51,7 @@ pub(super) fn update(site: Site) -> Result<Start> {
 pub(super) fn release(site: Site) {
     while any(site.thread, site.fp) {
         let held = site.thread.listed_locks.borrow_mut().pop();
-        if held.is_some_and(|(_, object)| sync::unlock(site.thread, object.handle()).is_ok()) {
+        if held.is_some_and(|(_, object)| sync::unlock(site.thread, object.handle(site.thread.mutator())).is_ok()) {
             unbalanced(site.thread);
         }
     }

@@ -10,6 +10,7 @@ mod held_locks;
 mod objects;
 mod shortcut;
 mod site;
+mod stress;
 mod unwind;
 
 use minijvm_classfile::bytecode::Instruction as Bytecode;
@@ -17,8 +18,7 @@ use minijvm_loader::errors;
 
 use crate::code::Form;
 use crate::execute::{self, Exit, Start};
-use crate::{Args, Result, Thread, Thrown, state, sync};
-pub(crate) use shortcut::Shortcut;
+use crate::{Args, Result, Thread, Thrown, method_state, sync};
 use site::Site;
 
 /// Runs the frame that was just pushed until it returns to its boundary, or an exception reaches that.
@@ -29,7 +29,7 @@ pub(crate) fn run_to_boundary(thread: &Thread) -> Result<()> {
         if exit == Exit::Finish {
             return Ok(());
         }
-        let _scope = thread.mutator().scope();
+        let thread = &*thread.scope();
         start = match recover(thread, exit) {
             Ok(start) => start,
             Err(Thrown) => unwind::to_handler(thread)?,
@@ -46,9 +46,11 @@ fn recover(thread: &Thread, exit: Exit) -> Result<Start> {
     let (ip, fp) = thread.stack().position();
     let method = fp.method().expect("a boundary only finishes");
     if exit == Exit::Native {
+        stress::count_slow_path(thread);
         return entry::call_native(thread, method);
     }
-    match state::place(method, ip) {
+    // SAFETY: the frame stands there until the slow path is over.
+    match unsafe { method_state::place(method, ip) } {
         Some((code, index)) => recover_in_code(Site { thread, code, index, fp }, exit),
         None if exit == Exit::Prepare => entry::prepare(thread, method),
         None if exit == Exit::PrepareBody => entry::prepare_body(thread, method),
@@ -59,6 +61,7 @@ fn recover(thread: &Thread, exit: Exit) -> Result<Start> {
 fn recover_in_code(site: Site, exit: Exit) -> Result<Start> {
     let thread = site.thread;
     site.store_accumulators();
+    stress::count_slow_path(thread);
     match exit {
         Exit::Resolve => resolve(site),
         Exit::Select => calls::link_and_call(site, exit),
@@ -82,7 +85,7 @@ fn recover_in_code(site: Site, exit: Exit) -> Result<Start> {
             thread.runtime().host().register_finalizer(thread, site.non_null(1)?).map(|()| site.proceed())
         }
         Exit::Observe => {
-            thread.runtime().observer().entered(thread, site.code.method, Args::of(site.fp));
+            thread.runtime().observer().entered(thread, site.code.method(), Args::of(site.fp));
             Ok(site.proceed())
         }
         Exit::Throw => Err(thread.throw_made(site.non_null(1))),

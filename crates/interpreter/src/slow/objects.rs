@@ -29,12 +29,12 @@ pub(super) fn resolve_new(site: Site) -> Result<Start> {
         return Err(site.thread.throw(errors::ILLEGAL_ACCESS, &class.java_name()));
     }
     site.thread.initialize(class, Trigger::New)?;
-    let rewrite = Rewrite::to(site.opcode()).x_and_y(class.ty().bits(), class.shape().size() as u32);
+    let rewrite = Rewrite::to(site.opcode()).x(class.ty().bits()).y(class.shape().size() as u32);
     Ok(if class.is_initialized() { site.resolved(rewrite) } else { site.resolved_for_initializer(class, rewrite) })
 }
 
 pub(super) fn resolve_type(site: Site) -> Result<Start> {
-    Ok(site.resolved(Rewrite::to(site.opcode()).x_and_y(operand_class(site)?.ty().bits(), 0)))
+    Ok(site.resolved(Rewrite::to(site.opcode()).x(operand_class(site)?.ty().bits())))
 }
 
 /// Testing null resolves nothing, so the class need not even exist.
@@ -47,7 +47,7 @@ pub(super) fn resolve_type_test(site: Site, index: u16) -> Result<Start> {
     }
     // Only null passes a cast to `void`. The first object will come to `check_type`.
     let void = site.thread.registry().primitive(Kind::Void);
-    Ok(site.resolved(Rewrite::to(site.opcode()).x_and_y(void.ty().bits(), 0)))
+    Ok(site.resolved(Rewrite::to(site.opcode()).x(void.ty().bits())))
 }
 
 pub(super) fn allocate(site: Site) -> Result<Start> {
@@ -68,17 +68,17 @@ pub(super) fn allocate_nested(site: Site) -> Result<Start> {
 /// A `checkcast` or `instanceof` that the quick test could not pass.
 pub(super) fn check_type(site: Site) -> Result<Start> {
     // SAFETY: the instruction is resolved, so `x` is a type that lives as long as the code.
-    let (thread, wanted) = (site.thread, unsafe { Type::from_bits(site.ip().x()) }.class());
+    let (thread, wanted) = (site.thread, unsafe { Type::from_bits(site.ip().cell().revised_x()) }.class());
     if wanted.is_primitive() {
-        let resolved = Rewrite::to(site.opcode()).x_and_y(operand_class(site)?.ty().bits(), 0);
-        thread.runtime().patcher.revise(site.code, site.index, resolved);
+        let resolved = Rewrite::to(site.opcode()).x(operand_class(site)?.ty().bits());
+        site.revise(resolved);
         return Ok(site.retry());
     }
     let actual = Class::of_handle(site.non_null(1)?);
     let passes = actual.is_subtype_of(wanted);
     if passes && site.ip().y() == 0 && site.is_outlived_by(actual) {
-        let learnt = Rewrite::to(site.opcode()).x_and_y(wanted.ty().bits(), actual.ty().bits());
-        thread.runtime().patcher.revise(site.code, site.index, learnt);
+        let learnt = Rewrite::to(site.opcode()).y(actual.ty().bits());
+        site.revise(learnt);
     }
     match site.opcode().operation() {
         Operation::InstanceOf => Ok(site.complete(passes)),
@@ -94,7 +94,7 @@ pub(super) fn store_element(site: Site) -> Result<Start> {
     if !Class::of_handle(array).component().is_some_and(|component| class.is_subtype_of(component)) {
         return Err(site.thread.throw("java/lang/ArrayStoreException", &class.java_name()));
     }
-    array.set_element(site.input(0) as u32 as usize, Some(value));
+    site.thread.set_element(array, site.input(0) as u32 as usize, Some(value));
     Ok(site.proceed())
 }
 

@@ -5,51 +5,36 @@ use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::{self, Instruction as Bytecode, Invocation};
 use minijvm_loader::Method;
 
-use crate::state::LeafEntry;
-use crate::{Intrinsic, SubstituteFn, Thread, signature, state};
+use crate::code::LeafEntry;
+use crate::method_state::Shortcut;
+use crate::{Intrinsic, Thread, method_state, signature};
 
-#[derive(Clone, Copy)]
-pub(crate) enum Shortcut {
-    None,
-    /// The method is entered through its intrinsic.
-    Leaf,
-    /// This one does get a frame, but not its bytecode.
-    Substitute(SubstituteFn),
-    SquareRoot,
-    /// Only returns a field of the receiver, of this kind and at this offset.
-    Getter(Kind, u32),
-    /// `Object`'s constructor, or one that only calls another such.
-    EmptyConstructor,
+pub(super) fn of(thread: &Thread, method: Method) -> Shortcut {
+    let known = &method_state::of_method(&method).shortcut;
+    known.get().copied().unwrap_or_else(|| {
+        let found = find(thread, method);
+        *known.get_or_init(|| found)
+    })
 }
 
-impl Shortcut {
-    pub(super) fn of(thread: &Thread, method: Method) -> Shortcut {
-        let known = &state::of_method(method).shortcut;
-        known.get().copied().unwrap_or_else(|| {
-            let found = Self::find(thread, method);
-            *known.get_or_init(|| found)
-        })
-    }
-
-    fn find(thread: &Thread, method: Method) -> Shortcut {
-        match thread.runtime().host().intrinsic(method) {
-            Some(Intrinsic::Leaf(leaf)) => {
-                let entry = state::of_method(method).leaf.get_or_init(|| Box::new(LeafEntry::new(leaf)));
-                state::set_entry(method, entry.ip());
-                Shortcut::Leaf
-            }
-            Some(Intrinsic::Substitute(substitute)) => Shortcut::Substitute(substitute),
-            Some(Intrinsic::SquareRoot) => Shortcut::SquareRoot,
-            None if method.is_static() || method.is_synchronized() => Shortcut::None,
-            None if thread.runtime().observer().watches_calls(method) => Shortcut::None,
-            None if is_empty_constructor(method) => Shortcut::EmptyConstructor,
-            None => getter(method).unwrap_or(Shortcut::None),
+fn find(thread: &Thread, method: Method) -> Shortcut {
+    match thread.runtime().host().intrinsic(method) {
+        Some(Intrinsic::Leaf(leaf)) => {
+            let entry = method_state::of_method(&method).leaf.get_or_init(|| Box::new(LeafEntry::new(leaf as usize)));
+            method_state::set_entry(method, entry.ip());
+            Shortcut::Leaf
         }
+        Some(Intrinsic::Substitute(substitute)) => Shortcut::Substitute(substitute),
+        Some(Intrinsic::SquareRoot) => Shortcut::SquareRoot,
+        None if method.is_static() || method.is_synchronized() => Shortcut::None,
+        None if thread.runtime().observer().watches_calls(method) => Shortcut::None,
+        None if is_empty_constructor(method) => Shortcut::EmptyConstructor,
+        None => getter(method).unwrap_or(Shortcut::None),
     }
 }
 
 /// The middle one, if the method's code is `aload_0`, one instruction, and a return.
-fn only_use_of_this(method: Method) -> Option<Bytecode<'static>> {
+fn only_use_of_this(method: &Method) -> Option<Bytecode<'_>> {
     let code = method.code()?.bytecode;
     let at = |bci| bytecode::decode(code, bci).ok().map(|(instruction, _)| instruction);
     let fits = code.len() == 5 && at(0)? == Bytecode::Load(Kind::Reference, 0) && matches!(at(4)?, Bytecode::Return(_));
@@ -58,12 +43,16 @@ fn only_use_of_this(method: Method) -> Option<Bytecode<'static>> {
 
 /// The field must be the class's own, so that resolving it could neither fail nor load anything.
 fn getter(method: Method) -> Option<Shortcut> {
-    let Bytecode::GetField(index) = only_use_of_this(method)? else { return None };
+    let Bytecode::GetField(index) = only_use_of_this(&method)? else { return None };
     let (class, reference) = (method.class(), method.file().pool().member(index)?);
     let field = class.find_typed_field(reference.name, reference.descriptor)?;
     let is_own = reference.class_index == method.file().this_index() && field.class() == class && !field.is_static();
     let needs_no_narrowing = field.kind() == signature::result_kind(method.descriptor());
-    (is_own && needs_no_narrowing).then(|| Shortcut::Getter(field.kind(), field.offset() as u32))
+    (is_own && needs_no_narrowing).then(|| Shortcut::Getter {
+        kind: field.kind(),
+        offset: field.offset() as u32,
+        is_volatile: field.is_volatile(),
+    })
 }
 
 fn is_empty_constructor(mut method: Method) -> bool {
@@ -76,7 +65,7 @@ fn is_empty_constructor(mut method: Method) -> bool {
 
 /// The superclass's constructor, if calling that is all that `constructor` does, and is sure to be allowed.
 fn called_super_constructor(constructor: Method) -> Option<Method> {
-    let Bytecode::Invoke(Invocation::Special, index) = only_use_of_this(constructor)? else { return None };
+    let Bytecode::Invoke(Invocation::Special, index) = only_use_of_this(&constructor)? else { return None };
     let (class, reference) = (constructor.class(), constructor.file().pool().member(index)?);
     let superclass = class.superclass().filter(|superclass| superclass.name() == reference.class)?;
     let called =

@@ -3,9 +3,9 @@
 use minijvm_classfile::bytecode::Instruction as Bytecode;
 use minijvm_classfile::{Constant, Kind};
 use minijvm_heap::Handle;
-use minijvm_loader::Class;
+use minijvm_loader::{Class, Method};
 
-use crate::code::{Code, Ip, Opcode, Operation, Rewrite};
+use crate::code::{Code, Ip, Opcode, Operation, Premise, Rewrite};
 use crate::execute::Start;
 use crate::stack::{Fp, HEADER_SLOTS};
 use crate::{Result, Thread, Value};
@@ -13,12 +13,12 @@ use crate::{Result, Thread, Value};
 #[derive(Clone, Copy)]
 pub(super) struct Site<'thread> {
     pub thread: &'thread Thread,
-    pub code: &'static Code,
+    pub code: &'thread Code,
     pub index: usize,
     pub fp: Fp,
 }
 
-impl Site<'_> {
+impl<'t> Site<'t> {
     pub(super) fn ip(self) -> Ip {
         self.code.at(self.index)
     }
@@ -28,23 +28,27 @@ impl Site<'_> {
         self.code.origins[self.index].opcode
     }
 
-    pub(super) fn bytecode(self) -> Bytecode<'static> {
+    pub(super) fn bytecode(self) -> Bytecode<'t> {
         self.code.bytecode(self.index)
     }
 
-    /// The class whose code this is.
+    /// The method whose bytecode the instruction is.
+    pub(super) fn method(self) -> Method {
+        self.code.position(self.index).0.method
+    }
+
     pub(super) fn class(self) -> Class {
-        self.code.method.class()
+        self.method().class()
     }
 
     /// If so, the observer has heard of the use of `class` that started this method, and another is no news.
     pub(super) fn is_in_static_method_of(self, class: Class) -> bool {
-        self.class() == class && self.code.method.is_static()
+        self.class() == class && self.method().is_static()
     }
 
     /// The class that the field or method reference at `index` names.
     pub(super) fn named_class(self, index: u16) -> Result<Class> {
-        let class = match self.code.method.file().pool().get(index) {
+        let class = match self.code.position(self.index).0.pool().get(index) {
             Some(
                 Constant::Field { class, .. }
                 | Constant::Method { class, .. }
@@ -57,7 +61,7 @@ impl Site<'_> {
 
     /// Whether this code may name `other` with nothing else to keep it loaded.
     pub(super) fn is_outlived_by(self, other: Class) -> bool {
-        other.owner().is_permanent() || other.owner() == self.class().owner()
+        other.owner().is_permanent() || other.owner() == self.code.method().class().owner()
     }
 
     /// Writes to their slots the results that are only in accumulators, so that all else can work with slots.
@@ -71,30 +75,33 @@ impl Site<'_> {
     /// The bits of input `a`, `b` or `c`, by number.
     pub(super) fn input(self, operand: usize) -> u64 {
         let is_constant = operand == 2 && self.opcode().mode().has_constant();
-        if is_constant { self.ip().xy() } else { self.fp.get(self.ip().operand(operand).into()) }
+        if is_constant { self.ip().fixed_xy() } else { self.fp.get(self.ip().operand(operand).into()) }
     }
 
-    pub(super) fn value(self, kind: Kind, bits: u64) -> Value {
-        Value::from_bits(self.thread.mutator(), kind, bits)
+    /// What an operand that was just read holds, given the kind that the instruction takes there.
+    pub(super) fn value(self, kind: Kind, bits: u64) -> Value<'t> {
+        // SAFETY: verification proved that kind.
+        unsafe { Value::from_bits(self.thread.mutator(), kind, bits) }
     }
 
-    pub(super) fn object(self, operand: usize) -> Option<Handle> {
+    pub(super) fn object(self, operand: usize) -> Option<Handle<'t>> {
         self.value(Kind::Reference, self.input(operand)).object()
     }
 
-    pub(super) fn non_null(self, operand: usize) -> Result<Handle> {
+    pub(super) fn non_null(self, operand: usize) -> Result<Handle<'t>> {
         self.thread.non_null(self.object(operand))
     }
 
     /// What a synchronized method has locked.
-    pub(super) fn monitor(self) -> Option<Handle> {
-        let bits = self.code.method.is_synchronized().then(|| self.fp.get(usize::from(self.code.frame.locals) - 1))?;
+    pub(super) fn monitor(self) -> Option<Handle<'t>> {
+        let bits =
+            self.code.method().is_synchronized().then(|| self.fp.get(usize::from(self.code.frame.locals) - 1))?;
         self.value(Kind::Reference, bits).object()
     }
 
     /// The bits of a call's arguments.
     pub(super) fn arguments(self) -> impl Iterator<Item = u64> {
-        self.ip().call_cell().slots(self.opcode().mode()).map(move |slot| self.fp.get(slot.into()))
+        self.ip().argument_slots(self.opcode().mode()).map(move |slot| self.fp.get(slot.into()))
     }
 
     /// Where a callee's frame would start, if the stack has room.
@@ -120,7 +127,7 @@ impl Site<'_> {
     }
 
     /// Writes the instruction's result, and goes on.
-    pub(super) fn complete(self, result: impl Into<Value>) -> Start {
+    pub(super) fn complete(self, result: impl Into<Value<'t>>) -> Start {
         self.fp.set(self.ip().operand(0).into(), result.into().bits());
         self.proceed()
     }
@@ -132,15 +139,33 @@ impl Site<'_> {
 
     /// Gives the instruction its resolved form, and runs that.
     pub(super) fn resolved(self, rewrite: Rewrite) -> Start {
-        self.thread.runtime().patcher.resolve(self.code, self.index, rewrite);
+        self.thread.runtime().patcher.resolve(self.code.text(), self.index, rewrite);
         self.retry()
+    }
+
+    /// The same, for a form that is right only while `premise` holds.
+    pub(super) fn resolved_assuming(self, premise: Premise, rewrite: Rewrite) -> Start {
+        if self.thread.runtime().patcher.resolve(self.code.text(), self.index, rewrite) {
+            let is_call = matches!(premise, Premise::Behaviour(_));
+            self.code.assume(premise, is_call.then_some(self.index));
+        }
+        self.retry()
+    }
+
+    pub(super) fn revise(self, rewrite: Rewrite) {
+        self.thread.runtime().patcher.revise(self.code.text(), self.index, rewrite);
+    }
+
+    /// Whether an access to a static was given its operands while its class was being initialized.
+    pub(super) fn was_resolved_for_initializer(self) -> bool {
+        self.ip().cell().number() != 0
     }
 
     /// Runs `rewrite` while this thread is initializing `class`. Other threads must still come here, and wait.
     pub(super) fn resolved_for_initializer(self, class: Class, rewrite: Rewrite) -> Start {
         let is_told = self.thread.is_watching(class) && !self.is_in_static_method_of(class);
         let stand_in = if is_told { Operation::Unresolved } else { Operation::Guarded };
-        self.thread.runtime().patcher.resolve_behind(stand_in, self.code, self.index, rewrite);
+        self.thread.runtime().patcher.resolve_behind(stand_in, self.code.text(), self.index, rewrite);
         Start { opcode: Some(rewrite.opcode), ..self.retry() }
     }
 }

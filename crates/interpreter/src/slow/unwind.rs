@@ -6,13 +6,14 @@ use minijvm_loader::Class;
 use super::{Site, held_locks};
 use crate::code::{Catcher, Origin};
 use crate::execute::Start;
-use crate::{Result, Thread, Thrown, Value, state, sync};
+use crate::{Result, Thread, Thrown, Value, method_state, sync};
 
 /// Pops frames until one catches the exception, or a boundary is reached and it stays pending.
 pub(super) fn to_handler(thread: &Thread) -> Result<Start> {
     let (mut ip, mut fp) = thread.stack().position();
     while let Some(method) = fp.method() {
-        if let Some((code, index)) = state::place(method, ip)
+        // SAFETY: the frame stands there, and is on the stack until the next turn.
+        if let Some((code, index)) = unsafe { method_state::place(method, ip) }
             && (!code.catchers.is_empty() || method.is_synchronized() || held_locks::any(thread, fp))
             && code.origins[index].context != Origin::OUTSIDE
             && let Some(start) = catch_or_leave(Site { thread, code, index, fp })

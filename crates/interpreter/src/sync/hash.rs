@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
-use minijvm_heap::Ref;
+use minijvm_heap::{Handle, Ref};
 
-use super::lock_word::{self, LockWord, NEUTRAL};
-use crate::Thread;
+use crate::monitor_table::MonitorTable;
+use crate::thread::Thread;
 
 /// A thread's own xorshift generator, so that threads share nothing and a run can be repeated.
 pub(super) struct HashSource(Cell<u32>);
@@ -33,26 +33,12 @@ impl HashSource {
 
 /// `System.identityHashCode`. Never a safepoint.
 #[inline]
-pub fn identity_hash(thread: &Thread, object: Ref) -> i32 {
-    match lock_word::decode(object.lock_word().load(Acquire)) {
-        LockWord::Hashed(hash) => hash as i32,
-        _ => find_or_assign(thread, object) as i32,
-    }
+pub fn identity_hash(thread: &Thread, object: Handle) -> i32 {
+    // SAFETY: hashing is no safepoint.
+    hash_of(thread, unsafe { object.raw() })
 }
 
-fn find_or_assign(thread: &Thread, object: Ref) -> u32 {
-    let fresh = || thread.sync.hashes.next();
-    loop {
-        match lock_word::decode(object.lock_word().load(Acquire)) {
-            LockWord::Hashed(hash) => return hash,
-            LockWord::Neutral => {
-                _ = object.lock_word().compare_exchange(NEUTRAL, lock_word::hashed(fresh()), Relaxed, Relaxed);
-            }
-            LockWord::Thin(_) => _ = thread.runtime().monitors.inflate(object),
-            LockWord::Inflated(monitor) => match monitor.hash.load(Relaxed) {
-                0 => _ = monitor.hash.compare_exchange(0, fresh(), Relaxed, Relaxed),
-                hash => return hash,
-            },
-        }
-    }
+#[inline]
+pub(crate) fn hash_of(thread: &Thread, object: Ref) -> i32 {
+    MonitorTable::lock_of(object).hash(|| thread.sync.hashes.next()) as i32
 }

@@ -6,20 +6,20 @@ use minijvm_heap::Handle;
 use minijvm_loader::Class;
 
 use super::hash::HashSource;
-use super::parker::Parker;
-use crate::Thread;
+use crate::locks::NOTIFIED;
+use crate::peer::Peer;
+use crate::thread::Thread;
 
-/// The handles belong to the waiting thread, and are good while it is stopped.
 #[derive(Clone, Copy, Default)]
-pub enum Wait {
+pub enum Wait<'a> {
     #[default]
     None,
     /// For another thread to finish initializing the class.
     Initialization(Class),
     /// To lock the object.
-    Monitor(Handle),
+    Monitor(Handle<'a>),
     Notification {
-        object: Handle,
+        object: Handle<'a>,
         timed: bool,
     },
     Park {
@@ -42,7 +42,7 @@ pub enum Status {
     Terminated = 0x002,
 }
 
-impl Wait {
+impl Wait<'_> {
     pub fn status(self) -> Status {
         match self {
             // HotSpot, too, calls a thread that waits for an initializer runnable.
@@ -57,47 +57,57 @@ impl Wait {
     }
 }
 
-/// A thread's part in synchronization. Other threads may read it only while the world is stopped.
+/// A thread's part in synchronization.
 #[derive(Default)]
-pub struct ThreadSync {
-    pub(super) parker: Parker,
+pub(crate) struct ThreadSync {
     pub(super) hashes: HashSource,
-    waiting: Cell<Wait>,
-    waits: Cell<u64>,
-    monitor_waits: Cell<u64>,
+    /// How often it has entered a lock that it has yet to exit.
+    entries: Cell<isize>,
+    waiting: Cell<Wait<'static>>,
+    pub(crate) waits: Cell<u64>,
+    pub(crate) monitor_waits: Cell<u64>,
 }
 
 impl ThreadSync {
-    pub fn waiting(&self) -> Wait {
-        self.waiting.get()
+    #[inline(always)]
+    pub(super) fn count_entries(&self, change: isize) {
+        self.entries.set(self.entries.get().wrapping_add(change));
     }
 
-    /// Call it while running, before blocking and again afterwards.
-    pub(crate) fn set_waiting(&self, wait: Wait) {
-        self.waiting.set(wait);
-        self.waits.set(self.waits.get() + u64::from(!matches!(wait, Wait::None)));
-        self.monitor_waits.set(self.monitor_waits.get() + u64::from(matches!(wait, Wait::Monitor(_))));
+    pub(super) fn holds_any_lock(&self) -> bool {
+        self.entries.get() != 0
     }
 
-    /// How many waits the thread has begun. It tells one long wait from several alike.
-    pub fn waits(&self) -> u64 {
-        self.waits.get()
+    pub(crate) fn waiting(&self, own: &Peer) -> Wait<'_> {
+        match self.waiting.get() {
+            // From its notification on, a thread only wants the lock back (JLS 17.2.2), even before it has woken.
+            Wait::Notification { object, .. } if own.parker.has(NOTIFIED) => Wait::Monitor(object),
+            wait => wait,
+        }
     }
+}
 
-    /// How many of [`waits`](ThreadSync::waits) were to lock an object.
-    pub fn monitor_waits(&self) -> u64 {
-        self.monitor_waits.get()
+/// Shows `thread` as in `wait` until this is called again, which must be before the wait's handle ends.
+pub(super) fn show(thread: &Thread, wait: Wait) {
+    let sync = &thread.sync;
+    // SAFETY: only the lifetime changes.
+    sync.waiting.set(unsafe { std::mem::transmute::<Wait, Wait<'static>>(wait) });
+    sync.waits.set(sync.waits.get() + u64::from(!matches!(wait, Wait::None)));
+    sync.monitor_waits.set(sync.monitor_waits.get() + u64::from(matches!(wait, Wait::Monitor(_))));
+    set_status(thread, thread.peer(), wait.status());
+}
+
+/// Sets what `Thread.getState` says of `subject`.
+pub(super) fn set_status(thread: &Thread, subject: &Peer, status: Status) {
+    if let Some(object) = subject.object(thread.mutator()) {
+        thread.runtime().host().set_thread_status(thread, object, status);
     }
 }
 
 /// Shows `thread` as in `wait` for the length of `block`.
-pub(super) fn waiting<T>(thread: &Thread, wait: Wait, block: impl FnOnce() -> T) -> T {
-    let show = |wait: Wait| {
-        thread.sync.set_waiting(wait);
-        thread.runtime().host().set_thread_status(thread, wait.status());
-    };
-    show(wait);
+pub(crate) fn waiting<T>(thread: &Thread, wait: Wait, block: impl FnOnce() -> T) -> T {
+    show(thread, wait);
     let result = block();
-    show(Wait::None);
+    show(thread, Wait::None);
     result
 }

@@ -1,16 +1,16 @@
 //! `Object.wait` and `notify`, `Thread.sleep`, parking, and the interruption of all three (JLS 17.2, 17.3).
 
-use std::ptr;
-use std::sync::atomic::Ordering::Acquire;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use minijvm_heap::Handle;
+use minijvm_loader::Result;
 
-use super::lock_word::{self, LockWord};
-use super::locking::{enter, require_owner};
-use super::parker::{INTERRUPTED, NOTIFIED, PERMIT};
-use super::state::{Wait, waiting};
-use crate::{Result, Thread};
+use super::locking::{enter, require_owner, with_lock};
+use super::state::{Status, Wait, set_status, show, waiting};
+use crate::locks::{INTERRUPTED, NOTIFIED, PERMIT};
+use crate::monitor_table::MonitorTable;
+use crate::thread::Thread;
 
 /// `None` is never, and so is a time too far off to represent.
 fn deadline(timeout: Option<Duration>) -> Option<Instant> {
@@ -29,38 +29,39 @@ fn throw_if_interrupted(thread: &Thread, message: &str) -> Result<()> {
 }
 
 /// Blocks until `signal` is taken, the thread is interrupted, or the time is up. Tells whether it was the signal.
-fn block(thread: &Thread, wait: Wait, signal: u32, timeout: Option<Duration>) -> bool {
-    let (parker, deadline) = (&thread.sync.parker, deadline(timeout));
-    waiting(thread, wait, || {
-        loop {
-            // An interrupter sets the flag and then the prompt, so in this order neither is missed.
-            parker.take(INTERRUPTED);
-            if parker.take(signal) {
-                return true;
-            }
-            if is_interrupted(thread) || !thread.mutator().blocked(|| parker.wait_for(signal | INTERRUPTED, deadline)) {
-                return false;
-            }
+fn block(thread: &Thread, signal: u32, timeout: Option<Duration>) -> bool {
+    let (parker, deadline) = (&thread.peer().parker, deadline(timeout));
+    loop {
+        // An interrupter sets the flag and then the prompt, so in this order neither is missed.
+        parker.take(INTERRUPTED);
+        if parker.take(signal) {
+            return true;
         }
-    })
+        if is_interrupted(thread) || !thread.mutator().blocked(|| parker.wait_for(signal | INTERRUPTED, deadline)) {
+            return false;
+        }
+    }
 }
 
 /// `Object.wait`, with no time limit if `timeout` is `None`.
 pub fn wait(thread: &Thread, object: Handle, timeout: Option<Duration>) -> Result<()> {
     require_owner(thread, object)?;
     throw_if_interrupted(thread, "")?;
-    let monitor = thread.runtime().monitors.inflate(object.raw());
-    let parker = &thread.sync.parker;
+    let index = with_lock(object, |lock| lock.inflate());
+    let (monitor, own) = (MonitorTable::monitor(index), thread.peer());
     let notified = monitor.pinned(|| {
-        monitor.with_wait_set(|waiters| waiters.push_back(parker));
+        MonitorTable::with_wait_set(index, |waiters| waiters.push_back(own.clone()));
+        // A notifier sets the status too. Each does so while it holds the monitor, so neither undoes the other's.
+        show(thread, Wait::Notification { object, timed: timeout.is_some() });
         let reentries = monitor.release();
-        let woken = block(thread, Wait::Notification { object, timed: timeout.is_some() }, NOTIFIED, timeout);
+        let woken = block(thread, NOTIFIED, timeout);
         enter(thread, object, monitor);
         monitor.restore(reentries);
+        show(thread, Wait::None);
         // A notification may have come since; it must not be lost to an interrupt (JLS 17.2.4).
-        let notified = woken || parker.take(NOTIFIED);
+        let notified = woken || own.parker.take(NOTIFIED);
         if !notified {
-            monitor.with_wait_set(|waiters| waiters.retain(|&waiter| !ptr::eq(waiter, parker)));
+            MonitorTable::with_wait_set(index, |waiters| waiters.retain(|waiter| !Arc::ptr_eq(waiter, own)));
         }
         notified
     });
@@ -71,12 +72,13 @@ pub fn wait(thread: &Thread, object: Handle, timeout: Option<Duration>) -> Resul
 pub fn notify(thread: &Thread, object: Handle, all: bool) -> Result<()> {
     require_owner(thread, object)?;
     // Waiting inflates, so nobody waits on a thin lock.
-    if let LockWord::Inflated(monitor) = lock_word::decode(object.raw().lock_word().load(Acquire)) {
-        monitor.with_wait_set(|waiters| {
-            let count = if all { waiters.len() } else { waiters.len().min(1) };
-            // SAFETY: a waiter cannot leave `wait` while we own the monitor.
-            waiters.drain(..count).for_each(|waiter| unsafe { &*waiter }.signal(NOTIFIED));
-        });
+    let Some(index) = with_lock(object, |lock| lock.inflated()) else { return Ok(()) };
+    while let Some(waiter) = MonitorTable::with_wait_set(index, |waiters| waiters.pop_front()) {
+        set_status(thread, &waiter, Status::Blocked);
+        waiter.parker.signal(NOTIFIED);
+        if !all {
+            break;
+        }
     }
     Ok(())
 }
@@ -86,23 +88,14 @@ pub fn sleep(thread: &Thread, time: Duration) -> Result<()> {
     if time.is_zero() {
         thread.mutator().blocked(std::thread::yield_now);
     } else {
-        block(thread, Wait::Sleep, 0, Some(time));
+        waiting(thread, Wait::Sleep, || block(thread, 0, Some(time)));
     }
     throw_if_interrupted(thread, "sleep interrupted")
 }
 
 /// `LockSupport.park`, with no time limit if `timeout` is `None`.
 pub fn park(thread: &Thread, timeout: Option<Duration>) {
-    if !thread.sync.parker.take(PERMIT) && timeout != Some(Duration::ZERO) {
-        block(thread, Wait::Park { timed: timeout.is_some() }, PERMIT, timeout);
+    if !thread.peer().parker.take(PERMIT) && timeout != Some(Duration::ZERO) {
+        waiting(thread, Wait::Park { timed: timeout.is_some() }, || block(thread, PERMIT, timeout));
     }
-}
-
-pub fn unpark(target: &Thread) {
-    target.sync.parker.signal(PERMIT);
-}
-
-/// Wakes `target`, whose interrupt flag the caller has set. As in HotSpot, it also gets the permit.
-pub fn interrupt(target: &Thread) {
-    target.sync.parker.signal(INTERRUPTED | PERMIT);
 }

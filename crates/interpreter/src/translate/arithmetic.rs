@@ -7,7 +7,7 @@ use super::operands::{Place, emit_move};
 use super::{MALFORMED, Then, Translated, Translator};
 use crate::code::{Instruction, Mode, Operation, Operation::*};
 
-impl Translator {
+impl Translator<'_> {
     /// Pops the inputs of `operation` into an instruction: `b`, then `a`, then `c`, deepest first.
     #[inline(always)]
     pub(super) fn take_inputs(&mut self, operation: Operation) -> Translated<Instruction> {

@@ -104,7 +104,7 @@ impl Blocks {
     }
 }
 
-impl Translator {
+impl Translator<'_> {
     /// The block that a jump to `bci` reaches with the present stack, which must be at home.
     pub(super) fn block_at(&mut self, bci: usize) -> Translated<BlockId> {
         let mut context = self.out.context;

@@ -9,7 +9,7 @@ use super::{MALFORMED, Then, Translated, Translator};
 use crate::code::{Instruction, Operation, Operation::*};
 use crate::signature;
 
-impl Translator {
+impl Translator<'_> {
     /// Sends home all but the top `kept` entries of the stack.
     fn settle(&mut self, kept: usize) -> Translated {
         let settled = self.stack.below(kept)?;

@@ -106,6 +106,7 @@ impl Emitter {
     fn push(&mut self, cell: Instruction, context: u16) {
         self.origins.push(Origin {
             opcode: cell.opcode,
+            source: 0,
             bci: self.bci,
             context,
             accumulated: self.accumulated,
@@ -126,7 +127,9 @@ impl Emitter {
 
     /// Makes the last instruction resolve itself when it first runs.
     pub(super) fn defer(&mut self) {
-        self.last.inspect(|&last| self.cells[last].opcode = Operation::Unresolved.opcode());
+        if let Some(last) = self.last {
+            self.cells[last].opcode = Operation::Unresolved.opcode();
+        }
     }
 
     /// If the last instruction wrote slot `from`, makes it write `to` instead.
@@ -178,7 +181,7 @@ impl Emitter {
         }
         let is_call = |opcode: Opcode| opcode.operation().form() == Form::Call;
         for (cell, origin) in self.cells.iter_mut().zip(&self.origins) {
-            if origin.context != Origin::CONTINUATION && is_call(origin.opcode) {
+            if origin.starts_instruction() && is_call(origin.opcode) {
                 cell.a = cell.a.min(frame.size - 1);
                 cell.b = frame.size + HEADER_SLOTS as u16;
             }

@@ -1,13 +1,13 @@
 //! Translates array accesses, and the instructions that name something in the constant pool.
 
 use minijvm_classfile::{Constant, Kind};
+use minijvm_loader::Field;
 
 use super::emitter::NO_SLOT;
 use super::operands::Place;
 use super::{MALFORMED, Translated, Translator};
-use crate::Value;
-use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*};
-use crate::constants::is_constant;
+use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*, Premise};
+use crate::value::Value;
 
 /// An operation for each of boolean, byte, char, short, int, long, float, double and reference.
 type ByKind = [Operation; 9];
@@ -31,10 +31,10 @@ pub(super) const GET_STATIC: &ByKind = &[
     GetStaticRef,
 ];
 pub(super) const PUT_STATIC: &ByKind = &[
-    PutStaticFenced,
-    PutStaticFenced,
-    PutStaticFenced,
-    PutStaticFenced,
+    PutStaticBoolean,
+    PutStaticByte,
+    PutStaticShort,
+    PutStaticShort,
     PutStaticInt,
     PutStaticLong,
     PutStaticInt,
@@ -46,7 +46,7 @@ fn pick(operations: &ByKind, kind: Kind) -> Translated<Operation> {
     operations.get(kind as usize).copied().ok_or(MALFORMED)
 }
 
-impl Translator {
+impl Translator<'_> {
     pub(super) fn apply_unresolved(&mut self, operation: Operation, result: Kind) -> Translated {
         self.apply(operation, result).map(|()| self.out.defer())
     }
@@ -71,23 +71,22 @@ impl Translator {
     }
 
     /// The value of a primitive static that can't change, if resolving it could have no effect and can't fail.
-    pub(super) fn known_static(&self, index: u16) -> Option<Value> {
-        let (class, kind) = (self.method.class(), self.field_kind(index).ok().filter(|&kind| kind != Kind::Reference)?);
+    pub(super) fn known_static(&mut self, index: u16) -> Option<Value<'static>> {
+        self.field_kind(index).ok().filter(|&kind| kind != Kind::Reference)?;
+        let class = self.method.class();
         let own = || {
             let named = self.pool.member(index).filter(|named| named.class_index == self.method.file().this_index())?;
             class.find_typed_field(named.name, named.descriptor).filter(|field| field.class() == class)
         };
         let field = minijvm_linker::peek_field(class, index).or_else(own).filter(|&field| is_constant(field))?;
-        let (mirror, offset) = (field.class().mirror_root().get()?, field.offset());
-        Some(match kind {
-            Kind::Boolean | Kind::Byte => Value::Int(mirror.get::<i8>(offset).into()),
-            Kind::Char => Value::Int(mirror.get::<u16>(offset).into()),
-            Kind::Short => Value::Int(mirror.get::<i16>(offset).into()),
-            Kind::Long => Value::Long(mirror.get(offset)),
-            Kind::Float => Value::Float(mirror.get(offset)),
-            Kind::Double => Value::Double(mirror.get(offset)),
-            _ => Value::Int(mirror.get(offset)),
-        })
+        let number = self
+            .mutator
+            .hold_still(|still| Some(Value::read_number(field, still.root(field.class().mirror_root())?)))?;
+        let premise = Premise::Constants(field.class());
+        if !self.premises.contains(&premise) {
+            self.premises.push(premise);
+        }
+        Some(number)
     }
 
     pub(super) fn put(&mut self, index: u16, operations: &ByKind) -> Translated {
@@ -158,4 +157,12 @@ impl Translator {
         self.out.continue_with(cell.into());
         Ok(())
     }
+}
+
+/// Whether a static will never change again, so that code may hold its value.
+pub(crate) fn is_constant(field: Field) -> bool {
+    let class = field.class();
+    // Before version 53 any method of a class may store to its finals. `System.out` and its kin change (JLS 17.5.4).
+    let finals_hold = class.is_trusted() || class.file().is_some_and(|file| file.version().major >= 53);
+    field.is_static() && field.is_final() && class.is_initialized() && finals_hold && class.name() != "java/lang/System"
 }

@@ -16,12 +16,14 @@ use std::fmt;
 
 use minijvm_classfile::bytecode::{self, Instruction as Bytecode, Invocation};
 use minijvm_classfile::{Kind, Pool};
+use minijvm_heap::Mutator;
 use minijvm_loader::Method;
 
-use crate::code::{Code, FrameLayout, Instruction, Operation, Origin};
+use crate::code::{Code, FrameLayout, Instruction, Operation, Origin, Parts, Premise, Source};
 use crate::stack::SPARE_SLOTS;
 use blocks::Blocks;
 use emitter::Emitter;
+pub(crate) use members::is_constant;
 use operands::Operands;
 use survey::Survey;
 
@@ -41,10 +43,13 @@ const MALFORMED: Untranslatable = Untranslatable("its bytecode is malformed");
 
 type Translated<T = ()> = Result<T, Untranslatable>;
 
-struct Translator {
+struct Translator<'a> {
+    mutator: &'a Mutator,
     method: Method,
-    pool: Pool<'static>,
-    source: minijvm_classfile::Code<'static>,
+    pool: Pool<'a>,
+    source: minijvm_classfile::Code<'a>,
+    /// What the code relies on as a whole.
+    premises: Vec<Premise>,
     survey: Survey,
     stack: Operands,
     blocks: Blocks,
@@ -64,12 +69,16 @@ enum Then {
 }
 
 /// Translates `method`. If it is `observed`, it starts by telling the observer.
-pub(crate) fn translate(method: Method, observed: bool) -> Translated<Code> {
-    let source = method.code().ok_or(Untranslatable("it has no bytecode"))?;
+pub(crate) fn translate(mutator: &Mutator, method: Method, observed: bool) -> Translated<Code> {
+    const NO_BYTECODE: Untranslatable = Untranslatable("it has no bytecode");
+    let version = Source::of(method).ok_or(NO_BYTECODE)?;
+    let source = version.code().ok_or(NO_BYTECODE)?;
     let survey = Survey::of(method, &source)?;
     let mut translator = Translator {
+        mutator,
         method,
-        pool: method.file().pool(),
+        pool: version.pool(),
+        premises: Vec::new(),
         stack: Operands::new(survey.locals, source.max_stack),
         blocks: Blocks::new(source.bytecode.len()),
         out: Emitter::new(source.bytecode.len()),
@@ -83,10 +92,11 @@ pub(crate) fn translate(method: Method, observed: bool) -> Translated<Code> {
     while let Some(start) = translator.open_next_block()? {
         translator.block(start)?;
     }
-    translator.finish()
+    let parts = translator.finish()?;
+    Ok(Code::new(smallvec::smallvec![version], parts))
 }
 
-impl Translator {
+impl<'a> Translator<'a> {
     fn prologue(&mut self, observed: bool) {
         if self.stack.most_slots() > SPARE_SLOTS {
             self.out.emit(Instruction::new(Operation::CheckStack));
@@ -106,7 +116,7 @@ impl Translator {
         self.out.context = 0;
     }
 
-    fn decode(&self, bci: usize) -> Translated<(Bytecode<'static>, usize)> {
+    fn decode(&self, bci: usize) -> Translated<(Bytecode<'a>, usize)> {
         bytecode::decode(self.source.bytecode, bci).map_err(|_| MALFORMED)
     }
 
@@ -204,11 +214,11 @@ impl Translator {
         self.out.context = context;
     }
 
-    fn finish(mut self) -> Translated<Code> {
+    fn finish(mut self) -> Translated<Parts> {
         // The last slot takes the results that nobody reads.
         let frame = FrameLayout { locals: self.survey.locals, size: self.stack.slots_used()? + 1 };
         let catchers = self.catchers();
         self.out.finish(frame, |block| self.blocks.position(block));
-        Ok(Code::new(self.method, self.source.bytecode, self.out.cells, self.out.origins, catchers, frame))
+        Ok(Parts { instructions: self.out.cells, origins: self.out.origins, catchers, frame, premises: self.premises })
     }
 }

@@ -39,7 +39,7 @@ impl Survey {
             lists_locks: !method.class().is_trusted() && locks_carelessly(code),
         };
         let mut local = 0;
-        for kind in signature::argument_kinds(method) {
+        for kind in signature::argument_kinds(&method) {
             survey.assign(local)?;
             local += kind.slots();
         }

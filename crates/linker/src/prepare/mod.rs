@@ -6,37 +6,43 @@ pub(crate) mod constraints;
 mod vtable;
 
 use minijvm_classfile::{Constant, Kind};
-use minijvm_loader::Class;
+use minijvm_heap::{Mutator, Primitive, Ref};
+use minijvm_loader::{Class, Field};
 use smallvec::SmallVec;
 
 pub(crate) use self::vtable::overridden_by;
 
 /// Prepares `class` and its superclasses unless that is done. It loads nothing, allocates no object and can't fail,
 /// so it may come before verification.
-pub fn prepare(class: Class) {
+pub fn prepare(mutator: &Mutator, class: Class) {
     let unprepared: SmallVec<[Class; 8]> = class.ancestry().take_while(|class| class.vtable().is_none()).collect();
     for class in unprepared.into_iter().rev() {
-        class.prepare_once(|| {
-            store_constants(class);
+        let prepare = || {
+            mutator.hold_still(|still| still.root(class.mirror_root()).map(|mirror| store_constants(class, mirror)));
             vtable::build(class)
-        });
+        };
+        // SAFETY: `build` follows JVMS 5.4.5.
+        unsafe { class.prepare_once(prepare) };
     }
 }
 
 /// Gives static fields their `ConstantValue` (JVMS 4.7.2). Strings need allocating, so initialization stores those.
-fn store_constants(class: Class) {
-    let (Some(file), Some(mirror)) = (class.file(), class.mirror_root().get()) else { return };
+fn store_constants(class: Class, mirror: Ref) {
+    let Some(file) = class.file() else { return };
     for field in class.fields().filter(|field| field.is_static() && field.kind() != Kind::Reference) {
-        let offset = field.offset();
         match (field.kind(), file.constant_value(field.member())) {
-            (Kind::Boolean, Some(Constant::Integer(value))) => mirror.set(offset, value as u8 & 1),
-            (Kind::Byte, Some(Constant::Integer(value))) => mirror.set(offset, value as i8),
-            (Kind::Char | Kind::Short, Some(Constant::Integer(value))) => mirror.set(offset, value as i16),
-            (Kind::Int, Some(Constant::Integer(value))) => mirror.set(offset, value),
-            (Kind::Long, Some(Constant::Long(value))) => mirror.set(offset, value),
-            (Kind::Float, Some(Constant::Float(value))) => mirror.set(offset, value),
-            (Kind::Double, Some(Constant::Double(value))) => mirror.set(offset, value),
+            (Kind::Boolean, Some(Constant::Integer(value))) => store(mirror, field, value as u8 & 1),
+            (Kind::Byte, Some(Constant::Integer(value))) => store(mirror, field, value as i8),
+            (Kind::Char | Kind::Short, Some(Constant::Integer(value))) => store(mirror, field, value as i16),
+            (Kind::Int, Some(Constant::Integer(value))) => store(mirror, field, value),
+            (Kind::Long, Some(Constant::Long(value))) => store(mirror, field, value),
+            (Kind::Float, Some(Constant::Float(value))) => store(mirror, field, value),
+            (Kind::Double, Some(Constant::Double(value))) => store(mirror, field, value),
             _ => {}
         }
     }
+}
+
+fn store<T: Primitive>(mirror: Ref, field: Field, value: T) {
+    field.of_numbers().expect("the value has the field's size").set(mirror, value);
 }

@@ -12,7 +12,8 @@ pub(super) fn build(class: Class) -> Box<[Option<Method>]> {
     if class.is_interface() {
         return Box::default();
     }
-    let inherited = class.superclass().and_then(Class::vtable).unwrap_or_default();
+    let superclass = class.superclass();
+    let inherited = superclass.as_ref().and_then(Class::vtable).unwrap_or_default();
     let mut table = SmallVec::<[Option<Method>; 128]>::from_slice(inherited);
     for method in class.methods().filter(|method| method.is_inheritable()) {
         let entry = (!method.is_abstract()).then_some(method);
@@ -35,7 +36,8 @@ pub(super) fn build(class: Class) -> Box<[Option<Method>]> {
             table.extend((index < OVERFLOW).then_some(entry));
             index
         });
-        method.set_vtable_index(index);
+        // SAFETY: the entry is this method, and subclasses copy the table.
+        unsafe { method.set_vtable_index(index) };
     }
     table.as_slice().into()
 }

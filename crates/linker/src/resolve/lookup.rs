@@ -8,9 +8,6 @@ use super::access::{is_accessible, nest_problem};
 use crate::prepare::constraints::violation;
 use crate::prepare::prepare;
 
-/// From this class file version on (Java 21), HotSpot's `NoSuchFieldError` names the class and type too.
-const DETAILED_FIELD_ERRORS: u16 = 65;
-
 /// JVMS 5.4.3.2.
 pub fn lookup_field(
     context: &dyn Context,
@@ -63,7 +60,7 @@ pub fn lookup_method(
         let message = format!("{class}: method '{}' not found", signature.in_java(None));
         return Err(context.throw(errors::NO_SUCH_METHOD, &message));
     }
-    prepare(holder);
+    prepare(context.mutator(), holder);
     from.map_or(Ok(()), |from| check_method_use(context, from, class, method)).map(|()| method)
 }
 
@@ -141,7 +138,7 @@ fn wrong_kind_of_class(context: &dyn Context, class: Class, signature: Signature
 
 #[cold]
 fn missing_field(context: &dyn Context, class: Class, name: &str, descriptor: &str) -> Thrown {
-    if context.registry().config().newest_version < DETAILED_FIELD_ERRORS {
+    if !context.registry().config().detailed_field_errors {
         return context.throw(errors::NO_SUCH_FIELD, name);
     }
     let message = format!("Class {class} does not have member field '{} {name}'", descriptor::java_name(descriptor));

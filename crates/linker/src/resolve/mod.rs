@@ -6,7 +6,7 @@ pub(crate) mod operand;
 pub(crate) mod select;
 
 use minijvm_classfile::{Constant, Pool};
-use minijvm_heap::{Handle, Root};
+use minijvm_heap::Root;
 use minijvm_loader::{Class, Context, Field, Method, Resolved, Result, Thrown, errors};
 
 use self::access::check_class_access;
@@ -79,13 +79,14 @@ fn resolve<T>(
     from: Class,
     index: u16,
     peek: fn(Class, u16) -> Option<T>,
-    attempt: impl FnOnce(Pool<'static>) -> Result<Resolved>,
+    attempt: impl FnOnce(Pool) -> Result<Resolved>,
 ) -> Result<T> {
     if from.resolved(index).is_none()
         && let Some(pool) = from.file().map(|file| file.pool()).filter(|pool| usize::from(index) < pool.len())
     {
         match attempt(pool) {
-            Ok(outcome) => drop(from.record_resolved(index, outcome)),
+            // SAFETY: the loader of `from` keeps alive what it was asked for.
+            Ok(outcome) => drop(unsafe { from.record_resolved(index, outcome) }),
             Err(Thrown) => record_failure(context, from, index)?,
         }
     }
@@ -100,8 +101,10 @@ fn resolve<T>(
 fn record_failure(context: &dyn Context, from: Class, index: u16) -> Result<()> {
     let exception = context.take_exception().ok_or(Thrown)?;
     if context.registry().is_instance(exception, errors::LINKAGE) {
-        let ours = from.owner().root(Some(exception.raw()));
-        if !matches!(from.record_resolved(index, Resolved::Failure(ours)), Resolved::Failure(first) if first == ours) {
+        let ours = from.owner().root(Some(exception));
+        // SAFETY: the root goes with the class.
+        let recorded = unsafe { from.record_resolved(index, Resolved::Failure(ours)) };
+        if !matches!(recorded, Resolved::Failure(first) if first == ours) {
             return Ok(());
         }
     }
@@ -112,12 +115,12 @@ fn record_failure(context: &dyn Context, from: Class, index: u16) -> Result<()> 
 #[cold]
 fn throw_again(context: &dyn Context, first: Root) -> Thrown {
     let (mutator, throwable) = (context.mutator(), context.registry().well_known().throwable);
-    let first = mutator.handle(first.get().expect("a failure is recorded with its exception"));
+    let first = first.get(mutator).expect("a failure is recorded with its exception");
     let class = Class::of_handle(first);
     if !(class.loader().is_boot() && class.is_trusted()) {
         return context.throw_object(first);
     }
-    let field = |name| -> Option<Handle> { first.get_ref(mutator, throwable.declared_field(name)?.offset()) };
+    let field = |name| throwable.declared_field(name)?.of_objects()?.object(mutator, first);
     let message = field("detailMessage").map(|message| context.read_string(message)).unwrap_or_default();
     match field("cause").filter(|cause| !cause.same(first)) {
         Some(cause) => context.throw_caused(class.name(), &message, cause),

@@ -1,21 +1,16 @@
 //! Method selection (JVMS 5.4.6): which method a resolved call runs.
 
-use minijvm_loader::{Class, Context, Dispatch, Method, Result, Thrown, describe_pair, errors};
+use minijvm_loader::{Class, Context, Method, Result, Thrown, describe_pair, errors};
 
 use super::lookup::{check_method_loaders, in_classes, maximally_specific};
 use crate::prepare::{constraints, overridden_by, prepare};
 
 /// The method that `invokevirtual` or `invokeinterface` runs for an instance of `receiver`. It is never abstract.
 pub fn select(context: &dyn Context, receiver: Class, resolved: Method) -> Result<Method> {
-    prepare(receiver);
+    prepare(context.mutator(), receiver);
     let interface = resolved.class();
-    let from_table = match resolved.dispatch() {
-        // Even a final class may declare an abstract method.
-        Dispatch::Direct => (!resolved.is_abstract()).then_some(resolved),
-        Dispatch::Virtual(index) => receiver.ty().virtual_method(index),
-        Dispatch::Interface(index) => receiver.ty().interface_method(interface.ty(), index),
-    };
-    if let Some(selected) = from_table {
+    // Even a final class may declare an abstract method.
+    if let Some(selected) = receiver.ty().selected(resolved).filter(|selected| !selected.is_abstract()) {
         return Ok(selected);
     }
     if interface.is_interface() && !receiver.is_subtype_of(interface) {
@@ -31,7 +26,8 @@ pub fn select(context: &dyn Context, receiver: Class, resolved: Method) -> Resul
             return Err(context.throw(errors::ILLEGAL_ACCESS, &message));
         }
         constraints::bind(context, receiver, selected, resolved)?;
-        receiver.fill_itable(resolved, selected);
+        // SAFETY: it was just selected.
+        unsafe { receiver.fill_itable(resolved, selected) };
     }
     Ok(selected)
 }

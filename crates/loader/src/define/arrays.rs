@@ -95,7 +95,8 @@ fn without_file(registry: &Registry, name: String, like: Class, layout: Layout) 
 
 fn finish(context: &dyn Context, class: Class, subtyping: Subtyping) -> Result<()> {
     Type::install(class.shape(), class, subtyping);
-    class.set_state(State::Initialized);
+    // SAFETY: it has no code, and so nothing to link.
+    unsafe { class.progress().set(State::Initialized) };
     context.registry().adopt(class);
     mirror::create(context, class, None)
 }

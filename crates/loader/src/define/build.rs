@@ -1,5 +1,7 @@
 //! Putting a class's metadata together from its class file and supertypes.
 
+use std::sync::Arc;
+
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{Layout, Owner, Shape};
 
@@ -61,7 +63,7 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
             shape,
             mirror: owner.root(None),
             late: Late::default(),
-            file: Some(file),
+            file: Some(Arc::new(file)),
         }
     }));
     Type::install(class.shape(), class, Subtyping { parent: superclass, is_in_all_subtypes: true });

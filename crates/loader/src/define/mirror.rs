@@ -2,35 +2,39 @@
 
 use minijvm_heap::{Handle, Shape};
 
-use crate::{Class, Context, Result, Type};
+use crate::{Class, Context, Field, Object, Result, Type, TypedField};
 
-/// `java.lang.Class`, and the offsets of the fields in it that the VM sets.
+/// `java.lang.Class`, and the fields in it that the VM sets.
 pub(crate) struct MirrorClass {
     class: Class,
-    loader: usize,
-    module: usize,
-    component: usize,
+    loader: TypedField<Object>,
+    module: TypedField<Object>,
+    component: TypedField<Object>,
     /// Later JDKs read these two from the mirror; earlier ones ask the VM.
-    modifiers: Option<usize>,
-    primitive: Option<usize>,
+    modifiers: Option<TypedField<u16>>,
+    primitive: Option<TypedField<u8>>,
 }
 
 impl MirrorClass {
     pub(crate) fn new(class: Class) -> Self {
-        let offset = |name| class.declared_field(name).map(|field| field.offset());
-        let required = |name| offset(name).expect("a field that java.lang.Class has in every supported JDK");
+        let required = |name| {
+            class
+                .declared_field(name)
+                .and_then(Field::of_objects)
+                .expect("a field that java.lang.Class has in every supported JDK")
+        };
         Self {
             class,
             loader: required("classLoader"),
             module: required("module"),
             component: required("componentType"),
-            modifiers: offset("modifiers"),
-            primitive: offset("primitive"),
+            modifiers: class.declared_field("modifiers").and_then(Field::of_numbers),
+            primitive: class.declared_field("primitive").and_then(Field::of_numbers),
         }
     }
 
     pub(crate) fn set_module(&self, mirror: Handle, module: Option<Handle>) {
-        mirror.set_ref(self.module, module);
+        self.module.set_object(mirror, module);
     }
 }
 
@@ -43,18 +47,18 @@ pub(crate) fn create(context: &dyn Context, class: Class, fill: Option<&dyn Fn(H
     Type::install_mirrored(shape, class);
     let mirror = mutator.new_extended(mirrors.class.shape(), shape).map_err(|_| context.throw_out_of_memory())?;
 
-    mirror.set_ref(mirrors.loader, class.loader().object(mutator));
-    mirror.set_ref(mirrors.component, class.component().map(|component| component.mirror(mutator)));
+    mirrors.loader.set_object(mirror, class.loader().object(mutator));
+    mirrors.component.set_object(mirror, class.component().map(|component| component.mirror(mutator)));
     mirrors.set_module(mirror, class.module().object(context));
-    if let Some(offset) = mirrors.modifiers {
-        mirror.set(offset, class.modifiers());
+    if let Some(field) = mirrors.modifiers {
+        field.set(mirror, class.modifiers());
     }
-    if let Some(offset) = mirrors.primitive {
-        mirror.set(offset, u8::from(class.is_primitive()));
+    if let Some(field) = mirrors.primitive {
+        field.set(mirror, u8::from(class.is_primitive()));
     }
     if let Some(fill) = fill {
         fill(mirror);
     }
-    class.mirror_root().set(Some(mirror.raw()));
+    class.mirror_root().set(Some(mirror));
     Ok(())
 }

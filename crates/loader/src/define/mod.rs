@@ -59,7 +59,7 @@ impl Loader {
     ) -> Result<(Class, bool)> {
         context.check_stack()?;
         let owner = self.owner_for(context, definition.hidden);
-        let _scope = context.mutator().scope();
+        let context = &*context.scope();
         let traits = self.traits_of(&definition, &origin);
         let file = parse(context, self, std::mem::take(&mut definition.bytes), traits)?;
         let name = self.check_name(context, &definition, &file)?;
@@ -82,7 +82,7 @@ impl Loader {
             let host = *class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
             // A host that is hidden too could otherwise be unloaded first.
             if host != class && host.is_hidden() {
-                owner.root(host.mirror_root().get());
+                owner.root(host.mirror_root().get(context.mutator()));
             }
         }
         if !traits.contains(Traits::TRUSTED | Traits::WELL_FORMED) {

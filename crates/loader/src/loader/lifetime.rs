@@ -10,7 +10,7 @@ use crate::model::Subtyping;
 use crate::{Context, Hidden, Result, Type};
 
 /// A new owner, which is alive while the object is.
-pub(super) fn new_anchor(context: &dyn Context) -> Result<(Owner, Handle)> {
+pub(super) fn new_anchor(context: &dyn Context) -> Result<(Owner, Handle<'_>)> {
     let (owner, object) = (new_owner(context), context.registry().well_known().object);
     let shape = Shape::new(owner, Layout::Instance { size: HEADER_SIZE, references: Vec::new() });
     Type::install(shape, object, Subtyping { parent: None, is_in_all_subtypes: true });
@@ -36,7 +36,7 @@ impl Loader {
     /// Keeps `other` alive as long as this loader is, since this one's classes may now refer to its classes.
     pub(super) fn keep_alive(self, context: &dyn Context, other: Loader) {
         if other != self && !other.owner().is_permanent() && self.data().kept.lock().insert(other) {
-            self.owner().root(other.object(context.mutator()).map(|object| object.raw()));
+            self.owner().root(other.object(context.mutator()));
         }
     }
 }

@@ -117,7 +117,7 @@ impl Loader {
             return Ok(Some(class));
         }
         check_circularity(context, self, name)?;
-        let _scope = context.mutator().scope();
+        let context = &*context.scope();
         match self.object(context.mutator()) {
             None => self.load_from_boot_sources(context, name),
             Some(object) => match self.load_core_class(context, name)? {
@@ -208,7 +208,7 @@ impl Loader {
 
     /// Makes this an initiating loader of `class` unless it already has a class of that name, and gives the one it has.
     pub(crate) fn record(self, context: &dyn Context, class: Class) -> Result<Class> {
-        let insert = || *self.data().classes.lock().entry(class.name()).or_insert(class);
+        let insert = || *self.data().classes.lock().entry(class.lasting_name()).or_insert(class);
         let recorded = context.registry().constraints().admit(context, self, class, insert)?;
         self.keep_alive(context, recorded.loader());
         Ok(recorded)

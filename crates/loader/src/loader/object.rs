@@ -5,7 +5,7 @@ use minijvm_heap::{Handle, Mutator, Owner};
 use super::lifetime::new_anchor;
 use super::{Loader, Role};
 use crate::registry::InjectedField;
-use crate::{Class, Context, Result};
+use crate::{Class, Context, Field, Object, Result, TypedField};
 
 /// The fields that lead from the JDK's objects to the VM's loaders and modules.
 pub(crate) const INJECTED: &[InjectedField] = &[
@@ -14,26 +14,27 @@ pub(crate) const INJECTED: &[InjectedField] = &[
     ("java/lang/Module", "vmModule", "J"),
 ];
 
-/// Offsets in `java.lang.ClassLoader`.
+/// Fields of `java.lang.ClassLoader`.
 pub(crate) struct LoaderFields {
-    loader: usize,
-    anchor: usize,
-    parent: usize,
-    name_and_id: usize,
-    unnamed_module: usize,
-    lock_map: usize,
+    loader: TypedField<u64>,
+    anchor: TypedField<Object>,
+    parent: TypedField<Object>,
+    name_and_id: TypedField<Object>,
+    unnamed_module: TypedField<Object>,
+    lock_map: TypedField<Object>,
 }
 
 impl LoaderFields {
     pub(crate) fn new(class: Class) -> Self {
-        let offset = |name| class.declared_field(name).expect("a field of ClassLoader in every supported JDK").offset();
+        const EXPECTED: &str = "a field of ClassLoader in every supported JDK";
+        let object = |name| class.declared_field(name).and_then(Field::of_objects).expect(EXPECTED);
         Self {
-            loader: offset("vmLoader"),
-            anchor: offset("vmAnchor"),
-            parent: offset("parent"),
-            name_and_id: offset("nameAndId"),
-            unnamed_module: offset("unnamedModule"),
-            lock_map: offset("parallelLockMap"),
+            loader: class.declared_field("vmLoader").and_then(Field::of_numbers).expect(EXPECTED),
+            anchor: object("vmAnchor"),
+            parent: object("parent"),
+            name_and_id: object("nameAndId"),
+            unnamed_module: object("unnamedModule"),
+            lock_map: object("parallelLockMap"),
         }
     }
 }
@@ -47,7 +48,7 @@ impl Loader {
 
     /// The loader for a `ClassLoader` object, if the VM has met it.
     pub fn existing(context: &dyn Context, object: Handle) -> Option<Loader> {
-        let bits = object.get::<u64>(context.registry().loader_fields().loader);
+        let bits = context.registry().loader_fields().loader.get(object);
         // SAFETY: only `attach` writes the field, and the object keeps the loader's owner alive.
         (bits != 0).then(|| unsafe { Loader::from_bits(bits) })
     }
@@ -69,30 +70,29 @@ impl Loader {
         if let Some(winner) = Loader::existing(context, object) {
             return Ok(winner);
         }
-        let loader = Loader::new(registry.next_id(), role, owner, Some(owner.root(Some(object.raw()))));
+        let loader = Loader::new(registry.next_id(), role, owner, Some(owner.root(Some(object))));
         registry.adopt_loader(loader);
-        object.set_ref(registry.loader_fields().anchor, anchor);
-        std::sync::atomic::fence(std::sync::atomic::Ordering::Release);
-        object.set(registry.loader_fields().loader, loader.bits());
+        registry.loader_fields().anchor.set_object(object, anchor);
+        registry.loader_fields().loader.set(object, loader.bits());
         Ok(loader)
     }
 
     /// Its `ClassLoader` object. The bootstrap loader has none.
-    pub fn object(self, mutator: &Mutator) -> Option<Handle> {
-        Some(mutator.handle(self.data().object?.get()?))
+    pub fn object(self, mutator: &Mutator) -> Option<Handle<'_>> {
+        self.data().object?.get(mutator)
     }
 
-    fn field(self, context: &dyn Context, offset: fn(&LoaderFields) -> usize) -> Option<Handle> {
-        self.object(context.mutator())?.get_ref(context.mutator(), offset(context.registry().loader_fields()))
+    fn field(self, context: &dyn Context, field: TypedField<Object>) -> Option<Handle<'_>> {
+        field.object(context.mutator(), self.object(context.mutator())?)
     }
 
     /// Whether a `ClassLoader` object locks per class name, so that the VM must not lock the whole of it.
     pub(super) fn is_parallel_capable(context: &dyn Context, object: Handle) -> bool {
-        object.raw().get_ref(context.registry().loader_fields().lock_map).is_some()
+        context.registry().loader_fields().lock_map.object(context.mutator(), object).is_some()
     }
 
-    pub(crate) fn unnamed_module_object(self, context: &dyn Context) -> Option<Handle> {
-        self.field(context, |fields| fields.unnamed_module)
+    pub(crate) fn unnamed_module_object(self, context: &dyn Context) -> Option<Handle<'_>> {
+        self.field(context, context.registry().loader_fields().unnamed_module)
     }
 
     /// As error messages name it: `'bootstrap'`, `'app'`, `'name' @1b6d3586` or `a.MyLoader @1b6d3586`.
@@ -101,13 +101,13 @@ impl Loader {
     }
 
     pub(crate) fn describe_parent(self, context: &dyn Context) -> String {
-        describe_object(context, self.field(context, |fields| fields.parent))
+        describe_object(context, self.field(context, context.registry().loader_fields().parent))
     }
 }
 
 fn describe_object(context: &dyn Context, object: Option<Handle>) -> String {
     let Some(object) = object else { return "'bootstrap'".into() };
-    match object.get_ref(context.mutator(), context.registry().loader_fields().name_and_id) {
+    match context.registry().loader_fields().name_and_id.object(context.mutator(), object) {
         Some(name) => context.read_string(name),
         None => Class::of_handle(object).java_name(),
     }

@@ -1,28 +1,17 @@
 //! A loaded class, interface, array class or primitive type.
 
 use std::fmt;
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
 
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{Handle, Mutator, Owner, Ref, Root, Shape};
 
-use super::{ClassData, Origin, Traits, Type, metadata_pointer};
+use super::{ClassData, Origin, Progress, State, Traits, Type, metadata_pointer};
 use crate::{Loader, Module};
 
 metadata_pointer! {
     /// What a `java.lang.Class` object stands for.
     Class => ClassData
-}
-
-/// How far a class has come (JVMS 5.4, 5.5).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(u8)]
-pub enum State {
-    Loaded,
-    Linked,
-    Initializing,
-    Initialized,
-    Failed,
 }
 
 impl Class {
@@ -34,19 +23,27 @@ impl Class {
 
     #[inline]
     pub fn of_handle(object: Handle) -> Class {
-        Class::of(object.raw())
+        Type(object.shape()).class()
     }
 
     /// The class that a `java.lang.Class` object stands for.
     #[inline]
     pub fn from_mirror(mirror: Handle) -> Class {
-        Type::mirrored_by(mirror.raw()).class()
+        // SAFETY: it is used at once.
+        Class::mirrored_by(unsafe { mirror.raw() }).expect("only a `java.lang.Class` stands for a class")
+    }
+
+    /// The class that `object` stands for, if it is a `java.lang.Class`.
+    #[inline(always)]
+    pub fn mirrored_by(object: Ref) -> Option<Class> {
+        // A mirror's second shape leads to its class, and is no type otherwise.
+        object.second_shape().map(|shape| Type(shape).class())
     }
 
     /// Its `java.lang.Class` object, which also holds its static fields.
     #[inline]
-    pub fn mirror(self, mutator: &Mutator) -> Handle {
-        mutator.handle(self.mirror_root().get().expect("every class has a mirror once the registry is started"))
+    pub fn mirror(self, mutator: &Mutator) -> Handle<'_> {
+        self.mirror_root().get(mutator).expect("every class has a mirror once the registry is started")
     }
 
     #[inline]
@@ -61,9 +58,17 @@ impl Class {
 
     /// The internal name: `java/lang/String`, `[I`, `int`, or `a/B+0x…` for a hidden class.
     #[inline]
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &str {
+        self.lasting_name()
+    }
+
+    /// The name, for the tables that go when the class does.
+    #[inline]
+    pub(crate) fn lasting_name(self) -> &'static str {
         let data = self.data();
-        data.late.name.get_or_init(|| data.given_name.as_deref().or_else(|| Some(self.file()?.name())).unwrap_or(""))
+        data.late
+            .name
+            .get_or_init(|| data.given_name.as_deref().or_else(|| Some(data.file.as_ref()?.name())).unwrap_or(""))
     }
 
     /// The name that `Class.getName` gives.
@@ -87,14 +92,19 @@ impl Class {
     }
 
     /// The internal name of its package, or of its element's: empty for the unnamed package.
-    pub fn package(self) -> &'static str {
-        crate::module::package_of(self.element().name())
+    pub fn package(&self) -> &str {
+        crate::module::package_of(self.element().lasting_name())
     }
 
     /// Arrays and primitive types have none.
     #[inline]
-    pub fn file(self) -> Option<&'static ClassFile> {
-        self.data().file.as_ref()
+    pub fn file(&self) -> Option<&ClassFile> {
+        self.data().file.as_deref()
+    }
+
+    /// The class file, for whatever must keep this version of it.
+    pub fn shared_file(self) -> Option<Arc<ClassFile>> {
+        self.data().file.clone()
     }
 
     /// Where its bytes came from: `jrt:/java.base`, a path, a URL, or whatever else its definer said.
@@ -211,9 +221,13 @@ impl Class {
     }
 
     #[inline]
+    pub fn progress(&self) -> &Progress {
+        &self.data().late.progress
+    }
+
+    #[inline]
     pub fn state(self) -> State {
-        const STATES: [State; 4] = [State::Loaded, State::Linked, State::Initializing, State::Initialized];
-        STATES.get(usize::from(self.data().late.state.load(Ordering::Acquire))).copied().unwrap_or(State::Failed)
+        self.progress().get()
     }
 
     #[inline]
@@ -221,24 +235,15 @@ impl Class {
         self.state() == State::Initialized
     }
 
-    pub fn set_state(self, state: State) {
-        self.data().late.state.store(state as u8, Ordering::Release);
-    }
-
-    /// Moves it from `Loaded` to `Linked`, and tells whether this call did.
-    pub fn mark_linked(self) -> bool {
-        self.data().late.state.fetch_max(State::Linked as u8, Ordering::AcqRel) == State::Loaded as u8
-    }
-
     /// The interpreter's state for it, made on first use and dropped with the class.
     #[inline]
-    pub fn extension<T: Default + Send + Sync + 'static>(self) -> &'static T {
+    pub fn extension<T: Default + Send + Sync + 'static>(&self) -> &T {
         self.data().late.extension.get_or_default()
     }
 
     /// Its extension, if one was made.
     #[inline]
-    pub fn existing_extension<T: 'static>(self) -> Option<&'static T> {
+    pub fn existing_extension<T: 'static>(&self) -> Option<&T> {
         self.data().late.extension.get()
     }
 }

@@ -1,7 +1,6 @@
 //! The record behind a [`Class`].
 
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicU8;
+use std::sync::{Arc, OnceLock};
 
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{Owner, Root, Shape};
@@ -9,7 +8,7 @@ use minijvm_heap::{Owner, Root, Shape};
 use super::extension::Extension;
 use super::member_index::MemberIndex;
 use super::pool_cache::PoolCache;
-use super::{Class, FieldData, InterfaceTable, Method, MethodData};
+use super::{Class, FieldData, InterfaceTable, Method, MethodData, Progress};
 use crate::define::layout::InstanceLayout;
 use crate::registry::InjectedField;
 use crate::{Loader, Module};
@@ -46,7 +45,7 @@ pub(crate) struct ClassData {
     pub(crate) id: u64,
     /// The name, where it isn't the class file's.
     pub(crate) given_name: Option<Box<str>>,
-    pub(crate) file: Option<ClassFile>,
+    pub(crate) file: Option<Arc<ClassFile>>,
     pub(crate) origin: Origin,
     pub(crate) loader: Loader,
     pub(crate) module: Module,
@@ -72,7 +71,7 @@ pub(crate) struct ClassData {
 /// What is filled in after a class is made, each part once.
 #[derive(Default)]
 pub(crate) struct Late {
-    pub(super) state: AtomicU8,
+    pub(super) progress: Progress,
     pub(super) extension: Extension,
     pub(super) name: OnceLock<&'static str>,
     pub(super) method_index: MemberIndex,

@@ -67,24 +67,24 @@ impl Field {
         self.data().is_injected
     }
 
-    fn file(self) -> &'static ClassFile {
-        self.class().file().expect("only classes from files have fields")
+    fn file(&self) -> &ClassFile {
+        self.class().data().file.as_deref().expect("only classes from files have fields")
     }
 
     /// Its entry in the class file. An injected field has none, and must not be asked.
-    pub fn member(self) -> &'static Member {
+    pub fn member(&self) -> &Member {
         assert!(!self.is_injected());
         &self.file().fields()[self.slot()]
     }
 
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &str {
         match self.is_injected() {
             true => self.class().data().injected[self.slot()].1,
             false => text(self.file(), self.member().name_index),
         }
     }
 
-    pub fn descriptor(self) -> &'static str {
+    pub fn descriptor(&self) -> &str {
         match self.is_injected() {
             true => self.class().data().injected[self.slot()].2,
             false => text(self.file(), self.member().descriptor_index),

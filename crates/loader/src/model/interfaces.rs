@@ -26,7 +26,7 @@ pub(crate) struct InterfaceTable {
 
 impl InterfaceTable {
     pub(crate) fn new(direct: &[Class], superclass: Option<Class>) -> Self {
-        let inherited = superclass.map_or(&[][..], Class::all_interfaces);
+        let inherited = superclass.as_ref().map_or(&[][..], Class::all_interfaces);
         let is_new = |seen: &[Class], interface: Class| !seen.iter().any(|known| known.is_subtype_of(interface));
         let mut classes = smallvec::SmallVec::<[Class; 32]>::from_slice(direct);
         for (position, interface) in direct.iter().enumerate() {

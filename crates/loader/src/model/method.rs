@@ -1,7 +1,7 @@
 //! A method of a loaded class.
 
 use std::fmt;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU16, AtomicU32, AtomicUsize};
 
 use minijvm_classfile::{Access, ClassFile, Code, Member, descriptor};
@@ -95,12 +95,12 @@ impl Method {
 
     /// The class file that declares it.
     #[inline]
-    pub fn file(self) -> &'static ClassFile {
-        self.class().file().expect("only classes from files have methods")
+    pub fn file(&self) -> &ClassFile {
+        self.class().data().file.as_deref().expect("only classes from files have methods")
     }
 
     #[inline]
-    pub fn member(self) -> &'static Member {
+    pub fn member(&self) -> &Member {
         &self.file().methods()[self.slot()]
     }
 
@@ -110,27 +110,27 @@ impl Method {
         self.data().slot.into()
     }
 
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &str {
         text(self.file(), self.member().name_index)
     }
 
-    pub fn descriptor(self) -> &'static str {
+    pub fn descriptor(&self) -> &str {
         text(self.file(), self.member().descriptor_index)
     }
 
-    pub fn signature(self) -> Signature<'static> {
+    pub fn signature(&self) -> Signature<'_> {
         Signature { name: self.name(), descriptor: self.descriptor(), key: self.data().key }
     }
 
     /// Its name and descriptor as the class file encodes them, which is the quickest way to compare two.
     #[inline]
-    pub(super) fn encoded(self) -> [&'static [u8]; 2] {
+    pub(super) fn encoded(&self) -> [&[u8]; 2] {
         let (pool, member) = (self.file().pool(), self.member());
         [member.name_index, member.descriptor_index].map(|index| pool.utf8_bytes(index).unwrap_or_default())
     }
 
     #[inline]
-    pub fn code(self) -> Option<Code<'static>> {
+    pub fn code(&self) -> Option<Code<'_>> {
         self.file().code(self.member())
     }
 
@@ -209,7 +209,9 @@ impl Method {
         }
     }
 
-    pub fn set_vtable_index(self, index: u16) {
+    /// # Safety
+    /// That entry of every subclass's vtable is this method or overrides it.
+    pub unsafe fn set_vtable_index(self, index: u16) {
         self.data().vtable_index.store(index.into(), Relaxed);
     }
 
@@ -251,26 +253,38 @@ impl Method {
     }
 
     /// Where the interpreter goes to run it.
-    #[inline]
-    pub fn entry(self) -> &'static AtomicPtr<()> {
-        &self.data().entry
+    #[inline(always)]
+    pub fn entry(self) -> *mut () {
+        self.data().entry.load(Acquire)
+    }
+
+    /// # Safety
+    /// The interpreter can run this method from `entry` until it is set again.
+    pub unsafe fn set_entry(self, entry: *mut ()) {
+        self.data().entry.store(entry, Release);
     }
 
     /// The address of its JNI function, or 0.
     #[inline]
-    pub fn native_address(self) -> &'static AtomicUsize {
-        &self.data().native_address
+    pub fn native_address(self) -> usize {
+        self.data().native_address.load(Acquire)
+    }
+
+    /// # Safety
+    /// `address` is 0, or that of a JNI function with this method's signature.
+    pub unsafe fn set_native_address(self, address: usize) {
+        self.data().native_address.store(address, Release);
     }
 
     /// The interpreter's state for it, made on first use and dropped with its class.
     #[inline]
-    pub fn extension<T: Default + Send + Sync + 'static>(self) -> &'static T {
+    pub fn extension<T: Default + Send + Sync + 'static>(&self) -> &T {
         self.data().extension.get_or_default()
     }
 
     /// Its extension, if one was made.
     #[inline]
-    pub fn existing_extension<T: 'static>(self) -> Option<&'static T> {
+    pub fn existing_extension<T: 'static>(&self) -> Option<&T> {
         self.data().extension.get()
     }
 }

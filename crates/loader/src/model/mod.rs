@@ -8,10 +8,12 @@ mod interfaces;
 mod member_index;
 mod method;
 mod pool_cache;
+mod progress;
 mod relations;
+mod typed_field;
 mod types;
 
-pub use class::{Class, State};
+pub use class::Class;
 pub(crate) use class_data::{ClassData, Late, Origin, Traits};
 pub use field::Field;
 pub(crate) use field::FieldData;
@@ -20,6 +22,8 @@ pub use member_index::Signature;
 pub(crate) use method::MethodData;
 pub use method::{Dispatch, Method};
 pub use pool_cache::Resolved;
+pub use progress::{Progress, State};
+pub use typed_field::{Holder, Object, TypedField};
 pub(crate) use types::Subtyping;
 pub use types::Type;
 

@@ -62,7 +62,10 @@ impl Class {
     }
 
     /// Records an outcome for an entry of its pool, and returns the first one recorded (JVMS 5.4.3).
-    pub fn record_resolved(self, index: u16, outcome: Resolved) -> Resolved {
+    ///
+    /// # Safety
+    /// It is what the entry resolves to, and lives as long as this class.
+    pub unsafe fn record_resolved(self, index: u16, outcome: Resolved) -> Resolved {
         let index = usize::from(index);
         let pages = self.data().late.pool.0.get_or_init(|| {
             let length = self.file().map_or(0, |file| file.pool().len());

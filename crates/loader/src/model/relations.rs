@@ -26,12 +26,12 @@ impl Class {
     }
 
     /// The direct superinterfaces, as the class file orders them.
-    pub fn interfaces(self) -> &'static [Class] {
+    pub fn interfaces(&self) -> &[Class] {
         self.data().interfaces.direct()
     }
 
     /// Every superinterface once: depth first from the direct ones, then those that only a superclass has.
-    pub fn all_interfaces(self) -> &'static [Class] {
+    pub fn all_interfaces(&self) -> &[Class] {
         self.data().interfaces.all()
     }
 
@@ -50,6 +50,20 @@ impl Class {
     #[inline]
     pub fn is_subtype_of(self, other: Class) -> bool {
         self.ty().is_subtype_quick(other.ty()) || !other.ty().quick_check_is_exact() && self.is_distant_subtype(other)
+    }
+
+    /// Whether a verified variable of the type that `descriptor` names could hold an instance. It loads nothing and
+    /// goes by names, so it serves assertions: false is certain.
+    pub fn may_be(self, descriptor: &str) -> bool {
+        if let Some(component) = descriptor.strip_prefix('[') {
+            let fits =
+                |own: Class| if own.is_primitive() { own.descriptor() == component } else { own.may_be(component) };
+            return self.component().is_some_and(fits);
+        }
+        let Some(name) = descriptor.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')) else { return false };
+        // The verifier lets anything pass for an interface.
+        let boot = self.ancestry().last().unwrap_or(self).loader();
+        self.ancestry().any(|class| class.name() == name) || boot.find_loaded(name).is_none_or(Class::is_interface)
     }
 
     fn is_distant_subtype(self, other: Class) -> bool {
@@ -82,7 +96,7 @@ impl Class {
     }
 
     /// Its nest's host (JVMS 5.4.4), once the linker has determined it.
-    pub fn known_nest_host(self) -> &'static OnceLock<Class> {
+    pub fn known_nest_host(&self) -> &OnceLock<Class> {
         &self.data().late.nest_host
     }
 

@@ -8,7 +8,7 @@ use minijvm_classfile::Access;
 use minijvm_heap::{CLIENT_SIZE, Ref, Shape};
 
 use super::interfaces::Bucket;
-use super::{Class, Method, MethodData};
+use super::{Class, Dispatch, Method, MethodData};
 
 /// A class, as 32 bits. Its methods make no calls and never panic.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -98,18 +98,6 @@ impl Type {
         Type(object.shape())
     }
 
-    /// A stand-in whose [`Type::class`] is the class that `mirror` stands for.
-    #[inline(always)]
-    pub(super) fn mirrored_by(mirror: Ref) -> Type {
-        Type(mirror.second_shape())
-    }
-
-    /// The type that a `java.lang.Class` object stands for.
-    #[inline(always)]
-    pub fn from_mirror(mirror: Ref) -> Type {
-        Type::mirrored_by(mirror).class().ty()
-    }
-
     #[inline(always)]
     pub fn bits(self) -> u32 {
         self.0.bits()
@@ -184,33 +172,54 @@ impl Type {
         unsafe { *data.vtable.load(Acquire).add(index.into()) }
     }
 
-    /// `None` until the linker's `select` has filled the entry. `index` is from [`Method::dispatch`].
+    /// `None` until the linker's `select` has filled the entry.
+    ///
+    /// # Safety
+    /// `index` is what [`Method::dispatch`] gives for a method of `interface`.
     #[inline(always)]
-    pub fn interface_method(self, interface: Type, index: u16) -> Option<Method> {
+    pub unsafe fn interface_method(self, interface: Type, index: u16) -> Option<Method> {
         let itables = NonNull::new(self.data().itables.load(Acquire))?;
         let position = self.bucket(interface)?.start as usize + usize::from(index);
         // SAFETY: an interface's itable has an entry for each of its methods.
         NonNull::new(unsafe { itables.add(position).as_ref() }.load(Acquire)).map(Method)
     }
+
+    /// The method that a call of `resolved` runs for an instance, if the tables say. The linker's `select` fills them.
+    #[inline(always)]
+    pub fn selected(self, resolved: Method) -> Option<Method> {
+        match resolved.dispatch() {
+            Dispatch::Direct => Some(resolved),
+            Dispatch::Virtual(index) => self.virtual_method(index),
+            // SAFETY: the index is that method's.
+            Dispatch::Interface(index) => unsafe { self.interface_method(resolved.class().ty(), index) },
+        }
+    }
 }
 
 impl Class {
     /// The vtable, in which an abstract method is `None`. It is absent until the class is prepared.
-    pub fn vtable(self) -> Option<&'static [Option<Method>]> {
+    pub fn vtable(&self) -> Option<&[Option<Method>]> {
         self.data().late.vtable.get().map(|table| &**table)
     }
 
     /// Runs `prepare` unless a thread already has, and installs the vtable that it returns. Other threads wait, so
     /// it must not reach a safepoint.
-    pub fn prepare_once(self, prepare: impl FnOnce() -> Box<[Option<Method>]>) {
+    ///
+    /// # Safety
+    /// Each entry is what a call through that index selects.
+    pub unsafe fn prepare_once(self, prepare: impl FnOnce() -> Box<[Option<Method>]>) {
         let table = self.data().late.vtable.get_or_init(prepare);
+        // Each caller publishes it, since the thread that built it may not have come this far yet.
         let data = self.ty().data();
         data.vtable.store(table.as_ptr().cast_mut(), Release);
         data.vtable_length.store(table.len() as u32, Release);
     }
 
     /// Records in its itable that a call of the interface method `resolved` runs `selected`.
-    pub fn fill_itable(self, resolved: Method, selected: Method) {
+    ///
+    /// # Safety
+    /// That is what selection gives.
+    pub unsafe fn fill_itable(self, resolved: Method, selected: Method) {
         let Some(bucket) = self.ty().bucket(resolved.class().ty()) else { return };
         let itables = self.data().interfaces.itables.get_or_init(|| {
             self.all_interfaces().iter().flat_map(|class| class.methods()).map(|_| AtomicPtr::default()).collect()

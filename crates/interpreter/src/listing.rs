@@ -1,15 +1,16 @@
 //! The register form as text.
 
+use minijvm_heap::Mutator;
 use minijvm_loader::Method;
 
-use super::{Code, Form, Operation, Role};
+use crate::code::{Code, Form, Operation, Role};
 use crate::translate::{self, Untranslatable};
 
 /// Translates `method` afresh and prints each instruction, with the bytecode offset that it came from.
 ///
 /// `r3` is slot 3, `^r3` is the same value in an accumulator only, and `@7` is the instruction numbered 7.
-pub fn listing(method: Method) -> Result<Vec<(u16, String)>, Untranslatable> {
-    let code = translate::translate(method, false)?;
+pub fn listing(mutator: &Mutator, method: Method) -> Result<Vec<(u16, String)>, Untranslatable> {
+    let code = translate::translate(mutator, method, false)?;
     Ok(code.instructions().map(|index| (code.origins[index].bci, line(&code, index))).collect())
 }
 
@@ -27,7 +28,7 @@ fn line(code: &Code, index: usize) -> String {
         _ => format!("{}r{}", if mode.accumulator() == Some(number) { "^" } else { "" }, ip.operand(number)),
     };
     let mut parts: Vec<String> = match form {
-        Form::Call => ip.call_cell().slots(mode).map(|slot| format!("r{slot}")).collect(),
+        Form::Call => ip.argument_slots(mode).map(|slot| format!("r{slot}")).collect(),
         _ => (0..3).filter(|&number| roles[number].is_input()).map(operand).collect(),
     };
     if matches!(operation, Operation::DivIntBy | Operation::RemIntBy) {

@@ -8,7 +8,6 @@ use minijvm_loader::Method;
 
 use crate::code::{Ip, Opcode, Operation};
 use crate::stack::Fp;
-use crate::{Runtime, Thread};
 
 const RUNS: &str = "minijvm_runs";
 
@@ -39,6 +38,30 @@ impl Counts {
         self.methods.extend_from_slice(&other.methods);
     }
 
+    #[inline(never)]
+    pub(crate) fn count(&mut self, opcode: Opcode, ip: Ip, fp: Fp) {
+        let Some(method) = fp.method() else { return };
+        self.operations.resize(Operation::ALL.len(), 0);
+        self.operations[opcode.operation() as usize] += 1;
+        let number = self.number_of(method);
+        self.methods[number].1 += 1;
+        if log::log_enabled!(target: RUNS, log::Level::Trace) {
+            self.extend_run(opcode, ip);
+        }
+    }
+
+    pub(crate) fn summarize(self) -> Statistics {
+        for (run, count) in &self.runs {
+            let parts: Vec<_> =
+                run.iter().map(|opcode| format!("{:?} {}", opcode.operation(), opcode.mode().0)).collect();
+            log::trace!(target: RUNS, "{count}: {}", parts.join(", "));
+        }
+        let mut methods = HashMap::<String, u64>::new();
+        self.methods.into_iter().for_each(|(name, count)| *methods.entry(name).or_default() += count);
+        let operations = Operation::ALL.iter().map(|operation| format!("{operation:?}")).zip(self.operations);
+        Statistics { operations: highest_first(operations), methods: highest_first(methods.into_iter()) }
+    }
+
     fn number_of(&mut self, method: Method) -> usize {
         if let Some((_, number)) = self.last_method.filter(|&(last, _)| last == method) {
             return number;
@@ -61,49 +84,8 @@ impl Counts {
     }
 }
 
-impl Thread {
-    #[inline(always)]
-    pub(crate) fn is_counting(&self) -> bool {
-        self.counts.is_some()
-    }
-
-    #[inline(never)]
-    pub(crate) fn count(&self, opcode: Opcode, ip: Ip, fp: Fp) {
-        let (Some(counts), Some(method)) = (&self.counts, fp.method()) else { return };
-        let counts = &mut *counts.borrow_mut();
-        counts.operations.resize(Operation::ALL.len(), 0);
-        counts.operations[opcode.operation() as usize] += 1;
-        let number = counts.number_of(method);
-        counts.methods[number].1 += 1;
-        if log::log_enabled!(target: RUNS, log::Level::Trace) {
-            counts.extend_run(opcode, ip);
-        }
-    }
-}
-
 fn highest_first(counts: impl Iterator<Item = (String, u64)>) -> Vec<(String, u64)> {
     let mut counts: Vec<_> = counts.filter(|&(_, count)| count > 0).collect();
     counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
     counts
-}
-
-impl Runtime {
-    /// What all threads have counted so far, if the runtime was started to count.
-    pub fn statistics(&self, thread: &Thread) -> Option<Statistics> {
-        let ended = self.counts.as_ref()?;
-        let mut total = Counts::default();
-        thread.mutator().stop_the_world(|| {
-            total.add(&ended.lock());
-            self.threads().iter().flat_map(|thread| &thread.counts).for_each(|counts| total.add(&counts.borrow()));
-        });
-        for (run, count) in &total.runs {
-            let parts: Vec<_> =
-                run.iter().map(|opcode| format!("{:?} {}", opcode.operation(), opcode.mode().0)).collect();
-            log::trace!(target: RUNS, "{count}: {}", parts.join(", "));
-        }
-        let mut methods = HashMap::<String, u64>::new();
-        total.methods.into_iter().for_each(|(name, count)| *methods.entry(name).or_default() += count);
-        let operations = Operation::ALL.iter().map(|operation| format!("{operation:?}")).zip(total.operations);
-        Some(Statistics { operations: highest_first(operations), methods: highest_first(methods.into_iter()) })
-    }
 }

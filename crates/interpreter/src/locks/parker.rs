@@ -1,36 +1,40 @@
 //! The word that a thread sleeps on when it parks, waits or sleeps, with a bit for each reason to wake.
 
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
 use minijvm_sys::futex;
+use minijvm_sys::sync::AtomicU32;
 
 /// `LockSupport`'s permit.
-pub(super) const PERMIT: u32 = 1;
-pub(super) const NOTIFIED: u32 = 2;
+pub(crate) const PERMIT: u32 = 1;
+pub(crate) const NOTIFIED: u32 = 2;
 /// A prompt to look at the interrupt flag, which the `java.lang.Thread` holds.
-pub(super) const INTERRUPTED: u32 = 4;
+pub(crate) const INTERRUPTED: u32 = 4;
 /// Spares the system call when nobody sleeps.
 const ASLEEP: u32 = 8;
 
 #[derive(Default)]
-pub(super) struct Parker(AtomicU32);
+pub(crate) struct Parker(AtomicU32);
 
 impl Parker {
-    pub(super) fn signal(&self, signals: u32) {
+    pub(crate) fn signal(&self, signals: u32) {
         if self.0.fetch_or(signals, SeqCst) & ASLEEP != 0 {
             futex::wake_one(&self.0);
         }
     }
 
+    pub(crate) fn has(&self, signal: u32) -> bool {
+        self.0.load(SeqCst) & signal != 0
+    }
+
     /// Clears `signal`, and tells whether it was set.
-    pub(super) fn take(&self, signal: u32) -> bool {
+    pub(crate) fn take(&self, signal: u32) -> bool {
         self.0.fetch_and(!signal, SeqCst) & signal != 0
     }
 
     /// Sleeps until one of `signals` is set, and leaves it set. Returns false if the deadline came first.
-    pub(super) fn wait_for(&self, signals: u32, deadline: Option<Instant>) -> bool {
+    pub(crate) fn wait_for(&self, signals: u32, deadline: Option<Instant>) -> bool {
         let signalled = loop {
             let word = self.0.fetch_or(ASLEEP, SeqCst) | ASLEEP;
             let timeout = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));

@@ -2,14 +2,15 @@
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
+use minijvm_loader::{Result, Thrown};
 
+use super::{NATIVE_MARGIN, Thread};
 use crate::stack::RESERVE_BYTES;
-use crate::thread::NATIVE_MARGIN;
-use crate::{Result, Thread, Thrown, Value};
+use crate::value::Value;
 
 impl Thread {
     pub fn throw_object(&self, exception: Handle) -> Thrown {
-        self.exception.set(exception.raw().bits());
+        self.exception.set(exception.bits());
         Thrown
     }
 
@@ -56,15 +57,18 @@ impl Thread {
         self.native_limit.set(native_limit);
     }
 
-    pub fn pending_exception(&self) -> Option<Handle> {
-        Value::from_bits(self.mutator(), Kind::Reference, self.exception.get()).object()
+    pub fn pending_exception(&self) -> Option<Handle<'_>> {
+        // SAFETY: the collector keeps it current.
+        unsafe { Value::from_bits(self.mutator(), Kind::Reference, self.exception.get()) }.object()
     }
 
-    pub fn take_exception(&self) -> Option<Handle> {
-        self.pending_exception().inspect(|_| self.exception.set(0))
+    pub fn take_exception(&self) -> Option<Handle<'_>> {
+        let exception = self.pending_exception();
+        self.exception.set(0);
+        exception
     }
 
-    pub fn non_null(&self, object: Option<Handle>) -> Result<Handle> {
+    pub fn non_null<'a>(&self, object: Option<Handle<'a>>) -> Result<Handle<'a>> {
         object.ok_or_else(|| self.throw("java/lang/NullPointerException", ""))
     }
 }

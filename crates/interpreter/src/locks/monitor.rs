@@ -1,21 +1,34 @@
 //! The inflated form of a lock: for an object that is contended, waited on, or both locked and hashed.
 
-use std::cell::UnsafeCell;
-use std::collections::VecDeque;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use minijvm_sys::futex;
+use minijvm_sys::sync::AtomicU32;
 
-use super::lock_word::{self, NEUTRAL, REENTRIES, REENTRY};
-use super::parker::Parker;
+/// The state of a lock that nobody holds. Any other has the thin form: an owner, and a count of re-entries.
+pub(super) const NEUTRAL: u32 = 0;
+/// One re-entry.
+pub(super) const REENTRY: u32 = 1 << 2;
+pub(super) const REENTRIES: u32 = 0x3ff * REENTRY;
+const OWNER_SHIFT: u32 = 12;
+
+/// The state of a lock that the thread with this id has entered once.
+#[inline(always)]
+pub(super) fn locked_by(thread: u32) -> u32 {
+    thread << OWNER_SHIFT
+}
+
+pub(super) fn owner(state: u32) -> Option<u32> {
+    Some(state >> OWNER_SHIFT).filter(|&id| id != 0)
+}
 
 /// In a monitor's state: a thread may be asleep, waiting to enter. The fast path never matches a state that has it.
 const CONTENDED: u32 = 1;
 
 /// Valid when all zero, which is how a free one is kept.
-#[repr(C, align(32))]
-pub(super) struct Monitor {
+#[derive(Default)]
+#[repr(C)]
+pub(crate) struct Monitor {
     /// A thin lock word, or neutral.
     pub(super) state: AtomicU32,
     /// Zero until the object's hash is asked for.
@@ -24,45 +37,42 @@ pub(super) struct Monitor {
     users: AtomicU32,
     /// Re-entries that did not fit the state. While there are any, the state counts the most that it can.
     extra_reentries: AtomicU32,
-    wait_set: UnsafeCell<Option<Box<WaitSet>>>,
 }
 
-/// Oldest first. A thread leaves it before it leaves `wait`, so the pointers are good.
-type WaitSet = VecDeque<*const Parker>;
-
-// SAFETY: only the monitor's owner uses the wait set.
-unsafe impl Sync for Monitor {}
-
 /// How often a thread had entered a monitor, kept while it waits.
-pub(super) struct Reentries {
+pub(crate) struct Reentries {
     counted: u32,
     extra: u32,
 }
 
 impl Monitor {
-    pub(super) fn owner(&self) -> Option<u32> {
-        lock_word::owner(self.state.load(Relaxed))
+    pub(crate) fn owner(&self) -> Option<u32> {
+        owner(self.state.load(Relaxed))
     }
 
-    pub(super) fn is_idle(&self) -> bool {
+    pub(crate) fn is_idle(&self) -> bool {
         self.state.load(Relaxed) == NEUTRAL && self.users.load(Relaxed) == 0
     }
 
     /// Keeps the monitor inflated through any safepoint in `work`.
-    pub(super) fn pinned<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn pinned<T>(&self, work: impl FnOnce() -> T) -> T {
         self.users.fetch_add(1, Relaxed);
         let result = work();
         self.users.fetch_sub(1, Relaxed);
         result
     }
 
-    pub(super) fn try_acquire(&self, locked: u32) -> bool {
+    pub(crate) fn try_acquire(&self, thread: u32) -> bool {
+        self.try_take(locked_by(thread))
+    }
+
+    fn try_take(&self, locked: u32) -> bool {
         self.state.load(Relaxed) == NEUTRAL && self.state.compare_exchange(NEUTRAL, locked, Acquire, Relaxed).is_ok()
     }
 
     /// Sleeps until the monitor is ours. Others may still be asleep then, so it stays marked as contended.
-    pub(super) fn acquire(&self, locked: u32) {
-        while !self.try_acquire(locked | CONTENDED) {
+    pub(crate) fn acquire(&self, thread: u32) {
+        while !self.try_take(locked_by(thread) | CONTENDED) {
             let state = self.state.load(Relaxed);
             if state != NEUTRAL && self.state.compare_exchange(state, state | CONTENDED, Relaxed, Relaxed).is_ok() {
                 futex::wait(&self.state, state | CONTENDED, None);
@@ -72,7 +82,7 @@ impl Monitor {
 
     // The methods below are for the owner.
 
-    pub(super) fn reenter(&self) {
+    pub(crate) fn reenter(&self) {
         if self.state.load(Relaxed) & REENTRIES == REENTRIES {
             self.extra_reentries.fetch_add(1, Relaxed);
         } else {
@@ -80,7 +90,7 @@ impl Monitor {
         }
     }
 
-    pub(super) fn exit(&self) {
+    pub(crate) fn exit(&self) {
         if self.extra_reentries.load(Relaxed) != 0 {
             self.extra_reentries.fetch_sub(1, Relaxed);
         } else if self.state.load(Relaxed) & REENTRIES != 0 {
@@ -91,7 +101,7 @@ impl Monitor {
     }
 
     /// Lets go however often the owner has entered.
-    pub(super) fn release(&self) -> Reentries {
+    pub(crate) fn release(&self) -> Reentries {
         let extra = self.extra_reentries.load(Relaxed);
         self.extra_reentries.store(0, Relaxed);
         let state = self.state.swap(NEUTRAL, Release);
@@ -101,22 +111,15 @@ impl Monitor {
         Reentries { counted: state & REENTRIES, extra }
     }
 
-    pub(super) fn restore(&self, reentries: Reentries) {
+    pub(crate) fn restore(&self, reentries: Reentries) {
         self.state.fetch_add(reentries.counted, Relaxed);
         self.extra_reentries.store(reentries.extra, Relaxed);
     }
 
-    pub(super) fn with_wait_set<T>(&self, work: impl FnOnce(&mut WaitSet) -> T) -> T {
-        // SAFETY: the caller owns the monitor.
-        work(unsafe { &mut *self.wait_set.get() }.get_or_insert_default())
-    }
-
     /// Returns to all zero, once no object names the monitor.
-    pub(super) fn reset(&self) {
+    pub(crate) fn reset(&self) {
         for word in [&self.state, &self.hash, &self.extra_reentries] {
             word.store(0, Relaxed);
         }
-        // SAFETY: no other thread can reach the monitor.
-        unsafe { *self.wait_set.get() = None };
     }
 }

@@ -1,0 +1,163 @@
+//! The elements of arrays, which other threads may be reading and writing too.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use crate::barrier::record;
+use crate::object::Slot;
+use crate::shape::Form;
+use crate::{ELEMENTS_OFFSET, HEADER_SIZE, Primitive, REFERENCE_SIZE, Ref, bulk};
+
+/// Part of a primitive array, as values of `T`. It lends no slice, since that would promise that nobody writes.
+#[derive(Clone, Copy)]
+pub struct Elements<'a, T> {
+    start: *mut T,
+    length: usize,
+    array: PhantomData<Ref<'a>>,
+}
+
+impl<'a> Ref<'a> {
+    /// The contents of a primitive array. `T` need not be its element type: a `byte[]` can be seen as `char`s.
+    #[inline(always)]
+    pub fn elements<T: Primitive>(self) -> Option<Elements<'a, T>> {
+        let shape = self.shape();
+        (shape.form() == Form::PrimitiveArray).then(|| Elements {
+            start: self.address(ELEMENTS_OFFSET).cast(),
+            length: self.stored_length() * shape.element_size() / size_of::<T>(),
+            array: PhantomData,
+        })
+    }
+
+    /// The same, for hot code that knows what it has.
+    ///
+    /// # Safety
+    /// It is a primitive array whose elements have the size of `T`.
+    #[inline(always)]
+    pub unsafe fn elements_unchecked<T: Primitive>(self) -> Elements<'a, T> {
+        Elements { start: self.address(ELEMENTS_OFFSET).cast(), length: self.stored_length(), array: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn element_slot(self, index: usize) -> Option<Slot> {
+        let exists = self.shape().form() == Form::ReferenceArray && index < self.stored_length();
+        exists.then(|| self.slot(ELEMENTS_OFFSET + index * REFERENCE_SIZE))
+    }
+
+    /// What an array of references holds at `index`, if it is one and that long.
+    #[inline(always)]
+    pub fn element(self, index: usize) -> Option<Option<Ref<'a>>> {
+        self.element_slot(index).map(Slot::get)
+    }
+
+    /// Copies the elements at `from` to `target`, which may be this array. `None` if a range is out of bounds.
+    ///
+    /// # Safety
+    /// Whatever this array can hold, `target` can.
+    #[inline]
+    pub unsafe fn copy_elements(self, from: Range<usize>, target: Ref, to: usize) -> Option<()> {
+        let count = from.end.checked_sub(from.start)?;
+        if from.end > self.array_length()? || count > target.array_length()?.checked_sub(to)? {
+            return None;
+        }
+        let size = self.shape().element_size();
+        let offset = |index: usize| ELEMENTS_OFFSET + index * size;
+        // SAFETY: both ranges lie in arrays with elements of this size.
+        unsafe { bulk::copy(self.address(offset(from.start)), target.address(offset(to)), count * size) };
+        if !target.is_young() && target.shape().form() == Form::ReferenceArray {
+            (to..to + count).map(|index| target.slot(offset(index))).for_each(|slot| record(slot, slot.get()));
+        }
+        Some(())
+    }
+
+    /// Copies all but the header to a new object of the same shape and size.
+    #[inline]
+    pub(crate) fn copy_contents(self, copy: Ref, size: usize) {
+        // SAFETY: both objects have that size.
+        unsafe { bulk::copy(self.address(HEADER_SIZE), copy.address(HEADER_SIZE), size - HEADER_SIZE) };
+        if !copy.is_young() {
+            copy.for_each_slot(|slot| record(slot, slot.get()));
+        }
+    }
+}
+
+impl<'a, T: Primitive> Elements<'a, T> {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.length
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+
+    #[inline(always)]
+    fn bytes(self) -> *mut u8 {
+        self.start.cast()
+    }
+
+    #[inline(always)]
+    pub fn part(self, range: Range<usize>) -> Option<Self> {
+        let length = range.end.checked_sub(range.start).filter(|_| range.end <= self.length)?;
+        Some(Self { start: self.start.wrapping_add(range.start), length, array: PhantomData })
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Option<T> {
+        // SAFETY: it is within bounds.
+        (index < self.length).then(|| unsafe { T::load_unaligned(self.start.add(index).cast()) })
+    }
+
+    /// `None` if `index` is out of bounds.
+    #[inline(always)]
+    pub fn set(self, index: usize, value: T) -> Option<()> {
+        // SAFETY: it is within bounds.
+        (index < self.length).then(|| unsafe { value.store_unaligned(self.start.add(index).cast()) })
+    }
+
+    #[inline]
+    pub fn fill(self, value: T) {
+        // SAFETY: these are the elements' own bytes.
+        unsafe { bulk::fill(self.bytes(), self.length * size_of::<T>(), value.repeated()) }
+    }
+
+    /// Overwrites the elements from `start` on. `None` if there are too few.
+    #[inline]
+    pub fn write(self, start: usize, values: &[T]) -> Option<()> {
+        let target = self.part(start..start.checked_add(values.len())?)?;
+        // SAFETY: both have this size.
+        unsafe { bulk::copy(values.as_ptr().cast(), target.bytes(), size_of_val(values)) };
+        Some(())
+    }
+
+    /// Fills `values` with the elements from `start` on. `None` if there are too few.
+    #[inline]
+    pub fn read(self, start: usize, values: &mut [T]) -> Option<()> {
+        let source = self.part(start..start.checked_add(values.len())?)?;
+        // SAFETY: both have this size.
+        unsafe { bulk::copy(source.bytes(), values.as_mut_ptr().cast(), size_of_val(values)) };
+        Some(())
+    }
+
+    pub fn to_vec(self) -> Vec<T> {
+        let mut values = vec![T::default(); self.length];
+        self.read(0, &mut values);
+        values
+    }
+
+    /// The first index that both have and at which their bits differ.
+    #[inline]
+    pub fn mismatch(self, other: Elements<T>) -> Option<usize> {
+        let size = self.length.min(other.length) * size_of::<T>();
+        // SAFETY: both are at least that long.
+        unsafe { bulk::mismatch(self.bytes(), other.bytes(), size) }.map(|offset| offset / size_of::<T>())
+    }
+
+    /// # Safety
+    /// No thread writes these elements during `'a`.
+    #[inline(always)]
+    pub unsafe fn as_slice(self) -> &'a [T] {
+        // SAFETY: the caller's promise.
+        unsafe { std::slice::from_raw_parts(self.start, self.length) }
+    }
+}

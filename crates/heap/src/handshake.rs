@@ -1,0 +1,157 @@
+//! The protocol by which one thread stops all others.
+//!
+//! A thread is running or stopped. To stop the world, a thread takes the list of members for writing, zeroes every
+//! poll limit, and waits until no other thread is running. A thread that wants to run again meanwhile queues for that
+//! list; the lock is fair, so threads make progress even between back-to-back stops.
+//!
+//! The two sides each set a flag and then read the other's. Only sequentially consistent accesses make sure that at
+//! least one sees the other.
+
+use std::ptr;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::time::Duration;
+
+use minijvm_sys::sync::{AtomicBool, AtomicUsize, Condvar, Mutex, RwLock, RwLockWriteGuard, spin_loop};
+
+/// A running thread reaches a poll within about this many spins, if it has a core.
+const SPINS: usize = 500;
+/// `enter_native` has no fence, so it can miss a request and fail to announce itself.
+const RECHECK: Duration = Duration::from_micros(500);
+
+/// One thread's side of the protocol.
+#[repr(C)]
+pub(crate) struct Flags {
+    /// `limit`, or zero while a stop is wanted.
+    poll: AtomicUsize,
+    limit: AtomicUsize,
+    /// Whether the thread may be touching objects.
+    running: AtomicBool,
+}
+
+impl Default for Flags {
+    fn default() -> Flags {
+        let no_limit = || AtomicUsize::new(usize::MAX);
+        Flags { poll: no_limit(), limit: no_limit(), running: AtomicBool::new(false) }
+    }
+}
+
+impl Flags {
+    #[inline(always)]
+    pub(crate) fn poll_limit(&self) -> usize {
+        self.poll.load(Relaxed)
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.running.load(Acquire)
+    }
+}
+
+/// The side that all threads share.
+pub(crate) struct Handshake<Member> {
+    pub(crate) members: RwLock<Vec<Member>>,
+    pub(crate) stop_wanted: AtomicBool,
+    pub(crate) arrivals: (Mutex<()>, Condvar),
+}
+
+impl<Member: AsRef<Flags>> Handshake<Member> {
+    pub(crate) fn set_poll_limit(&self, own: &Flags, limit: usize) {
+        own.limit.store(limit, Relaxed);
+        // A swap, so that a request that this overwrites is seen below.
+        own.poll.swap(limit, SeqCst);
+        if self.stop_wanted.load(SeqCst) {
+            own.poll.store(0, Relaxed);
+        }
+    }
+
+    /// Stops for as long as another thread wants that.
+    #[cold]
+    pub(crate) fn yield_to_stop(&self, own: &Flags) {
+        if !self.stop_wanted.load(SeqCst) {
+            return self.set_poll_limit(own, own.limit.load(Relaxed));
+        }
+        self.enter_native(own);
+        let _no_stop = self.members.read();
+        own.running.store(true, SeqCst);
+        own.poll.store(own.limit.load(Relaxed), Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn enter_native(&self, own: &Flags) {
+        own.running.store(false, Release);
+        if self.stop_wanted.load(Relaxed) {
+            self.announce_arrival();
+        }
+    }
+
+    #[cold]
+    fn announce_arrival(&self) {
+        let _guard = self.arrivals.0.lock();
+        self.arrivals.1.notify_one();
+    }
+
+    #[inline]
+    pub(crate) fn leave_native(&self, own: &Flags) {
+        own.running.store(true, SeqCst);
+        if self.stop_wanted.load(SeqCst) {
+            self.yield_to_stop(own);
+        }
+    }
+
+    /// Waits, as a stopped thread, for the sole right to stop the world.
+    pub(crate) fn claim<'a>(&'a self, own: &'a Flags) -> Claim<'a, Member> {
+        self.enter_native(own);
+        let members = self.members.write();
+        own.running.store(true, SeqCst);
+        Claim { handshake: self, own, members: Some(members) }
+    }
+}
+
+/// The right to stop the world. Dropping it lets every thread go on.
+pub(crate) struct Claim<'a, Member> {
+    handshake: &'a Handshake<Member>,
+    own: &'a Flags,
+    members: Option<RwLockWriteGuard<'a, Vec<Member>>>,
+}
+
+impl<Member: AsRef<Flags>> Claim<'_, Member> {
+    pub(crate) fn members(&self) -> &[Member] {
+        self.members.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// Returns once all others are stopped. If one is late, `trap_loops` is switched on for the rest of the wait.
+    pub(crate) fn stop(&self, trap_loops: impl Fn(bool)) {
+        let Handshake { stop_wanted, arrivals, .. } = self.handshake;
+        let others = || self.members().iter().map(Member::as_ref).filter(|&other| !ptr::eq(other, self.own));
+        stop_wanted.store(true, SeqCst);
+        others().for_each(|other| other.poll.store(0, SeqCst));
+        let mut waited = 0;
+        for other in others() {
+            while other.running.load(SeqCst) {
+                waited += 1;
+                if waited == SPINS / 8 {
+                    trap_loops(true);
+                }
+                if waited < SPINS {
+                    spin_loop();
+                    continue;
+                }
+                let mut guard = arrivals.0.lock();
+                if other.running.load(SeqCst) {
+                    arrivals.1.wait_for(&mut guard, RECHECK);
+                }
+            }
+        }
+        if waited >= SPINS / 8 {
+            trap_loops(false);
+        }
+    }
+}
+
+impl<Member> Drop for Claim<'_, Member> {
+    fn drop(&mut self) {
+        self.handshake.stop_wanted.store(false, SeqCst);
+        if let Some(members) = self.members.take() {
+            RwLockWriteGuard::unlock_fair(members);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Stretches of code with no safepoint, in which a plain address is good.
+
+use std::ops::Range;
+
+use crate::{Global, Handle, Mutator, Ref, Root, Shape, Weak};
+
+/// Proof that no object moves during `'a`.
+#[derive(Clone, Copy)]
+pub struct Still<'a>(&'a Mutator);
+
+impl Mutator {
+    /// Runs `work`, in which anything that could be a safepoint is a panic.
+    #[inline]
+    pub fn hold_still<T>(&self, work: impl for<'a> FnOnce(Still<'a>) -> T) -> T {
+        let was_still = self.is_still.replace(true);
+        let result = work(Still(self));
+        self.is_still.set(was_still);
+        result
+    }
+
+    /// Stands wherever a safepoint may come.
+    #[inline]
+    pub fn allow_safepoint(&self) {
+        assert!(!self.is_still.get(), "a safepoint may come while objects must hold still");
+    }
+}
+
+impl<'a> Still<'a> {
+    /// # Safety
+    /// No safepoint comes during `'a`.
+    #[inline(always)]
+    pub unsafe fn assume(mutator: &'a Mutator) -> Self {
+        Still(mutator)
+    }
+
+    #[inline(always)]
+    pub fn get(self, handle: Handle) -> Ref<'a> {
+        handle.now()
+    }
+
+    #[inline(always)]
+    pub fn root(self, root: Root) -> Option<Ref<'a>> {
+        root.now()
+    }
+
+    #[inline(always)]
+    pub fn global(self, global: &Global) -> Ref<'a> {
+        global.handle(self.0).now()
+    }
+
+    #[inline(always)]
+    pub fn weak(self, weak: &Weak) -> Option<Ref<'a>> {
+        weak.now()
+    }
+
+    /// An instance, if the thread's buffer has room. So do the next three allocate.
+    #[inline(always)]
+    pub fn try_new_instance(self, shape: Shape) -> Option<Ref<'a>> {
+        let size = Some(shape.size()).filter(|&size| size != 0)?;
+        self.0.bump(shape, size)
+    }
+
+    #[inline(always)]
+    pub fn try_new_array(self, shape: Shape, length: u32) -> Option<Ref<'a>> {
+        if shape.element_size() == 0 { None } else { self.0.bump_array(shape, length) }
+    }
+
+    #[inline]
+    pub fn try_clone(self, original: Ref) -> Option<Ref<'a>> {
+        let size = original.size();
+        let copy = self.0.bump(original.shape(), size)?;
+        original.copy_contents(copy, size);
+        Some(copy)
+    }
+
+    /// An array of the same type with the elements in `range`, which may end, but not start, past the last one.
+    #[inline]
+    pub fn try_copy_of(self, array: Ref, range: Range<usize>) -> Option<Ref<'a>> {
+        let (length, available) = (range.end.checked_sub(range.start)?, array.array_length()?);
+        if range.start > available {
+            return None;
+        }
+        let copy = self.0.bump_array(array.shape(), length.try_into().ok()?)?;
+        // SAFETY: both have one shape.
+        unsafe { array.copy_elements(range.start..range.end.min(available), copy, 0) }.map(|()| copy)
+    }
+
+    /// What `new` does, with the size at hand.
+    ///
+    /// # Safety
+    /// `shape` is an instance's, and `size` is its size.
+    #[inline(always)]
+    pub unsafe fn try_new_instance_unchecked(self, shape: Shape, size: usize) -> Option<Ref<'a>> {
+        self.0.bump(shape, size)
+    }
+}

@@ -1,0 +1,103 @@
+//! Giving methods their code, and taking it away again.
+//!
+//! Code that is *withdrawn* gets no new calls, but the frames that are in it finish there. It is freed once a stop of
+//! the world finds no such frame.
+
+use hashbrown::HashSet;
+use minijvm_heap::Owner;
+use minijvm_loader::{Method, Registry};
+use parking_lot::Mutex;
+
+use crate::code::{Code, ENTER_NEW, Ip, Patcher, Premise};
+use crate::method_state::{self, MethodState, Shortcut};
+
+#[derive(Default)]
+pub(crate) struct Bodies {
+    /// The methods that have withdrawn code. Whoever changes a method's versions or points its entry at one holds this.
+    with_withdrawn: Mutex<HashSet<Method>>,
+}
+
+impl Bodies {
+    /// Makes `code` what calls of its method run, unless another thread was first. Gives the start of the one that is.
+    /// The caller puts a frame there before its next safepoint.
+    pub(crate) fn install(&self, code: Code) -> Ip {
+        let (method, _changing) = (code.method(), self.with_withdrawn.lock());
+        let state = method_state::of_method(&method);
+        // SAFETY: it is used at once.
+        if let Some(current) = unsafe { state.versions.current() } {
+            return current.at(0);
+        }
+        let start = code.at(0);
+        state.versions.push(code);
+        route_calls(method, Some(start));
+        start
+    }
+
+    /// Has the next call of `method` translate it anew.
+    pub(crate) fn withdraw(&self, method: Method) {
+        let mut with_withdrawn = self.with_withdrawn.lock();
+        let versions = &method_state::of_method(&method).versions;
+        // SAFETY: it is not used.
+        if unsafe { versions.current() }.is_some() {
+            route_calls(method, None);
+            versions.withdraw_current();
+            with_withdrawn.insert(method);
+        }
+    }
+
+    /// Withdraws all code that relies on `premise`. A call that does is undone too, for the frames that stay behind.
+    ///
+    /// # Safety
+    /// The world is stopped.
+    pub(crate) unsafe fn invalidate(&self, premise: Premise, registry: &Registry, patcher: &Patcher) {
+        for method in registry.classes().into_iter().flat_map(|class| class.methods()) {
+            let Some(state) = method.existing_extension::<MethodState>() else { continue };
+            // SAFETY: the caller's promise, which also means that no safepoint comes.
+            unsafe {
+                for code in state.versions.all() {
+                    let calls = code.drop_assumptions(premise);
+                    calls.iter().flatten().for_each(|&index| patcher.undo_call(code.text(), index));
+                    if !calls.is_empty() && state.versions.current().is_some_and(|current| std::ptr::eq(current, code))
+                    {
+                        self.withdraw(method);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Frees the withdrawn code that no frame is in.
+    ///
+    /// # Safety
+    /// The world is stopped, and `running` gives the code of every frame.
+    pub(crate) unsafe fn free_withdrawn(&self, running: impl FnOnce() -> HashSet<*const Code>) {
+        let mut with_withdrawn = self.with_withdrawn.lock();
+        if with_withdrawn.is_empty() {
+            return;
+        }
+        let running = running();
+        let is_running = |code: &Code| running.contains(&std::ptr::from_ref(code));
+        // SAFETY: the caller's promise.
+        with_withdrawn.retain(|method| unsafe { method_state::of_method(method).versions.free_withdrawn(is_running) });
+    }
+
+    /// Forgets the methods of owners that are about to be unloaded.
+    pub(crate) fn forget(&self, dead: &[Owner]) {
+        let mut with_withdrawn = self.with_withdrawn.lock();
+        if !with_withdrawn.is_empty() {
+            let dead: HashSet<_> = dead.iter().collect();
+            with_withdrawn.retain(|method| !dead.contains(&method.class().owner()));
+        }
+    }
+}
+
+/// Points calls of `method` at `start`, or at the slow path that translates it.
+fn route_calls(method: Method, start: Option<Ip>) {
+    let state = method_state::of_method(&method);
+    match (state.leaf.get(), state.shortcut.get()) {
+        (Some(leaf), _) => leaf.set_body(start),
+        // A substitute that declines looks the code up each time.
+        (None, Some(Shortcut::Substitute(_))) => {}
+        (None, _) => method_state::set_entry(method, start.unwrap_or(Ip::of_stub(&ENTER_NEW))),
+    }
+}

@@ -1,0 +1,59 @@
+//! The part of a thread that other threads may touch at any time.
+
+use std::sync::OnceLock;
+
+use minijvm_heap::{Global, Handle, Mutator};
+use parking_lot::Mutex;
+
+use crate::locks::{INTERRUPTED, PERMIT, Parker};
+
+/// Ids that were used and are free again, and the highest that was ever given out.
+static IDS: Mutex<(Vec<u32>, u32)> = Mutex::new((Vec::new(), 0));
+
+pub struct Peer {
+    id: u32,
+    pub(crate) parker: Parker,
+    object: OnceLock<Global>,
+}
+
+impl Peer {
+    pub(crate) fn new() -> Peer {
+        let (free, highest) = &mut *IDS.lock();
+        let id = free.pop().unwrap_or_else(|| {
+            *highest += 1;
+            *highest
+        });
+        Peer { id, parker: Parker::default(), object: OnceLock::new() }
+    }
+
+    /// Small, never 0, and used again once the thread is gone. By then no lock names it.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// Its `java.lang.Thread`.
+    #[inline]
+    pub fn object<'a>(&'a self, viewer: &'a Mutator) -> Option<Handle<'a>> {
+        self.object.get().map(|object| object.handle(viewer))
+    }
+
+    pub fn set_object(&self, object: Handle) {
+        self.object.get_or_init(|| Global::new(object)).set(object);
+    }
+
+    /// `LockSupport.unpark`.
+    pub fn unpark(&self) {
+        self.parker.signal(PERMIT);
+    }
+
+    /// Wakes the thread, whose interrupt flag the caller has set. As in HotSpot, it also gets the permit.
+    pub fn interrupt(&self) {
+        self.parker.signal(INTERRUPTED | PERMIT);
+    }
+}
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        IDS.lock().0.push(self.id);
+    }
+}

@@ -1,0 +1,39 @@
+//! `MINIJVM_CODE_STRESS=N`: translates methods anew while they run, to show that nothing holds on to old code.
+
+use crate::Thread;
+
+/// How many of the innermost frames lose their method's code each time.
+const DEPTH: usize = 3;
+/// Of the times that this happens, one in this many also stops the world.
+const STOP_PERIOD: u64 = 32;
+
+/// Counts a slow path. The innermost frame must be ready for a safepoint.
+#[inline]
+pub(super) fn count_slow_path(thread: &Thread) {
+    if thread.runtime().code_stress != 0 {
+        apply(thread);
+    }
+}
+
+#[cold]
+fn apply(thread: &Thread) {
+    let (runtime, count) = (thread.runtime(), thread.slow_paths.get() + 1);
+    thread.slow_paths.set(count);
+    if !count.is_multiple_of(runtime.code_stress) {
+        return;
+    }
+    let innermost = || thread.view().activations().take(DEPTH);
+    innermost().for_each(|activation| runtime.bodies.withdraw(activation.method));
+    if (count / runtime.code_stress).is_multiple_of(STOP_PERIOD) {
+        thread.mutator().stop_the_world(|| {
+            let premise = innermost().find_map(|activation| activation.place?.0.latest_premise());
+            // SAFETY: the world is stopped.
+            unsafe {
+                if let Some(premise) = premise {
+                    runtime.bodies.invalidate(premise, runtime.registry(), &runtime.patcher);
+                }
+                runtime.free_withdrawn_code();
+            }
+        });
+    }
+}

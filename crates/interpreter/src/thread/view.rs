@@ -1,0 +1,103 @@
+//! Looking at a thread: one's own at any time, and the others' while the world is stopped.
+
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use minijvm_heap::{Handle, Visitor};
+use parking_lot::Mutex;
+
+use super::Thread;
+use crate::frames::{self, Activation, Frame};
+use crate::peer::Peer;
+use crate::sync::Wait;
+
+/// What can be read of a thread that holds still for `'a`.
+#[derive(Clone, Copy)]
+pub struct ThreadView<'a>(pub(super) &'a Thread);
+
+impl<'a> ThreadView<'a> {
+    pub fn id(self) -> u32 {
+        self.0.id
+    }
+
+    pub fn peer(self) -> &'a Arc<Peer> {
+        &self.0.peer
+    }
+
+    /// Its `java.lang.Thread`.
+    pub fn object(self) -> Option<Handle<'a>> {
+        self.0.object()
+    }
+
+    /// The frames of Java and native methods, innermost first.
+    pub fn frames(self) -> impl Iterator<Item = Frame<'a>> {
+        self.activations().flat_map(Activation::frames)
+    }
+
+    pub(crate) fn activations(self) -> impl Iterator<Item = Activation<'a>> {
+        frames::activations(&self.0.stack)
+    }
+
+    pub fn waiting(self) -> Wait<'a> {
+        self.0.sync.waiting(&self.0.peer)
+    }
+
+    /// How many waits the thread has begun. It tells one long wait from several alike.
+    pub fn waits(self) -> u64 {
+        self.0.sync.waits.get()
+    }
+
+    /// How many of [`waits`](ThreadView::waits) were to lock an object.
+    pub fn monitor_waits(self) -> u64 {
+        self.0.sync.monitor_waits.get()
+    }
+
+    /// Whether it is outside native code and not blocked. Only the thread that looks is.
+    pub fn is_running(self) -> bool {
+        self.0.mutator.is_running()
+    }
+
+    /// The size of all the objects that it has made.
+    pub fn allocated_bytes(self) -> usize {
+        self.0.mutator.allocated_bytes()
+    }
+
+    pub(crate) fn add_counts_to(self, total: &mut crate::counts::Counts) {
+        if let Some(counts) = &self.0.counts {
+            total.add(&counts.borrow());
+        }
+    }
+
+    pub(crate) fn visit(self, visitor: &mut dyn Visitor) {
+        visitor.slot(self.0.exception.as_ptr());
+        self.activations().for_each(|activation| activation.visit(visitor));
+    }
+}
+
+/// The attached threads, oldest first.
+#[derive(Default)]
+pub(crate) struct Threads(Mutex<Vec<NonNull<Thread>>>);
+
+// SAFETY: the pointers are followed only while the world is stopped.
+unsafe impl Send for Threads {}
+// SAFETY: as above.
+unsafe impl Sync for Threads {}
+
+impl Threads {
+    /// # Safety
+    /// `thread` is the caller's own and is running, as it will be when it is removed.
+    pub(super) unsafe fn add(&self, thread: NonNull<Thread>) {
+        self.0.lock().push(thread);
+    }
+
+    pub(super) fn remove(&self, thread: NonNull<Thread>) {
+        self.0.lock().retain(|&other| other != thread);
+    }
+
+    /// # Safety
+    /// The world is stopped during `'a`.
+    pub(crate) unsafe fn stopped<'a>(&self) -> Vec<ThreadView<'a>> {
+        // SAFETY: a stopped thread changes nothing of its own, and cannot leave.
+        self.0.lock().iter().map(|thread| ThreadView(unsafe { thread.as_ref() })).collect()
+    }
+}
