@@ -36,6 +36,6 @@ impl Progress {
     /// # Safety
     /// The class is verified, if it needs to be, and prepared.
     pub unsafe fn mark_linked(&self) -> bool {
-        self.0.fetch_max(State::Linked as u8, AcqRel) == State::Loaded as u8
+        self.0.compare_exchange(State::Loaded as u8, State::Linked as u8, AcqRel, Acquire).is_ok()
     }
 }
