@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::Acquire;
 
+use crate::locals::OWNER_TAG;
 use crate::object::Address;
 use crate::{Elements, Mutator, Primitive, Ref, Shape};
 
@@ -48,9 +49,9 @@ impl<'a> Handle<'a> {
     #[inline(always)]
     pub(crate) fn now(self) -> Address {
         // SAFETY: the slot lasts for `'a`. It may be a `Global`'s, which another thread can set.
-        let bits = unsafe { i64::load(self.slot().cast(), Acquire) };
+        let bits = unsafe { u64::load(self.slot().cast(), Acquire) };
         // A handle that was made around its scope, through the thread itself, ends with the scope all the same.
-        assert!(bits > 0, "a handle is used after its scope");
+        assert!((1..OWNER_TAG).contains(&bits), "a handle is used after its scope");
         Ref::at(bits as usize)
     }
 

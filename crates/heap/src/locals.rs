@@ -7,8 +7,8 @@ use std::ptr::NonNull;
 use crate::{Handle, Mutator, Owner, Ref, Visitor};
 
 const CHUNK: usize = 128;
-/// Marks a slot that holds an owner. No address has this bit.
-const OWNER_TAG: u64 = 1 << 63;
+/// Marks a slot that holds an owner. No address has this bit, and the collector tags slots with another.
+pub(crate) const OWNER_TAG: u64 = 1 << 62;
 
 /// Slots in chunks, so that growing moves none of them.
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! Stretches of code with no safepoint, in which a plain address is good.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use crate::{Global, Handle, Mutator, Ref, Root, Shape, Weak};
@@ -12,10 +13,15 @@ impl Mutator {
     /// Runs `work`, in which anything that could be a safepoint is a panic.
     #[inline]
     pub fn hold_still<T>(&self, work: impl for<'a> FnOnce(Still<'a>) -> T) -> T {
-        let was_still = self.is_still.replace(true);
-        let result = work(Still(self));
-        self.is_still.set(was_still);
-        result
+        struct Restore<'a>(&'a Cell<bool>, bool);
+        impl Drop for Restore<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                self.0.set(self.1);
+            }
+        }
+        let _restore = Restore(&self.is_still, self.is_still.replace(true));
+        work(Still(self))
     }
 
     /// Stands wherever a safepoint may come.

@@ -1,12 +1,15 @@
 //! The collector through its public interface, with no VM above it. The tests share one small, checked heap, so each
 //! also runs against the collections of the others.
 
+mod support;
+
 use std::sync::{LazyLock, Mutex, RwLock};
 
 use minijvm_heap::{
-    Config, ELEMENTS_OFFSET, Global, Handle, Layout, Mutator, OutOfMemory, Owner, Ref, Roots, Shape, Strength, Visitor,
-    Weak, copy_references, initialize, statistics,
+    Address, Config, Global, Handle, Layout, Mutator, OutOfMemory, Owner, Roots, Shape, Strength, Visitor, Weak,
+    initialize, statistics,
 };
+use support::{Fields, set_element};
 
 const MAX: usize = 8 << 20;
 /// A node has two references and a number. A reference object is a node with one more.
@@ -19,14 +22,15 @@ struct NoFrames;
 
 static UNLOADED: Mutex<Vec<Owner>> = Mutex::new(Vec::new());
 
-impl Roots for NoFrames {
-    fn visit(&self, _: &mut dyn Visitor) {}
+// SAFETY: it names all that the tests keep outside handles.
+unsafe impl Roots for NoFrames {
+    unsafe fn visit(&self, _: &mut dyn Visitor) {}
 
-    fn unload(&self, dead: &[Owner]) {
+    unsafe fn unload(&self, dead: &[Owner]) {
         UNLOADED.lock().unwrap().extend(dead);
     }
 
-    fn sweep(&self, _: &dyn Fn(Ref) -> Option<Ref>, _: bool) {}
+    unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
 }
 
 static NODE: LazyLock<Shape> = LazyLock::new(|| node_shape(Owner::permanent()));
@@ -41,18 +45,10 @@ fn node_shape(owner: Owner) -> Shape {
 }
 
 fn attached(test: impl FnOnce(&Mutator)) {
-    struct Attached(Mutator);
-    impl Drop for Attached {
-        fn drop(&mut self) {
-            self.0.detach();
-        }
-    }
     static STARTED: LazyLock<()> =
         LazyLock::new(|| initialize(Config { max: Some(MAX), verify: true, ..Config::default() }, &NoFrames).unwrap());
     LazyLock::force(&STARTED);
-    let mutator = Attached(Mutator::new());
-    mutator.0.attach();
-    test(&mutator.0);
+    support::attached(test);
 }
 
 fn shared(test: impl FnOnce(&Mutator)) {
@@ -69,15 +65,15 @@ fn alone(test: impl FnOnce(&Mutator)) {
     });
 }
 
-fn node(mutator: &Mutator, number: u32) -> Handle {
+fn node(mutator: &Mutator, number: u32) -> Handle<'_> {
     let node = mutator.new_instance(*NODE).unwrap();
-    assert_eq!(node.get::<[u32; 3]>(LEFT), [0; 3], "new objects are zeroed");
-    node.set(NUMBER, number);
+    assert_eq!([LEFT, RIGHT, NUMBER].map(|offset| node.number(offset)), [0; 3], "new objects are zeroed");
+    node.set_number(NUMBER, number);
     node
 }
 
 /// A reference object to a new node that nothing else holds.
-fn reference(mutator: &Mutator, strength: Strength, number: u32) -> Handle {
+fn reference(mutator: &Mutator, strength: Strength, number: u32) -> Handle<'_> {
     let references = vec![LEFT, RIGHT];
     let layout =
         Layout::Reference { size: 24, references, strength, referent: REFERENT, discovered: LEFT, next: RIGHT };
@@ -88,7 +84,7 @@ fn reference(mutator: &Mutator, strength: Strength, number: u32) -> Handle {
 }
 
 fn number_at(object: Handle, offset: usize) -> Option<u32> {
-    object.raw().get_ref(offset).map(|node| node.get(NUMBER))
+    object.place().get_ref(offset).map(|node| node.number(NUMBER))
 }
 
 fn collect_young(mutator: &Mutator) {
@@ -115,7 +111,8 @@ fn mutate_graph(mutator: &Mutator, mut seed: u64) {
         match (random(20), slots[first]) {
             (0, _) => {
                 let count = random(SLOTS - first.max(second)).min(9);
-                copy_references(table.raw(), first, table.raw(), second, count);
+                // SAFETY: it is one array.
+                unsafe { table.place().copy_elements(first..first + count, table.place(), second) }.unwrap();
                 slots.copy_within(first..first + count, second);
             }
             (1, _) => _ = mutator.new_array(*BYTES, random(5000)).unwrap(),
@@ -125,13 +122,13 @@ fn mutate_graph(mutator: &Mutator, mut seed: u64) {
             }
             _ => {
                 slots[first] = Some(children.len() as u32);
-                table.set_element(first, Some(node(mutator, children.len() as u32)));
+                set_element(table, first, Some(node(mutator, children.len() as u32)));
                 children.push(None);
             }
         }
-        let (mut object, mut expected) = (table.raw().get_ref(ELEMENTS_OFFSET + 4 * second), slots[second]);
+        let (mut object, mut expected) = (table.place().element(second).unwrap(), slots[second]);
         for _ in 0..4 {
-            assert_eq!(object.map(|node| node.get(NUMBER)), expected);
+            assert_eq!(object.map(|node| node.number(NUMBER)), expected);
             (object, expected) =
                 (object.and_then(|node| node.get_ref(LEFT)), expected.and_then(|n| children[n as usize]));
         }
@@ -155,9 +152,9 @@ fn graphs_survive_collections_on_racing_threads() {
 fn a_large_clone_keeps_its_young_elements() {
     alone(|mutator| {
         let original = mutator.new_array(*ARRAY, MAX / 16).unwrap();
-        original.set_element(7, Some(node(mutator, 7)));
+        set_element(original, 7, Some(node(mutator, 7)));
         let copy = mutator.clone_object(original).unwrap();
-        assert!(!copy.raw().is_young());
+        assert!(!copy.place().is_young());
         collect_young(mutator);
         assert!(copy.element(mutator, 7).unwrap().same(original.element(mutator, 7).unwrap()));
     });
@@ -171,8 +168,8 @@ fn globals_keep_and_weaks_do_not() {
         let (global, weak_to_kept, weak_to_dropped) = (Global::new(kept), Weak::new(kept), Weak::new(dropped));
         drop(scope);
         mutator.collect();
-        assert_eq!(global.handle().get::<u32>(NUMBER), 1);
-        assert_eq!((weak_to_kept.get(), weak_to_dropped.get()), (Some(global.handle().raw()), None));
+        assert_eq!(global.handle(mutator).number(NUMBER), 1);
+        assert!(weak_to_kept.refers_to(global.handle(mutator)) && weak_to_dropped.is_cleared());
     });
 }
 
@@ -183,12 +180,12 @@ fn references_follow_their_strength_in_both_collections() {
             let [soft, weak, last, phantom] = [Strength::Soft, Strength::Weak, Strength::Final, Strength::Phantom]
                 .map(|strength| reference(mutator, strength, strength as u32));
             // An object that awaits its finalizer is not yet phantom reachable.
-            phantom.raw().set_ref(REFERENT, last.raw().get_ref(REFERENT));
+            phantom.set_ref(REFERENT, last.follow(&mutator.scope(), REFERENT));
             collect(mutator);
             let referents = || [soft, weak, last, phantom].map(|reference| number_at(reference, REFERENT));
             assert_eq!(referents(), [Some(0), None, Some(2), Some(2)]);
             let head = mutator.take_pending_references().unwrap();
-            assert!(head.same(last) && head.get_ref(mutator, LEFT).unwrap().same(weak));
+            assert!(head.same(last) && head.follow(mutator, LEFT).unwrap().same(weak));
             last.set_ref(REFERENT, None);
             collect(mutator);
             assert_eq!(referents(), [Some(0), None, None, None]);
@@ -203,7 +200,7 @@ fn a_full_heap_clears_soft_references_then_fails_then_recovers() {
         let grow = || -> Result<(), OutOfMemory> {
             let _scope = mutator.scope();
             let link = mutator.new_instance(*NODE)?;
-            link.set_ref(LEFT, list.get_ref(mutator, LEFT));
+            link.set_ref(LEFT, list.follow(mutator, LEFT));
             list.set_ref(LEFT, Some(link));
             Ok(())
         };
@@ -221,14 +218,47 @@ fn an_owner_lives_as_long_as_its_objects() {
         let scope = mutator.scope();
         let owner = Owner::new();
         let instance = mutator.new_instance(node_shape(owner)).unwrap();
-        let root = owner.root(Some(instance.raw()));
+        let root = owner.root(Some(instance));
         let (global, weak) = (Global::new(instance), Weak::new(instance));
         drop(scope);
         mutator.collect();
-        assert_eq!(root.get(), Some(global.handle().raw()));
+        assert!(root.get(&mutator.scope()).unwrap().same(global.handle(mutator)));
         assert!(!UNLOADED.lock().unwrap().contains(&owner));
         drop(global);
         mutator.collect();
-        assert!(weak.get().is_none() && UNLOADED.lock().unwrap().contains(&owner));
+        assert!(weak.is_cleared() && UNLOADED.lock().unwrap().contains(&owner));
+    });
+}
+
+#[test]
+#[should_panic = "a handle is used after its scope"]
+fn a_handle_that_was_made_around_its_scope_is_refused_afterwards() {
+    shared(|mutator| {
+        let scope = mutator.scope();
+        let stale = mutator.new_array(*BYTES, 0).unwrap();
+        drop(scope);
+        stale.length();
+    });
+}
+
+#[test]
+#[should_panic = "must hold still"]
+fn a_safepoint_is_refused_while_addresses_are_lent() {
+    shared(|mutator| mutator.hold_still(|_| mutator.collect()));
+}
+
+#[test]
+fn an_array_is_reached_only_as_what_it_is_and_within_its_bounds() {
+    shared(|mutator| {
+        let (bytes, references, node) = (mutator.new_array(*BYTES, 5), mutator.new_array(*ARRAY, 5), node(mutator, 0));
+        mutator.hold_still(|still| {
+            let [bytes, references, node] = [bytes.unwrap(), references.unwrap(), node].map(|object| still.get(object));
+            assert!(references.elements::<u32>().is_none() && node.elements::<u8>().is_none());
+            assert_eq!([bytes.element(0), node.element(0), references.element(5)], [None; 3]);
+            assert_eq!((references.element(4), node.array_length()), (Some(None), None));
+            let pairs = bytes.elements::<u16>().unwrap();
+            assert_eq!([pairs.write(1, &[1, 2]), pairs.set(2, 1), pairs.write(1, &[7])], [None, None, Some(())]);
+            assert_eq!((pairs.to_vec(), pairs.get(2)), (vec![0, 7], None));
+        });
     });
 }

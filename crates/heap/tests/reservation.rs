@@ -1,8 +1,10 @@
 //! The heap's addresses are its own from the start. A process has one heap, so this is one test.
 
+mod support;
+
 use std::io::ErrorKind;
 
-use minijvm_heap::{Config, Layout, Mutator, Owner, Ref, Roots, Shape, StartError, Visitor, initialize, statistics};
+use minijvm_heap::{Address, Config, Layout, Owner, Roots, Shape, StartError, Visitor, initialize, statistics};
 use minijvm_sys::mapping::Mapping;
 
 const PAGE: usize = 64 << 10;
@@ -13,10 +15,11 @@ const OLD: usize = 2 * GIB;
 
 struct NoFrames;
 
-impl Roots for NoFrames {
-    fn visit(&self, _: &mut dyn Visitor) {}
-    fn unload(&self, _: &[Owner]) {}
-    fn sweep(&self, _: &dyn Fn(Ref) -> Option<Ref>, _: bool) {}
+// SAFETY: it names all that the tests keep outside handles.
+unsafe impl Roots for NoFrames {
+    unsafe fn visit(&self, _: &mut dyn Visitor) {}
+    unsafe fn unload(&self, _: &[Owner]) {}
+    unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
 }
 
 /// What a native library might do.
@@ -42,13 +45,10 @@ fn other_mappings_are_reported_before_the_start_and_kept_out_after_it() {
     let obstacles: Vec<_> = (GIB..40 * GIB).step_by(2 * MIB).filter_map(|address| map_page(address).ok()).collect();
     assert!(obstacles.len() * 2 * MIB > 37 * GIB, "the heap reserves only what its limit can need");
 
-    let mutator = Mutator::new();
-    mutator.attach();
     let bytes = Shape::new(Owner::permanent(), Layout::PrimitiveArray { element_size: 1 });
-    while mutator.new_array(bytes, 100_000).is_ok() {}
+    support::attached(|mutator| while mutator.new_array(bytes, 100_000).is_ok() {});
     assert!(statistics().used() > MAX / 100 * 95, "{} bytes fit", statistics().used());
     // Metadata that finds no room ends the process.
     let shapes = (0..100_000).map(|_| Shape::new(Owner::permanent(), Layout::ReferenceArray));
     assert!(shapes.map(Shape::bits).max().unwrap() as usize > GIB + 8 * MIB);
-    mutator.detach();
 }

@@ -1,11 +1,14 @@
 //! Heaps of awkward shapes. Each must survive both collections, which may ask `malloc` for only a fixed amount.
 
+mod support;
+
 use std::alloc::{GlobalAlloc, Layout as Block, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
 
-use minijvm_heap::{Config, Handle, Layout, Mutator, Owner, Ref, Roots, Shape, Strength, Visitor, initialize};
+use minijvm_heap::{Address, Config, Handle, Layout, Mutator, Owner, Ref, Roots, Shape, Strength, Visitor, initialize};
+use support::{Fields, now, set_element};
 
 /// Eight bytes for each of this many objects would be several times [`BUDGET`].
 const MANY: usize = 300_000;
@@ -45,13 +48,14 @@ struct Frames(Vec<AtomicU64>);
 
 static FRAMES: LazyLock<Frames> = LazyLock::new(|| Frames((0..MANY).map(|_| AtomicU64::new(0)).collect()));
 
-impl Roots for Frames {
-    fn visit(&self, visitor: &mut dyn Visitor) {
+// SAFETY: it names all that the tests keep outside handles.
+unsafe impl Roots for Frames {
+    unsafe fn visit(&self, visitor: &mut dyn Visitor) {
         self.0.iter().chain(&self.0).for_each(|slot| visitor.slot(slot.as_ptr()));
     }
 
-    fn unload(&self, _: &[Owner]) {}
-    fn sweep(&self, _: &dyn Fn(Ref) -> Option<Ref>, _: bool) {}
+    unsafe fn unload(&self, _: &[Owner]) {}
+    unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
 }
 
 fn shape(layout: Layout) -> Shape {
@@ -63,29 +67,23 @@ static ARRAY: LazyLock<Shape> = LazyLock::new(|| shape(Layout::ReferenceArray));
 
 /// Runs `test` with the heap to itself. Young collections come as it builds, and at the start of each full one.
 fn alone(test: impl FnOnce(&Mutator)) {
-    struct Attached(Mutator);
-    impl Drop for Attached {
-        fn drop(&mut self) {
-            self.0.detach();
-        }
-    }
     static HEAP: LazyLock<Mutex<()>> = LazyLock::new(|| {
         initialize(Config { max: Some(256 << 20), ..Config::default() }, &*FRAMES).unwrap();
         Mutex::new(())
     });
     let _turn = HEAP.lock();
-    let mutator = Attached(Mutator::new());
-    mutator.0.attach();
-    FRAMES.0.iter().for_each(|slot| slot.store(0, Relaxed));
-    mutator.0.collect();
-    LARGEST_REQUEST.set(0);
-    test(&mutator.0);
+    support::attached(|mutator| {
+        FRAMES.0.iter().for_each(|slot| slot.store(0, Relaxed));
+        mutator.collect();
+        LARGEST_REQUEST.set(0);
+        test(mutator);
+    });
     assert!(LARGEST_REQUEST.get() <= BUDGET, "a block of {} bytes was requested", LARGEST_REQUEST.get());
 }
 
 /// Builds a shape above some garbage, so that all of it slides, and checks it after each of two full collections.
 /// The second finds `malloc` exhausted.
-fn survives(build: impl FnOnce(&Mutator) -> Handle, check: impl Fn(&Mutator, Handle)) {
+fn survives(build: impl FnOnce(&Mutator) -> Ref<'static>, check: impl Fn(&Mutator, Handle)) {
     alone(|mutator| {
         let garbage = [node(mutator, 0), node(mutator, 0)];
         for holder in garbage {
@@ -93,7 +91,8 @@ fn survives(build: impl FnOnce(&Mutator) -> Handle, check: impl Fn(&Mutator, Han
             holder.set_ref(LEFT, Some(node(mutator, 0)));
         }
         mutator.collect();
-        let root = build(mutator);
+        let built = build(&mutator.scope());
+        let root = mutator.handle(built);
         for (holder, refused_from) in garbage.into_iter().zip([usize::MAX, 1024]) {
             holder.set_ref(LEFT, None);
             REFUSED_FROM.set(refused_from);
@@ -104,41 +103,41 @@ fn survives(build: impl FnOnce(&Mutator) -> Handle, check: impl Fn(&Mutator, Han
     });
 }
 
-fn node(mutator: &Mutator, number: usize) -> Handle {
+fn node(mutator: &Mutator, number: usize) -> Handle<'_> {
     let node = mutator.new_instance(*NODE).unwrap();
-    node.set(NUMBER, number as u32);
+    node.set_number(NUMBER, number as u32);
     node
 }
 
 /// A node whose child is reached only if the node is scanned.
-fn parent(mutator: &Mutator, number: usize) -> Handle {
+fn parent(mutator: &Mutator, number: usize) -> Handle<'_> {
     let parent = node(mutator, 0);
     parent.set_ref(LEFT, Some(node(mutator, number)));
     parent
 }
 
-fn number_below(parent: Ref, offset: usize) -> Option<usize> {
-    parent.get_ref(offset).map(|child| child.get::<u32>(NUMBER) as usize)
+fn number_below(parent: Ref<'static>, offset: usize) -> Option<usize> {
+    parent.get_ref(offset).map(|child| child.number(NUMBER) as usize)
 }
 
-fn array_of(mutator: &Mutator, length: usize, element: impl Fn(usize) -> Handle) -> Handle {
+fn array_of<'t>(mutator: &'t Mutator, length: usize, element: impl Fn(usize) -> Handle<'t>) -> Handle<'t> {
     let array = mutator.new_array(*ARRAY, length).unwrap();
     for index in 0..length {
         let _scope = mutator.scope();
-        array.set_element(index, Some(element(index)));
+        set_element(array, index, Some(element(index)));
     }
     array
 }
 
-fn element(mutator: &Mutator, array: Handle, index: usize) -> Ref {
+fn element(mutator: &Mutator, array: Handle, index: usize) -> Ref<'static> {
     let _scope = mutator.scope();
-    array.element(mutator, index).unwrap().raw()
+    array.element(mutator, index).unwrap().place()
 }
 
 #[test]
 fn a_wide_array() {
     survives(
-        |mutator| array_of(mutator, MANY, |index| parent(mutator, index)),
+        |mutator| array_of(mutator, MANY, |index| parent(mutator, index)).place(),
         |mutator, array| {
             for index in 0..MANY {
                 assert_eq!(number_below(element(mutator, array, index), LEFT), Some(index));
@@ -156,13 +155,13 @@ fn a_comb_whose_teeth_wait_while_its_spine_is_followed() {
                 let _scope = mutator.scope();
                 let link = node(mutator, 0);
                 link.set_ref(tooth, Some(parent(mutator, number)));
-                link.set_ref(spine, head.get_ref(mutator, spine));
+                link.set_ref(spine, head.follow(mutator, spine));
                 head.set_ref(spine, Some(link));
             }
-            head
+            head.place()
         };
         survives(build, |_, head| {
-            let mut link = head.raw();
+            let mut link = head.place();
             for number in 0..MANY {
                 link = link.get_ref(spine).unwrap();
                 assert_eq!(number_below(link.get_ref(tooth).unwrap(), LEFT), Some(number));
@@ -178,16 +177,13 @@ fn wide_arrays_inside_each_other() {
     // The inner array is in the first slice, and the rest of the outer one waits for it.
     const INNER: usize = 200;
     let build = |mutator: &Mutator| {
-        let scope = mutator.scope();
         let mut inner = None;
         for _ in 0..DEPTH {
             let array = array_of(mutator, WIDTH, |index| parent(mutator, index));
-            array.set_element(INNER, inner);
+            set_element(array, INNER, inner);
             inner = Some(array);
         }
-        let outermost = inner.unwrap().raw();
-        drop(scope);
-        mutator.handle(outermost)
+        inner.unwrap().place()
     };
     survives(build, |mutator, outermost| {
         let mut next = Some(outermost);
@@ -220,7 +216,7 @@ fn many_references_of_which_half_lose_their_referents() {
                 reference.set_ref(REFERENT, referents.element(mutator, index));
                 reference
             });
-            (0..MANY).step_by(2).for_each(|index| referents.set_element(index, None));
+            (0..MANY).step_by(2).for_each(|index| set_element(referents, index, None));
             mutator.collect();
 
             for index in 0..MANY {
@@ -230,7 +226,7 @@ fn many_references_of_which_half_lose_their_referents() {
                 assert_eq!(number_below(reference, REFERENT), is_kept.then_some(index));
                 assert!(!is_reachable || reference.get_ref(LEFT).is_none(), "a link was left behind");
             }
-            let head = mutator.take_pending_references().map(Handle::raw);
+            let head = mutator.take_pending_references().map(now);
             assert_eq!(std::iter::successors(head, |reference| reference.get_ref(LEFT)).count(), MANY / 2);
         });
     }
@@ -241,12 +237,12 @@ fn deep_frames() {
     let build = |mutator: &Mutator| {
         for (number, slot) in FRAMES.0.iter().enumerate() {
             let _scope = mutator.scope();
-            slot.store(parent(mutator, number).raw().bits(), Relaxed);
+            slot.store(parent(mutator, number).place().bits(), Relaxed);
         }
-        parent(mutator, MANY)
+        parent(mutator, MANY).place()
     };
     survives(build, |_, handle| {
-        assert_eq!(number_below(handle.raw(), LEFT), Some(MANY));
+        assert_eq!(number_below(handle.place(), LEFT), Some(MANY));
         for (number, slot) in FRAMES.0.iter().enumerate() {
             // SAFETY: the collector keeps the slot current.
             let object = unsafe { Ref::from_bits(slot.load(Relaxed)) };

@@ -34,12 +34,8 @@ pub(crate) fn activations(stack: &Stack) -> impl Iterator<Item = Activation<'_>>
     std::iter::from_fn(move || {
         while !fp.is_bottom() {
             // SAFETY: this frame stands at `ip`, and cannot move on while its stack is borrowed.
-            let activation = fp.method().map(|method| Activation {
-                method,
-                place: unsafe { method_state::place(method, ip) },
-                fp,
-                in_call,
-            });
+            let place = |method| unsafe { method_state::place(method, ip) };
+            let activation = fp.method().map(|method| Activation { method, place: place(method), fp, in_call });
             (ip, fp, in_call) = (fp.call_site(), fp.caller(), activation.is_some());
             if activation.is_some() {
                 return activation;

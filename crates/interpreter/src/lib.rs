@@ -27,6 +27,8 @@ mod slow;
 mod stack;
 mod string;
 pub mod sync;
+#[cfg(test)]
+mod tests;
 mod thread;
 mod translate;
 mod value;

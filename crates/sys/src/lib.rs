@@ -6,7 +6,6 @@
 compile_error!("minijvm builds only for Linux on x86-64 with glibc");
 
 mod arch;
-pub mod block;
 pub mod bus_error;
 pub mod c_call;
 pub mod clock;
@@ -22,3 +21,5 @@ pub mod signal;
 pub mod stack;
 pub mod sync;
 pub mod thread;
+
+pub use arch::block;

@@ -14,8 +14,6 @@ mod sequences;
 mod source;
 mod stubs;
 mod table;
-#[cfg(test)]
-mod tests;
 mod versions;
 
 use std::sync::OnceLock;

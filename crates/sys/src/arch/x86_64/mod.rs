@@ -1,5 +1,6 @@
 //! x86-64, with the System V calling convention.
 
+pub mod block;
 pub mod entries;
 pub mod escape;
 mod instructions;

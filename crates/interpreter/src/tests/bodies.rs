@@ -1,0 +1,109 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use minijvm_loader::Method;
+
+use super::patching::operations;
+use super::{HOOK, attach, define, method, translated};
+use crate::code::{Code, Operation, Parts, Premise, Source};
+use crate::{Thread, method_state};
+
+fn versions(method: Method) -> usize {
+    // SAFETY: they are only counted.
+    unsafe { method_state::of_method(&method).versions.all() }.count()
+}
+
+/// Runs `run`, and gives what `hook` said each time that Java called it.
+fn hooked<T: 'static>(hook: impl Fn(&Thread) -> T + 'static, run: impl FnOnce()) -> Vec<T> {
+    let results = Rc::new(RefCell::new(Vec::new()));
+    let collected = results.clone();
+    HOOK.set(Some(Rc::new(move |thread| collected.borrow_mut().push(hook(thread)))));
+    run();
+    results.take()
+}
+
+fn invalidate(thread: &Thread, premise: Premise) {
+    let runtime = thread.runtime();
+    // SAFETY: the world is stopped.
+    thread.stop_the_world(|_| unsafe { runtime.bodies.invalidate(premise, runtime.registry(), &runtime.patcher) });
+}
+
+#[test]
+fn frames_finish_in_withdrawn_code_which_goes_when_they_have() {
+    let thread = attach();
+    let members = "static native void hook();
+        static int m(int n) { int[] kept = { n }; hook(); return n == 0 ? 0 : m(n - 1) + kept[0]; }";
+    let m = method(define(&thread, "Withdrawn", members), "m");
+    let withdraw = move |thread: &Thread| {
+        thread.runtime().bodies.withdraw(m);
+        thread.mutator().collect();
+        versions(m)
+    };
+    let alive = hooked(withdraw, || assert_eq!(thread.call(m, &[3.into()]).unwrap().int(), 6));
+    assert_eq!(alive, [1, 2, 3, 4]);
+    thread.mutator().collect();
+    assert_eq!(versions(m), 0);
+}
+
+#[test]
+fn a_call_that_assumed_its_callee_is_undone_even_in_a_running_frame() {
+    let thread = attach();
+    let members = "static native void hook(); int n; private int get() { return n; }
+        static int m(Assuming o) { int sum = 0; for (o.n = 1; o.n < 4; o.n++) { sum += o.get(); hook(); } return sum; }";
+    let class = define(&thread, "Assuming", members);
+    let (m, get) = (method(class, "m"), method(class, "get"));
+    let break_premise = move |thread: &Thread| {
+        let (code, _) = thread.view().activations().nth(1).unwrap().place.unwrap();
+        let is_call = |&index: &usize| code.origins[index].opcode.operation() == Operation::CallStatic;
+        let call = code.at(code.instructions().find(is_call).unwrap());
+        let before = call.opcode() == Operation::Unresolved.opcode();
+        invalidate(thread, Premise::Behaviour(get));
+        [before, call.opcode() == Operation::Unresolved.opcode()]
+    };
+    let run = || assert_eq!(thread.call(m, &[thread.new_object(class).unwrap().into()]).unwrap().int(), 6);
+    assert_eq!(hooked(break_premise, run), [[false, true]; 3]);
+    thread.mutator().collect();
+    assert_eq!(versions(m), 0);
+}
+
+#[test]
+fn code_that_holds_a_constant_is_withdrawn_with_it() {
+    let thread = attach();
+    let members = "static final int K = id(1); static int id(int n) { return n; } static int m() { return K; }";
+    let class = define(&thread, "Folding", members);
+    let (m, field) = (method(class, "m"), class.declared_field("K").unwrap());
+    assert_eq!((thread.call(m, &[]).unwrap().int(), operations(m)), (1, vec![Operation::Return]));
+    thread.set_static(field, 2.into());
+    assert_eq!(thread.call(m, &[]).unwrap().int(), 1);
+    invalidate(&thread, Premise::Constants(class));
+    assert_eq!(thread.call(m, &[]).unwrap().int(), 2);
+}
+
+#[test]
+fn an_inlined_instruction_shows_a_frame_for_each_link_of_its_origin() {
+    let thread = attach();
+    let members =
+        "static native void hook();\n static void inner() { hook(); }\n static void outer() { hook();\n inner(); }";
+    let class = define(&thread, "Inlining", members);
+    let (outer, inner) = (method(class, "outer"), method(class, "inner"));
+    // The body of `inner`, as if it were inlined at the second call in `outer`.
+    let body = translated(&thread, inner);
+    let parts = Parts {
+        // SAFETY: a cell is laid out as an instruction, and nobody runs this code.
+        instructions: (0..body.origins.len())
+            .map(|index| unsafe { body.at(index).address().cast::<crate::code::Instruction>().read() })
+            .collect(),
+        origins: body.origins.iter().map(|&origin| crate::code::Origin { source: 1, ..origin }).collect(),
+        catchers: Box::default(),
+        frame: body.frame,
+        premises: Vec::new(),
+    };
+    let [own, mut inlined] = [outer, inner].map(|method| Source::of(method).unwrap());
+    inlined.caller = Some((0, 3));
+    thread.runtime().bodies.install(Code::new(smallvec::smallvec![own, inlined], parts));
+
+    let trace =
+        |thread: &Thread| thread.frames().map(|frame| (frame.method(), frame.bci(), frame.line())).collect::<Vec<_>>();
+    let expected = [(method(class, "hook"), None, None), (inner, Some(0), Some(2)), (outer, Some(3), Some(4))];
+    assert_eq!(hooked(trace, || _ = thread.call(outer, &[]).unwrap()), [expected]);
+}

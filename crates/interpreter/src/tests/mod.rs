@@ -1,0 +1,139 @@
+//! The interpreter with no class library above it: the JDK's classes can be loaded, but it is never booted.
+
+mod bodies;
+mod fields;
+mod locks;
+mod patching;
+mod reference_maps;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use minijvm_heap::Handle;
+use minijvm_loader::source::{ClassPath, Image};
+use minijvm_loader::{Class, Definition, Method, Registry, RegistryConfig, Verification};
+
+use crate::code::Code;
+use crate::sync::Status;
+use crate::*;
+
+type Hook = Rc<dyn Fn(&Thread)>;
+
+thread_local! {
+    /// What a test's `static native void hook()` does.
+    static HOOK: RefCell<Option<Hook>> = const { RefCell::new(None) };
+}
+
+struct NoLibrary;
+
+// SAFETY: the only native takes nothing and gives nothing.
+unsafe impl Host for NoLibrary {
+    fn bind_native(&self, method: Method) -> Option<NativeFn> {
+        fn hook<'t>(thread: &'t Thread, _: Args<'t>) -> Result<Value<'t>> {
+            HOOK.with_borrow(Option::clone).expect("the test has set a hook")(thread);
+            Ok(Value::Void)
+        }
+        (method.name() == "hook" && method.descriptor() == "()V").then_some(hook)
+    }
+
+    fn intrinsic(&self, _: Method) -> Option<Intrinsic> {
+        None
+    }
+
+    fn initialized_before(&self, _: Class) -> Option<&'static str> {
+        None
+    }
+
+    fn new_throwable<'t>(&self, _: &'t Thread, class: &str, message: &str, _: Option<Handle>) -> Result<Handle<'t>> {
+        panic!("{class}: {message}")
+    }
+
+    fn set_thread_status(&self, _: &Thread, _: Handle, _: Status) {}
+
+    fn take_interrupt(&self, _: &Thread, _: bool) -> bool {
+        false
+    }
+
+    fn call_jni<'t>(&self, _: &'t Thread, _: Method, _: Args<'t>) -> Result<Value<'t>> {
+        unreachable!("it needs the class library")
+    }
+
+    fn load_with<'t>(&self, _: &'t Thread, _: Handle, _: &str) -> Result<Option<Handle<'t>>> {
+        unreachable!("it needs the class library")
+    }
+
+    fn out_of_memory_error<'t>(&self, _: &'t Thread) -> Handle<'t> {
+        unreachable!("it needs the class library")
+    }
+
+    fn stack_overflow_error<'t>(&self, _: &'t Thread) -> Result<Handle<'t>> {
+        unreachable!("it needs the class library")
+    }
+
+    fn register_finalizer(&self, _: &Thread, _: Handle) -> Result<()> {
+        unreachable!("it needs the class library")
+    }
+
+    fn link_call_site<'t>(&self, _: &'t Thread, _: Class, _: u16) -> Result<Linked<'t>> {
+        unreachable!("it needs the class library")
+    }
+
+    fn link_polymorphic<'t>(&self, _: &'t Thread, _: Class, _: u16, _: Method) -> Result<Linked<'t>> {
+        unreachable!("it needs the class library")
+    }
+
+    fn link_constant<'t>(&self, _: &'t Thread, _: Class, _: u16) -> Result<Value<'t>> {
+        unreachable!("it needs the class library")
+    }
+
+    fn member_layout(&self) -> MemberLayout {
+        unreachable!("it needs the class library")
+    }
+}
+
+static RUNTIME: LazyLock<&Runtime> = LazyLock::new(|| {
+    let jdk = minijvm_testkit::default_jdk();
+    let registry = Registry::new(RegistryConfig {
+        image: Image::open(jdk.home.join("lib/modules")).unwrap(),
+        boot_append: ClassPath::open([""; 0], jdk.version).unwrap(),
+        patches: Vec::new(),
+        injected: &[],
+        verification: Verification::Untrusted,
+        newest_version: jdk.version as u16 + 44,
+        preview: false,
+        detailed_field_errors: false,
+        verbose: false,
+    });
+    let config = RuntimeConfig { registry, heap: Default::default(), stats: false, code_stress: 0 };
+    let runtime = Runtime::start(config, &NoLibrary, None).unwrap();
+    runtime.load_first_classes(&attach_to(runtime)).unwrap();
+    runtime
+});
+
+fn attach_to(runtime: &'static Runtime) -> Attached {
+    Unattached::new(runtime, 1 << 20).unwrap().attach()
+}
+
+fn attach() -> Attached {
+    attach_to(&RUNTIME)
+}
+
+/// Compiles and initializes a class with this name and these members. Each test names its own.
+fn define(thread: &Thread, name: &str, members: &str) -> Class {
+    let compile = || {
+        std::fs::read(minijvm_testkit::compile(&format!("class {name} {{ {members} }}")).join(format!("{name}.class")))
+    };
+    let bytes = thread.mutator().blocked(compile).unwrap().into();
+    let class = thread.registry().boot().define(thread, Definition { bytes, ..Definition::default() }).unwrap();
+    thread.initialize(class, Trigger::Vm).unwrap();
+    class
+}
+
+fn method(class: Class, name: &str) -> Method {
+    class.methods().find(|method| method.name() == name).unwrap()
+}
+
+fn translated(thread: &Thread, method: Method) -> Code {
+    translate::translate(thread.mutator(), method, false).unwrap()
+}
