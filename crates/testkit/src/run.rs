@@ -54,6 +54,9 @@ pub trait Run {
     /// Runs to the end, in an empty working folder unless one was set.
     fn run_with_input(&mut self, input: &str) -> Outcome;
 
+    /// Runs to the end, or is killed at `limit` and gives what it had printed as the error.
+    fn run_within(&mut self, limit: Duration) -> Result<Outcome, Outcome>;
+
     fn run(&mut self) -> Outcome {
         self.run_with_input("")
     }
@@ -69,21 +72,29 @@ pub trait Run {
 
 impl Run for Command {
     fn run_with_input(&mut self, input: &str) -> Outcome {
-        let scratch = tempfile::tempdir().unwrap();
-        if self.get_current_dir().is_none_or(|folder| !folder.exists()) {
-            self.current_dir(&scratch);
-        }
-        let [mut stdin, stdout, stderr] = [(); 3].map(|()| tempfile::tempfile().unwrap());
-        stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
-        self.stdin(stdin).stdout(stdout.try_clone().unwrap()).stderr(stderr.try_clone().unwrap());
-        let mut child = self.spawn().unwrap_or_else(|error| panic!("cannot start {self:?}: {error}"));
-        let in_time = child.wait_timeout(TIME_LIMIT).unwrap().is_some();
-        let status = child.kill().and_then(|()| child.wait()).unwrap();
-        let code = status.code().unwrap_or_else(|| -status.signal().unwrap());
-        let outcome = Outcome { code, stdout: text_of(stdout), stderr: text_of(stderr) };
-        assert!(in_time, "{self:?} was still running after {TIME_LIMIT:?}\n{outcome}");
-        outcome
+        let result = run_limited(self, input, TIME_LIMIT);
+        result.unwrap_or_else(|outcome| panic!("{self:?} was still running after {TIME_LIMIT:?}\n{outcome}"))
     }
+
+    fn run_within(&mut self, limit: Duration) -> Result<Outcome, Outcome> {
+        run_limited(self, "", limit)
+    }
+}
+
+fn run_limited(command: &mut Command, input: &str, limit: Duration) -> Result<Outcome, Outcome> {
+    let scratch = tempfile::tempdir().unwrap();
+    if command.get_current_dir().is_none_or(|folder| !folder.exists()) {
+        command.current_dir(&scratch);
+    }
+    let [mut stdin, stdout, stderr] = [(); 3].map(|()| tempfile::tempfile().unwrap());
+    stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
+    command.stdin(stdin).stdout(stdout.try_clone().unwrap()).stderr(stderr.try_clone().unwrap());
+    let mut child = command.spawn().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+    let in_time = child.wait_timeout(limit).unwrap().is_some();
+    let status = child.kill().and_then(|()| child.wait()).unwrap();
+    let code = status.code().unwrap_or_else(|| -status.signal().unwrap());
+    let outcome = Outcome { code, stdout: text_of(stdout), stderr: text_of(stderr) };
+    if in_time { Ok(outcome) } else { Err(outcome) }
 }
 
 fn text_of(mut file: File) -> String {
