@@ -5,7 +5,7 @@ EXAMPLE := java-fixtures/diagnose/early-read-through-cycle
 # Expanded in recipes, after set-up has run.
 JDK = $(shell scripts/jdk-home)
 
-.PHONY: run build test lint stress soak scaling random mutants fuzz bench compare sequences dist libraries
+.PHONY: run build test lint stress races soak scaling random mutants fuzz bench compare sequences dist libraries
 
 run: build ## Explain the initialization order of an example
 	"$(JDK)/bin/javac" --release 17 -d target/example $(EXAMPLE)/Main.java
@@ -19,9 +19,12 @@ libraries:
 	@scripts/setup libraries
 
 # The debug build dispatches from a loop and checks its assertions; the release build chains tail calls.
+# Tests that only suit the release build are marked as ignored, and run one at a time, since races need the cores.
 test: libraries build ## Run all tests: the debug build on one JDK, the release build on each that is installed
 	MINIJVM_TEST_JDKS="$(JDK)" cargo test --locked --workspace
+	cargo test --locked --workspace --lib -- every_class_of_each_jdk every_native_of_java_base
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures --test product
+	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test product -- --ignored --test-threads=1
 	scripts/test-install
 
 lint: ## Check formatting, clippy and the API docs
@@ -29,8 +32,15 @@ lint: ## Check formatting, clippy and the API docs
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
 
-stress: libraries build ## Run every fixture under collector stress, with heap checking
-	MINIJVM_GC_STRESS=20000 MINIJVM_GC_VERIFY=1 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures
+stress: libraries build ## Run every fixture under collector stress with heap checking, then while method bodies are replaced
+	MINIJVM_GC_STRESS=20000 MINIJVM_GC_VERIFY=1 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
+	MINIJVM_CODE_STRESS=200 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
+
+RACE_SECONDS ?= 1200
+RACE_SEED ?= 0
+races: build ## Run seeded racing programs for twenty minutes
+	MINIJVM_TEST_RACE_SECONDS=$(RACE_SECONDS) MINIJVM_TEST_RACE_SEED=$(RACE_SEED) MINIJVM_TEST_BINARY=$(MINIJVM) \
+		cargo test --locked --test product races::no_race -- --ignored --nocapture
 
 SOAK_SECONDS := 600
 soak: build ## Allocate, lock, throw and drop loaders on eight threads in a small heap, for ten minutes
@@ -49,7 +59,7 @@ random: build ## Compare seeded random programs with java
 
 MUTANTS := 10000
 mutants: libraries build ## Compare verdicts on damaged classes with java's
-	MINIJVM_TEST_MUTANTS=$(MUTANTS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test product verifier:: -- --nocapture
+	MINIJVM_TEST_MUTANTS=$(MUTANTS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures verifier:: -- --nocapture
 
 SECONDS := 600
 TARGETS := parser class bytecode jimage

@@ -24,10 +24,13 @@ impl Fixture {
 
     /// Every fixture that has an expected output, by name.
     pub fn all() -> Vec<Self> {
-        let expectations = files_under(&root(), "txt").into_iter().filter(|file| file.ends_with("expected.txt"));
-        expectations
-            .map(|file| Self::named(file.parent().unwrap().strip_prefix(root()).unwrap().to_str().unwrap()))
-            .collect()
+        Self::all_with("expected.txt")
+    }
+
+    /// Every fixture that has this text file, by name.
+    pub fn all_with(name: &str) -> Vec<Self> {
+        let files = files_under(&root(), "txt").into_iter().filter(|file| file.ends_with(name));
+        files.map(|file| Self::named(file.parent().unwrap().strip_prefix(root()).unwrap().to_str().unwrap())).collect()
     }
 
     /// Fills the cache of classes for many fixtures at once, which is much quicker than one by one.

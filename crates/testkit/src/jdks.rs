@@ -7,6 +7,8 @@ use std::{env, fs};
 
 pub const SUPPORTED_JDKS: [u32; 3] = [17, 21, 25];
 
+const CHOICE: &str = "MINIJVM_TEST_JDKS";
+
 #[derive(Debug)]
 pub struct Jdk {
     pub version: u32,
@@ -28,11 +30,15 @@ impl Jdk {
 }
 
 /// One JDK of each supported version that is installed, oldest first. `MINIJVM_TEST_JDKS`, a list of folders
-/// joined by `:`, replaces the search.
+/// joined by `:`, replaces the search. It is never empty, so that a loop over it cannot pass by doing nothing.
 pub fn jdks() -> &'static [Jdk] {
     static JDKS: LazyLock<Vec<Jdk>> = LazyLock::new(|| {
-        let homes = env::var_os("MINIJVM_TEST_JDKS").map_or_else(usual_homes, |list| env::split_paths(&list).collect());
-        let mut jdks: Vec<_> = homes.iter().filter_map(|home| Jdk::at(home)).collect();
+        let named = |home: PathBuf| Jdk::at(&home).unwrap_or_else(|| panic!("{CHOICE}: {home:?} is no supported JDK"));
+        let mut jdks: Vec<_> = match env::var_os(CHOICE) {
+            Some(list) => env::split_paths(&list).map(named).collect(),
+            None => usual_homes().iter().filter_map(|home| Jdk::at(home)).collect(),
+        };
+        assert!(!jdks.is_empty(), "no JDK 17, 21 or 25 found: run `make test`, which installs one, or set JAVA_HOME");
         jdks.sort_by_key(|jdk| jdk.version);
         jdks.dedup_by_key(|jdk| jdk.version);
         jdks
@@ -42,7 +48,12 @@ pub fn jdks() -> &'static [Jdk] {
 
 /// The oldest JDK found.
 pub fn default_jdk() -> &'static Jdk {
-    jdks().first().expect("no JDK 17, 21 or 25 found: run `make test`, which installs one, or set JAVA_HOME")
+    &jdks()[0]
+}
+
+/// The versions that this run should test, installed or not: those of `MINIJVM_TEST_JDKS`, or else all.
+pub fn wanted_jdk_versions() -> Vec<u32> {
+    if env::var_os(CHOICE).is_some() { jdks().iter().map(|jdk| jdk.version).collect() } else { SUPPORTED_JDKS.into() }
 }
 
 fn usual_homes() -> Vec<PathBuf> {
@@ -52,9 +63,8 @@ fn usual_homes() -> Vec<PathBuf> {
     homes.extend(compilers.filter_map(|javac| Some(javac.ancestors().nth(2)?.to_owned())));
     let user = env::home_dir().unwrap_or_default();
     let installed = crate::workspace().join("target/jdks");
-    for folder in
-        ["/usr/lib/jvm".into(), "/opt".into(), user.join(".sdkman/candidates/java"), user.join(".jdks"), installed]
-    {
+    let system = ["/usr/lib/jvm", "/usr/lib64/jvm", "/opt"].map(PathBuf::from);
+    for folder in system.into_iter().chain([user.join(".sdkman/candidates/java"), user.join(".jdks"), installed]) {
         let children = fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path());
         // A conda environment keeps its JDK in `lib/jvm`.
         homes.extend(children.flat_map(|child| [child.join("lib/jvm"), child]));

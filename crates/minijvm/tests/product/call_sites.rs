@@ -1,27 +1,11 @@
-//! Call sites that the VM links itself behave as they do when the JDK links them.
+//! Call sites that the VM links itself behave as they do when the JDK links them. The fixture tests also run each
+//! program of `call-sites/` in both ways.
 
 use std::process::Command;
 
 use minijvm_testkit::{Fixture, Run, jdks, minijvm_on};
 
 const GENERAL: &str = "-Dminijvm.directLinking=false";
-
-/// The fixture tests run the same programs with direct linking.
-#[test]
-fn the_general_path_gives_the_expected_output() {
-    let all = Fixture::all();
-    let can_run = |fixture: &&Fixture| jdks().iter().any(|jdk| fixture.release() <= jdk.version);
-    let fixtures: Vec<_> =
-        all.iter().filter(|fixture| fixture.name.starts_with("call-sites/")).filter(can_run).collect();
-    assert!(!fixtures.is_empty());
-    Fixture::compile_all(&fixtures);
-    for jdk in jdks() {
-        for fixture in fixtures.iter().filter(|fixture| fixture.release() <= jdk.version) {
-            let outcome = minijvm_on(jdk).arg(GENERAL).args(fixture.arguments()).run();
-            fixture.check(&outcome).unwrap_or_else(|error| panic!("{} on JDK {}: {error}", fixture.name, jdk.version));
-        }
-    }
-}
 
 #[test]
 fn class_names_and_stack_traces_agree_with_java() {

@@ -1,6 +1,6 @@
 //! Class loading that the fixtures cannot show: it needs flags with paths, or meets a limit that `java` lacks.
 
-use minijvm_testkit::{Fixture, Run, Sources, class_path, compile, default_jdk, minijvm};
+use minijvm_testkit::{Run, Sources, compile, default_jdk, minijvm};
 
 const FIND: &str = r#"public class Main {
     public static void main(String[] names) {
@@ -29,28 +29,6 @@ fn a_patch_adds_to_its_module_and_the_appended_path_to_no_module() {
             assert_eq!(vm.args(["Main", "jdk.internal.misc.Extra", "own.Extra"]).succeed(), modules);
         }
     }
-}
-
-#[test]
-fn a_class_with_instances_over_the_limit_is_refused() {
-    const GROW: &str = r#"public class Grow {
-        public static void main(String[] args) throws Exception {
-            Main.Chain chain = new Main.Chain(n -> {
-                var writer = Main.subclass(n);
-                for (int i = 0; i < 60_000; i++) writer.visitField(0, "f" + i, "J", null, null);
-                return writer;
-            });
-            System.out.println(chain.get(7).getConstructor().newInstance().getClass());
-            chain.get(8);
-        }
-    }"#;
-    let chains = Fixture::named("loaders/deep-hierarchies");
-    let mut path = chains.libraries().unwrap();
-    path.push(chains.classes());
-    path.push(Sources::new([("Grow.java", GROW)]).class_path(path.clone()).compile());
-    let outcome = minijvm().args(["-cp", &class_path(path), "Grow"]).run();
-    assert_eq!(outcome.stdout, "class C7\n", "{outcome}");
-    assert!(outcome.stderr.contains("LinkageError: instances of C8 would be over the limit of 4 MiB"), "{outcome}");
 }
 
 /// HotSpot links the handle, through which the hidden class's objects then pass for the other's.

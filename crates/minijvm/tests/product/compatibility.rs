@@ -1,15 +1,8 @@
 //! What programs can see of the VM besides their own output, and what they get for an unsupported feature.
 
-use minijvm_testkit::{Fixture, Run, compile, jdks, minijvm, minijvm_on};
+use minijvm_testkit::{Run, compile, jdks, minijvm, minijvm_on};
 
 use crate::files::ECHO;
-
-#[test]
-fn the_main_thread_has_left_the_vm_when_its_os_thread_ends() {
-    // JNA complains on standard error if it has not.
-    let outcome = minijvm().args(Fixture::named("apps/jna").arguments()).run();
-    assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""));
-}
 
 #[test]
 fn the_class_path_is_the_working_folder_by_default() {

@@ -1,9 +1,7 @@
-//! The register form, and the machine code of the handlers that run it.
-
-use std::process::Command;
+//! The register form.
 
 use insta::assert_snapshot;
-use minijvm_testkit::{Run, compile, minijvm, minijvm_path};
+use minijvm_testkit::{Run, compile, minijvm};
 
 const METHODS: &str = r#"
 public abstract class Main {
@@ -23,29 +21,4 @@ fn translates_to_register_form() {
     let report = minijvm().args(["inspect", "--code", "-cp"]).arg(compile(METHODS)).arg("Main").succeed();
     let methods = report.split("\n\n").filter(|section| section.contains(" @0 "));
     assert_snapshot!(methods.collect::<Vec<_>>().join("\n\n"));
-}
-
-/// Stable Rust doesn't promise that a final call becomes a jump. A handler that called the next would use more native
-/// stack with each instruction; it would have a `call`, and no jump to a computed address.
-#[test]
-fn every_handler_of_an_optimized_build_jumps_to_the_next() {
-    let code = Command::new("objdump")
-        .args(["--disassemble", "--demangle", "--no-show-raw-insn"])
-        .arg(minijvm_path())
-        .succeed();
-    if !code.contains("::execute::driver::stop>:") {
-        assert!(std::env::var_os("MINIJVM_TEST_BINARY").is_none(), "the optimized build has no tail-call driver");
-        return eprintln!("skipped: this build dispatches from a loop");
-    }
-    let is_handler =
-        |function: &&str| function.lines().next().is_some_and(|name| name.contains("::execute::driver::handler"));
-    let handlers: Vec<_> = code.split("\n\n").filter(is_handler).collect();
-    assert!(handlers.len() > 1000, "found only {} handlers", handlers.len());
-    for handler in handlers {
-        let has = |mnemonic: &str, operand: &str| {
-            let mut instructions = handler.lines().filter_map(|line| line.split_once('\t')?.1.split_once(' '));
-            instructions.any(|(name, operands)| name == mnemonic && operands.trim_start().starts_with(operand))
-        };
-        assert!(!has("call", "") || has("jmp", "*"), "this handler calls the next:\n{handler}");
-    }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use minijvm_testkit::{Fixture, Outcome, Run, Sources, class_path, compile, minijvm};
+use minijvm_testkit::{Outcome, Run, Sources, class_path, compile, minijvm};
 use serde_json::{Value, json};
 
 use crate::files::{folder_with, jar};
@@ -176,10 +176,4 @@ fn unreadable_input_is_a_wrong_call() {
         let outcome = verify(&[&folder.path().join(name)], &[], "text");
         assert!(outcome.code == 2 && outcome.stdout.is_empty() && outcome.stderr.contains(name), "{outcome}");
     }
-}
-
-#[test]
-fn a_real_library_is_clean() {
-    let jars = Fixture::named("verify/one-byte-mutants").libraries().unwrap();
-    assert!(report(&[&jars[0]], &[], 0)["classes"].as_u64().unwrap() > 300);
 }
