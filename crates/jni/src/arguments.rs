@@ -14,7 +14,7 @@ pub(crate) trait Arguments: Sized {
     /// Yields the bits of each argument in turn, given its kind.
     fn reader(self) -> impl FnMut(Kind) -> u64;
 
-    fn collect(self, thread: &Thread, receiver: Option<Handle>, method: Method) -> SmallVec<[Value; 8]> {
+    fn collect<'t>(self, thread: &'t Thread, receiver: Option<Handle<'t>>, method: Method) -> SmallVec<[Value<'t>; 8]> {
         let mut read = self.reader();
         let kinds = descriptor::parameters(method.descriptor()).map(Kind::of);
         let parameters = kinds.map(|kind| value_from_bits(thread, kind, read(kind)));

@@ -10,10 +10,14 @@ use crate::symbol;
 use crate::types::{value_bits, value_from_bits};
 
 /// Runs the C function behind a native method, looking it up on the first call.
-pub fn call_native(thread: &Thread, method: Method, args: Args) -> Result<Value> {
+///
+/// # Safety
+/// `args` are the arguments of `method`.
+pub unsafe fn call_native<'t>(thread: &'t Thread, method: Method, args: Args<'t>) -> Result<Value<'t>> {
     let address = symbol::address(thread, method)?;
     let env = Env::of(thread);
-    let target = if method.is_static() { method.class().mirror(thread.mutator()) } else { args.this() };
+    // SAFETY: a method that is not static has a receiver.
+    let target = if method.is_static() { Some(method.class().mirror(thread.mutator())) } else { unsafe { args.object(0) } };
 
     let signature = method.descriptor();
     let mut call = Call::default();
@@ -21,7 +25,8 @@ pub fn call_native(thread: &Thread, method: Method, args: Args) -> Result<Value>
     call.push_integer(value_bits(target.into()));
     for (index, parameter) in (usize::from(!method.is_static())..).zip(descriptor::parameters(signature)) {
         let kind = Kind::of(parameter);
-        let bits = value_bits(args.value(index, kind));
+        // SAFETY: the descriptor gives the argument this kind.
+        let bits = value_bits(unsafe { args.value(index, kind) });
         if is_floating(kind) {
             call.push_float(bits);
         } else {
@@ -29,7 +34,7 @@ pub fn call_native(thread: &Thread, method: Method, args: Args) -> Result<Value>
         }
     }
     // SAFETY: a library is trusted to define its function with the parameters that the method declares.
-    env.call_c(|| unsafe { call.run(address) });
+    unsafe { env.call_c(|| call.run(address)) };
 
     if thread.pending_exception().is_some() {
         return Err(Thrown);

@@ -58,9 +58,13 @@ impl Env {
     }
 
     /// Runs C code with a fresh set of local references. They are freed with the caller's handles.
-    pub(crate) fn call_c<T>(&self, code: impl FnOnce() -> T) -> T {
+    ///
+    /// # Safety
+    /// `code` reaches the VM only through the JNI functions.
+    pub(crate) unsafe fn call_c<T>(&self, code: impl FnOnce() -> T) -> T {
         let outer = self.locals.take();
-        self.thread().mutator().enter_native();
+        // SAFETY: each JNI function leaves native code before it touches an object.
+        unsafe { self.thread().mutator().enter_native() };
         let result = code();
         if self.critical_regions.replace(0) == 0 {
             self.thread().mutator().leave_native();
@@ -69,7 +73,7 @@ impl Env {
         result
     }
 
-    /// Crosses from C into the VM and back.
+    /// Crosses from C into the VM and back. Only a function that C has called may use it.
     pub(crate) fn in_vm<T>(&self, body: impl FnOnce(&Thread) -> T) -> T {
         let thread = self.thread();
         if self.critical_regions.get() == 0 {
@@ -77,17 +81,15 @@ impl Env {
         }
         let result = body(thread);
         if self.critical_regions.get() == 0 {
-            thread.mutator().enter_native();
+            // SAFETY: the thread goes back to C, and `result` can hold nothing that borrows it.
+            unsafe { thread.mutator().enter_native() };
         }
         result
     }
 
     /// Runs the body of a JNI function. If it throws, the exception stays pending and C gets `None`.
     pub(crate) fn try_run<T>(&self, body: impl FnOnce(&Thread) -> Result<T>) -> Option<T> {
-        self.in_vm(|thread| {
-            let _scope = thread.mutator().scope();
-            body(thread).ok()
-        })
+        self.in_vm(|thread| body(&thread.scope()).ok())
     }
 
     /// As `try_run`, for the functions that fail with zero.
@@ -101,19 +103,21 @@ impl Env {
     }
 
     /// As `run`, for a Java value. An object becomes a new local reference.
-    pub(crate) fn run_value<T: JavaType>(&self, body: impl FnOnce(&Thread) -> Result<Value>) -> T {
+    pub(crate) fn run_value<T: JavaType>(&self, body: impl FnOnce(&Thread) -> Result<Value<'_>>) -> T {
         self.in_vm(|thread| {
-            let scope = thread.mutator().scope();
-            let Ok(value) = body(thread) else { return T::default() };
+            let scope = thread.scope();
+            let Ok(value) = body(&scope) else { return T::default() };
             let Value::Ref(object) = value else { return T::from_bits(value_bits(value)) };
-            let object = object.map(Handle::raw);
+            // SAFETY: neither ending a scope nor making a handle is a safepoint.
+            let object = object.map(|object| unsafe { object.raw() });
             drop(scope);
             T::from_bits(self.new_local(object).0 as u64)
         })
     }
 
-    pub(crate) fn run_object<H: Into<Value>>(&self, body: impl FnOnce(&Thread) -> Result<H>) -> Object {
-        self.run_value(|thread| body(thread).map(Into::into))
+    /// As `run_value`, for an object that is never null.
+    pub(crate) fn run_object(&self, body: impl FnOnce(&Thread) -> Result<Handle<'_>>) -> Object {
+        self.run_value(|thread| body(thread).map(Value::from))
     }
 
     fn new_local(&self, object: Option<Ref>) -> Object {
@@ -143,7 +147,8 @@ impl Env {
     }
 
     pub(crate) fn pop_local_frame(&self, result: Object) -> Object {
-        let result = result.get(self.thread()).map(Handle::raw);
+        // SAFETY: neither freeing handles nor making one is a safepoint.
+        let result = result.get(self.thread()).map(|result| unsafe { result.raw() });
         let frame = self.locals.borrow_mut().pushed.pop();
         if let Some((mark, outer_free)) = frame {
             self.thread().mutator().release_to(mark);
@@ -167,6 +172,9 @@ impl Env {
 }
 
 /// Leaves an exception pending for a VM function that C called without a `JNIEnv`.
-pub fn throw_from_c(thread: &Thread, class: &str, message: &str) {
+///
+/// # Safety
+/// The thread is in native code, to which the caller returns.
+pub unsafe fn throw_from_c(thread: &Thread, class: &str, message: &str) {
     Env::of(thread).run(|thread| Err(thread.throw(class, message)))
 }

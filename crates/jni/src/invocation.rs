@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::mem::ManuallyDrop;
 
-use minijvm_interpreter::Thread;
+use minijvm_interpreter::{Attached, Thread};
 
 use crate::env::Env;
 use crate::library;
@@ -32,8 +32,8 @@ static JAVA_VM: JavaVm = JavaVm(&Table([
 ]));
 
 thread_local! {
-    /// Owns the thread that `attach` made. It is a raw pointer so that C can still detach from a thread destructor.
-    static ATTACHED: Cell<*const Thread> = const { Cell::new(std::ptr::null()) };
+    /// Owns the thread that `attach` made. It has no destructor, so that C can still detach from a thread destructor.
+    static ATTACHED: Cell<Option<ManuallyDrop<Attached>>> = const { Cell::new(None) };
 }
 
 /// Whether `version` is a JNI version that the class library knows.
@@ -66,7 +66,8 @@ extern "C" fn destroy(_: &JavaVm) -> i32 {
 
 extern "C" fn get_env(_: &JavaVm, env: &mut *const Env, version: i32) -> i32 {
     *env = std::ptr::null();
-    match Thread::current() {
+    // SAFETY: no object is touched, and the thread cannot detach meanwhile.
+    match unsafe { Thread::current() } {
         None => JNI_EDETACHED,
         Some(_) if !is_supported_version(version) => JNI_EVERSION,
         Some(thread) => {
@@ -85,30 +86,34 @@ struct AttachArguments {
 }
 
 extern "C" fn attach<const DAEMON: bool>(_: &JavaVm, env: &mut *const Env, arguments: Option<&AttachArguments>) -> i32 {
-    if let Some(thread) = Thread::current() {
+    // SAFETY: as in `get_env`.
+    if let Some(thread) = unsafe { Thread::current() } {
         *env = Env::of(thread);
         return JNI_OK;
     }
     let arguments = arguments.filter(|arguments| is_supported_version(arguments.version));
     let name = arguments.and_then(|arguments| arguments.name.decoded());
-    let group = |thread: &Thread| arguments?.group.get(thread);
-    let Some(thread) = library().attach_thread(name.as_deref(), &group, DAEMON) else { return JNI_ERR };
+    let group = arguments.map(|arguments| arguments.group).unwrap_or_default();
+    let Some(thread) = library().attach_thread(name.as_deref(), &|thread| group.get(thread), DAEMON) else {
+        return JNI_ERR;
+    };
     *env = Env::of(&thread);
-    thread.mutator().enter_native();
-    ATTACHED.set(Arc::into_raw(thread));
+    // SAFETY: the thread goes back to C.
+    unsafe { thread.mutator().enter_native() };
+    ATTACHED.set(Some(ManuallyDrop::new(thread)));
     JNI_OK
 }
 
 extern "C" fn detach(_: &JavaVm) -> i32 {
-    let Some(thread) = Thread::current() else { return JNI_OK };
+    // SAFETY: `in_vm` leaves native code, and this borrow is not used once the thread is detached.
+    let Some(thread) = (unsafe { Thread::current() }) else { return JNI_OK };
     // A thread with Java frames cannot detach.
-    if ATTACHED.get().is_null() || Env::of(thread).in_vm(|thread| thread.frames().next().is_some()) {
+    if Env::of(thread).in_vm(|thread| thread.frames().next().is_some()) {
         return JNI_ERR;
     }
-    // SAFETY: `attach` stored the pointer, and it is taken back once.
-    let thread = unsafe { Arc::from_raw(ATTACHED.replace(std::ptr::null())) };
+    let Some(thread) = ATTACHED.take().map(ManuallyDrop::into_inner) else { return JNI_ERR };
     thread.mutator().leave_native();
     Env::of(&thread).reset();
-    library().detach_thread(&thread);
+    library().detach_thread(thread);
     JNI_OK
 }

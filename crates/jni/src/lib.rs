@@ -17,10 +17,10 @@ mod symbol;
 mod table;
 mod types;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread};
+use minijvm_interpreter::{Attached, Result, Thread};
 use minijvm_loader::{Class, Field, Method};
 
 pub use downcall::call_native;
@@ -34,15 +34,15 @@ pub trait ClassLibrary: Sync {
     /// The address of `symbol` in the libraries that `method`'s class loader has loaded.
     fn find_symbol(&self, thread: &Thread, method: Method, symbol: &str) -> Result<Option<usize>>;
     /// The class loader that `FindClass` asks.
-    fn current_loader(&self, thread: &Thread) -> Result<Option<Handle>>;
+    fn current_loader<'t>(&self, thread: &'t Thread) -> Result<Option<Handle<'t>>>;
     fn define_class(&self, thread: &Thread, name: Option<&str>, loader: Option<Handle>, bytes: &[u8]) -> Result<Class>;
 
-    fn reflect_method(&self, thread: &Thread, method: Method) -> Result<Handle>;
-    fn reflect_field(&self, thread: &Thread, field: Field) -> Result<Handle>;
+    fn reflect_method<'t>(&self, thread: &'t Thread, method: Method) -> Result<Handle<'t>>;
+    fn reflect_field<'t>(&self, thread: &'t Thread, field: Field) -> Result<Handle<'t>>;
     fn unreflect_method(&self, thread: &Thread, executable: Handle) -> Result<Method>;
     fn unreflect_field(&self, thread: &Thread, field: Handle) -> Result<Field>;
 
-    fn new_direct_buffer(&self, thread: &Thread, address: usize, capacity: i64) -> Result<Handle>;
+    fn new_direct_buffer<'t>(&self, thread: &'t Thread, address: usize, capacity: i64) -> Result<Handle<'t>>;
     /// The address and capacity of `buffer`, if it is a direct buffer.
     fn direct_buffer(&self, thread: &Thread, buffer: Handle) -> Result<Option<(usize, i64)>>;
 
@@ -50,10 +50,10 @@ pub trait ClassLibrary: Sync {
     fn attach_thread(
         &self,
         name: Option<&str>,
-        group: &dyn Fn(&Thread) -> Option<Handle>,
+        group: &dyn Fn(&Thread) -> Option<Handle<'_>>,
         daemon: bool,
-    ) -> Option<Arc<Thread>>;
-    fn detach_thread(&self, thread: &Thread);
+    ) -> Option<Attached>;
+    fn detach_thread(&self, thread: Attached);
     fn is_virtual_thread(&self, object: Handle) -> bool;
 }
 

@@ -2,7 +2,7 @@
 
 use std::mem::ManuallyDrop;
 
-use minijvm_heap::{Global, Handle, Weak};
+use minijvm_heap::{Handle, Weak};
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
 
@@ -41,18 +41,17 @@ impl Object {
         (self.0 != 0).then(|| TAGS[self.0 & TAG_MASK])
     }
 
-    pub(crate) fn get(self, thread: &Thread) -> Option<Handle> {
+    pub(crate) fn get(self, thread: &Thread) -> Option<Handle<'_>> {
         // SAFETY: the tag says what made the slot, and C has not deleted the reference.
         unsafe {
             match self.ownership()? {
-                Ownership::Argument | Ownership::Local => Handle::from_slot(self.slot()),
-                Ownership::Global => Some(ManuallyDrop::new(Global::from_raw(self.slot())).handle()),
+                Ownership::Argument | Ownership::Local | Ownership::Global => Handle::from_slot(self.slot()),
                 Ownership::Weak => ManuallyDrop::new(Weak::from_raw(self.slot())).upgrade(thread.mutator()),
             }
         }
     }
 
-    pub(crate) fn non_null(self, thread: &Thread) -> Result<Handle> {
+    pub(crate) fn non_null(self, thread: &Thread) -> Result<Handle<'_>> {
         thread.non_null(self.get(thread))
     }
 

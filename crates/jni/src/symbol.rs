@@ -1,14 +1,13 @@
 //! From a native method to the name and address of its C function (JNI, "Resolving Native Method Names").
 
 use std::fmt::Write;
-use std::sync::atomic::Ordering;
 
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Method;
 
 /// The address that `RegisterNatives` or an earlier call stored, or else that of the method's symbol.
 pub(crate) fn address(thread: &Thread, method: Method) -> Result<usize> {
-    match method.native_address().load(Ordering::Acquire) {
+    match method.native_address() {
         0 => look_up(thread, method),
         address => Ok(address),
     }
@@ -19,7 +18,8 @@ fn look_up(thread: &Thread, method: Method) -> Result<usize> {
     for symbol in names(method.class().name(), method.name(), method.descriptor()) {
         if let Some(address) = crate::library().find_symbol(thread, method, &symbol)? {
             log::debug!("linked {symbol}");
-            method.native_address().store(address, Ordering::Release);
+            // SAFETY: a library is trusted to give this name only to the method's function.
+            unsafe { method.set_native_address(address) };
             return Ok(address);
         }
     }

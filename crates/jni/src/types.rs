@@ -26,7 +26,7 @@ pub(crate) trait JavaType: Copy + Default {
     fn from_bits(bits: u64) -> Self;
     fn bits(self) -> u64;
 
-    fn value(self, thread: &Thread) -> Value {
+    fn value(self, thread: &Thread) -> Value<'_> {
         value_from_bits(thread, Self::KIND, self.bits())
     }
 }
@@ -59,7 +59,7 @@ java_types! {
 }
 
 /// Reads a value that C made. The bits above its width are undefined.
-pub(crate) fn value_from_bits(thread: &Thread, kind: Kind, bits: u64) -> Value {
+pub(crate) fn value_from_bits(thread: &Thread, kind: Kind, bits: u64) -> Value<'_> {
     match kind {
         Kind::Boolean => Value::Int((bits as u8 != 0).into()),
         Kind::Byte => Value::Int((bits as i8).into()),

@@ -1,10 +1,10 @@
 //! Arrays. `Get…ArrayElements` copies, because objects move; the critical functions hold the collector off instead.
 
-use minijvm_heap::{ELEMENTS_OFFSET, Handle};
+use minijvm_heap::{ELEMENTS_OFFSET, Handle, bulk};
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
 
-use super::{IsCopy, lend, region, report_copy, take_back};
+use super::{IsCopy, region, report_copy, room_to_lend, take_back};
 use crate::env::Env;
 use crate::reference::Object;
 use crate::types::JavaType;
@@ -23,7 +23,8 @@ pub(crate) extern "C" fn new_of_objects(env: &Env, length: i32, element: Object,
     env.run_object(|thread| {
         let array = thread.new_array(element.class(thread)?.array_class(thread)?, length)?;
         if let Some(initial) = initial.get(thread) {
-            (0..array.length()).for_each(|index| array.set_element(index, Some(initial)));
+            // SAFETY: C is trusted to pass an instance of `element`. HotSpot doesn't check it either.
+            (0..array.length()).for_each(|index| unsafe { array.set_element_unchecked(index, Some(initial)) });
         }
         Ok(array)
     })
@@ -37,9 +38,9 @@ fn checked_index(thread: &Thread, array: Handle, index: i32) -> Result<usize> {
 }
 
 pub(crate) extern "C" fn get_object(env: &Env, array: Object, index: i32) -> Object {
-    env.run_object(|thread| {
+    env.run_value(|thread| {
         let array = array.non_null(thread)?;
-        Ok(array.element(thread.mutator(), checked_index(thread, array, index)?))
+        Ok(array.element(thread.mutator(), checked_index(thread, array, index)?).into())
     })
 }
 
@@ -54,7 +55,8 @@ pub(crate) extern "C" fn set_object(env: &Env, array: Object, index: i32, value:
                 format!("type mismatch: can not store {} to {}[{index}]", class.java_name(), element.java_name());
             return Err(thread.throw("java/lang/ArrayStoreException", &message));
         }
-        array.set_element(index, value);
+        // SAFETY: the value's class was just checked.
+        unsafe { array.set_element_unchecked(index, value) };
         Ok(())
     })
 }
@@ -65,14 +67,18 @@ pub(crate) extern "C" fn new<T: JavaType>(env: &Env, length: i32) -> Object {
 
 /// Where the elements are, until the next safepoint.
 fn elements<T>(array: Handle) -> *mut T {
-    array.raw().address(ELEMENTS_OFFSET).cast()
+    (array.bits() as usize + ELEMENTS_OFFSET) as *mut T
 }
 
 pub(crate) extern "C" fn get_elements<T: JavaType>(env: &Env, array: Object, is_copy: IsCopy) -> *mut T {
     env.run(|thread| {
         let array = array.non_null(thread)?;
-        // SAFETY: the array's elements are `T`s, and `lend` reaches no safepoint.
-        Ok(lend(unsafe { std::slice::from_raw_parts(elements::<T>(array), array.length()) }, is_copy))
+        let copy = room_to_lend::<T>(array.length(), is_copy);
+        if !copy.is_null() {
+            // SAFETY: the array's elements are `T`s, and the copy has room for them all.
+            unsafe { bulk::copy(elements(array), copy.cast(), array.length() * size_of::<T>()) };
+        }
+        Ok(copy)
     })
 }
 
@@ -108,14 +114,14 @@ fn with_region<T>(env: &Env, array: Object, start: i32, count: i32, copy: impl F
 pub(crate) extern "C" fn get_region<T: JavaType>(env: &Env, array: Object, start: i32, count: i32, buffer: *mut T) {
     // SAFETY: the region is in bounds, and C's buffer is as long. It need not be aligned.
     with_region(env, array, start, count, |region: *mut T, count| unsafe {
-        buffer.cast::<u8>().copy_from(region.cast(), count * size_of::<T>());
+        bulk::copy(region.cast(), buffer.cast(), count * size_of::<T>());
     });
 }
 
 pub(crate) extern "C" fn set_region<T: JavaType>(env: &Env, array: Object, start: i32, count: i32, buffer: *const T) {
     // SAFETY: as in `get_region`.
     with_region(env, array, start, count, |region: *mut T, count| unsafe {
-        region.cast::<u8>().copy_from(buffer.cast(), count * size_of::<T>());
+        bulk::copy(buffer.cast(), region.cast(), count * size_of::<T>());
     });
 }
 

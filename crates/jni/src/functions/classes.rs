@@ -1,7 +1,5 @@
 //! Class operations, and the registration of native methods.
 
-use std::sync::atomic::Ordering;
-
 use minijvm_interpreter::{Result, Thread, Trigger};
 use minijvm_loader::{Class, Loader, Method};
 
@@ -40,9 +38,9 @@ pub(crate) extern "C" fn find(env: &Env, name: Text) -> Object {
 }
 
 pub(crate) extern "C" fn superclass(env: &Env, class: Object) -> Object {
-    env.run_object(|thread| {
+    env.run_value(|thread| {
         let class = class.class(thread)?;
-        Ok(class.superclass().filter(|_| !class.is_interface()).map(|class| class.mirror(thread.mutator())))
+        Ok(class.superclass().filter(|_| !class.is_interface()).map(|class| class.mirror(thread.mutator())).into())
     })
 }
 
@@ -81,7 +79,9 @@ pub(crate) extern "C" fn register_natives(env: &Env, class: Object, methods: *co
         for index in 0..count {
             // SAFETY: C passes an array of `count` entries.
             let registration = unsafe { &*methods.add(index as usize) };
-            registration.method(thread, class)?.native_address().store(registration.address, Ordering::Release);
+            let method = registration.method(thread, class)?;
+            // SAFETY: C is trusted to register a function with the method's parameters.
+            unsafe { method.set_native_address(registration.address) };
         }
         Ok(())
     })
@@ -90,7 +90,8 @@ pub(crate) extern "C" fn register_natives(env: &Env, class: Object, methods: *co
 pub(crate) extern "C" fn unregister_natives(env: &Env, class: Object) -> i32 {
     env.run_status(|thread| {
         let natives = class.class(thread)?.methods().filter(|method| method.is_native());
-        natives.for_each(|method| method.native_address().store(0, Ordering::Release));
+        // SAFETY: zero stands for no function.
+        natives.for_each(|method| unsafe { method.set_native_address(0) });
         Ok(())
     })
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use minijvm_interpreter::Value;
+use minijvm_interpreter::{Trigger, Value};
 
+use super::members;
 use super::strings::new_string_from;
-use super::{calls, members};
 use crate::env::Env;
 use crate::modified_utf8::Text;
 use crate::reference::Object;
@@ -25,7 +25,7 @@ pub(crate) extern "C" fn throw_new(env: &Env, class: Object, message: Text) -> i
         let message = new_string_from(thread, message)?;
         let descriptor = if message.is_some() { "(Ljava/lang/String;)V" } else { "()V" };
         let constructor = members::find_method(thread, class, "<init>", descriptor, false)?;
-        let exception = calls::allocate(thread, class)?;
+        let exception = thread.instantiate(class, Trigger::Jni)?;
         let arguments: Vec<Value> = [exception].into_iter().chain(message).map(Value::from).collect();
         thread.call(constructor, &arguments)?;
         let _pending = thread.throw_object(exception);
@@ -34,7 +34,7 @@ pub(crate) extern "C" fn throw_new(env: &Env, class: Object, message: Text) -> i
 }
 
 pub(crate) extern "C" fn occurred(env: &Env) -> Object {
-    env.run_object(|thread| Ok(thread.pending_exception()))
+    env.run_value(|thread| Ok(thread.pending_exception().into()))
 }
 
 pub(crate) extern "C" fn check(env: &Env) -> Boolean {
@@ -42,7 +42,7 @@ pub(crate) extern "C" fn check(env: &Env) -> Boolean {
 }
 
 pub(crate) extern "C" fn clear(env: &Env) {
-    env.try_run(|thread| Ok(thread.take_exception()));
+    env.try_run(|thread| Ok(thread.take_exception().is_some()));
 }
 
 /// Prints the pending exception and clears it.

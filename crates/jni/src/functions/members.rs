@@ -115,6 +115,7 @@ pub(crate) extern "C" fn set_field<T: JavaType>(env: &Env, object: Object, field
     env.run(|thread| object.non_null(thread).map(|object| thread.set_field(object, field.get(), value.value(thread))))
 }
 
+/// As in HotSpot, the identifier alone says whose static it is, so C may pass a subclass.
 pub(crate) extern "C" fn get_static<T: JavaType>(env: &Env, _class: Object, field: FieldId) -> T {
     env.run_value(|thread| Ok(thread.get_static(field.get())))
 }

@@ -25,11 +25,16 @@ fn report_copy(is_copy: IsCopy, copied: bool) {
     }
 }
 
-/// Copies `items` to memory that C holds until it calls a release function. Null if there is no memory left.
-fn lend<T: Copy>(items: &[T], is_copy: IsCopy) -> *mut T {
+/// Zeroed memory for `count` items, which C holds until it calls a release function. Null if there is none left.
+fn room_to_lend<T>(count: usize, is_copy: IsCopy) -> *mut T {
     report_copy(is_copy, true);
     // One zero after the items ends a string.
-    let copy = malloc::allocate_zeroed::<T>(items.len() + 1);
+    malloc::allocate_zeroed::<T>(count + 1)
+}
+
+/// Copies `items` for C.
+fn lend<T: Copy>(items: &[T], is_copy: IsCopy) -> *mut T {
+    let copy = room_to_lend::<T>(items.len(), is_copy);
     if !copy.is_null() {
         // SAFETY: the block is new, and holds the items.
         unsafe { copy.copy_from_nonoverlapping(items.as_ptr(), items.len()) };
@@ -38,7 +43,7 @@ fn lend<T: Copy>(items: &[T], is_copy: IsCopy) -> *mut T {
 }
 
 /// # Safety
-/// `copy` came from [`lend`], and is taken back once.
+/// `copy` came from [`room_to_lend`], and is taken back once.
 unsafe fn take_back<T>(copy: *mut T) {
     // SAFETY: the caller's promise.
     unsafe { malloc::free(copy.cast()) }

@@ -22,7 +22,7 @@ pub(crate) extern "C" fn is_instance(env: &Env, object: Object, class: Object) -
 
 pub(crate) extern "C" fn is_same(env: &Env, first: Object, second: Object) -> Boolean {
     env.run(|thread| {
-        let address = |object: Object| object.get(thread).map(|object| object.raw().bits());
+        let address = |object: Object| object.get(thread).map(|object| object.bits());
         Ok((address(first) == address(second)).into())
     })
 }

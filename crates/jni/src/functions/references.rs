@@ -7,7 +7,7 @@ use crate::reference::{Object, Ownership};
 use crate::types::{JNI_ERR, JNI_OK};
 
 pub(crate) extern "C" fn new_local(env: &Env, object: Object) -> Object {
-    env.run_object(|thread| Ok(object.get(thread)))
+    env.run_value(|thread| Ok(object.get(thread).into()))
 }
 
 pub(crate) extern "C" fn delete_local(env: &Env, object: Object) {

@@ -1,7 +1,7 @@
 //! Strings, as UTF-16 and as modified UTF-8. C always gets a copy, since most strings are stored as Latin-1.
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread};
+use minijvm_interpreter::{Result, Thread, Value};
 
 use super::{IsCopy, lend, region, take_back};
 use crate::env::Env;
@@ -15,10 +15,10 @@ pub(crate) extern "C" fn new(env: &Env, units: *const u16, length: i32) -> Objec
 }
 
 pub(crate) extern "C" fn new_utf(env: &Env, text: Text) -> Object {
-    env.run_object(|thread| new_string_from(thread, text))
+    env.run_value(|thread| new_string_from(thread, text).map(Value::from))
 }
 
-pub(super) fn new_string_from(thread: &Thread, text: Text) -> Result<Option<Handle>> {
+pub(super) fn new_string_from(thread: &Thread, text: Text) -> Result<Option<Handle<'_>>> {
     text.bytes().map(|bytes| thread.new_string_utf16(&modified_utf8::decode(bytes))).transpose()
 }
 
