@@ -82,8 +82,9 @@ impl Loader {
         self.data().object?.get(mutator)
     }
 
-    fn field(self, context: &dyn Context, field: TypedField<Object>) -> Option<Handle<'_>> {
-        field.object(context.mutator(), self.object(context.mutator())?)
+    fn field(self, context: &dyn Context, field: fn(&LoaderFields) -> TypedField<Object>) -> Option<Handle<'_>> {
+        let object = self.object(context.mutator())?;
+        field(context.registry().loader_fields()).object(context.mutator(), object)
     }
 
     /// Whether a `ClassLoader` object locks per class name, so that the VM must not lock the whole of it.
@@ -92,7 +93,7 @@ impl Loader {
     }
 
     pub(crate) fn unnamed_module_object(self, context: &dyn Context) -> Option<Handle<'_>> {
-        self.field(context, context.registry().loader_fields().unnamed_module)
+        self.field(context, |fields| fields.unnamed_module)
     }
 
     /// As error messages name it: `'bootstrap'`, `'app'`, `'name' @1b6d3586` or `a.MyLoader @1b6d3586`.
@@ -101,7 +102,7 @@ impl Loader {
     }
 
     pub(crate) fn describe_parent(self, context: &dyn Context) -> String {
-        describe_object(context, self.field(context, context.registry().loader_fields().parent))
+        describe_object(context, self.field(context, |fields| fields.parent))
     }
 }
 
