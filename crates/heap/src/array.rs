@@ -3,10 +3,14 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use minijvm_sys::block;
+
 use crate::barrier::record;
 use crate::object::Slot;
 use crate::shape::Form;
 use crate::{ELEMENTS_OFFSET, HEADER_SIZE, Primitive, REFERENCE_SIZE, Ref, bulk};
+
+const VECTOR_SIZE: usize = 16;
 
 /// Part of a primitive array, as values of `T`. It lends no slice, since that would promise that nobody writes.
 #[derive(Clone, Copy)]
@@ -81,6 +85,12 @@ impl<'a> Ref<'a> {
 }
 
 impl<'a, T: Primitive> Elements<'a, T> {
+    /// The same bytes as values of another type, as many as fit.
+    #[inline(always)]
+    pub fn view<U: Primitive>(self) -> Elements<'a, U> {
+        Elements { start: self.start.cast(), length: self.length * size_of::<T>() / size_of::<U>(), array: PhantomData }
+    }
+
     #[inline(always)]
     pub fn len(self) -> usize {
         self.length
@@ -89,6 +99,12 @@ impl<'a, T: Primitive> Elements<'a, T> {
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.length == 0
+    }
+
+    /// Whether both are the very same elements.
+    #[inline(always)]
+    pub fn is_same(self, other: Elements<T>) -> bool {
+        self.start == other.start && self.length == other.length
     }
 
     #[inline(always)]
@@ -113,6 +129,40 @@ impl<'a, T: Primitive> Elements<'a, T> {
     pub fn set(self, index: usize, value: T) -> Option<()> {
         // SAFETY: it is within bounds.
         (index < self.length).then(|| unsafe { value.store_unaligned(self.start.add(index).cast()) })
+    }
+
+    /// Reads each element once, in order.
+    #[inline(always)]
+    pub fn values(self) -> impl Iterator<Item = T> {
+        (0..self.length).map_while(move |index| self.get(index))
+    }
+
+    /// A copy of the `N` elements from `start` on, if there are that many. They must fill whole vector registers,
+    /// where the compiler can then work on all of them at once.
+    #[inline(always)]
+    pub fn chunk<const N: usize>(self, start: usize) -> Option<[T; N]> {
+        const { assert!(size_of::<[T; N]>().is_multiple_of(VECTOR_SIZE)) };
+        let source = self.part(start..start.checked_add(N)?)?.bytes();
+        let mut values = [T::default(); N];
+        let target = values.as_mut_ptr().cast::<[u8; VECTOR_SIZE]>();
+        for index in 0..size_of::<[T; N]>() / VECTOR_SIZE {
+            // SAFETY: both hold `N` values, and any bits are a value.
+            unsafe { target.add(index).write(block::load(source.add(index * VECTOR_SIZE))) };
+        }
+        Some(values)
+    }
+
+    /// The reverse of [`Elements::chunk`].
+    #[inline(always)]
+    pub fn set_chunk<const N: usize>(self, start: usize, values: [T; N]) -> Option<()> {
+        const { assert!(size_of::<[T; N]>().is_multiple_of(VECTOR_SIZE)) };
+        let target = self.part(start..start.checked_add(N)?)?.bytes();
+        let source = values.as_ptr().cast::<[u8; VECTOR_SIZE]>();
+        for index in 0..size_of::<[T; N]>() / VECTOR_SIZE {
+            // SAFETY: both hold `N` values.
+            unsafe { block::store(target.add(index * VECTOR_SIZE), source.add(index).read()) };
+        }
+        Some(())
     }
 
     #[inline]
@@ -159,5 +209,33 @@ impl<'a, T: Primitive> Elements<'a, T> {
     pub unsafe fn as_slice(self) -> &'a [T] {
         // SAFETY: the caller's promise.
         unsafe { std::slice::from_raw_parts(self.start, self.length) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn elements(values: &mut [u16]) -> Elements<'_, u16> {
+        Elements { start: values.as_mut_ptr(), length: values.len(), array: PhantomData }
+    }
+
+    #[test]
+    fn a_chunk_is_read_and_written_whole_or_not_at_all() {
+        let mut values: Vec<u16> = (0..20).collect();
+        let array = elements(&mut values);
+        assert_eq!(array.chunk::<16>(4), Some(std::array::from_fn(|index| index as u16 + 4)));
+        assert_eq!(array.chunk::<16>(5), None);
+        assert_eq!(array.set_chunk(5, [98; 16]), None);
+        assert_eq!(array.set_chunk(1, [99; 16]), Some(()));
+        assert!(array.values().eq([0].into_iter().chain([99; 16]).chain(17..20)));
+    }
+
+    #[test]
+    fn a_view_leaves_out_bytes_that_make_no_whole_value() {
+        let mut values = [1, 1, 2];
+        let words = elements(&mut values).view::<u32>();
+        assert_eq!(words.to_vec(), [0x1_0001]);
+        assert_eq!(words.set(1, 0), None);
     }
 }

@@ -94,6 +94,7 @@ pub unsafe fn mismatch(first: *const u8, second: *const u8, size: usize) -> Opti
     // SAFETY: the caller's promise.
     unsafe {
         match size {
+            16.. => mismatch_by::<16>(first, second, size),
             8.. => mismatch_by::<8>(first, second, size),
             4.. => mismatch_by::<4>(first, second, size),
             2.. => mismatch_by::<2>(first, second, size),

@@ -85,13 +85,22 @@ impl Layout {
     /// The characters of `object`, if it is a string.
     #[inline(always)]
     pub(crate) fn text<'a>(&self, object: Ref<'a>) -> Option<Text<'a>> {
-        // SAFETY: a string has these fields, and nobody writes its array once it exists. It has no array if its
-        // constructor never ran.
-        (object.shape() == self.string).then(|| unsafe {
-            let bytes =
-                object.load_ref(self.value, Relaxed).map_or(&[][..], |array| array.elements_unchecked().as_slice());
-            Text { is_wide: object.load::<u8>(self.coder, Relaxed) != 0, bytes }
-        })
+        const EMPTY: Text = Text { is_wide: false, bytes: &[] };
+        // SAFETY: it has a string's shape.
+        (object.shape() == self.string).then(|| unsafe { self.text_unchecked(object) }.unwrap_or(EMPTY))
+    }
+
+    /// `None` if the string has no array, because its constructor never ran.
+    ///
+    /// # Safety
+    /// It is a string.
+    #[inline(always)]
+    pub(crate) unsafe fn text_unchecked<'a>(&self, string: Ref<'a>) -> Option<Text<'a>> {
+        // SAFETY: a string has these fields, and nobody writes its array once it exists.
+        unsafe {
+            let bytes = string.load_ref(self.value, Relaxed)?.elements_unchecked().as_slice();
+            Some(Text { is_wide: string.load::<u8>(self.coder, Relaxed) != 0, bytes })
+        }
     }
 
     /// The hash that a string keeps, which `compute` is asked for if that is still zero.
@@ -102,8 +111,9 @@ impl Layout {
         if known != 0 {
             return Some(known);
         }
-        let hash = compute(self.text(string)?)?;
-        // SAFETY: as above.
+        // SAFETY: it is a string.
+        let hash = compute(unsafe { self.text_unchecked(string) }?)?;
+        // SAFETY: a string has this field. Threads that race here store the same number.
         unsafe { string.store(self.hash, hash, Relaxed) };
         Some(hash)
     }

@@ -15,6 +15,16 @@ impl<'a> Leaf<'a> {
         self.0.string_layout().text(object)
     }
 
+    /// The same, for hot code that knows what it has. `None` if the string's constructor never ran.
+    ///
+    /// # Safety
+    /// It is a string.
+    #[inline(always)]
+    pub unsafe fn text_unchecked(self, string: Ref<'a>) -> Option<Text<'a>> {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.string_layout().text_unchecked(string) }
+    }
+
     /// The hash that a string keeps. If that is still zero, what `compute` gives becomes it.
     #[inline(always)]
     pub fn string_hash(self, string: Ref, compute: impl FnOnce(Text) -> Option<i32>) -> Option<i32> {

@@ -1,61 +1,85 @@
-//! Converting between bytes and characters.
+//! Converting between bytes and characters. A `byte[]` that holds UTF-16 is viewed as characters.
 
-use minijvm_interpreter::{Slots, Thread};
+use minijvm_heap::{Elements, Primitive};
 
-use super::{DONE, Leaves, elements, int, span};
+use super::typed::{Intrinsics, intrinsics};
 
-/// A character in a `byte[]`.
-type Pair = [u8; 2];
+pub(super) const INTRINSICS: Intrinsics = intrinsics! {
+    "java/lang/StringLatin1" {
+        static "inflate" "([BI[CII)V" => inflate::<u16>,
+        static "inflate" "([BI[BII)V" => inflate::<i8>,
+    }
+    "java/lang/StringUTF16" {
+        static "getChar" "([BI)C" => |bytes: Elements<i8>, index: usize| bytes.view::<u16>().get(index),
+        static "putChar" "([BII)V" => |bytes: Elements<i8>, at: usize, unit: i32| bytes.view().set(at, unit as u16),
+        static "compress" "([CI[BII)I" => narrow::<0xff>,
+    }
+    "java/lang/StringCoding" {
+        static "hasNegatives" "([BII)Z" => has_negatives,
+        static "countPositives" "([BII)I" => count_positives,
+        static "implEncodeAsciiArray" "([CI[BII)I" => narrow::<0x7f>,
+    }
+};
 
-pub(super) const LATIN1: Leaves = &[
-    ("inflate", "([BI[CII)V", |_, a| {
-        convert(a, elements(a.object(0))?, elements(a.object(2))?, <u16 as From<u8>>::from)
-    }),
-    ("inflate", "([BI[BII)V", |_, a| {
-        convert(a, elements(a.object(0))?, pairs(a, 2)?, |byte: u8| u16::from(byte).to_ne_bytes())
-    }),
-];
+/// How many elements are handled at once.
+const CHUNK: usize = 16;
 
-pub(super) const UTF16: Leaves = &[
-    ("getChar", "([BI)C", |_, a| int(u16::from_ne_bytes(*pairs(a, 0)?.get(a.int(1) as usize)?))),
-    ("putChar", "([BII)V", |_, a| {
-        *pairs(a, 0)?.get_mut(a.int(1) as usize)? = (a.int(2) as u16).to_ne_bytes();
-        DONE
-    }),
-    ("compress", "([CI[BII)I", |_, a| narrow(a, 0xff)),
-];
-
-pub(super) const CODING: Leaves = &[
-    ("hasNegatives", "([BII)Z", |_, a| int(!bytes(a)?.is_ascii())),
-    ("countPositives", "([BII)I", count_positives),
-    ("implEncodeAsciiArray", "([CI[BII)I", |_, a| narrow(a, 0x7f)),
-];
-
-fn pairs<'leaf>(arguments: Slots, index: usize) -> Option<&'leaf mut [Pair]> {
-    Some(elements::<u8>(arguments.object(index))?.as_chunks_mut().0)
+fn count_positives(bytes: Elements<i8>, start: usize, length: usize) -> Option<usize> {
+    let bytes = bytes.part(start..start + length)?;
+    let mut count = 0;
+    while bytes.chunk::<CHUNK>(count).is_some_and(|chunk| chunk.into_iter().fold(0, |bits, byte| bits | byte) >= 0) {
+        count += CHUNK;
+    }
+    Some(count + bytes.part(count..length)?.values().take_while(|&byte| byte >= 0).count())
 }
 
-/// What the arguments `(array, start, length)` name.
-fn bytes<'leaf>(arguments: Slots) -> Option<&'leaf [u8]> {
-    elements(arguments.object(0))?.get(span(arguments, 1, 2)?)
+fn has_negatives(bytes: Elements<i8>, start: usize, length: usize) -> Option<bool> {
+    Some(count_positives(bytes, start, length)? < length)
 }
 
-fn count_positives(_: &Thread, arguments: Slots) -> Option<u64> {
-    let bytes = bytes(arguments)?;
-    Some(if bytes.is_ascii() { bytes.len() } else { bytes.iter().take_while(|byte| byte.is_ascii()).count() } as u64)
+fn inflate<T: Primitive>(
+    source: Elements<i8>,
+    from: usize,
+    target: Elements<T>,
+    to: usize,
+    length: usize,
+) -> Option<()> {
+    let (source, target) = (source.view::<u8>().part(from..from + length)?, target.view().part(to..to + length)?);
+    convert(source, target, |_| true, u16::from)
 }
 
-/// For the arguments `(source, start, target, start, length)`. Gives the length.
+/// Converts characters to bytes, and gives their number.
+///
+/// It declines at a character above `MAX`, since the JDKs differ in what they report then. By that time it has stored
+/// only bytes that the JDK's code will store again.
+fn narrow<const MAX: u16>(
+    source: Elements<u16>,
+    from: usize,
+    target: Elements<i8>,
+    to: usize,
+    length: usize,
+) -> Option<usize> {
+    let (source, target) = (source.part(from..from + length)?, target.part(to..to + length)?);
+    let all_fit = |units: &[u16]| units.iter().fold(0, |bits, unit| bits | unit) <= MAX;
+    convert(source, target, all_fit, |unit| unit as i8).map(|()| length)
+}
+
+/// Converts `source` to `target`, which is as long, for as long as `all_fit` accepts what was read.
 #[inline(always)]
-fn convert<S: Copy, T>(arguments: Slots, source: &[S], target: &mut [T], each: impl Fn(S) -> T) -> Option<u64> {
-    let (source, target) = (source.get(span(arguments, 1, 4)?)?, target.get_mut(span(arguments, 3, 4)?)?);
-    source.iter().zip(target).for_each(|(&from, to)| *to = each(from));
-    Some(source.len() as u64)
-}
-
-/// Converts characters to bytes if all of them fit `mask`. The JDKs differ in what they report otherwise.
-fn narrow(arguments: Slots, mask: u16) -> Option<u64> {
-    let source = elements::<u16>(arguments.object(0))?;
-    let bits = source.get(span(arguments, 1, 4)?)?.iter().fold(0, |bits, &unit| bits | unit);
-    (bits <= mask).then(|| convert(arguments, source, elements(arguments.object(2))?, |unit| unit as u8))?
+fn convert<S: Primitive, T: Primitive>(
+    source: Elements<S>,
+    target: Elements<T>,
+    all_fit: impl Fn(&[S]) -> bool,
+    each: impl Fn(S) -> T,
+) -> Option<()> {
+    let mut done = 0;
+    while let Some(chunk) = source.chunk::<CHUNK>(done) {
+        all_fit(&chunk).then(|| target.set_chunk::<CHUNK>(done, std::array::from_fn(|index| each(chunk[index]))))??;
+        done += CHUNK;
+    }
+    while let Some(value) = source.get(done) {
+        all_fit(&[value]).then(|| target.set(done, each(value)))??;
+        done += 1;
+    }
+    Some(())
 }

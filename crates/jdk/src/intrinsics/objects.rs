@@ -1,97 +1,79 @@
 //! What `Object`, `Class`, `Thread` and `System` ask of the VM all the time, and the library's argument checks.
 
-use minijvm_heap::{HEADER_SIZE, Ref};
-use minijvm_interpreter::{Slots, Thread, sync};
-use minijvm_loader::{Class, Type};
+use minijvm_heap::Ref;
+use minijvm_interpreter::Leaf;
+use minijvm_loader::Class;
 
-use super::{DONE, Leaves, arrays, int, reference};
+use super::typed::{Intrinsics, Nullable, intrinsics};
 use crate::fields::fields;
 
-pub(super) const OBJECT: Leaves = &[
-    ("getClass", "()Ljava/lang/Class;", |_, a| mirror(Some(Class::of(a.object(0)?)))),
-    ("hashCode", "()I", identity_hash),
-    ("clone", "()Ljava/lang/Object;", clone_array),
-];
-
-pub(super) const CLASS: Leaves = &[
-    ("isInstance", "(Ljava/lang/Object;)Z", |_, a| int(is_instance(a)?)),
-    ("cast", "(Ljava/lang/Object;)Ljava/lang/Object;", |_, a| {
-        reference(a.object(1)).filter(|_| is_instance(a) == Some(true))
-    }),
-    ("isAssignableFrom", "(Ljava/lang/Class;)Z", |_, a| int(mirrored(a, 1)?.is_subtype_of(mirrored(a, 0)?))),
-    ("isInterface", "()Z", |_, a| int(mirrored(a, 0)?.is_interface())),
-    ("isArray", "()Z", |_, a| int(mirrored(a, 0)?.is_array())),
-    ("isPrimitive", "()Z", |_, a| int(mirrored(a, 0)?.is_primitive())),
-    ("isHidden", "()Z", |_, a| int(mirrored(a, 0)?.is_hidden())),
-    ("getSuperclass", "()Ljava/lang/Class;", |_, a| {
-        mirror(Some(mirrored(a, 0)?).filter(|class| !class.is_interface()).and_then(Class::superclass))
-    }),
-];
-
-pub(super) const THREAD: Leaves = &[
-    ("currentThread", "()Ljava/lang/Thread;", current_thread),
-    ("currentCarrierThread", "()Ljava/lang/Thread;", current_thread),
-];
-
-pub(super) const REFERENCE: Leaves = &[
-    ("refersTo", "(Ljava/lang/Object;)Z", |_, a| int(a.object(0)?.get_ref(REFERENT.offset()) == a.object(1))),
-    ("reachabilityFence", "(Ljava/lang/Object;)V", |_, _| DONE),
-];
-
-pub(super) const SYSTEM: Leaves = &[
-    ("arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", arrays::copy),
-    ("identityHashCode", "(Ljava/lang/Object;)I", identity_hash),
-];
-
-/// Of `Objects` and `Preconditions`.
-pub(super) const CHECKS: Leaves = &[
-    ("requireNonNull", "(Ljava/lang/Object;)Ljava/lang/Object;", |_, a| a.object(0).map(Ref::bits)),
-    ("requireNonNull", "(Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Object;", |_, a| a.object(0).map(Ref::bits)),
-    ("checkIndex", "(II)I", check_index),
-    ("checkIndex", "(IILjava/util/function/BiFunction;)I", check_index),
-];
+pub(super) const INTRINSICS: Intrinsics = intrinsics! {
+    "java/lang/Object" {
+        instance "getClass" "()Ljava/lang/Class;" => Class::of,
+        instance "hashCode" "()I" => Leaf::identity_hash,
+        instance "clone" "()Ljava/lang/Object;" => clone_array,
+    }
+    "java/lang/Class" {
+        instance "isInstance" "(Ljava/lang/Object;)Z" => is_instance,
+        instance "cast" "(Ljava/lang/Object;)Ljava/lang/Object;" => cast,
+        instance "isAssignableFrom" "(Ljava/lang/Class;)Z" => |class: Class, other: Class| other.is_subtype_of(class),
+        instance "isInterface" "()Z" => Class::is_interface,
+        instance "isArray" "()Z" => Class::is_array,
+        instance "isPrimitive" "()Z" => Class::is_primitive,
+        instance "isHidden" "()Z" => Class::is_hidden,
+        instance "getSuperclass" "()Ljava/lang/Class;" => superclass,
+    }
+    "java/lang/Thread" {
+        static "currentThread" "()Ljava/lang/Thread;" => Leaf::thread_object,
+        static "currentCarrierThread" "()Ljava/lang/Thread;" => Leaf::thread_object,
+    }
+    "java/lang/ref/Reference" {
+        instance "refersTo" "(Ljava/lang/Object;)Z" => refers_to,
+        static "reachabilityFence" "(Ljava/lang/Object;)V" => |_: Nullable<Ref>| (),
+    }
+    "java/lang/System" { static "identityHashCode" "(Ljava/lang/Object;)I" => Leaf::identity_hash }
+    "java/util/Objects" {
+        static "requireNonNull" "(Ljava/lang/Object;)Ljava/lang/Object;" => std::convert::identity::<Ref>,
+        static "requireNonNull" "(Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Object;" => require_non_null,
+        static "checkIndex" "(II)I" => check_index,
+    }
+    "jdk/internal/util/Preconditions" {
+        static "checkIndex" "(IILjava/util/function/BiFunction;)I"
+            => |index: i32, length: i32, _: Nullable<Ref>| check_index(index, length),
+    }
+    // The initializer only loads libjimage, for a native method that the VM supplies.
+    "jdk/internal/jimage/NativeImageBuffer" { static "<clinit>" "()V" => |_: Leaf| () }
+};
 
 fields! {
-    "java/lang/ref/Reference" { REFERENT = "referent" }
+    "java/lang/ref/Reference" { REFERENT: Object = "referent" }
 }
 
-/// The class that the argument at `index` stands for.
-pub(super) fn mirrored(arguments: Slots, index: usize) -> Option<Class> {
-    Some(Type::from_mirror(arguments.object(index)?).class())
+fn clone_array<'a>(leaf: Leaf<'a>, original: Ref<'a>) -> Option<Ref<'a>> {
+    original.array_length()?;
+    leaf.still().try_clone(original)
 }
 
-fn mirror(class: Option<Class>) -> Option<u64> {
-    reference(class.and_then(|class| class.mirror_root().get()))
+fn is_instance(class: Class, Nullable(object): Nullable<Ref>) -> bool {
+    object.is_some_and(|object| Class::of(object).is_subtype_of(class))
 }
 
-fn is_instance(arguments: Slots) -> Option<bool> {
-    let class = mirrored(arguments, 0)?;
-    Some(arguments.object(1).is_some_and(|object| Class::of(object).is_subtype_of(class)))
+fn cast(class: Class, object: Ref) -> Option<Ref> {
+    Class::of(object).is_subtype_of(class).then_some(object)
 }
 
-fn identity_hash(thread: &Thread, arguments: Slots) -> Option<u64> {
-    int(sync::identity_hash(thread, arguments.object(0)?))
+fn superclass(class: Class) -> Nullable<Class> {
+    Nullable(class.superclass().filter(|_| !class.is_interface()))
 }
 
-fn current_thread(thread: &Thread, _: Slots) -> Option<u64> {
-    Some(thread.object()?.raw().bits())
+fn refers_to<'a>(reference: Ref<'a>, Nullable(object): Nullable<Ref<'a>>) -> bool {
+    REFERENT.read(reference) == object
 }
 
-fn check_index(_: &Thread, arguments: Slots) -> Option<u64> {
-    let index = arguments.int(0);
-    int(index).filter(|_| (0..arguments.int(1)).contains(&index))
+fn require_non_null<'a>(object: Ref<'a>, _message: Nullable<Ref>) -> Ref<'a> {
+    object
 }
 
-fn clone_array(thread: &Thread, arguments: Slots) -> Option<u64> {
-    let original = arguments.object(0).filter(|original| original.shape().element_size() != 0)?;
-    let copy = thread.mutator().try_allocate(original.shape(), original.size())?;
-    // SAFETY: both have this size. The copy is young, so its references need no barrier.
-    unsafe {
-        minijvm_heap::bulk::copy(
-            original.address(HEADER_SIZE),
-            copy.address(HEADER_SIZE),
-            original.size() - HEADER_SIZE,
-        )
-    };
-    Some(copy.bits())
+fn check_index(index: i32, length: i32) -> Option<i32> {
+    (0..length).contains(&index).then_some(index)
 }

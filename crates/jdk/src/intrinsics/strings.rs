@@ -1,89 +1,60 @@
 //! Reading, searching, comparing and hashing strings. Most serve only Latin-1, which nearly all strings are.
 
 use minijvm_heap::Ref;
-use minijvm_interpreter::{Slots, Thread};
+use minijvm_interpreter::{Leaf, Text};
 
-use super::{Leaves, elements, int, polynomial_hash, position};
-use crate::fields::fields;
+use super::results::{polynomial_hash, position};
+use super::typed::{Intrinsics, JavaString, Latin1, Nullable, intrinsics};
 
-pub(super) const STRING: Leaves = &[
-    ("length", "()I", |_, a| Some((bytes(a.object(0)?)?.len() >> u8::from(is_wide(a.object(0)?))) as u64)),
-    ("charAt", "(I)C", char_at),
-    ("hashCode", "()I", hash),
-    ("equals", "(Ljava/lang/Object;)Z", equals),
-    ("compareTo", "(Ljava/lang/String;)I", compare),
-    ("startsWith", "(Ljava/lang/String;)Z", |_, a| int(text(a, 0)?.starts_with(text(a, 1)?))),
-    ("endsWith", "(Ljava/lang/String;)Z", |_, a| int(text(a, 0)?.ends_with(text(a, 1)?))),
-    ("indexOf", "(I)I", |_, a| find_character(a, 0)),
-    ("indexOf", "(II)I", |_, a| find_character(a, a.int(2).try_into().ok()?)),
-    ("indexOf", "(Ljava/lang/String;)I", |_, a| find_text(a, 0)),
-    ("indexOf", "(Ljava/lang/String;I)I", |_, a| find_text(a, a.int(2).try_into().ok()?)),
-    ("lastIndexOf", "(I)I", |_, a| position(memchr::memrchr(a.int(1).try_into().ok()?, text(a, 0)?))),
-];
-
-fields! {
-    "java/lang/String" { VALUE = "value", CODER = "coder", HASH = "hash" }
-}
-
-fn is_wide(string: Ref) -> bool {
-    string.get::<u8>(CODER.offset()) != 0
-}
-
-fn bytes<'leaf>(string: Ref) -> Option<&'leaf [u8]> {
-    elements(string.get_ref(VALUE.offset())).map(|bytes| &*bytes)
-}
-
-/// The characters of the string argument at `index`, if it is Latin-1.
-#[inline]
-pub(super) fn text<'leaf>(arguments: Slots, index: usize) -> Option<&'leaf [u8]> {
-    bytes(arguments.object(index).filter(|&string| !is_wide(string))?)
-}
-
-fn char_at(_: &Thread, arguments: Slots) -> Option<u64> {
-    let (string, index) = (arguments.object(0)?, arguments.int(1) as u32 as usize);
-    match is_wide(string) {
-        false => int(*bytes(string)?.get(index)?),
-        true => int(u16::from_ne_bytes(*bytes(string)?.as_chunks().0.get(index)?)),
+pub(super) const INTRINSICS: Intrinsics = intrinsics! {
+    "java/lang/String" {
+        instance "length" "()I" => Text::length,
+        instance "charAt" "(I)C" => Text::unit,
+        instance "hashCode" "()I" => hash,
+        instance "equals" "(Ljava/lang/Object;)Z" => equals,
+        instance "compareTo" "(Ljava/lang/String;)I" => compare,
+        instance "startsWith" "(Ljava/lang/String;)Z" => |text: Latin1, start: Latin1| text.0.starts_with(start.0),
+        instance "endsWith" "(Ljava/lang/String;)Z" => |text: Latin1, end: Latin1| text.0.ends_with(end.0),
+        instance "indexOf" "(I)I" => |text: Latin1, character: i32| find_character(text, character, 0),
+        instance "indexOf" "(II)I" => find_character,
+        instance "indexOf" "(Ljava/lang/String;)I" => |text: Latin1, part: Latin1| find_text(text, part, 0),
+        instance "indexOf" "(Ljava/lang/String;I)I" => find_text,
+        instance "lastIndexOf" "(I)I" => find_last_character,
     }
-}
+};
 
-fn hash(_: &Thread, arguments: Slots) -> Option<u64> {
-    let string = arguments.object(0)?;
-    let known: i32 = string.get(HASH.offset());
-    if known != 0 {
-        return int(known);
-    }
+#[inline(always)]
+fn hash(leaf: Leaf, string: Ref) -> Option<i32> {
     // The JDK notes a hash of zero in a field of its own.
-    let hash = Some(polynomial_hash(0, text(arguments, 0)?)).filter(|&hash| hash != 0)?;
-    string.set(HASH.offset(), hash);
-    int(hash)
+    leaf.string_hash(string, |text| Some(polynomial_hash(0, text.latin1()?.iter().copied())).filter(|&hash| hash != 0))
 }
 
-fn equals(_: &Thread, arguments: Slots) -> Option<u64> {
-    let string = arguments.object(0)?;
-    int(match arguments.object(1) {
-        Some(other) if other == string => true,
-        Some(other) if other.shape() == string.shape() => {
-            is_wide(string) == is_wide(other) && bytes(string)? == bytes(other)?
-        }
-        _ => false,
-    })
+#[inline(always)]
+fn equals<'a>(string: JavaString<'a>, Nullable(other): Nullable<Ref<'a>>) -> Option<bool> {
+    if other == Some(string.object()) {
+        return Some(true);
+    }
+    let Some(other) = other.and_then(|other| string.like(other)) else { return Some(false) };
+    Some(string.text()? == other.text()?)
 }
 
-fn compare(_: &Thread, arguments: Slots) -> Option<u64> {
-    let (first, second) = (text(arguments, 0)?, text(arguments, 1)?);
-    int(match first.iter().zip(second).find(|(first, second)| first != second) {
+fn compare(Latin1(first): Latin1, Latin1(second): Latin1) -> i32 {
+    match first.iter().zip(second).find(|(first, second)| first != second) {
         Some((&first, &second)) => i32::from(first) - i32::from(second),
         None => first.len() as i32 - second.len() as i32,
-    })
+    }
 }
 
-fn find_character(arguments: Slots, from: usize) -> Option<u64> {
-    let found = memchr::memchr(arguments.int(1).try_into().ok()?, text(arguments, 0)?.get(from..)?);
-    position(found.map(|found| from + found))
+fn find_character(Latin1(text): Latin1, character: i32, from: usize) -> Option<i32> {
+    let found = memchr::memchr(character.try_into().ok()?, text.get(from..)?);
+    Some(position(found.map(|found| from + found)))
 }
 
-fn find_text(arguments: Slots, from: usize) -> Option<u64> {
-    let found = memchr::memmem::find(text(arguments, 0)?.get(from..)?, text(arguments, 1)?);
-    position(found.map(|found| from + found))
+fn find_last_character(Latin1(text): Latin1, character: i32) -> Option<i32> {
+    Some(position(memchr::memrchr(character.try_into().ok()?, text)))
+}
+
+fn find_text(Latin1(text): Latin1, Latin1(part): Latin1, from: usize) -> Option<i32> {
+    let found = memchr::memmem::find(text.get(from..)?, part);
+    Some(position(found.map(|found| from + found)))
 }

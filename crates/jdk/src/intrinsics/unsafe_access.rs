@@ -1,111 +1,225 @@
-//! `Unsafe`'s loads, stores and atomic updates. The arguments are the receiver, a base, an offset, and any values.
+//! `Unsafe`'s loads, stores, atomic updates and fences.
 //!
-//! On x86-64 every load acquires and every store releases, so only a volatile store needs more than a plain one.
+//! Each `unsafe fn` here trusts that its arguments are those of the methods that [`find`] gives it for: the receiver,
+//! a base, an offset, and any values. Java vouches for the address, which is what makes the class unsafe. That
+//! includes its alignment, unless the access is a plain load or store.
 
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicI32, AtomicI64, fence};
+use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
+use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
-use minijvm_heap::Ref;
-use minijvm_interpreter::{LeafFn, Slots, Thread};
-use minijvm_loader::{Class, Method, Type};
+use minijvm_heap::{Primitive, Ref};
+use minijvm_interpreter::{LeafFn, Slots};
+use minijvm_loader::{Class, Method};
 
-use super::{DONE, int, reference};
+use super::access_mode::Mode;
 use crate::bus_errors;
+
+const BASE: usize = 1;
+const OFFSET: usize = 2;
+const VALUE: usize = 3;
+const SECOND_VALUE: usize = 4;
+
+/// The result of a `void` method.
+const DONE: Option<u64> = Some(0);
+
+/// A leaf for `$access` that has `$mode` compiled in, so that a call makes no choice of ordering.
+macro_rules! in_mode {
+    ($mode:expr, $access:expr) => {
+        in_mode!($mode, $access, Plain Opaque Acquire Release Volatile)
+    };
+    ($mode:expr, $access:expr, $($each:ident)*) => {
+        match $mode {
+            $(Mode::$each => {
+                unsafe fn run(_: minijvm_interpreter::Leaf, slots: Slots) -> Option<u64> {
+                    // SAFETY: the caller's promise.
+                    unsafe { $access(slots, Mode::$each) }
+                }
+                run as LeafFn
+            })*
+        }
+    };
+}
+
+macro_rules! fence {
+    ($ordering:ident) => {
+        |_, _| {
+            fence($ordering);
+            DONE
+        }
+    };
+}
 
 /// Reads the operation, the type and the ordering from a name such as `getAndAddIntRelease`.
 pub(super) fn find(method: Method) -> Option<LeafFn> {
     let name = method.name();
     match name {
-        "loadFence" | "storeFence" | "storeStoreFence" | "loadLoadFence" => return Some(|_, _| DONE),
-        "fullFence" => return Some(|_, _| fenced(DONE)),
-        _ if !method.descriptor().starts_with("(Ljava/lang/Object;J") => return None,
+        "loadFence" | "loadLoadFence" => return Some(fence!(Acquire)),
+        "storeFence" | "storeStoreFence" => return Some(fence!(Release)),
+        "fullFence" => return Some(fence!(SeqCst)),
+        _ if method.is_static() || !method.descriptor().starts_with("(Ljava/lang/Object;J") => return None,
         _ => {}
     }
     const TYPES: [&str; 9] = ["Reference", "Int", "Long", "Byte", "Boolean", "Char", "Short", "Float", "Double"];
-    let (value, (operation, ordering)) = TYPES.into_iter().find_map(|value| Some((value, name.split_once(value)?)))?;
-    let arguments = method.argument_count();
-    let (put, put_volatile): (LeafFn, LeafFn) = match value {
-        "Reference" => (put_reference, |t, a| fenced(put_reference(t, a))),
-        "Byte" | "Boolean" => (put::<1>, |t, a| fenced(put::<1>(t, a))),
-        "Char" | "Short" => (put::<2>, |t, a| fenced(put::<2>(t, a))),
-        "Int" | "Float" => (put::<4>, |t, a| fenced(put::<4>(t, a))),
-        _ => (put::<8>, |t, a| fenced(put::<8>(t, a))),
-    };
-    Some(match (operation, value) {
-        // The forms with one more argument choose a byte order.
-        ("get", _) if arguments != 3 => return None,
-        ("put", _) if arguments != 4 => return None,
-        ("get", "Reference") => |t, a| reference(base(t, a)??.get_ref(a.long(2) as usize)),
-        ("get", "Boolean") => |t, a| int(get::<u8>(t, a)? != 0),
-        ("get", "Byte") => |t, a| int(get::<i8>(t, a)?),
-        ("get", "Char") => |t, a| int(get::<u16>(t, a)?),
-        ("get", "Short") => |t, a| int(get::<i16>(t, a)?),
-        ("get", "Int" | "Float") => |t, a| int(get::<i32>(t, a)?),
-        ("get", _) => get::<u64>,
-        ("put", _) if ordering == "Volatile" => put_volatile,
-        ("put", _) => put,
-        ("compareAndSet" | "weakCompareAndSet", "Reference") => {
-            |t, a| int(base(t, a)??.compare_exchange_ref(a.long(2) as usize, a.object(3), a.object(4)).is_ok())
-        }
-        ("compareAndSet" | "weakCompareAndSet", "Int") => |t, a| {
-            int(update(t, a, move |at: &AtomicI32| at.compare_exchange(a.int(3), a.int(4), SeqCst, SeqCst).is_ok())?)
-        },
-        ("compareAndSet" | "weakCompareAndSet", "Long") => |t, a| {
-            int(update(t, a, move |at: &AtomicI64| at.compare_exchange(a.long(3), a.long(4), SeqCst, SeqCst).is_ok())?)
-        },
-        ("getAndSet", "Reference") => |t, a| reference(base(t, a)??.swap_ref(a.long(2) as usize, a.object(3))),
-        ("getAndSet", "Int") => |t, a| int(update(t, a, move |at: &AtomicI32| at.swap(a.int(3), SeqCst))?),
-        ("getAndSet", "Long") => |t, a| update(t, a, move |at: &AtomicI64| at.swap(a.long(3), SeqCst) as u64),
-        ("getAndAdd", "Int") => |t, a| int(update(t, a, move |at: &AtomicI32| at.fetch_add(a.int(3), SeqCst))?),
-        ("getAndAdd", "Long") => |t, a| update(t, a, move |at: &AtomicI64| at.fetch_add(a.long(3), SeqCst) as u64),
+    let ty = TYPES.into_iter().find(|&ty| name.contains(ty))?;
+    let untyped = name.replacen(ty, "", 1);
+    let (operation, mode) = Mode::split(&untyped);
+    // A load or store with one more argument than these chooses a byte order.
+    Some(match (operation, ty, method.argument_count() - VALUE) {
+        ("get", "Reference", 0) => in_mode!(mode, get_reference),
+        ("get", "Boolean", 0) => in_mode!(mode, get_boolean),
+        ("get", "Byte", 0) => in_mode!(mode, get_int::<i8>),
+        ("get", "Char", 0) => in_mode!(mode, get_int::<u16>),
+        ("get", "Short", 0) => in_mode!(mode, get_int::<i16>),
+        ("get", "Int" | "Float", 0) => in_mode!(mode, get_int::<i32>),
+        ("get", _, 0) => in_mode!(mode, get::<u64>),
+        ("put", "Reference", 1) => in_mode!(mode, put_reference),
+        ("put", "Byte" | "Boolean", 1) => in_mode!(mode, put::<u8>),
+        ("put", "Char" | "Short", 1) => in_mode!(mode, put::<u16>),
+        ("put", "Int" | "Float", 1) => in_mode!(mode, put::<u32>),
+        ("put", _, 1) => in_mode!(mode, put::<u64>),
+        ("compareAndSet" | "weakCompareAndSet", "Reference", 2) => in_mode!(mode, compare_and_set_reference),
+        ("compareAndSet" | "weakCompareAndSet", "Int", 2) => in_mode!(mode, int::compare_and_set),
+        ("compareAndSet" | "weakCompareAndSet", "Long", 2) => in_mode!(mode, long::compare_and_set),
+        ("getAndSet", "Reference", 1) => in_mode!(mode, swap_reference),
+        ("getAndSet", "Int", 1) => in_mode!(mode, int::swap),
+        ("getAndSet", "Long", 1) => in_mode!(mode, long::swap),
+        ("getAndAdd", "Int", 1) => in_mode!(mode, int::add),
+        ("getAndAdd", "Long", 1) => in_mode!(mode, long::add),
         _ => return None,
     })
 }
 
-fn fenced(result: Option<u64>) -> Option<u64> {
-    fence(SeqCst);
-    result
+/// The base, or null, and the offset. Declines for the statics of a class that is not initialized, which an observer
+/// may be watching.
+#[inline(always)]
+unsafe fn place(slots: Slots<'_>) -> Option<(Option<Ref<'_>>, usize)> {
+    // SAFETY: the caller's promise.
+    let (base, offset) = unsafe { (slots.object(BASE), slots.bits(OFFSET) as usize) };
+    base.and_then(Class::mirrored_by).is_none_or(Class::is_initialized).then_some((base, offset))
 }
 
-/// The base, or null. Declines for the statics of a class that is not initialized, which an observer may be watching.
+/// Runs `work`, which must be one access to memory, on the address. Declines after a bus error.
 #[inline(always)]
-fn base(thread: &Thread, arguments: Slots) -> Option<Option<Ref>> {
-    let is_mirror = |base| Class::of(base) == thread.registry().well_known().class;
-    match arguments.object(1) {
-        Some(base) if is_mirror(base) && !Type::from_mirror(base).class().is_initialized() => None,
-        base => Some(base),
+unsafe fn access<R>(slots: Slots, work: impl FnOnce(*mut u8) -> R + Copy) -> Option<R> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match place(slots)? {
+            (Some(base), offset) => Some(work(base.address(offset))),
+            (None, address) => bus_errors::attempt(move || work(std::ptr::with_exposed_provenance_mut(address))),
+        }
     }
 }
 
-/// Runs a plain load, store or atomic update on the address that the arguments name. Declines after a bus error.
 #[inline(always)]
-fn access<T, R>(thread: &Thread, arguments: Slots, work: impl FnOnce(*mut T) -> R + Copy) -> Option<R> {
-    let offset = arguments.long(2) as usize;
-    match base(thread, arguments)? {
-        Some(base) => Some(work(base.address(offset).cast())),
-        // SAFETY: the callers' work is one access to memory.
-        None => unsafe { bus_errors::attempt(move || work(std::ptr::with_exposed_provenance_mut(offset))) },
+unsafe fn get<T: Primitive>(slots: Slots, mode: Mode) -> Option<T> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match mode {
+            Mode::Plain => access(slots, |at| T::load_unaligned(at)),
+            _ => access(slots, move |at| T::load(at, mode.of_load())),
+        }
     }
 }
 
-fn get<T>(thread: &Thread, arguments: Slots) -> Option<T> {
-    // SAFETY: Java vouches for the address, which is what makes the class unsafe.
-    access(thread, arguments, |at: *mut T| unsafe { at.read_unaligned() })
+#[inline(always)]
+unsafe fn get_int<T: Primitive + Into<i32>>(slots: Slots, mode: Mode) -> Option<u64> {
+    // SAFETY: the caller's promise.
+    unsafe { get::<T>(slots, mode) }.map(|value| (value.into() as u32).into())
 }
 
-fn put<const SIZE: usize>(thread: &Thread, arguments: Slots) -> Option<u64> {
-    let low_bytes = *arguments.long(3).to_le_bytes().first_chunk::<SIZE>()?;
-    // SAFETY: as in `get`.
-    access(thread, arguments, move |at: *mut [u8; SIZE]| unsafe { at.write(low_bytes) }).and(DONE)
+#[inline(always)]
+unsafe fn get_boolean(slots: Slots, mode: Mode) -> Option<u64> {
+    // SAFETY: the caller's promise.
+    unsafe { get::<u8>(slots, mode) }.map(|value| (value != 0).into())
 }
 
-fn put_reference(thread: &Thread, arguments: Slots) -> Option<u64> {
-    base(thread, arguments)??.set_ref(arguments.long(2) as usize, arguments.object(3));
+/// `T` is an unsigned number.
+#[inline(always)]
+unsafe fn put<T: Primitive + TryFrom<u64>>(slots: Slots, mode: Mode) -> Option<u64> {
+    let low_bits = u64::MAX >> (64 - 8 * size_of::<T>());
+    // SAFETY: the caller's promise.
+    unsafe {
+        let value = T::try_from(slots.bits(VALUE) & low_bits).ok()?;
+        match mode {
+            Mode::Plain => access(slots, move |at| value.store_unaligned(at)),
+            _ => access(slots, move |at| value.store(at, mode.of_store())),
+        }
+    }
+    .and(DONE)
+}
+
+/// A module with the atomic updates of one width.
+macro_rules! updates {
+    ($module:ident, $atomic:ident) => {
+        mod $module {
+            use super::*;
+
+            #[inline(always)]
+            pub(super) unsafe fn compare_and_set(slots: Slots, mode: Mode) -> Option<u64> {
+                // SAFETY: the caller's promise.
+                unsafe {
+                    let (expected, new) = (slots.bits(VALUE) as _, slots.bits(SECOND_VALUE) as _);
+                    access(slots, move |at| {
+                        let cell = $atomic::from_ptr(at.cast());
+                        cell.compare_exchange(expected, new, mode.of_update(), mode.of_load()).is_ok().into()
+                    })
+                }
+            }
+
+            updates!(@with_value $atomic, swap, swap);
+            updates!(@with_value $atomic, add, fetch_add);
+        }
+    };
+    (@with_value $atomic:ident, $name:ident, $operation:ident) => {
+        #[inline(always)]
+        pub(super) unsafe fn $name(slots: Slots, mode: Mode) -> Option<u64> {
+            // SAFETY: the caller's promise.
+            unsafe {
+                let value = slots.bits(VALUE) as _;
+                access(slots, move |at| $atomic::from_ptr(at.cast()).$operation(value, mode.of_update()) as u64)
+            }
+        }
+    };
+}
+
+updates!(int, AtomicU32);
+updates!(long, AtomicU64);
+
+#[inline(always)]
+unsafe fn get_reference(slots: Slots, mode: Mode) -> Option<u64> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (base, offset) = place(slots)?;
+        Some(base?.load_ref(offset, mode.of_load()).map_or(0, Ref::bits))
+    }
+}
+
+#[inline(always)]
+unsafe fn put_reference(slots: Slots, mode: Mode) -> Option<u64> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (base, offset) = place(slots)?;
+        base?.store_ref(offset, slots.object(VALUE), mode.of_store());
+    }
     DONE
 }
 
+// The heap's updates of references are volatile, which is strong enough for every mode.
+
 #[inline(always)]
-fn update<Atomic, R>(thread: &Thread, arguments: Slots, work: impl FnOnce(&Atomic) -> R + Copy) -> Option<R> {
-    // SAFETY: as in `get`.
-    access(thread, arguments, move |at: *mut Atomic| work(unsafe { &*at }))
+unsafe fn compare_and_set_reference(slots: Slots, _: Mode) -> Option<u64> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (base, offset) = place(slots)?;
+        Some(base?.compare_exchange_ref(offset, slots.object(VALUE), slots.object(SECOND_VALUE)).is_ok().into())
+    }
+}
+
+#[inline(always)]
+unsafe fn swap_reference(slots: Slots, _: Mode) -> Option<u64> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (base, offset) = place(slots)?;
+        Some(base?.swap_ref(offset, slots.object(VALUE)).map_or(0, Ref::bits))
+    }
 }

@@ -2,7 +2,7 @@
 
 use minijvm_classfile::{BootstrapMethod, Constant, DynamicRef, Kind, Pool, descriptor};
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Linked, Result, Thread, Thrown, Value};
+use minijvm_interpreter::{Linked, Result, Thread, Thrown, Value, loadable_constant};
 use minijvm_loader::{Class, Method};
 
 use super::{member_name, reference_kind};
@@ -30,21 +30,21 @@ methods! {
 }
 
 /// An `invokedynamic` or dynamic constant entry, with its bootstrap method.
-pub(super) struct Dynamic {
+pub(super) struct Dynamic<'c> {
     pub(super) caller: Class,
-    pub(super) pool: Pool<'static>,
-    pub(super) name: &'static str,
-    pub(super) descriptor: &'static str,
+    pub(super) pool: Pool<'c>,
+    pub(super) name: &'c str,
+    pub(super) descriptor: &'c str,
     pub(super) bootstrap: BootstrapMethod,
     index: u16,
 }
 
-impl Dynamic {
-    pub(super) fn at(caller: Class, index: u16) -> Option<Dynamic> {
+impl<'c> Dynamic<'c> {
+    pub(super) fn at(caller: &'c Class, index: u16) -> Option<Self> {
         let file = caller.file()?;
         let DynamicRef { bootstrap, name, descriptor } = file.pool().dynamic(index)?;
         Some(Dynamic {
-            caller,
+            caller: *caller,
             pool: file.pool(),
             name,
             descriptor,
@@ -55,15 +55,15 @@ impl Dynamic {
 
     /// Resolves the bootstrap method, the type and the static arguments, in that order (JVMS 5.4.3.6), and passes
     /// them on.
-    fn run(
+    fn run<'t>(
         &self,
-        thread: &Thread,
+        thread: &'t Thread,
         [plain, with_index]: [&JdkMethod; 2],
-        appendix_box: Option<Handle>,
-    ) -> Result<Value> {
+        appendix_box: Option<Handle<'t>>,
+    ) -> Result<Value<'t>> {
         // A dynamic constant that is its own argument ends here, in a StackOverflowError.
         thread.check_stack()?;
-        let bootstrap = thread.constant(self.caller, self.bootstrap.method_handle)?;
+        let bootstrap = loadable_constant(thread, self.caller, self.bootstrap.method_handle)?;
         let ty = resolve_type(thread, self.caller, self.descriptor)?;
         let static_arguments = self.static_arguments(thread)?;
         let (caller, name) = (self.caller.mirror(thread.mutator()), thread.new_string(self.name)?);
@@ -76,9 +76,9 @@ impl Dynamic {
         with_index.call(thread, &arguments)
     }
 
-    fn static_arguments(&self, thread: &Thread) -> Result<Option<Handle>> {
+    fn static_arguments<'t>(&self, thread: &'t Thread) -> Result<Option<Handle<'t>>> {
         let boxed = |&index: &u16| {
-            let value = thread.constant(self.caller, index)?;
+            let value = loadable_constant(thread, self.caller, index)?;
             let kind = match value {
                 Value::Ref(object) => return Ok(object),
                 Value::Long(_) => Kind::Long,
@@ -107,12 +107,12 @@ fn bad_entry(thread: &Thread, caller: Class, index: u16) -> Thrown {
     thread.throw("java/lang/ClassFormatError", &format!("Invalid constant pool index {index} in class file {caller}"))
 }
 
-pub(super) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
-    let site = Dynamic::at(caller, index).ok_or_else(|| bad_entry(thread, caller, index))?;
+pub(super) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked<'_>> {
+    let site = Dynamic::at(&caller, index).ok_or_else(|| bad_entry(thread, caller, index))?;
     link_with_appendix(thread, |appendix_box| site.run(thread, [&CALL_SITE, &CALL_SITE_WITH_INDEX], Some(appendix_box)))
 }
 
-pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked> {
+pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked<'_>> {
     let call =
         caller.file().and_then(|file| file.pool().member(index)).ok_or_else(|| bad_entry(thread, caller, index))?;
     let arguments =
@@ -121,14 +121,17 @@ pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
 }
 
 /// The JDK answers with a method to call, and stores that method's extra last argument in an array.
-fn link_with_appendix(thread: &Thread, link: impl FnOnce(Handle) -> Result<Value>) -> Result<Linked> {
+fn link_with_appendix<'t>(
+    thread: &'t Thread,
+    link: impl FnOnce(Handle<'t>) -> Result<Value<'t>>,
+) -> Result<Linked<'t>> {
     let appendix_box = thread.new_object_array(OBJECT.get(thread)?, &[None])?;
     let member = thread.non_null(link(appendix_box)?.object())?;
     Ok(Linked { method: member_name::method(thread, member)?, appendix: appendix_box.element(thread.mutator(), 0) })
 }
 
 /// Resolves a method type, method handle or dynamic constant (JVMS 5.4.3.5, 5.4.3.6).
-pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Result<Value> {
+pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Result<Value<'_>> {
     let bad = || bad_entry(thread, caller, index);
     let pool = caller.file().ok_or_else(bad)?.pool();
     match pool.get(index) {
@@ -151,7 +154,7 @@ pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Resul
             METHOD_HANDLE.call(thread, &member_arguments(thread, caller, kind, class, member.name, member.descriptor)?)
         }
         _ => {
-            let constant = Dynamic::at(caller, index).ok_or_else(bad)?;
+            let constant = Dynamic::at(&caller, index).ok_or_else(bad)?;
             let value = constant.run(thread, [&CONSTANT, &CONSTANT_WITH_INDEX], None).map_err(|_| as_error(thread))?;
             if Kind::of(constant.descriptor) == Kind::Reference {
                 return Ok(value);
@@ -162,14 +165,14 @@ pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Resul
     }
 }
 
-fn member_arguments(
-    thread: &Thread,
+fn member_arguments<'t>(
+    thread: &'t Thread,
     caller: Class,
     kind: u8,
     class: Class,
     name: &str,
     descriptor: &str,
-) -> Result<[Value; 5]> {
+) -> Result<[Value<'t>; 5]> {
     let ty = resolve_type(thread, caller, descriptor)?;
     let mirror = |class: Class| class.mirror(thread.mutator()).into();
     let name = thread.intern_str(name)?;
@@ -177,7 +180,7 @@ fn member_arguments(
 }
 
 /// The `Class` of a field descriptor, or the `MethodType` of a method descriptor.
-fn resolve_type(thread: &Thread, caller: Class, descriptor: &str) -> Result<Handle> {
+fn resolve_type<'t>(thread: &'t Thread, caller: Class, descriptor: &str) -> Result<Handle<'t>> {
     if !descriptor.starts_with('(') {
         return Ok(caller.loader().load_descriptor(thread, descriptor)?.mirror(thread.mutator()));
     }

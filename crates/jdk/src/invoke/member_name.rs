@@ -11,13 +11,13 @@ use crate::reflection;
 
 fields! {
     "java/lang/invoke/MemberName" {
-        pub(crate) CLASS = "clazz",
-        NAME = "name",
-        TYPE = "type",
-        FLAGS = "flags",
-        pub(super) TARGET = "vmtarget",
+        pub(crate) CLASS: Object = "clazz",
+        NAME: Object = "name",
+        TYPE: Object = "type",
+        FLAGS: i32 = "flags",
+        pub(super) TARGET: u64 = "vmtarget",
     }
-    "java/lang/invoke/MethodType" { RESULT = "rtype", PARAMETERS = "ptypes" }
+    "java/lang/invoke/MethodType" { RESULT: Object = "rtype", PARAMETERS: Object = "ptypes" }
 }
 
 // `flags` holds these, the member's modifiers and its reference kind.
@@ -35,10 +35,10 @@ pub(crate) enum Member {
 
 /// What a `MemberName` was resolved to, if it was.
 pub(crate) fn target(name: Handle) -> Option<Member> {
-    let bits = Some(TARGET.get_acquire::<u64>(name)).filter(|&bits| bits != 0)?;
+    let bits = Some(TARGET.get(name)).filter(|&bits| bits != 0)?;
     // SAFETY: `store` wrote the flags before it released the bits, and `clazz` keeps the member's class alive.
     Some(unsafe {
-        match FLAGS.get::<i32>(name) & IS_FIELD {
+        match FLAGS.get(name) & IS_FIELD {
             0 => Member::Method(Method::from_bits(bits)),
             _ => Member::Field(Field::from_bits(bits)),
         }
@@ -60,7 +60,7 @@ fn unresolved(thread: &Thread) -> Thrown {
 }
 
 fn reference_kind(name: Handle) -> u8 {
-    (FLAGS.get::<i32>(name) >> KIND_SHIFT) as u8 & 0xf
+    (FLAGS.get(name) >> KIND_SHIFT) as u8 & 0xf
 }
 
 /// Whether calling the member selects a method by the receiver's class.
@@ -71,7 +71,8 @@ pub(crate) fn dispatches(name: Handle) -> bool {
 fn store(thread: &Thread, name: Handle, class: Class, bits: u64, flags: i32, kind: u8) {
     CLASS.set_object(name, class.mirror(thread.mutator()));
     FLAGS.set(name, flags | i32::from(kind) << KIND_SHIFT);
-    TARGET.set_release(name, bits);
+    // This comes last and releases, so a thread that sees it sees the rest, and the member itself.
+    TARGET.set(name, bits);
 }
 
 pub(crate) fn set_field(thread: &Thread, name: Handle, field: Field, is_setter: bool) {
@@ -109,7 +110,8 @@ pub(crate) fn describe_method(thread: &Thread, name: Handle, method: Method) {
 
 /// Fills in the name and type of a resolved member. The JDK parses the descriptor when it needs to.
 pub(crate) fn expand(thread: &Thread, name: Handle) -> Result<()> {
-    let (simple_name, descriptor) = match target(name).ok_or_else(|| unresolved(thread))? {
+    let member = target(name).ok_or_else(|| unresolved(thread))?;
+    let (simple_name, descriptor) = match &member {
         Member::Field(field) => (field.name(), field.descriptor()),
         Member::Method(method) => (method.name(), method.descriptor()),
     };
@@ -151,7 +153,7 @@ pub(crate) fn resolve(thread: &Thread, name: Handle, caller: Option<Class>) -> R
     let simple_name = thread.string(thread.non_null(NAME.object(thread, name))?);
     let descriptor = descriptor(thread, thread.non_null(TYPE.object(thread, name))?)?;
     let kind = reference_kind(name);
-    let is_field = FLAGS.get::<i32>(name) & IS_FIELD != 0;
+    let is_field = FLAGS.get(name) & IS_FIELD != 0;
     minijvm_linker::link(thread, named)?;
 
     if is_field {
@@ -161,7 +163,7 @@ pub(crate) fn resolve(thread: &Thread, name: Handle, caller: Option<Class>) -> R
     }
     let is_interface = if kind == INVOKE_VIRTUAL { false } else { kind == INVOKE_INTERFACE || named.is_interface() };
     let mut method = minijvm_linker::lookup_method(thread, caller, named, &simple_name, &descriptor, is_interface)?;
-    let wants_constructor = FLAGS.get::<i32>(name) & IS_CONSTRUCTOR != 0;
+    let wants_constructor = FLAGS.get(name) & IS_CONSTRUCTOR != 0;
     // `invoke` and the like are not methods that a handle could call; the JDK makes invokers for them instead.
     let is_generic_invoker = method.is_signature_polymorphic() && method.is_public();
     if is_generic_invoker || method.name() == "<clinit>" || method.is_constructor() != wants_constructor {

@@ -19,19 +19,19 @@ use minijvm_loader::{Class, Method};
 use crate::fields::fields;
 
 fields! {
-    "java/lang/invoke/MethodHandle" { FORM = "form" }
-    "java/lang/invoke/LambdaForm" { ENTRY = "vmentry" }
+    "java/lang/invoke/MethodHandle" { FORM: Object = "form" }
+    "java/lang/invoke/LambdaForm" { ENTRY: Object = "vmentry" }
 }
 
 /// Links an `invokedynamic` instruction (JVMS 5.4.3.6).
-pub(crate) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
+pub(crate) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked<'_>> {
     direct::link_call_site(thread, caller, index)
         .and_then(|linked| linked.map_or_else(|| general::link_call_site(thread, caller, index), Ok))
         .map_err(|_| general::as_error(thread))
 }
 
 /// Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle` (JVMS 2.9.3).
-pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked> {
+pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked<'_>> {
     if declared.name() == "linkToNative" {
         return direct::link_to_native(thread, caller, index);
     }
@@ -43,7 +43,11 @@ pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
 
 /// How the interpreter gets from a method handle to the method that runs it.
 pub(crate) fn member_layout() -> MemberLayout {
-    MemberLayout { form: FORM.offset(), vmentry: ENTRY.offset(), target: member_name::TARGET.offset() }
+    MemberLayout {
+        form: FORM.token().offset(),
+        vmentry: ENTRY.token().offset(),
+        target: member_name::TARGET.token().offset(),
+    }
 }
 
 /// The method that `invokeBasic` runs for `handle`.

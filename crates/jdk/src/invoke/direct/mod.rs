@@ -29,7 +29,7 @@ const LOOKUP_AND_NAME: &str = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lan
 /// The name of the native method that is generated for each call of `MethodHandle.linkToNative`.
 pub(crate) const DOWNCALL: &str = "<downcall>";
 
-type Linker = fn(&Thread, &Dynamic) -> Result<Option<Linked>>;
+type Linker = for<'t> fn(&'t Thread, &Dynamic) -> Result<Option<Linked<'t>>>;
 
 /// Class, name, the rest of the descriptor, and the linker that stands in for the method.
 const BOOTSTRAP_METHODS: [(&str, &str, &str, Linker); 5] = [
@@ -65,8 +65,8 @@ const BOOTSTRAP_METHODS: [(&str, &str, &str, Linker); 5] = [
 /// `-Dminijvm.directLinking=false` sends every site the general way, to compare the two.
 static ENABLED: LazyLock<bool> = LazyLock::new(|| jdk().options.property("minijvm.directLinking") != Some("false"));
 
-pub(super) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Option<Linked>> {
-    let Some(site) = Dynamic::at(caller, index).filter(|_| *ENABLED) else { return Ok(None) };
+pub(super) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Option<Linked<'_>>> {
+    let Some(site) = Dynamic::at(&caller, index).filter(|_| *ENABLED) else { return Ok(None) };
     let Some((INVOKE_STATIC, _, bootstrap)) = site.method_handle(site.bootstrap.method_handle) else { return Ok(None) };
     let wanted = (bootstrap.class, bootstrap.name, bootstrap.descriptor.strip_prefix(LOOKUP_AND_NAME));
     let known = BOOTSTRAP_METHODS.iter().find(|&&(class, name, rest, _)| (class, name, Some(rest)) == wanted);
@@ -86,7 +86,12 @@ fn jdk_made(loader: minijvm_loader::Loader, thread: &Thread) -> bool {
     loader.object(thread.mutator()).is_none_or(|loader| Class::of_handle(loader).is_trusted())
 }
 
-pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Option<Linked>> {
+pub(super) fn link_polymorphic(
+    thread: &Thread,
+    caller: Class,
+    index: u16,
+    declared: Method,
+) -> Result<Option<Linked<'_>>> {
     // The classes written here are hidden, and make such calls only when they want the general way.
     let call = caller.file().and_then(|file| file.pool().member(index));
     match call.filter(|_| *ENABLED && !caller.is_hidden()) {
@@ -97,7 +102,7 @@ pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
 }
 
 /// Links a call of `linkToNative` to a native method with the call's own descriptor.
-pub(super) fn link_to_native(thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
+pub(super) fn link_to_native(thread: &Thread, caller: Class, index: u16) -> Result<Linked<'_>> {
     let call = caller.file().and_then(|file| file.pool().member(index)).expect("the reference has been resolved");
     let mut class = class_writer::ClassWriter::beside(caller, "$$Downcall");
     class.native_method(DOWNCALL, call.descriptor);
@@ -125,14 +130,14 @@ pub(crate) fn find_intrinsic(method: Method) -> Option<Intrinsic> {
     }
 }
 
-impl Dynamic {
+impl<'c> Dynamic<'c> {
     /// A method handle entry's kind, and the index and text of its reference.
-    fn method_handle(&self, index: u16) -> Option<(u8, u16, MemberRef<'static>)> {
+    fn method_handle(&self, index: u16) -> Option<(u8, u16, MemberRef<'c>)> {
         let Constant::MethodHandle { kind, reference } = self.pool.get(index)? else { return None };
         Some((kind, reference, self.pool.member(reference)?))
     }
 
-    fn method_type(&self, index: u16) -> Option<&'static str> {
+    fn method_type(&self, index: u16) -> Option<&'c str> {
         let Constant::MethodType(descriptor) = self.pool.get(index)? else { return None };
         self.pool.utf8(descriptor)
     }

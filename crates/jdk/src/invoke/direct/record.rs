@@ -20,9 +20,9 @@ const OBJECTS: &str = "java/util/Objects";
 const MAX_RECIPE: usize = 32_000;
 
 /// A component's field: its pool index in the generated class, and its descriptor.
-type Component = (u16, &'static str);
+type Component<'c> = (u16, &'c str);
 
-pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
+pub(super) fn link<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Linked<'t>>> {
     let record = site.caller;
     let Some((names, fields)) = read(site) else { return Ok(None) };
     if !record.is_trusted() {
@@ -54,7 +54,7 @@ pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
 }
 
 /// The component names and fields, if the site describes its own class by its own fields.
-fn read(site: &Dynamic) -> Option<(&'static str, Vec<MemberRef<'static>>)> {
+fn read<'c>(site: &Dynamic<'c>) -> Option<(&'c str, Vec<MemberRef<'c>>)> {
     let record = site.caller;
     let (&[class, names], getters) = site.bootstrap.arguments.split_first_chunk()?;
     let field = |&getter: &u16| {

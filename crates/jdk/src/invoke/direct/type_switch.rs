@@ -15,13 +15,13 @@ use crate::jdk;
 /// More labels might not fit one method.
 const MAX_LABELS: usize = 2000;
 
-enum Label {
-    Class(&'static str),
+enum Label<'c> {
+    Class(&'c str),
     /// In modified UTF-8.
-    String(&'static [u8]),
+    String(&'c [u8]),
 }
 
-pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
+pub(super) fn link<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Linked<'t>>> {
     let label = |&index: &u16| match site.string(index) {
         Some(text) => site.pool.utf8_bytes(text).map(Label::String),
         None => site.pool.class_name(index).map(Label::Class),

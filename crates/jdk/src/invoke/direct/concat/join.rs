@@ -3,77 +3,17 @@
 //! The first argument is the recipe, an `Object[]`: a `byte[]` with the kind of each operand, and then the text
 //! before each operand and after the last, null where there is none.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{Ordering::Release, fence};
-
 use minijvm_classfile::Kind;
-use minijvm_heap::{ELEMENTS_OFFSET, Handle, REFERENCE_SIZE, Ref, Shape};
-use minijvm_interpreter::{Args, Result, Slots, Thread, Value};
-use minijvm_loader::Class;
+use minijvm_heap::{Handle, Ref};
+use minijvm_interpreter::{Args, Leaf, Result, Slots, Text, Thread, Value};
 
-use super::STRING_CLASS;
-use crate::fields::fields;
-
-fields! { "java/lang/String" { VALUE = "value", CODER = "coder" } }
-
-/// How strings are made, looked up when the first site is linked.
-struct StringLayout {
-    string: Shape,
-    string_size: usize,
-    bytes: Shape,
-    value: usize,
-    coder: usize,
-}
-
-static LAYOUT: OnceLock<StringLayout> = OnceLock::new();
-
-pub(super) fn recipe(thread: &Thread, operands: &[&str], texts: &[Vec<u16>]) -> Result<Handle> {
+pub(super) fn recipe<'t>(thread: &'t Thread, operands: &[&str], texts: &[Vec<u16>]) -> Result<Handle<'t>> {
     let kinds: Vec<u8> = operands.iter().map(|operand| operand.as_bytes()[0]).collect();
-    let kinds = thread.new_primitive_array(Kind::Byte, &kinds)?;
-    let string = STRING_CLASS.get(thread)?;
-    LAYOUT.get_or_init(|| StringLayout {
-        string: string.shape(),
-        string_size: string.instance_size(),
-        bytes: Class::of_handle(kinds).shape(),
-        value: VALUE.offset(),
-        coder: CODER.offset(),
-    });
-    let mut parts = vec![Some(kinds)];
+    let mut parts = vec![Some(thread.new_primitive_array(Kind::Byte, &kinds)?)];
     for text in texts {
         parts.push((!text.is_empty()).then(|| thread.new_string_utf16(text)).transpose()?);
     }
     thread.new_object_array(thread.registry().well_known().object, &parts)
-}
-
-/// The arguments of a call, read afresh in each pass because an allocation may move them.
-trait Operands {
-    fn int(&self, index: usize) -> i32;
-    fn long(&self, index: usize) -> i64;
-    fn object(&self, index: usize) -> Option<Ref>;
-}
-
-impl Operands for Slots {
-    fn int(&self, index: usize) -> i32 {
-        Slots::int(*self, index)
-    }
-    fn long(&self, index: usize) -> i64 {
-        Slots::long(*self, index)
-    }
-    fn object(&self, index: usize) -> Option<Ref> {
-        Slots::object(*self, index)
-    }
-}
-
-impl Operands for Args {
-    fn int(&self, index: usize) -> i32 {
-        Args::int(*self, index)
-    }
-    fn long(&self, index: usize) -> i64 {
-        Args::long(*self, index)
-    }
-    fn object(&self, index: usize) -> Option<Ref> {
-        Args::object(*self, index).map(Handle::raw)
-    }
 }
 
 /// Takes the pieces of the result in order.
@@ -84,61 +24,73 @@ trait Sink {
     fn integer(&mut self, value: i64);
 }
 
-impl StringLayout {
+/// The arguments of a call, which each pass reads afresh because an allocation may move them.
+#[derive(Clone, Copy)]
+struct Operands<'a> {
+    leaf: Leaf<'a>,
+    slots: Slots<'a>,
+}
+
+impl<'a> Operands<'a> {
+    /// # Safety
+    /// `slots` hold a recipe, and then operands of the kinds that it lists. Those that are references are strings.
     #[inline(always)]
-    fn feed(&self, operands: &impl Operands, sink: &mut impl Sink) -> Option<()> {
-        let recipe = operands.object(0)?;
-        let part = |index: usize| recipe.get_ref(ELEMENTS_OFFSET + index * REFERENCE_SIZE);
-        // SAFETY: it is a `byte[]`, and there is no safepoint here.
-        let kinds = unsafe { part(0)?.elements::<u8>() };
-        for (index, kind) in (1..).zip(kinds.iter()) {
-            if let Some(text) = part(index) {
-                self.feed_string(text, sink)?;
-            }
-            match kind {
-                b'I' => sink.integer(operands.int(index).into()),
-                b'J' => sink.integer(operands.long(index)),
-                b'Z' => sink.latin1(if operands.int(index) == 0 { b"false" } else { b"true" }),
-                b'C' => match (operands.int(index) as u16).to_le_bytes() {
-                    [low, 0] => sink.latin1(&[low]),
-                    unit => sink.utf16(&unit),
-                },
-                _ => match operands.object(index) {
-                    Some(string) => self.feed_string(string, sink)?,
-                    None => sink.latin1(b"null"),
-                },
-            }
-        }
-        part(kinds.len() + 1).map_or(Some(()), |text| self.feed_string(text, sink))
+    unsafe fn new(leaf: Leaf<'a>, slots: Slots<'a>) -> Self {
+        Operands { leaf, slots }
     }
 
+    /// `None` if a string has no characters, because no constructor has finished it.
     #[inline(always)]
-    fn feed_string(&self, string: Ref, sink: &mut impl Sink) -> Option<()> {
-        // SAFETY: a string's value is a `byte[]`, and there is no safepoint here.
-        let bytes = unsafe { string.get_ref(self.value)?.elements::<u8>() };
-        if string.get::<u8>(self.coder) == 0 {
-            sink.latin1(bytes)
-        } else {
-            sink.utf16(bytes)
+    fn feed(self, sink: &mut impl Sink) -> Option<()> {
+        // SAFETY: `new` was promised these arguments. Only `recipe` writes a recipe, and no program can get at one.
+        unsafe {
+            let recipe = self.slots.object(0)?;
+            let kinds = recipe.element(0)??.elements_unchecked::<u8>();
+            for (index, kind) in (1..).zip(kinds.values()) {
+                self.feed_string(recipe.element(index)?, b"", sink)?;
+                let bits = self.slots.bits(index);
+                match kind {
+                    b'I' => sink.integer((bits as i32).into()),
+                    b'J' => sink.integer(bits as i64),
+                    b'Z' => sink.latin1(if bits as i32 == 0 { b"false" } else { b"true" }),
+                    b'C' => match u8::try_from(bits as u16) {
+                        Ok(byte) => sink.latin1(&[byte]),
+                        Err(_) => sink.utf16(&(bits as u16).to_ne_bytes()),
+                    },
+                    _ => self.feed_string(self.slots.object(index), b"null", sink)?,
+                }
+            }
+            self.feed_string(recipe.element(kinds.len() + 1)?, b"", sink)
+        }
+    }
+
+    /// # Safety
+    /// `string` is a string or null.
+    #[inline(always)]
+    unsafe fn feed_string(self, string: Option<Ref<'a>>, for_null: &[u8], sink: &mut impl Sink) -> Option<()> {
+        match string {
+            // SAFETY: the caller's promise.
+            Some(string) => match unsafe { self.leaf.text_unchecked(string) }? {
+                Text { is_wide: false, bytes } => sink.latin1(bytes),
+                Text { is_wide: true, bytes } => sink.utf16(bytes),
+            },
+            None if for_null.is_empty() => {}
+            None => sink.latin1(for_null),
         }
         Some(())
     }
 
     /// The result's length in bytes, and whether it is UTF-16.
-    fn measure(&self, operands: &impl Operands) -> Option<(usize, bool)> {
+    fn measure(self) -> Option<(usize, bool)> {
         let mut measure = Measure { units: 0, wide: false };
-        self.feed(operands, &mut measure)?;
+        self.feed(&mut measure)?;
         Some((measure.units << u8::from(measure.wide), measure.wide))
     }
 
-    fn fill(&self, operands: &impl Operands, string: Ref, bytes: Ref, wide: bool) -> Option<()> {
-        // SAFETY: it is a new `byte[]` that nothing else refers to, and there is no safepoint here.
-        self.feed(operands, &mut Output { rest: unsafe { bytes.elements::<u8>() }, wide })?;
-        string.set_ref(self.value, Some(bytes));
-        string.set::<u8>(self.coder, wide.into());
-        // The fields are final, so even a thread that gets the string through a race must see them (JLS 17.5).
-        fence(Release);
-        Some(())
+    /// Strings never change, so this finds what `measure` did. If reflection changed one all the same, the result has
+    /// wrong characters, but nothing is written outside of `bytes`.
+    fn fill(self, bytes: &mut [u8], wide: bool) -> Option<()> {
+        self.feed(&mut Output { rest: bytes, wide })
     }
 }
 
@@ -208,23 +160,28 @@ impl Sink for Output<'_> {
 }
 
 /// Joins without a frame, if the thread's allocation buffer has room.
-pub(crate) fn join_quickly(thread: &Thread, operands: Slots) -> Option<u64> {
-    let layout = LAYOUT.get()?;
-    let (length, wide) = layout.measure(&operands)?;
-    let bytes = thread.mutator().try_allocate_array(layout.bytes, i32::try_from(length).ok()? as u32)?;
-    let string = thread.mutator().try_allocate(layout.string, layout.string_size)?;
-    layout.fill(&operands, string, bytes, wide)?;
-    Some(string.bits())
+///
+/// # Safety
+/// `slots` are the arguments of a generated `<join>`.
+pub(crate) unsafe fn join_quickly<'a>(leaf: Leaf<'a>, slots: Slots<'a>) -> Option<u64> {
+    // SAFETY: a site passes its own recipe and operands, which it has converted to strings where it had to.
+    let operands = unsafe { Operands::new(leaf, slots) };
+    let (size, wide) = operands.measure()?;
+    leaf.try_new_string(wide, size, |bytes| operands.fill(bytes, wide)).map(Ref::bits)
 }
 
-pub(crate) fn join(thread: &Thread, operands: Args) -> Result<Value> {
-    let measured = LAYOUT.get().and_then(|layout| Some((layout, layout.measure(&operands)?)));
-    // Only a string that no constructor has finished has no value.
-    let (layout, (length, wide)) = measured.ok_or_else(|| thread.throw("java/lang/NullPointerException", ""))?;
-    let length = i32::try_from(length)
-        .map_err(|_| thread.throw("java/lang/OutOfMemoryError", "Overflow: String length out of range"))?;
-    let bytes = thread.new_array(thread.registry().primitive(Kind::Byte).array_class(thread)?, length)?;
-    let string = thread.new_object(STRING_CLASS.get(thread)?)?;
-    layout.fill(&operands, string.raw(), bytes.raw(), wide);
-    Ok(string.into())
+/// # Safety
+/// As for [`join_quickly`].
+pub(crate) unsafe fn join<'t>(thread: &'t Thread, args: Args<'t>) -> Result<Value<'t>> {
+    // SAFETY: as in `join_quickly`.
+    let measured = Leaf::enter(thread, |leaf| unsafe { Operands::new(leaf, args.slots(leaf)) }.measure());
+    let (size, wide) = measured.ok_or_else(|| thread.throw("java/lang/NullPointerException", ""))?;
+    if i32::try_from(size).is_err() {
+        return Err(thread.throw("java/lang/OutOfMemoryError", "Overflow: String length out of range"));
+    }
+    let string = thread.new_string_with(wide, size, |leaf, bytes| {
+        // SAFETY: as in `join_quickly`.
+        unsafe { Operands::new(leaf, args.slots(leaf)) }.fill(bytes, wide);
+    });
+    string.map(Value::from)
 }

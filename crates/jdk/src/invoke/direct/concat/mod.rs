@@ -36,7 +36,7 @@ pub(super) const STRING: &str = "Ljava/lang/String;";
 const OBJECT: &str = "Ljava/lang/Object;";
 const HELPER: &str = "java/lang/StringConcatHelper";
 
-/// The class for each list of operand types.
+/// The class for each list of operand types. They are the bootstrap loader's, so none is ever unloaded.
 static CLASSES: Mutex<BTreeMap<(Vec<&'static str>, Form), Class>> = Mutex::new(BTreeMap::new());
 
 /// The JDK has a helper for some recipes, which shows in the stack trace if an operand's `toString` throws.
@@ -51,8 +51,8 @@ enum Form {
     Prefixed,
 }
 
-pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
-    let operands: Vec<&str> = descriptor::parameters(site.descriptor).map(erase).collect();
+pub(super) fn link<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Linked<'t>>> {
+    let operands: Vec<&'static str> = descriptor::parameters(site.descriptor).map(erase).collect();
     let is_valid = descriptor::return_type(site.descriptor) == STRING && parameter_slots(site.descriptor) <= MAX_SLOTS;
     let Some(texts) = texts(site).filter(|texts| is_valid && texts.len() == operands.len() + 1) else {
         return Ok(None);
@@ -76,9 +76,12 @@ pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
     let known = CLASSES.lock().get(&key).copied();
     let class = match known {
         Some(class) => class,
-        None => write(&key.0, form, appendix.is_some()).define(thread, STRING_CLASS.get(thread)?)?,
+        None => {
+            // Defining may collect, so it holds no lock. If threads race here, any of their classes will do.
+            let class = write(&key.0, form, appendix.is_some()).define(thread, STRING_CLASS.get(thread)?)?;
+            *CLASSES.lock().entry(key).or_insert(class)
+        }
     };
-    CLASSES.lock().insert(key, class);
     Ok(entry_of(class, appendix))
 }
 

@@ -31,7 +31,7 @@ impl Lambda<'_> {
             "$$Lambda".into()
         };
         let mut class = ClassWriter::beside(self.site.caller, &suffix);
-        valid.interfaces.iter().for_each(|interface| class.implement(interface));
+        valid.interfaces.iter().for_each(|interface| class.implement(interface.name()));
         let mut captures = Vec::new();
         for (number, descriptor) in (1..).zip(self.captures()) {
             let name = format!("arg${number}");
@@ -105,18 +105,18 @@ impl Lambda<'_> {
 
     /// Describes the lambda so that the capturing class's `$deserializeLambda$` can make it again.
     fn serialize(&self, code: &mut Assembler, captures: &[Capture], valid: &Valid) {
-        let method = valid.method;
+        let holder = valid.method.class();
         // The JDK reports the handle as it cracks it, not as the constant pool spells it.
-        let is_inherited_default = self.kind == INVOKE_VIRTUAL && method.class().is_interface();
-        let declaring = if is_inherited_default { self.target.class } else { method.class().name() };
+        let is_inherited_default = self.kind == INVOKE_VIRTUAL && holder.is_interface();
+        let declaring = if is_inherited_default { self.target.class } else { holder.name() };
         let kind = match self.kind {
-            INVOKE_INTERFACE if !method.class().is_interface() => INVOKE_VIRTUAL,
+            INVOKE_INTERFACE if !holder.is_interface() => INVOKE_VIRTUAL,
             kind => kind,
         };
         code.emit_with_class(op::NEW, SERIALIZED_LAMBDA);
         code.emit(op::DUP);
         code.emit_with_class(op::LDC_W, self.site.caller.name());
-        [valid.interfaces[0], self.site.name, self.erased].iter().for_each(|text| code.push_string(text));
+        [valid.interfaces[0].name(), self.site.name, self.erased].iter().for_each(|text| code.push_string(text));
         code.push_int(kind.into());
         [declaring, self.target.name, self.target.descriptor, self.instantiated]
             .iter()

@@ -8,7 +8,7 @@ mod validation;
 
 use minijvm_classfile::{Constant, MemberRef, descriptor};
 use minijvm_interpreter::{Linked, Result, Thread, Trigger};
-use minijvm_loader::Method;
+use minijvm_loader::{Class, Method};
 
 use super::class_writer::entry_of;
 use crate::invoke::general::Dynamic;
@@ -20,24 +20,24 @@ const BRIDGES: i32 = 4;
 
 /// The static arguments of a call site. The site's own type gives the captured values and the interface.
 struct Lambda<'a> {
-    site: &'a Dynamic,
+    site: &'a Dynamic<'a>,
     /// The descriptor of the interface's method.
-    erased: &'static str,
+    erased: &'a str,
     /// The same with its type variables filled in, which calls are checked against.
-    instantiated: &'static str,
+    instantiated: &'a str,
     /// The method handle to call: its reference kind, the pool index of its reference, and that reference.
     kind: u8,
     reference: u16,
-    target: MemberRef<'static>,
+    target: MemberRef<'a>,
     is_serializable: bool,
     /// The pool indexes of further interfaces.
     markers: &'a [u16],
     /// Further descriptors for the method.
-    bridges: Vec<&'static str>,
+    bridges: Vec<&'a str>,
 }
 
 /// `metafactory`
-pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
+pub(super) fn link<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Linked<'t>>> {
     match Lambda::read(site) {
         Some((lambda, [])) => lambda.link(thread),
         _ => Ok(None),
@@ -45,14 +45,14 @@ pub(super) fn link(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
 }
 
 /// `altMetafactory`
-pub(super) fn link_with_options(thread: &Thread, site: &Dynamic) -> Result<Option<Linked>> {
+pub(super) fn link_with_options<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Linked<'t>>> {
     let lambda = Lambda::read(site).and_then(|(lambda, options)| lambda.with_options(options));
     lambda.map_or(Ok(None), |lambda| lambda.link(thread))
 }
 
 impl<'a> Lambda<'a> {
     /// Reads the three arguments that both factories begin with, and gives the rest.
-    fn read(site: &'a Dynamic) -> Option<(Self, &'a [u16])> {
+    fn read(site: &'a Dynamic<'a>) -> Option<(Self, &'a [u16])> {
         let (&[erased, handle, instantiated], rest) = site.bootstrap.arguments.split_first_chunk()?;
         let (erased, instantiated) = (site.method_type(erased)?, site.method_type(instantiated)?);
         let (kind, reference, target) = site.method_handle(handle)?;
@@ -81,16 +81,16 @@ impl<'a> Lambda<'a> {
         options.is_empty().then_some(self)
     }
 
-    fn captures(&self) -> impl Iterator<Item = &'static str> + use<> {
+    fn captures(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         descriptor::parameters(self.site.descriptor)
     }
 
     /// The descriptors under which the class implements the interface's method.
-    fn descriptors(&self) -> impl Iterator<Item = &'static str> {
+    fn descriptors(&self) -> impl Iterator<Item = &'a str> {
         [self.erased].into_iter().chain(self.bridges.iter().copied())
     }
 
-    fn link(&self, thread: &Thread) -> Result<Option<Linked>> {
+    fn link<'t>(&self, thread: &'t Thread) -> Result<Option<Linked<'t>>> {
         let Some(valid) = self.validate(thread)? else { return Ok(None) };
         let class = self.write(&valid).define(thread, self.site.caller)?;
         thread.initialize(class, Trigger::MethodHandle)?;
@@ -100,10 +100,10 @@ impl<'a> Lambda<'a> {
     }
 }
 
-/// What validation found out.
+/// What validation found out. The caller resolved all of it, and so keeps it loaded.
 struct Valid {
     /// The method that the handle's reference resolves to.
     method: Method,
-    /// The names of the interfaces to implement.
-    interfaces: Vec<&'static str>,
+    /// The interfaces to implement.
+    interfaces: Vec<Class>,
 }

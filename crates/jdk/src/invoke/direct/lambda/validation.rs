@@ -68,7 +68,7 @@ impl Lambda<'_> {
             && are_distinct(&names)
             && are_distinct(&self.descriptors().collect::<Vec<_>>())
             && !matches!(self.site.name, "writeReplace" | "<init>" | "<clinit>");
-        Ok(is_plain.then_some(Valid { method, interfaces: names }))
+        Ok(is_plain.then_some(Valid { method, interfaces }))
     }
 
     /// The method, if an ordinary instruction in a nestmate calls it just as the method handle would.

@@ -45,16 +45,19 @@ const FACTORIES: Natives = natives! {
 };
 
 pub(super) fn substitute(method: Method) -> Option<SubstituteFn> {
-    typed_natives::find(FACTORIES, method).and(Some(make_accessor))
+    typed_natives::find(FACTORIES, method).and(Some(make_accessor as SubstituteFn))
 }
 
-fn make_accessor(thread: &Thread, args: Args) -> Result<Option<Value>> {
+/// # Safety
+/// `args` are those of the innermost frame.
+unsafe fn make_accessor<'t>(thread: &'t Thread, args: Args<'t>) -> Result<Option<Value<'t>>> {
     let method = thread.frames().next().expect("a substitute runs in its method's frame").method();
     let factory = typed_natives::find(FACTORIES, method).expect("only the factories have this substitute");
-    Ok(factory(thread, args)?.object().map(Value::from))
+    // SAFETY: it was found for that frame's method.
+    Ok(unsafe { factory(thread, args) }?.object().map(Value::from))
 }
 
-fn executable_accessor(thread: &Thread, executable: Handle, _: Rest) -> Result<Option<Handle>> {
+fn executable_accessor<'t>(thread: &'t Thread, executable: Handle<'t>, _: Rest) -> Result<Option<Handle<'t>>> {
     let method = method_of(thread, executable)?;
     if method.is_caller_sensitive() || USE_NATIVE_ACCESSOR.call(thread, &[executable.into()])?.boolean() {
         return Ok(None);
@@ -68,7 +71,7 @@ fn executable_accessor(thread: &Thread, executable: Handle, _: Rest) -> Result<O
     accessor.map(Some)
 }
 
-fn field_accessor(thread: &Thread, reflected: Handle, is_read_only: bool) -> Result<Handle> {
+fn field_accessor<'t>(thread: &'t Thread, reflected: Handle<'t>, is_read_only: bool) -> Result<Handle<'t>> {
     let field = field_of(thread, reflected)?;
     initialize(thread, field.class())?;
     let family = wrapper_name(field.kind()).trim_start_matches("java/lang/");
@@ -81,7 +84,7 @@ fn field_accessor(thread: &Thread, reflected: Handle, is_read_only: bool) -> Res
 }
 
 /// Goes through the JDK's method, which an initializer's stack trace shows.
-fn initialize(thread: &Thread, class: Class) -> Result<Value> {
+fn initialize(thread: &Thread, class: Class) -> Result<Value<'_>> {
     ENSURE_INITIALIZED.call(thread, &[class.mirror(thread.mutator()).into()])
 }
 
@@ -94,7 +97,7 @@ pub(super) fn find_native(method: Method) -> Option<NativeFn> {
 }
 
 /// Links an accessor's call of its handle, which may still be a real one.
-pub(super) fn link(thread: &Thread, caller: Class, call: MemberRef) -> Result<Option<Linked>> {
+pub(super) fn link<'t>(thread: &'t Thread, caller: Class, call: MemberRef) -> Result<Option<Linked<'t>>> {
     let Some(accessor) = caller.name().strip_prefix("jdk/internal/reflect/").filter(|_| caller.is_trusted()) else {
         return Ok(None);
     };

@@ -2,21 +2,21 @@
 //! last the site's description. It declines before it has any effect.
 
 use std::ptr;
-use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use minijvm_classfile::Kind;
 use minijvm_heap::{ELEMENTS_OFFSET, Handle, Ref};
-use minijvm_interpreter::{LeafFn, Result, Slots, Thread};
+use minijvm_interpreter::{Leaf, LeafFn, Result, Slots, Thread};
 use minijvm_loader::{Class, Method, Type, size_of_kind};
 
 use super::handle_class::{HandleClass, Variable};
+use crate::intrinsics::access_mode::Mode;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operation {
     Get,
     Set,
-    SetVolatile,
     CompareAndSet,
     CompareAndExchange,
     Exchange,
@@ -37,37 +37,46 @@ impl Operation {
 }
 
 /// One call site. It lives in a `long[]`, the site's appendix, so that it goes away with the site.
+///
+/// No program can get at that array, and only `seen` changes once the site is linked.
 pub(super) struct Site {
     operation: Operation,
+    mode: Mode,
     kind: Kind,
     coordinates: usize,
-    /// Whether the access mode is `get` or `set`, which ask for no atomicity.
-    is_plain: bool,
-    /// The class that a reference result must belong to, unless that is `Object`.
-    pub(super) result: Option<Class>,
-    /// The class of the last handle seen here.
+    /// The type that a reference result must have, unless that is `Object`. The caller's loader has loaded it, and so
+    /// keeps it alive.
+    pub(super) result: Option<Type>,
+    /// The class of the last handle seen here. Threads may overwrite each other's, so each checks what it reads.
     seen: AtomicPtr<HandleClass>,
 }
 
 pub(in crate::invoke::direct) fn leaf(method: Method) -> Option<LeafFn> {
-    let leaves: [LeafFn; 5] = [access::<1>, access::<2>, access::<3>, access::<4>, access::<5>];
-    leaves.get(method.argument_count().checked_sub(2)?).copied()
+    Some(match method.argument_count() {
+        2 => access::<1>,
+        3 => access::<2>,
+        4 => access::<3>,
+        5 => access::<4>,
+        6 => access::<5>,
+        _ => return None,
+    })
 }
 
-fn access<const SITE: usize>(_: &Thread, arguments: Slots) -> Option<u64> {
-    // SAFETY: the appendix holds a `Site`, and does not move before the next safepoint.
-    let site = unsafe { &*arguments.object(SITE)?.address(ELEMENTS_OFFSET).cast::<Site>() };
-    site.access(arguments)
+/// # Safety
+/// `arguments` are those of a generated `<access>`, whose last is at `SITE`.
+unsafe fn access<'a, const SITE: usize>(_: Leaf<'a>, arguments: Slots<'a>) -> Option<u64> {
+    // SAFETY: the appendix holds the `Site` that describes this call, and does not move before the next safepoint.
+    unsafe { (*arguments.object(SITE)?.address(ELEMENTS_OFFSET).cast::<Site>()).access(arguments) }
 }
 
 impl Site {
-    pub(super) fn new(operation: Operation, kind: Kind, coordinates: usize, is_plain: bool) -> Site {
-        Site { operation, kind, coordinates, is_plain, result: None, seen: AtomicPtr::default() }
+    pub(super) fn new(operation: Operation, mode: Mode, kind: Kind, coordinates: usize) -> Site {
+        Site { operation, mode, kind, coordinates, result: None, seen: AtomicPtr::default() }
     }
 
-    pub(super) fn store(self, thread: &Thread) -> Result<Handle> {
+    pub(super) fn store(self, thread: &Thread) -> Result<Handle<'_>> {
         let array = thread.new_primitive_array(Kind::Long, &[0i64; size_of::<Site>().div_ceil(8)])?;
-        // SAFETY: the array is large enough, and aligned for any word.
+        // SAFETY: the array is new, large enough, and aligned for any word.
         unsafe { array.raw().address(ELEMENTS_OFFSET).cast::<Site>().write(self) };
         Ok(array)
     }
@@ -84,99 +93,113 @@ impl Site {
         }
     }
 
-    fn access(&self, arguments: Slots) -> Option<u64> {
-        let handle = arguments.object(0)?;
-        let class = self.class_of(handle);
-        require(class.kind == self.kind && handle.get::<u8>(class.exact) == 0)?;
-        require(class.is_writable || self.operation == Operation::Get)?;
-        let type_in = |field| handle.get_ref(field).map(Type::from_mirror);
+    /// # Safety
+    /// `arguments` have the kinds that this site describes.
+    unsafe fn access(&self, arguments: Slots) -> Option<u64> {
+        // SAFETY: the caller vouches for the arguments, and `class` for the handle's own fields. The JDK gave the
+        // handle the offset and the type of a field of `receiver_type` or `base`. An element is checked here.
+        unsafe {
+            let handle = arguments.object(0)?;
+            let class = self.class_of(handle);
+            let is_set = |flag| handle.load::<u8>(flag, Relaxed) != 0;
+            let type_in = |field| Some(Class::mirrored_by(handle.load_ref(field, Relaxed)?)?.ty());
+            require(class.kind == self.kind && !is_set(class.exact))?;
+            require(class.is_writable || self.operation == Operation::Get)?;
 
-        let (holder, offset) = match (class.variable, self.coordinates) {
-            (Variable::Field { receiver_type, offset }, 1) => {
-                let receiver = arguments.object(1)?;
-                require(is_subtype(Type::of(receiver), type_in(receiver_type)?))?;
-                (receiver, handle.get::<usize>(offset))
-            }
-            (Variable::Static { base, offset }, 0) => {
-                let mirror = handle.get_ref(base)?;
-                // An access during initialization is reported to whoever watches the class.
-                require(Type::from_mirror(mirror).class().is_initialized())?;
-                (mirror, handle.get::<usize>(offset))
-            }
-            (Variable::Element { array_type }, 2) => {
-                let (array, index) = (arguments.object(1)?, usize::try_from(arguments.int(2)).ok()?);
-                let is_reference = self.kind == Kind::Reference;
-                require(if is_reference {
-                    is_subtype(Type::of(array), type_in(array_type)?)
-                } else {
-                    holds(array, self.kind)
-                })?;
-                require(index < array.length())?;
-                let offset = ELEMENTS_OFFSET + index * size_of_kind(self.kind);
-                if is_reference {
-                    return self.access_reference(arguments, array, offset, Type::of(array).element());
+            let (holder, offset) = match (class.variable, self.coordinates) {
+                (Variable::Field { receiver_type, offset }, 1) => {
+                    let receiver = arguments.object(1)?;
+                    require(is_subtype(Type::of(receiver), type_in(receiver_type)?))?;
+                    (receiver, handle.load::<u64>(offset, Relaxed) as usize)
                 }
-                (array, offset)
+                (Variable::Static { base, offset }, 0) => {
+                    let mirror = handle.load_ref(base, Relaxed)?;
+                    // An access during initialization is reported to whoever watches the class.
+                    require(Class::mirrored_by(mirror)?.is_initialized())?;
+                    (mirror, handle.load::<u64>(offset, Relaxed) as usize)
+                }
+                (Variable::Element { array_type }, 2) => {
+                    let (array, index) = (arguments.object(1)?, usize::try_from(arguments.bits(2) as i32).ok()?);
+                    let is_reference = self.kind == Kind::Reference;
+                    require(if is_reference {
+                        is_subtype(Type::of(array), type_in(array_type)?)
+                    } else {
+                        holds(array, self.kind)
+                    })?;
+                    require(index < array.length_unchecked())?;
+                    let offset = ELEMENTS_OFFSET + index * size_of_kind(self.kind);
+                    if is_reference {
+                        return self.access_reference(arguments, array, offset, Type::of(array).element());
+                    }
+                    (array, offset)
+                }
+                (Variable::ByteView { big_endian }, 2) => return self.access_bytes(arguments, is_set(big_endian)),
+                _ => return None,
+            };
+            match self.kind {
+                Kind::Reference => self.access_reference(arguments, holder, offset, type_in(class.field_type)?),
+                _ => Some(self.extend(self.access_primitive(arguments, holder.address(offset)))),
             }
-            (Variable::ByteView { big_endian }, 2) => {
-                return self.access_bytes(arguments, handle.get::<u8>(big_endian) != 0);
-            }
-            _ => return None,
-        };
-        match self.kind {
-            Kind::Reference => self.access_reference(arguments, holder, offset, type_in(class.field_type)?),
-            _ => Some(self.extend(self.access_primitive(arguments, holder.address(offset)))),
         }
     }
 
-    fn access_reference(&self, arguments: Slots, holder: Ref, offset: usize, declared: Type) -> Option<u64> {
-        require(self.result.is_none_or(|result| is_subtype(declared, result.ty())))?;
-        let value = |index| {
-            let value = arguments.object(self.coordinates + index);
-            value.is_none_or(|value| is_subtype(Type::of(value), declared)).then_some(value)
-        };
-        let old = match self.operation {
-            Operation::Get => holder.get_ref(offset),
-            Operation::Set => {
-                holder.set_ref(offset, value(1)?);
-                None
+    /// The heap's updates of references are volatile, which is strong enough for every mode.
+    ///
+    /// # Safety
+    /// As for `access`, and `holder` has a variable of type `declared` at `offset`.
+    unsafe fn access_reference(&self, arguments: Slots, holder: Ref, offset: usize, declared: Type) -> Option<u64> {
+        require(self.result.is_none_or(|result| is_subtype(declared, result)))?;
+        // SAFETY: the caller's promise, and each value is checked against the variable's type.
+        let old = unsafe {
+            let value = |index| {
+                let value = arguments.object(self.coordinates + index);
+                value.is_none_or(|value| is_subtype(Type::of(value), declared)).then_some(value)
+            };
+            match self.operation {
+                Operation::Get => holder.load_ref(offset, self.mode.of_load()),
+                Operation::Set => {
+                    holder.store_ref(offset, value(1)?, self.mode.of_store());
+                    None
+                }
+                Operation::Exchange => holder.swap_ref(offset, value(1)?),
+                Operation::CompareAndSet => {
+                    return Some(holder.compare_exchange_ref(offset, value(1)?, value(2)?).is_ok().into());
+                }
+                Operation::CompareAndExchange => {
+                    holder.compare_exchange_ref(offset, value(1)?, value(2)?).unwrap_or_else(|old| old)
+                }
+                _ => return None,
             }
-            Operation::SetVolatile | Operation::Exchange => holder.swap_ref(offset, value(1)?),
-            Operation::CompareAndSet => {
-                return Some(holder.compare_exchange_ref(offset, value(1)?, value(2)?).is_ok().into());
-            }
-            Operation::CompareAndExchange => {
-                holder.compare_exchange_ref(offset, value(1)?, value(2)?).unwrap_or_else(|old| old)
-            }
-            _ => return None,
         };
         Some(old.map_or(0, Ref::bits))
     }
 
     /// Floating-point values are compared and stored as their bits.
-    fn access_primitive(&self, arguments: Slots, address: *mut u8) -> u64 {
+    ///
+    /// # Safety
+    /// As for `access`, and `address` is that of a field or element of the site's kind.
+    unsafe fn access_primitive(&self, arguments: Slots, address: *mut u8) -> u64 {
+        let mode = self.mode;
         macro_rules! through {
             ($atomic:ty) => {{
-                // SAFETY: the address is that of a field or element of this width, which is aligned.
+                // SAFETY: the variable has this width, and so is aligned.
                 let cell = unsafe { <$atomic>::from_ptr(address.cast()) };
-                let value = |index| self.value(arguments, index) as _;
+                // SAFETY: an operation asks only for the values that it has.
+                let value = |index| unsafe { arguments.bits(self.coordinates + index) } as _;
+                let compare_exchange = || cell.compare_exchange(value(1), value(2), mode.of_update(), mode.of_load());
                 match self.operation {
-                    Operation::Get => cell.load(SeqCst),
+                    Operation::Get => cell.load(mode.of_load()),
                     Operation::Set => {
-                        cell.store(value(1), Release);
+                        cell.store(value(1), mode.of_store());
                         0
                     }
-                    Operation::SetVolatile | Operation::Exchange => cell.swap(value(1), SeqCst),
-                    Operation::CompareAndSet => {
-                        cell.compare_exchange(value(1), value(2), SeqCst, SeqCst).is_ok().into()
-                    }
-                    Operation::CompareAndExchange => {
-                        cell.compare_exchange(value(1), value(2), SeqCst, SeqCst).unwrap_or_else(|old| old)
-                    }
-                    Operation::Add => cell.fetch_add(value(1), SeqCst),
-                    Operation::Or => cell.fetch_or(value(1), SeqCst),
-                    Operation::And => cell.fetch_and(value(1), SeqCst),
-                    Operation::Xor => cell.fetch_xor(value(1), SeqCst),
+                    Operation::Exchange => cell.swap(value(1), mode.of_update()),
+                    Operation::CompareAndSet => compare_exchange().is_ok().into(),
+                    Operation::CompareAndExchange => compare_exchange().unwrap_or_else(|old| old),
+                    Operation::Add => cell.fetch_add(value(1), mode.of_update()),
+                    Operation::Or => cell.fetch_or(value(1), mode.of_update()),
+                    Operation::And => cell.fetch_and(value(1), mode.of_update()),
+                    Operation::Xor => cell.fetch_xor(value(1), mode.of_update()),
                 }
             }};
         }
@@ -188,32 +211,35 @@ impl Site {
         }
     }
 
-    fn access_bytes(&self, arguments: Slots, big_endian: bool) -> Option<u64> {
-        let array = arguments.object(1).filter(|&array| self.is_plain && holds(array, Kind::Byte))?;
-        let start = usize::try_from(arguments.int(2)).ok()?;
-        // SAFETY: it is a `byte[]`, and there is no safepoint here.
-        let bytes = unsafe { array.elements::<u8>() }.get_mut(start..)?;
-        let bits = match size_of_kind(self.kind) {
-            2 => self.access_chunk::<2>(arguments, bytes.first_chunk_mut()?, big_endian),
-            4 => self.access_chunk::<4>(arguments, bytes.first_chunk_mut()?, big_endian),
-            _ => self.access_chunk::<8>(arguments, bytes.first_chunk_mut()?, big_endian),
+    /// Serves only `get` and `set`, for which the index need not be aligned.
+    ///
+    /// # Safety
+    /// As for `access`, and the site has two coordinates.
+    unsafe fn access_bytes(&self, arguments: Slots, big_endian: bool) -> Option<u64> {
+        require(self.mode == Mode::Plain && matches!(self.operation, Operation::Get | Operation::Set))?;
+        // SAFETY: the coordinates are a reference and an `int`, and a `set` has its value after them.
+        let (array, start, value) = unsafe {
+            let value = (self.operation == Operation::Set).then(|| arguments.bits(3));
+            (arguments.object(1)?, usize::try_from(arguments.bits(2) as i32).ok()?, value)
         };
-        Some(self.extend(bits))
-    }
-
-    fn access_chunk<const N: usize>(&self, arguments: Slots, chunk: &mut [u8; N], big_endian: bool) -> u64 {
-        let ordered = |bits: u64| if big_endian { bits.swap_bytes() >> (64 - 8 * N) } else { bits };
-        if self.operation == Operation::Set {
-            chunk.copy_from_slice(&ordered(self.value(arguments, 1)).to_le_bytes()[..N]);
+        require(holds(array, Kind::Byte))?;
+        // SAFETY: it is a `byte[]`.
+        let bytes = unsafe { array.elements_unchecked::<u8>() };
+        let bytes = bytes.part(start..bytes.len())?;
+        macro_rules! through {
+            ($number:ty) => {{
+                let ordered = |bits: $number| if big_endian { bits.to_be() } else { bits.to_le() };
+                match value {
+                    Some(value) => bytes.view().set(0, ordered(value as $number)).map(|()| 0)?,
+                    None => ordered(bytes.view().get(0)?),
+                }
+            }};
         }
-        let mut word = [0; 8];
-        word[..N].copy_from_slice(chunk);
-        ordered(u64::from_le_bytes(word))
-    }
-
-    /// The bits of the first or second value. Those above its width mean nothing.
-    fn value(&self, arguments: Slots, index: usize) -> u64 {
-        arguments.long(self.coordinates + index) as u64
+        Some(self.extend(match size_of_kind(self.kind) {
+            2 => through!(u16).into(),
+            4 => through!(u32).into(),
+            _ => through!(u64),
+        }))
     }
 
     /// Extends the sign of a `byte` or `short`, which a slot holds as an `int`.

@@ -1,7 +1,7 @@
 //! The JDK's classes of `VarHandle`, and where their instances keep what an access needs.
 
 use minijvm_classfile::Kind;
-use minijvm_loader::{Class, Type};
+use minijvm_loader::{Class, Field, Type};
 use parking_lot::Mutex;
 
 /// What a handle refers to. Each number is the offset of one of the handle's own fields.
@@ -37,7 +37,8 @@ pub(super) struct HandleClass {
     pub(super) field_type: usize,
 }
 
-/// Only the bootstrap loader has subclasses of `VarHandle`, so none is ever unloaded.
+/// Only the bootstrap loader's classes are recognized, and those are never unloaded. Should another's type be freed
+/// and used again, its entry merely makes accesses decline.
 static KNOWN: Mutex<Vec<&'static HandleClass>> = Mutex::new(Vec::new());
 
 impl HandleClass {
@@ -62,6 +63,7 @@ impl HandleClass {
 
 /// The names are like `VarHandleInts$FieldInstanceReadWrite` and `VarHandleByteArrayAsLongs$ArrayHandle`.
 fn recognize(class: Class) -> Option<HandleClass> {
+    const CLASS: &str = "Ljava/lang/Class;";
     let (family, shape) = class.name().strip_prefix(super::CLASS)?.split_once("s$")?;
     let kind = match family.trim_start_matches("ByteArrayAs") {
         "Reference" => Kind::Reference,
@@ -75,20 +77,22 @@ fn recognize(class: Class) -> Option<HandleClass> {
         "Double" => Kind::Double,
         _ => return None,
     };
-    let field = |name| class.find_field(name).map(|field| field.offset());
-    let if_reference = |name| if kind == Kind::Reference { field(name) } else { Some(0) };
+    let field = |name, descriptor| {
+        class.find_typed_field(name, descriptor).filter(|field| !field.is_static()).map(Field::offset)
+    };
+    let if_reference = |name| if kind == Kind::Reference { field(name, CLASS) } else { Some(0) };
     let variable = match shape {
         "FieldStaticReadOnly" | "FieldStaticReadWrite" => {
-            Variable::Static { base: field("base")?, offset: field("fieldOffset")? }
+            Variable::Static { base: field("base", "Ljava/lang/Object;")?, offset: field("fieldOffset", "J")? }
         }
         "FieldInstanceReadOnly" | "FieldInstanceReadWrite" => {
-            Variable::Field { receiver_type: field("receiverType")?, offset: field("fieldOffset")? }
+            Variable::Field { receiver_type: field("receiverType", CLASS)?, offset: field("fieldOffset", "J")? }
         }
         "Array" => Variable::Element { array_type: if_reference("arrayType")? },
-        "ArrayHandle" => Variable::ByteView { big_endian: field("be")? },
+        "ArrayHandle" => Variable::ByteView { big_endian: field("be", "Z")? },
         _ => return None,
     };
     let field_type = if shape.starts_with("Field") { if_reference("fieldType")? } else { 0 };
     let is_writable = !shape.ends_with("ReadOnly");
-    Some(HandleClass { ty: class.ty(), variable, kind, is_writable, exact: field("exact")?, field_type })
+    Some(HandleClass { ty: class.ty(), variable, kind, is_writable, exact: field("exact", "Z")?, field_type })
 }

@@ -16,16 +16,17 @@ use minijvm_loader::Class;
 use super::assembler::op;
 use super::class_writer::{ClassWriter, entry_of};
 use super::resolve_descriptor;
+use crate::intrinsics::access_mode::Mode;
 
 pub(super) const CLASS: &str = "java/lang/invoke/VarHandle";
 pub(super) const ACCESS: &str = "<access>";
 
-pub(super) fn link(thread: &Thread, caller: Class, call: MemberRef) -> Result<Option<Linked>> {
+pub(super) fn link<'t>(thread: &'t Thread, caller: Class, call: MemberRef) -> Result<Option<Linked<'t>>> {
     let Some(mut site) = describe(call) else { return Ok(None) };
     resolve_descriptor(thread, caller, call.descriptor)?;
     let result = descriptor::return_type(call.descriptor);
     if Kind::of(result) == Kind::Reference && result != Kind::Reference.descriptor() {
-        site.result = Some(caller.loader().load_descriptor(thread, result)?);
+        site.result = Some(caller.loader().load_descriptor(thread, result)?.ty());
     }
 
     let parameters: Vec<_> = descriptor::parameters(call.descriptor).collect();
@@ -40,13 +41,14 @@ pub(super) fn link(thread: &Thread, caller: Class, call: MemberRef) -> Result<Op
 
 /// What the call does, if its types could be exactly those of a field's or an array's handle.
 fn describe(call: MemberRef) -> Option<Site> {
-    let operation = operation(call.name)?;
+    let (name, mode) = Mode::split(call.name);
+    let operation = operation(name)?;
     let parameters: Vec<Kind> = descriptor::parameters(call.descriptor).map(Kind::of).collect();
     let result = Kind::of(descriptor::return_type(call.descriptor));
     let (coordinates, values) = parameters.split_at(parameters.len().checked_sub(operation.value_count())?);
     let kind = values.first().copied().unwrap_or(result);
     let result_fits = match operation {
-        Operation::Set | Operation::SetVolatile => result == Kind::Void,
+        Operation::Set => result == Kind::Void,
         Operation::CompareAndSet => result == Kind::Boolean,
         Operation::Get | Operation::Exchange | Operation::CompareAndExchange => result == kind || result == Kind::Void,
         _ => matches!(kind, Kind::Int | Kind::Long) && (result == kind || result == Kind::Void),
@@ -55,16 +57,13 @@ fn describe(call: MemberRef) -> Option<Site> {
         && kind != Kind::Void
         && values.iter().all(|&value| value == kind)
         && matches!(coordinates, [] | [Kind::Reference] | [Kind::Reference, Kind::Int]);
-    is_plain.then(|| Site::new(operation, kind, coordinates.len(), matches!(call.name, "get" | "set")))
+    is_plain.then(|| Site::new(operation, mode, kind, coordinates.len()))
 }
 
-/// On x86-64 only a volatile store needs more ordering than any load, store or atomic update has.
-fn operation(access_mode: &str) -> Option<Operation> {
-    let suffixes = ["Acquire", "Release", "Opaque", "Plain"];
-    Some(match suffixes.iter().find_map(|suffix| access_mode.strip_suffix(suffix)).unwrap_or(access_mode) {
-        "get" | "getVolatile" => Operation::Get,
+fn operation(name: &str) -> Option<Operation> {
+    Some(match name {
+        "get" => Operation::Get,
         "set" => Operation::Set,
-        "setVolatile" => Operation::SetVolatile,
         "compareAndSet" | "weakCompareAndSet" => Operation::CompareAndSet,
         "compareAndExchange" => Operation::CompareAndExchange,
         "getAndSet" => Operation::Exchange,
