@@ -1,8 +1,6 @@
 //! Starts the runtime and takes the class library through its three phases of initialization.
 
-use std::sync::Arc;
-
-use minijvm_interpreter::{Observer, Result, Runtime, RuntimeConfig, Thread, Trigger};
+use minijvm_interpreter::{Attached, Observer, Result, Runtime, RuntimeConfig, Thread, Trigger, Unattached};
 use minijvm_loader::source::{ClassPath, Image, SourceError};
 use minijvm_loader::{Registry, RegistryConfig};
 
@@ -35,11 +33,11 @@ fn setup(error: impl ToString) -> BootError {
     BootError::Setup(error.to_string())
 }
 
-/// Boots a VM whose main thread is the calling one.
+/// Boots a VM whose main thread is the calling one. It is left running.
 pub(crate) fn boot(
     options: Options,
     observer: Option<&'static dyn Observer>,
-) -> std::result::Result<Arc<Thread>, BootError> {
+) -> std::result::Result<Attached, BootError> {
     let found = Jdk::find(options.java_home.as_deref())?;
     let image = Image::open(found.image()).map_err(setup)?;
     let jdk = HostedJdk::install(found, options).ok_or(BootError::AlreadyBooted)?;
@@ -47,20 +45,16 @@ pub(crate) fn boot(
 
     let runtime = Runtime::start(runtime_config(jdk, image)?, &JdkHost, observer).map_err(setup)?;
     jdk.set_runtime(runtime);
-    let thread = Thread::new(runtime, jdk.stack_size).map_err(|error| {
+    let thread = Unattached::new(runtime, jdk.stack_size).map_err(|error| {
         setup(format!("cannot map the main thread's stack: {error}; lower -Xss, or raise `ulimit -v`"))
     })?;
-    thread.attach();
-    let scope = thread.mutator().scope();
-    let outcome = match start_library(&thread) {
-        Ok(true) => Ok(()),
+    let thread = thread.attach();
+    let started = start_library(&thread.scope());
+    match started {
+        Ok(true) => Ok(thread),
         Ok(false) => Err(BootError::Modules),
         Err(_) => Err(BootError::Exception(throwables::report_pending(&thread))),
-    };
-    drop(scope);
-    // Other threads may collect garbage while this one is back in the embedder's code.
-    thread.mutator().enter_native();
-    outcome.map(|()| thread)
+    }
 }
 
 fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeConfig, BootError> {
@@ -77,6 +71,7 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         },
         newest_version: jdk.newest_class_version,
         preview: options.enable_preview,
+        detailed_field_errors: jdk.capabilities.detailed_field_errors,
         verbose: options.verbose_class,
     });
     let heap = minijvm_heap::Config {
@@ -87,7 +82,7 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         verify: options.gc_verify,
         verbose: options.verbose_gc,
     };
-    Ok(RuntimeConfig { registry, heap, stats: options.stats })
+    Ok(RuntimeConfig { registry, heap, stats: options.stats, code_stress: options.code_stress.into() })
 }
 
 /// `--patch-module`, which the library itself applies to all modules but the bootstrap loader's.

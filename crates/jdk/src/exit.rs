@@ -47,9 +47,10 @@ pub(crate) fn fail_to_boot(reason: &str) -> ! {
 /// stack, if this thread has one; a core dump shows the C caller.
 pub(crate) fn abort(reason: &str) -> ! {
     _ = writeln!(io::stderr(), "minijvm: {reason}");
-    if let Some(thread) = Thread::current() {
+    // SAFETY: this never returns, so the thread stays attached, and it leaves native code first.
+    if let Some(thread) = unsafe { Thread::current() } {
         thread.mutator().leave_native();
-        stack_trace::visible(thread).iter().for_each(|place| _ = writeln!(io::stderr(), "\tat {place}"));
+        stack_trace::visible(thread.view()).iter().for_each(|place| _ = writeln!(io::stderr(), "\tat {place}"));
     }
     std::process::abort()
 }

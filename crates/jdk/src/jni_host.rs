@@ -2,10 +2,10 @@
 
 use std::ffi::CString;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread, Value};
+use minijvm_interpreter::{Attached, Result, Thread, Value};
 use minijvm_jni::ClassLibrary;
 use minijvm_loader::{Class, Field, Method};
 use minijvm_sys::library::{Library, Visibility};
@@ -19,7 +19,7 @@ classes! { DIRECT_BUFFER = "sun/nio/ch/DirectBuffer" }
 methods! {
     "java/lang/ClassLoader" {
         FIND_NATIVE = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
-        FIND_NATIVE_SINCE_24 = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
+        FIND_NATIVE_FOR_CLASS = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
     }
     "jdk/internal/loader/NativeLibraries" { LOADING_CLASS = "getFromClass" "()Ljava/lang/Class;" }
 }
@@ -40,12 +40,7 @@ struct JniHost;
 
 impl ClassLibrary for JniHost {
     fn jni_version(&self) -> i32 {
-        let major = match jdk().version {
-            24.. => 24,
-            21.. => 21,
-            _ => 10,
-        };
-        major << 16
+        jdk().capabilities.jni_version << 16
     }
 
     fn find_symbol(&self, thread: &Thread, method: Method, symbol: &str) -> Result<Option<usize>> {
@@ -56,16 +51,16 @@ impl ClassLibrary for JniHost {
             return Ok(Some(address));
         }
         let symbol = thread.new_string(symbol)?.into();
-        let address = if jdk().version >= 24 {
+        let address = if jdk().capabilities.find_native_takes_class {
             let (class, name) = (method.class().mirror(thread.mutator()), thread.new_string(method.name())?);
-            FIND_NATIVE_SINCE_24.call(thread, &[loader.into(), class.into(), symbol, name.into()])?
+            FIND_NATIVE_FOR_CLASS.call(thread, &[loader.into(), class.into(), symbol, name.into()])?
         } else {
             FIND_NATIVE.call(thread, &[loader.into(), symbol])?
         };
         Ok(Some(address.long() as usize).filter(|&address| address != 0))
     }
 
-    fn current_loader(&self, thread: &Thread) -> Result<Option<Handle>> {
+    fn current_loader<'t>(&self, thread: &'t Thread) -> Result<Option<Handle<'t>>> {
         let Some(mut class) = thread.frames().next().map(|frame| frame.method().class()) else {
             return Ok(launch::system_loader(thread)?.object(thread.mutator()));
         };
@@ -87,11 +82,11 @@ impl ClassLibrary for JniHost {
         reflection::class_argument(thread, DEFINE_CLASS.call(thread, &arguments)?.object())
     }
 
-    fn reflect_method(&self, thread: &Thread, method: Method) -> Result<Handle> {
+    fn reflect_method<'t>(&self, thread: &'t Thread, method: Method) -> Result<Handle<'t>> {
         reflection::method_object(thread, method)
     }
 
-    fn reflect_field(&self, thread: &Thread, field: Field) -> Result<Handle> {
+    fn reflect_field<'t>(&self, thread: &'t Thread, field: Field) -> Result<Handle<'t>> {
         reflection::field_object(thread, field)
     }
 
@@ -103,7 +98,7 @@ impl ClassLibrary for JniHost {
         reflection::field_of(thread, field)
     }
 
-    fn new_direct_buffer(&self, thread: &Thread, address: usize, capacity: i64) -> Result<Handle> {
+    fn new_direct_buffer<'t>(&self, thread: &'t Thread, address: usize, capacity: i64) -> Result<Handle<'t>> {
         direct_buffers::new(thread, address, capacity)
     }
 
@@ -115,13 +110,13 @@ impl ClassLibrary for JniHost {
     fn attach_thread(
         &self,
         name: Option<&str>,
-        group: &dyn Fn(&Thread) -> Option<Handle>,
+        group: &dyn Fn(&Thread) -> Option<Handle<'_>>,
         daemon: bool,
-    ) -> Option<Arc<Thread>> {
+    ) -> Option<Attached> {
         threads::attach(name, group, daemon)
     }
 
-    fn detach_thread(&self, thread: &Thread) {
+    fn detach_thread(&self, thread: Attached) {
         threads::detach(thread);
     }
 

@@ -7,7 +7,7 @@ use minijvm_interpreter::{Result, Thread, Trigger, Value};
 use minijvm_loader::{Class, Loader, Method, errors};
 
 use crate::fields::methods;
-use crate::reflection::{class_argument, instantiate, string_array};
+use crate::reflection::{class_argument, string_array};
 use crate::{exit, jdk, threads};
 
 /// The program to run.
@@ -110,9 +110,9 @@ fn chose_main_without_arguments(thread: &Thread) -> Result<bool> {
     Ok(read("mainType").is_some_and(|bits| bits & MAIN_WITHOUT_ARGUMENTS != 0) || read("noArgMain") == Some(1))
 }
 
-fn construct_main_object(thread: &Thread, class: Class) -> Result<Handle> {
+fn construct_main_object(thread: &Thread, class: Class) -> Result<Handle<'_>> {
     let constructor = class.declared_method("<init>", "()V");
     let constructor = constructor.ok_or_else(|| thread.throw(errors::NO_SUCH_METHOD, "<init>"))?;
-    let instance = instantiate(thread, class, Trigger::Launch)?;
+    let instance = thread.instantiate(class, Trigger::Launch)?;
     thread.call(constructor, &[instance.into()]).map(|_| instance)
 }

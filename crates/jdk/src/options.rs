@@ -51,6 +51,9 @@ pub struct Options {
     pub stats: bool,
     /// Collects and moves objects after this many allocations, to find bugs in the VM. 0 is off.
     pub gc_stress: u32,
+    /// Internal: has methods translated anew after this many slow paths, to find bugs in the VM. 0 is off.
+    #[doc(hidden)]
+    pub code_stress: u32,
     /// Checks the whole heap around each collection, to find bugs in the VM.
     pub gc_verify: bool,
     /// The flags as they were typed, which a program reads from `RuntimeMXBean.getInputArguments`.

@@ -17,7 +17,8 @@ pub unsafe fn call_native<'t>(thread: &'t Thread, method: Method, args: Args<'t>
     let address = symbol::address(thread, method)?;
     let env = Env::of(thread);
     // SAFETY: a method that is not static has a receiver.
-    let target = if method.is_static() { Some(method.class().mirror(thread.mutator())) } else { unsafe { args.object(0) } };
+    let target =
+        if method.is_static() { Some(method.class().mirror(thread.mutator())) } else { unsafe { args.object(0) } };
 
     let signature = method.descriptor();
     let mut call = Call::default();

@@ -16,7 +16,8 @@ pub fn install_hooks() {
     let print_rust_side = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         print_rust_side(panic);
-        if let Some(thread) = Thread::current() {
+        // SAFETY: the hook never returns, so the thread stays attached, and its frames' methods are no objects.
+        if let Some(thread) = unsafe { Thread::current() } {
             print_note("Java stack of this thread:");
             for frame in thread.frames().take(MAX_FRAMES) {
                 let line = frame.line().map(|line| format!(", line {line}")).unwrap_or_default();

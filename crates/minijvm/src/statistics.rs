@@ -41,7 +41,8 @@ fn classes(thread: &Thread) -> Table {
     let registry = thread.runtime().registry();
     let mut present = registry.classes();
     present.retain(|class| class.file().is_some());
-    let unloaded = registry.unloaded_count() as usize;
+    // SAFETY: it reads only a counter, and no metadata.
+    let unloaded = unsafe { registry.unloaded_count() } as usize;
     let mut table = Table::default();
     for (what, count) in [
         ("loaded", present.len() + unloaded),

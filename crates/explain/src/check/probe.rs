@@ -69,7 +69,7 @@ pub fn probe(vm: &Vm, recorder: &'static Recorder, class: &str, timeout: Duratio
     })
 }
 
-fn initialize(thread: &Thread, class: &str) -> Result<Value, Thrown> {
+fn initialize<'t>(thread: &'t Thread, class: &str) -> Result<Value<'t>, Thrown> {
     let arguments = [thread.new_string(class)?.into(), true.into(), built_in_loader(thread, "getSystemClassLoader")?];
     thread.call_static(
         "java/lang/Class",

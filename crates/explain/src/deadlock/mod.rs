@@ -6,7 +6,7 @@ mod waits;
 use std::io;
 use std::time::{Duration, Instant};
 
-use minijvm_interpreter::{Observer, Thread};
+use minijvm_interpreter::{Observer, Thread, Unattached};
 use minijvm_jdk::Vm;
 use minijvm_loader::Class;
 use parking_lot::Mutex;
@@ -43,9 +43,9 @@ impl Suspicions {
 
 /// Starts a thread, unseen by Java, that gives `listener` the current deadlocks five times a second.
 pub fn watch(vm: &Vm, mut listener: impl FnMut(&Thread, &[Hazard]) + Send + 'static) -> io::Result<()> {
-    let thread = Thread::new(vm.enter(Thread::runtime), WATCHER_STACK_SIZE)?;
+    let thread = Unattached::new(vm.enter(Thread::runtime), WATCHER_STACK_SIZE)?;
     let watcher = std::thread::Builder::new().name("deadlock watch".into()).spawn(move || {
-        thread.attach();
+        let thread = thread.attach();
         let mut suspicions = Suspicions(Vec::new());
         loop {
             thread.mutator().blocked(|| std::thread::sleep(INTERVAL));

@@ -1,10 +1,8 @@
 //! What every thread is doing, read while the world is stopped.
 
-use std::sync::Arc;
-
 use minijvm_heap::Handle;
 use minijvm_interpreter::sync::{self, Wait as VmWait};
-use minijvm_interpreter::{Thread, initializing_thread};
+use minijvm_interpreter::{Thread, ThreadView, initializing_thread};
 use minijvm_loader::Class;
 
 use super::waits::{Activity, Obstacle, ThreadState, Wait};
@@ -33,34 +31,34 @@ const UNOWNED_WAITS: [(&str, &str); 4] = [
 struct Snapshot<'a> {
     /// The thread that looks, and owns the handles.
     viewer: &'a Thread,
-    threads: Vec<Arc<Thread>>,
+    threads: Vec<ThreadView<'a>>,
 }
 
 pub(super) fn take(viewer: &Thread) -> Vec<ThreadState> {
-    let _handles = viewer.mutator().scope();
-    viewer.mutator().stop_the_world(|| {
+    let viewer = &*viewer.scope();
+    viewer.stop_the_world(|threads| {
         // The order in which threads start is a race, and the same deadlock should read the same in every run.
-        let mut threads = viewer.runtime().threads();
-        threads.sort_by_cached_key(|thread| objects::thread_name(viewer, thread));
+        let mut threads = threads.to_vec();
+        threads.sort_by_cached_key(|&thread| objects::thread_name(viewer, thread));
         let snapshot = Snapshot { viewer, threads };
-        let awaited = snapshot.threads.iter().filter_map(|thread| match thread.sync.waiting() {
+        let awaited = snapshot.threads.iter().filter_map(|thread| match thread.waiting() {
             VmWait::Initialization(class) => Some(class),
             _ => None,
         });
         let awaited: Vec<_> = awaited.collect();
-        let state = |thread: &Arc<Thread>| ThreadState {
+        let state = |&thread: &ThreadView| ThreadState {
             name: objects::thread_name(viewer, thread),
             initializing: initializing(thread, &awaited),
             activity: snapshot.activity(thread),
             at: frames::user_place(thread),
-            progress: (thread.id(), thread.sync.waits()),
+            progress: (thread.id(), thread.waits()),
         };
         snapshot.threads.iter().map(state).collect()
     })
 }
 
 /// A class that waits for its superclass has no frame yet, and is found only if another thread waits for it in turn.
-fn initializing(thread: &Thread, awaited: &[Class]) -> Vec<String> {
+fn initializing(thread: ThreadView, awaited: &[Class]) -> Vec<String> {
     let initializers = thread.frames().map(|frame| frame.method()).filter(|method| method.name() == "<clinit>");
     let mut classes: Vec<_> = initializers.map(|method| method.class()).collect();
     classes.reverse();
@@ -73,17 +71,17 @@ fn initializing(thread: &Thread, awaited: &[Class]) -> Vec<String> {
 }
 
 impl Snapshot<'_> {
-    fn activity(&self, thread: &Thread) -> Activity {
+    fn activity(&self, thread: ThreadView) -> Activity {
         let waiting = |obstacle, owner| Activity::Waiting(Wait { obstacle, owner });
         let with_id = |id: Option<u32>| self.threads.iter().position(|thread| Some(thread.id()) == id);
-        match thread.sync.waiting() {
+        match thread.waiting() {
             VmWait::Initialization(class) => with_id(initializing_thread(class)).map_or(Activity::Live, |owner| {
                 waiting(
                     Obstacle::Initialization { class: class.java_name(), purpose: purpose(thread, class) },
                     Some(owner),
                 )
             }),
-            VmWait::Monitor(object) => with_id(sync::owner_of(object.raw())).map_or(Activity::Live, |owner| {
+            VmWait::Monitor(object) => with_id(sync::owner_of(object)).map_or(Activity::Live, |owner| {
                 let monitor = objects::describe_object(self.viewer, object);
                 waiting(
                     Obstacle::Other(format!("the monitor of {monitor}, held by {}", self.label(owner))),
@@ -107,7 +105,7 @@ impl Snapshot<'_> {
     }
 
     /// The thread that holds the `java.util.concurrent` lock on which `thread` is parked.
-    fn lock_owner(&self, thread: &Thread) -> Option<usize> {
+    fn lock_owner(&self, thread: ThreadView) -> Option<usize> {
         let lock = objects::object_field(self.viewer, thread.object()?, objects::THREAD, "parkBlocker")?;
         let holder = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
         self.with_object(objects::object_field(self.viewer, lock, holder, "exclusiveOwnerThread")?)
@@ -118,17 +116,17 @@ impl Snapshot<'_> {
     }
 
     fn label(&self, index: usize) -> String {
-        format!("thread \"{}\"", objects::thread_name(self.viewer, &self.threads[index]))
+        format!("thread \"{}\"", objects::thread_name(self.viewer, self.threads[index]))
     }
 }
 
 /// Whether `thread` is in a method of the JDK, above any frame of the user's, whose class and name start like these.
-fn is_in(thread: &Thread, class: &str, name: &str) -> bool {
+fn is_in(thread: ThreadView, class: &str, name: &str) -> bool {
     let mut methods = thread.frames().map(|frame| frame.method()).take_while(|it| !frames::is_users(it.class()));
     methods.any(|method| method.class().name().starts_with(class) && method.name().starts_with(name))
 }
 
-fn is_idle(thread: &Thread, wait: VmWait) -> bool {
+fn is_idle(thread: ThreadView, wait: VmWait) -> bool {
     let is_in_any = |places: &[(&str, &str)]| places.iter().any(|(class, name)| is_in(thread, class, name));
     let awaits_task = match wait {
         // A scheduled pool times its wait when a task is due.
@@ -141,7 +139,7 @@ fn is_idle(thread: &Thread, wait: VmWait) -> bool {
 }
 
 /// A wait that any thread might end.
-fn unowned(thread: &Thread) -> String {
+fn unowned(thread: ThreadView) -> String {
     let call = frames::jdk_call(thread).map(|method| frames::short_name(method.class().name(), method.name()));
     let call = call.unwrap_or_default();
     let known = UNOWNED_WAITS.iter().find(|(class, _)| is_in(thread, class, ""));
@@ -149,9 +147,10 @@ fn unowned(thread: &Thread) -> String {
 }
 
 /// What `thread` needs `class` for. A lambda's body is a static method of the class that it is written in.
-fn purpose(thread: &Thread, class: Class) -> Option<Note> {
+fn purpose(thread: ThreadView, class: Class) -> Option<Note> {
     let frame = thread.frames().next()?;
-    let member = bytecode::static_member(frame.method(), frame.bci()?).filter(|member| member.class == class.name())?;
+    let caller = frame.method();
+    let member = bytecode::static_member(&caller, frame.bci()?).filter(|member| member.class == class.name())?;
     let Some(method) = class.declared_method(member.name, member.descriptor) else {
         return Some(Note::new(format!("to use {}", frames::short_name(member.class, member.name)), &None));
     };

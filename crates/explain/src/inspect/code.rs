@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use minijvm_classfile::bytecode::{self, Instruction};
 use minijvm_classfile::{Code, Pool};
+use minijvm_heap::Mutator;
 use minijvm_loader::Method;
 
 use super::pool;
@@ -13,12 +14,12 @@ use crate::terminal::{FAINT, PLAIN, Table};
 const WIDE: u8 = 0xc4;
 
 /// Only verified code is translated.
-pub(super) fn section(method: Method, is_verified: bool) -> String {
+pub(super) fn section(mutator: &Mutator, method: Method, is_verified: bool) -> String {
     let title = format!("{}{}", modifiers(method.access()), method.signature().in_java(None));
     let mut table = Table::default();
     if let Some(code) = method.code() {
         let mut registers = BTreeMap::<usize, Vec<String>>::new();
-        match is_verified.then(|| minijvm_interpreter::listing(method)) {
+        match is_verified.then(|| minijvm_interpreter::listing(mutator, method)) {
             Some(Ok(lines)) => {
                 lines.into_iter().for_each(|(bci, line)| registers.entry(bci.into()).or_default().push(line))
             }

@@ -29,7 +29,7 @@ pub fn inspect(thread: &Thread, name: &str, with_code: bool) -> Option<Inspectio
         Err(Thrown) => return Some(Inspection { text: refusal(thread, name, "loaded"), is_refused: true }),
     };
     let refusal = minijvm_linker::link(thread, class).err().map(|Thrown| refusal(thread, name, "linked"));
-    minijvm_linker::prepare(class);
+    minijvm_linker::prepare(thread.mutator(), class);
 
     let mut sections = vec![summary::section(thread, class)];
     if !class.is_primitive() {
@@ -39,7 +39,7 @@ pub fn inspect(thread: &Thread, name: &str, with_code: bool) -> Option<Inspectio
     }
     if let Some(file) = class.file().filter(|_| with_code) {
         sections.push(pool::section(file.pool()));
-        sections.extend(class.methods().map(|method| code::section(method, refusal.is_none())));
+        sections.extend(class.methods().map(|method| code::section(thread.mutator(), method, refusal.is_none())));
     }
     let is_refused = refusal.is_some();
     sections.extend(refusal);

@@ -63,8 +63,8 @@ impl State {
     }
 
     /// A parent gets its id before its child. A chain of parents can be longer than the native stack is deep.
-    pub fn loader(&mut self, thread: &Thread, object: Option<Handle>) -> LoaderId {
-        let parent_of = |&child: &Handle| objects::object_field(thread, child, CLASS_LOADER, "parent");
+    pub fn loader<'t>(&mut self, thread: &'t Thread, object: Option<Handle<'t>>) -> LoaderId {
+        let parent_of = |&child: &Handle<'t>| objects::object_field(thread, child, CLASS_LOADER, "parent");
         let chain = successors(object, parent_of).take_while(|&it| Class::of_handle(it).name() != BOOTSTRAP_STAND_IN);
         let (mut unknown, mut nearest_known) = (Vec::new(), self.bootstrap);
         for object in chain {
@@ -97,13 +97,13 @@ impl State {
 }
 
 fn look_up<Id: Copy>(table: &[(Weak, Id)], object: Handle) -> Option<Id> {
-    table.iter().rfind(|(known, _)| known.get() == Some(object.raw())).map(|&(_, id)| id)
+    table.iter().rfind(|(known, _)| known.refers_to(object)).map(|&(_, id)| id)
 }
 
 fn remember<Id>(table: &mut Vec<(Weak, Id)>, object: Handle, id: Id) {
     // Dead entries go only when the table would grow, so that a run of additions takes linear time.
     if table.len() == table.capacity() {
-        table.retain(|(known, _)| known.get().is_some());
+        table.retain(|(known, _)| !known.is_cleared());
     }
     table.push((Weak::new(object), id));
 }

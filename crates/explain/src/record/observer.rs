@@ -14,9 +14,8 @@ use crate::vm::{bytecode, frames, objects};
 
 impl Recorder {
     /// Runs `record` on the locked state, and frees the handles that it makes.
-    fn with_state(&self, thread: &Thread, record: impl FnOnce(&mut State)) {
-        let _handles = thread.mutator().scope();
-        record(&mut self.state.lock());
+    fn with_state(&self, thread: &Thread, record: impl FnOnce(&Thread, &mut State)) {
+        record(&thread.scope(), &mut self.state.lock());
     }
 }
 
@@ -28,43 +27,50 @@ impl Observer for Recorder {
             Event::Prepared(class) => (class, Some("prepared")),
             Event::Unloaded(_) => return,
         };
-        self.with_state(thread, |state| {
+        self.with_state(thread, |thread, state| {
             let class = state.class(thread, class);
             phase.into_iter().for_each(|phase| state.journal.reach_phase(class, phase));
         });
     }
 
     fn initialization_claimed(&self, thread: &Thread, class: Class, trigger: Trigger) {
-        let cause = frames::cause(thread, class, trigger);
+        let cause = frames::cause(thread.view(), class, trigger);
         let is_asked_about = self.settings.why.iter().any(|typed| why::names(typed, class.name()));
         let stack =
-            if is_asked_about { frames::visible(thread).map(frames::frame_place).collect() } else { Vec::new() };
-        self.with_state(thread, |state| {
+            if is_asked_about { frames::visible(thread.view()).map(frames::frame_place).collect() } else { Vec::new() };
+        self.with_state(thread, |thread, state| {
             let (id, class) = (state.thread(), state.class(thread, class));
-            state.journal.claim(id, objects::thread_name(thread, thread), class, cause, stack, self.started.elapsed());
+            state.journal.claim(
+                id,
+                objects::thread_name(thread, thread.view()),
+                class,
+                cause,
+                stack,
+                self.started.elapsed(),
+            );
         });
     }
 
     fn initialization_reentered(&self, thread: &Thread, class: Class, trigger: Trigger) {
         if frames::is_users(class) {
-            self.with_state(thread, |state| {
+            self.with_state(thread, |thread, state| {
                 let (id, needed) = (state.thread(), state.class(thread, class));
                 if state.journal.is_new_need(id, needed) {
-                    state.journal.need(id, needed, frames::cause(thread, class, trigger));
+                    state.journal.need(id, needed, frames::cause(thread.view(), class, trigger));
                 }
             });
         }
     }
 
     fn initializer_started(&self, thread: &Thread, class: Class) {
-        self.with_state(thread, |state| {
+        self.with_state(thread, |thread, state| {
             let class = state.class(thread, class);
             state.journal.start_initializer(class);
         });
     }
 
     fn initialization_finished(&self, thread: &Thread, class: Class, failure: Option<Handle>) {
-        self.with_state(thread, |state| {
+        self.with_state(thread, |thread, state| {
             let (id, now) = (state.thread(), self.started.elapsed());
             if let Some(exception) = failure {
                 let (failed, earlier) = (state.class(thread, class), state.failure(thread, exception));
@@ -78,9 +84,9 @@ impl Observer for Recorder {
     }
 
     fn found_unusable(&self, thread: &Thread, class: Class) {
-        self.with_state(thread, |state| {
+        self.with_state(thread, |thread, state| {
             let class = state.class(thread, class);
-            state.journal.use_unusable(class, frames::user_place(thread));
+            state.journal.use_unusable(class, frames::user_place(thread.view()));
         });
     }
 
@@ -89,41 +95,43 @@ impl Observer for Recorder {
     }
 
     fn static_read(&self, thread: &Thread, field: Field, value: Value) {
-        self.with_state(thread, |state| {
+        self.with_state(thread, |thread, state| {
             let (id, key) = (state.thread(), state.field(thread, field));
             // A compile-time constant has its value without a store, and an `assert` that runs early is meant to be
             // checked (JLS 14.10).
             if !state.journal.read(key) || value.bits() != 0 || field.name() == "$assertionsDisabled" {
                 return;
             }
-            let activation = frames::activation(thread);
+            let activation = frames::activation(thread.view());
             if state.journal.knows_read(key, &activation) {
                 return;
             }
-            let usage = frames::from_user(thread).next().and_then(|it| bytecode::read_use(it.method(), it.bci()?));
+            let usage =
+                frames::from_user(thread.view()).next().and_then(|it| bytecode::read_use(it.method(), it.bci()?));
             let read = Read {
                 activation,
                 usage: usage.unwrap_or_default(),
                 value: objects::describe_value(thread, field.kind(), value),
-                at: frames::user_place(thread),
-                statement: frames::initializer_place(thread),
+                at: frames::user_place(thread.view()),
+                statement: frames::initializer_place(thread.view()),
             };
             state.journal.early_read(id, key, field.name(), read);
         });
     }
 
     fn static_write(&self, thread: &Thread, field: Field, value: Value) {
-        self.with_state(thread, |state| {
-            let (id, key, author) = (state.thread(), state.field(thread, field), frames::author(thread, field.class()));
+        self.with_state(thread, |thread, state| {
+            let (id, key, author) =
+                (state.thread(), state.field(thread, field), frames::author(thread.view(), field.class()));
             if matches!(author, Author::Initializer) && state.journal.is_settled(key) {
                 return;
             }
             let old = thread.get_field(field.class().mirror(thread.mutator()), field);
             let write = Write {
-                activation: frames::activation(thread),
+                activation: frames::activation(thread.view()),
                 name: field.name().to_owned(),
                 value: objects::describe_value(thread, field.kind(), value),
-                at: frames::user_place(thread),
+                at: frames::user_place(thread.view()),
                 is_default: value.bits() == 0,
                 changes: value.bits() != old.bits(),
                 author,
@@ -137,17 +145,18 @@ impl Observer for Recorder {
     }
 
     fn entered(&self, thread: &Thread, method: Method, arguments: Args) {
-        self.with_state(thread, |state| {
+        let arguments = arguments.values();
+        self.with_state(thread, |thread, state| {
             let Some(step) = delegation_step(method) else {
-                if let Some(failure) = arguments.object(1).and_then(|exception| state.failure(thread, exception)) {
-                    state.journal.leave_uncaught(failure, objects::thread_name(thread, thread));
+                if let Some(failure) = arguments[1].object().and_then(|exception| state.failure(thread, exception)) {
+                    state.journal.leave_uncaught(failure, objects::thread_name(thread, thread.view()));
                 }
                 return;
             };
             let name_index = usize::from(!method.is_static());
-            let Some(name) = arguments.object(name_index) else { return };
+            let Some(name) = arguments[name_index].object() else { return };
             let is_bootstrap = method.name() == "findBootstrapClassOrNull";
-            let loader = state.loader(thread, (!is_bootstrap).then(|| arguments.this()));
+            let loader = state.loader(thread, if is_bootstrap { None } else { arguments[0].object() });
             let depth = thread.frames().filter(|frame| delegation_step(frame.method()).is_some()).count();
             let id = state.thread();
             state.journal.ask(id, depth, thread.string(name), Delegation { loader, method: step });
@@ -158,7 +167,7 @@ impl Observer for Recorder {
         if !self.has_failures.load(Relaxed) {
             return;
         }
-        self.with_state(thread, |state| {
+        self.with_state(thread, |thread, state| {
             if let Some(failure) = state.failure(thread, exception)
                 && let Some(frame) = thread.frames().next()
                 && frame.bci().is_some_and(|bci| bytecode::is_catch(frame.method(), bci))

@@ -32,7 +32,7 @@ pub(super) fn answer(state: &State, live: &[Class], class_path: &ClassPath, type
                 Some(attempt) => initialized(journal, attempt),
                 None => not_initialized(class, live),
             };
-            notes.extend(class.and_then(Class::file).and_then(constants));
+            notes.extend(class.as_ref().and_then(Class::file).and_then(constants));
             Why {
                 class: record.name.clone(),
                 loader: Some(journal.loader_name(record.loader)),
@@ -82,7 +82,7 @@ fn not_initialized(class: Option<Class>, live: &[Class]) -> (&'static str, Strin
 /// The statics that code has named as members of `class`, and that resolved to a supertype's (JVMS 5.4.3.2).
 fn inherited_uses(class: Class, live: &[Class]) -> Vec<String> {
     let mut uses = Vec::new();
-    for (user, pool) in live.iter().filter_map(|&user| Some((user, user.file()?.pool()))) {
+    for (user, pool) in live.iter().filter_map(|user| Some((user, user.file()?.pool()))) {
         for (index, _) in pool.iter() {
             let Some(member) = pool.member(index).filter(|member| member.class == class.name()) else { continue };
             let declaring = match user.resolved(index) {

@@ -51,8 +51,8 @@ impl AbstractMethods {
             let (called, others): (Vec<_>, Vec<_>) =
                 lacking.into_iter().partition(|it| is_java && self.called.contains(it));
             for method in called {
-                let _scope = thread.mutator().scope();
-                linker::prepare(method.class());
+                let thread = &*thread.scope();
+                linker::prepare(thread.mutator(), method.class());
                 if linker::select(thread, class, method).is_err() {
                     let Failure { error, message, .. } = take_failure(thread);
                     report.problems.push(Problem { error, message, ..place.clone() });

@@ -10,7 +10,7 @@ use minijvm_loader::Method;
 use crate::journal::ReadUse;
 
 /// The field or method that the instruction at `bci` names, if it is a static one.
-pub fn static_member(method: Method, bci: u16) -> Option<MemberRef<'static>> {
+pub fn static_member(method: &Method, bci: u16) -> Option<MemberRef<'_>> {
     match decode(method.code()?.bytecode, bci.into()).ok()?.0 {
         Instruction::GetStatic(index)
         | Instruction::PutStatic(index)

@@ -1,7 +1,7 @@
 //! Places and causes, from a thread's stack.
 
 use minijvm_classfile::Access;
-use minijvm_interpreter::{Frame, Thread, Trigger};
+use minijvm_interpreter::{Frame, ThreadView, Trigger};
 use minijvm_loader::{Class, Method};
 
 use super::bytecode;
@@ -35,35 +35,35 @@ pub fn frame_place(frame: Frame) -> Place {
 }
 
 /// The stack from the innermost frame that a user wrote. What lies above it only acts for that frame.
-pub fn from_user(thread: &Thread) -> impl Iterator<Item = Frame> {
+pub fn from_user(thread: ThreadView<'_>) -> impl Iterator<Item = Frame<'_>> {
     thread.frames().skip_while(|frame| !is_written_by_user(frame.method()))
 }
 
 /// The frames that a stack trace would show.
-pub fn visible(thread: &Thread) -> impl Iterator<Item = Frame> {
+pub fn visible(thread: ThreadView<'_>) -> impl Iterator<Item = Frame<'_>> {
     thread.frames().filter(|frame| !frame.method().is_hidden() || is_users(frame.method().class()))
 }
 
-pub fn user_place(thread: &Thread) -> Option<Place> {
+pub fn user_place(thread: ThreadView) -> Option<Place> {
     from_user(thread).next().map(frame_place)
 }
 
 /// The place in the innermost `<clinit>` of a user's class.
-pub fn initializer_place(thread: &Thread) -> Option<Place> {
+pub fn initializer_place(thread: ThreadView) -> Option<Place> {
     thread
         .frames()
         .find(|frame| frame.method().name() == "<clinit>" && is_users(frame.method().class()))
         .map(frame_place)
 }
 
-pub fn activation(thread: &Thread) -> Activation {
+pub fn activation(thread: ThreadView) -> Activation {
     let mut calls: Vec<_> = from_user(thread).map(|frame| (frame.method().bits(), frame.bci().unwrap_or(0))).collect();
     calls.reverse();
     Activation(calls)
 }
 
 /// Who stores into a static of `class` now: the first of the user's frames that is not an ordinary method of the class.
-pub fn author(thread: &Thread, class: Class) -> Author {
+pub fn author(thread: ThreadView, class: Class) -> Author {
     let is_helper = |method: Method| method.class() == class && !method.name().starts_with('<');
     match thread.frames().find(|frame| is_written_by_user(frame.method()) && !is_helper(frame.method())) {
         Some(frame) if frame.method().class() == class && !frame.method().is_constructor() => Author::Initializer,
@@ -72,7 +72,7 @@ pub fn author(thread: &Thread, class: Class) -> Author {
 }
 
 /// The JDK method that the user's innermost frame has called, if it is in one.
-pub fn jdk_call(thread: &Thread) -> Option<Method> {
+pub fn jdk_call(thread: ThreadView) -> Option<Method> {
     visible(thread).map(|frame| frame.method()).take_while(|&method| !is_users(method.class())).last()
 }
 
@@ -81,11 +81,11 @@ pub fn short_name(class: &str, member: &str) -> String {
     format!("{}.{member}", class.rsplit('/').next().unwrap_or(class))
 }
 
-pub fn cause(thread: &Thread, class: Class, trigger: Trigger) -> Cause {
+pub fn cause(thread: ThreadView, class: Class, trigger: Trigger) -> Cause {
     let at = if is_users(class) { user_place(thread) } else { visible(thread).next().map(frame_place) };
     let named = || {
         let frame = thread.frames().next()?;
-        bytecode::static_member(frame.method(), frame.bci()?).map(|member| short_name(member.class, member.name))
+        bytecode::static_member(&frame.method(), frame.bci()?).map(|member| short_name(member.class, member.name))
     };
     let through = || {
         let is_api = |method: &Method| method.class().access().contains(Access::PUBLIC);

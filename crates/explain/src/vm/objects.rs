@@ -2,7 +2,7 @@
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Thread, Value, null_pointer_message};
+use minijvm_interpreter::{Thread, ThreadView, Value, null_pointer_message};
 use minijvm_loader::Class;
 
 use super::frames;
@@ -16,12 +16,12 @@ const LONGEST_QUOTE: usize = 60;
 const MOST_CAUSES: usize = 16;
 
 /// The field `name` that the JDK's class `holder` declares, if `object` is an instance of that class.
-pub fn field(thread: &Thread, object: Handle, holder: &str, name: &str) -> Option<Value> {
+pub fn field<'t>(thread: &'t Thread, object: Handle<'t>, holder: &str, name: &str) -> Option<Value<'t>> {
     let holder = Class::of_handle(object).ancestry().find(|class| class.name() == holder)?;
     Some(thread.get_field(object, holder.declared_field(name)?))
 }
 
-pub fn object_field(thread: &Thread, object: Handle, holder: &str, name: &str) -> Option<Handle> {
+pub fn object_field<'t>(thread: &'t Thread, object: Handle<'t>, holder: &str, name: &str) -> Option<Handle<'t>> {
     field(thread, object, holder, name)?.object()
 }
 
@@ -30,7 +30,7 @@ pub fn string_field(thread: &Thread, object: Handle, holder: &str, name: &str) -
 }
 
 /// The name of `subject`. A virtual thread often has none, and goes by its id, as in `#21`.
-pub fn thread_name(thread: &Thread, subject: &Thread) -> String {
+pub fn thread_name(thread: &Thread, subject: ThreadView) -> String {
     let name = subject.object().and_then(|object| {
         let name = string_field(thread, object, THREAD, "name")?;
         Some(if name.is_empty() { format!("#{}", field(thread, object, THREAD, "tid")?.bits()) } else { name })
@@ -82,8 +82,9 @@ pub fn describe_object(thread: &Thread, object: Handle) -> String {
 }
 
 /// `exception`, its cause, and so on. An exception with no cause yet names itself as its cause.
-pub fn causes(thread: &Thread, exception: Handle) -> impl Iterator<Item = Handle> {
-    let cause = |&of: &Handle| object_field(thread, of, "java/lang/Throwable", "cause").filter(|cause| !cause.same(of));
+pub fn causes<'t>(thread: &'t Thread, exception: Handle<'t>) -> impl Iterator<Item = Handle<'t>> {
+    let cause =
+        |&of: &Handle<'t>| object_field(thread, of, "java/lang/Throwable", "cause").filter(|cause| !cause.same(of));
     std::iter::successors(Some(exception), cause).take(MOST_CAUSES)
 }
 

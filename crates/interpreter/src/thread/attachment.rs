@@ -74,6 +74,13 @@ impl Unattached {
     }
 }
 
+impl Thread {
+    /// Lets go of the locks that JNI or unbalanced bytecode left it holding. Leaving the runtime does this too.
+    pub fn release_locks(&self) {
+        sync::release_all(self);
+    }
+}
+
 /// Owns the calling OS thread's [`Thread`]. Dropping it leaves the runtime.
 pub struct Attached(NonNull<Thread>);
 
@@ -90,7 +97,7 @@ impl Deref for Attached {
 impl Drop for Attached {
     fn drop(&mut self) {
         self.mutator.leave_native();
-        sync::release_all(self);
+        self.release_locks();
         if let (Some(ended), Some(own)) = (&self.runtime.counts, &self.counts) {
             ended.lock().add(&own.take());
         }

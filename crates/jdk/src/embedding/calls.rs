@@ -108,7 +108,7 @@ impl JavaValue {
         }
     }
 
-    fn to_java(&self, thread: &Thread) -> Result<Value, Thrown> {
+    fn to_java<'t>(&self, thread: &'t Thread) -> Result<Value<'t>, Thrown> {
         Ok(match *self {
             Self::Void => Value::Void,
             Self::Null => Value::Ref(None),

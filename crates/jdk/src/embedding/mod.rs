@@ -3,12 +3,11 @@
 mod calls;
 mod events;
 
-use std::marker::PhantomData;
-use std::sync::Arc;
+use std::mem::ManuallyDrop;
 
 pub use calls::{CallError, JavaValue};
 pub use events::{Initialization, Stage};
-use minijvm_interpreter::{Observer, Thread};
+use minijvm_interpreter::{Attached, Observer, Thread};
 
 use crate::{BootError, Launch, Options, boot, launch};
 
@@ -16,8 +15,8 @@ use crate::{BootError, Launch, Options, boot, launch};
 ///
 /// A process has at most one, ever. Dropping it stops nothing: Java's threads run until the process ends.
 pub struct Vm {
-    thread: Arc<Thread>,
-    stays_on_its_thread: PhantomData<*const ()>,
+    /// Only `run_main` detaches it. Between calls it counts as in native code.
+    thread: ManuallyDrop<Attached>,
 }
 
 impl Vm {
@@ -40,8 +39,10 @@ impl Vm {
         boot::boot(options, Some(observer)).map(Vm::new)
     }
 
-    fn new(thread: Arc<Thread>) -> Vm {
-        Vm { thread, stays_on_its_thread: PhantomData }
+    fn new(thread: Attached) -> Vm {
+        // SAFETY: only `enter` uses the thread, and detaching, and both leave native code first.
+        unsafe { thread.mutator().enter_native() };
+        Vm { thread: ManuallyDrop::new(thread) }
     }
 
     /// Runs a program as `java` does: calls `main`, waits for non-daemon threads, runs shutdown hooks, and returns
@@ -49,8 +50,7 @@ impl Vm {
     pub fn run_main(self, launch: &Launch, arguments: &[String]) -> i32 {
         let code = self.enter(|thread| launch::run(thread, launch, arguments));
         // Native libraries check for this when the OS thread ends.
-        self.thread.mutator().leave_native();
-        self.thread.detach();
+        drop(ManuallyDrop::into_inner(self.thread));
         code
     }
 
@@ -71,11 +71,13 @@ impl Vm {
     #[doc(hidden)]
     pub fn enter<T>(&self, work: impl FnOnce(&Thread) -> T) -> T {
         let mutator = self.thread.mutator();
+        let is_nested = mutator.is_running();
         mutator.leave_native();
-        let scope = mutator.scope();
-        let result = work(&self.thread);
-        drop(scope);
-        mutator.enter_native();
+        let result = work(&self.thread.scope());
+        if !is_nested {
+            // SAFETY: `result` cannot borrow the thread, and no outer call is using it.
+            unsafe { mutator.enter_native() };
+        }
         result
     }
 }

@@ -36,7 +36,8 @@ unsafe extern "C" fn JVM_LoadLibrary(path: *const c_char, throw_on_failure: u8) 
     };
     if throw_on_failure != 0 {
         let message = format!("{}: {error}", path.to_string_lossy());
-        minijvm_jni::throw_from_c(Thread::current()?, "java/lang/UnsatisfiedLinkError", &message);
+        // SAFETY: libjava calls this from a native method, so the thread stays attached and is in native code.
+        unsafe { minijvm_jni::throw_from_c(Thread::current()?, "java/lang/UnsatisfiedLinkError", &message) };
     }
     None
 }

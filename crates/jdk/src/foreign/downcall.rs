@@ -1,6 +1,7 @@
 //! Calls from Java to C.
 
 use minijvm_classfile::{Kind, descriptor};
+use minijvm_heap::Handle;
 use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
 use minijvm_loader::Method;
 use minijvm_sys::c_call::{self, Call};
@@ -10,7 +11,7 @@ use crate::fields::fields;
 use crate::invoke::DOWNCALL;
 
 fields! {
-    "jdk/internal/foreign/abi/NativeEntryPoint" { STUB = "downcallStubAddress" }
+    "jdk/internal/foreign/abi/NativeEntryPoint" { STUB: i64 = "downcallStubAddress" }
 }
 
 struct Downcall {
@@ -20,36 +21,43 @@ struct Downcall {
     is_critical: bool,
 }
 
-pub(crate) fn make(thread: &Thread, args: Args) -> Result<Value> {
-    let (arguments, results) = (storages(thread, args.object(2))?, storages(thread, args.object(3))?);
-    let downcall = Box::new(Downcall { arguments, results, is_critical: !args.boolean(6) });
-    Ok(Value::Long(Box::into_raw(downcall).expose_provenance() as i64))
+/// Makes a stub from two `VMStorage[]`s, and gives its address.
+pub(crate) fn make(thread: &Thread, arguments: Handle, results: Handle, is_critical: bool) -> Result<i64> {
+    let (arguments, results) = (storages(thread, arguments)?, storages(thread, results)?);
+    let downcall = Box::new(Downcall { arguments, results, is_critical });
+    Ok(Box::into_raw(downcall).expose_provenance() as i64)
 }
 
-pub(crate) fn free(_: &Thread, args: Args) -> Result<Value> {
-    // SAFETY: the JDK passes what `make` returned, once its `NativeEntryPoint` is unreachable.
-    drop(unsafe { Box::from_raw(std::ptr::with_exposed_provenance_mut::<Downcall>(args.long(0) as usize)) });
-    Ok(true.into())
+/// # Safety
+/// `address` came from [`make`], and is not used again.
+pub(crate) unsafe fn free(address: i64) {
+    // SAFETY: the caller's promise.
+    drop(unsafe { Box::from_raw(std::ptr::with_exposed_provenance_mut::<Downcall>(address as usize)) });
 }
 
 pub(crate) fn find_native(method: Method) -> Option<NativeFn> {
     (method.name() == DOWNCALL).then_some(call)
 }
 
-/// The arguments are the values to move, and then the `NativeEntryPoint`.
-fn call(thread: &Thread, args: Args) -> Result<Value> {
+/// # Safety
+/// `args` are those of the innermost frame: the values that the stub moves, and then its `NativeEntryPoint`.
+unsafe fn call<'t>(thread: &'t Thread, args: Args<'t>) -> Result<Value<'t>> {
     let method = thread.frames().next().expect("a native has a frame").method();
-    let entry_point = thread.non_null(args.object(method.argument_count() - 1))?;
+    // SAFETY: the caller's promise.
+    let entry_point = thread.non_null(unsafe { args.object(method.argument_count() - 1) })?;
     // SAFETY: the address came from `make`, and this frame keeps the entry point reachable.
-    let downcall = unsafe { &*std::ptr::with_exposed_provenance::<Downcall>(STUB.get(entry_point)) };
+    let downcall = unsafe { &*std::ptr::with_exposed_provenance::<Downcall>(STUB.get(entry_point) as usize) };
 
     let mut call = Call::default();
     let (mut function, mut buffer, mut captured) = (0, None, None);
     let kinds = descriptor::parameters(method.descriptor()).map(Kind::of);
     for (index, (&storage, kind)) in downcall.arguments.iter().zip(kinds).enumerate() {
-        let bits = match args.value(index, kind) {
-            Value::Ref(array) => array.map_or(0, |array| array.raw().bits()) + args.long(index + 1) as u64,
-            value => to_bits(value),
+        // SAFETY: the descriptor gives the argument this kind, and the JDK passes an offset after each array.
+        let bits = unsafe {
+            match args.value(index, kind) {
+                Value::Ref(array) => array.map_or(0, Handle::bits).wrapping_add(args.bits(index + 1)),
+                value => to_bits(value),
+            }
         };
         match storage {
             Storage::Function => function = bits as usize,

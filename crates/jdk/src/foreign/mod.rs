@@ -15,7 +15,7 @@ use crate::fields::fields;
 use crate::throwables;
 
 fields! {
-    "jdk/internal/foreign/abi/VMStorage" { TYPE = "type", INDEX = "indexOrOffset" }
+    "jdk/internal/foreign/abi/VMStorage" { TYPE: u8 = "type", INDEX: i32 = "indexOrOffset" }
 }
 
 /// Where a value goes, or comes from.
@@ -53,9 +53,8 @@ const STACK: u8 = 3;
 const PLACEHOLDER: u8 = 4;
 
 /// Reads a `VMStorage[]`.
-fn storages(thread: &Thread, array: Option<Handle>) -> Result<Vec<Storage>> {
-    let array = thread.non_null(array)?;
-    let read = |storage: Handle| match (TYPE.get::<u8>(storage), INDEX.get::<i32>(storage) as usize) {
+fn storages(thread: &Thread, array: Handle) -> Result<Vec<Storage>> {
+    let read = |storage: Handle| match (TYPE.get(storage), INDEX.get(storage) as usize) {
         (INTEGER, number @ ..Registers::INTEGERS) => Ok(Storage::Integer(number)),
         (VECTOR, number @ ..Registers::VECTORS) => Ok(Storage::Vector(number)),
         (STACK, offset) => Ok(Storage::Stack(offset / 8)),
@@ -78,7 +77,7 @@ fn to_bits(value: Value) -> u64 {
     }
 }
 
-fn from_bits(kind: Kind, bits: u64) -> Value {
+fn from_bits(kind: Kind, bits: u64) -> Value<'static> {
     match kind {
         Kind::Long => Value::Long(bits as i64),
         Kind::Float => Value::Float(f32::from_bits(bits as u32)),

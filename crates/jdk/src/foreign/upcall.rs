@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use minijvm_classfile::{Kind, descriptor};
-use minijvm_heap::Global;
-use minijvm_interpreter::{Args, Result, Thread, Value};
+use minijvm_heap::{Global, Handle};
+use minijvm_interpreter::{Result, Thread};
 use minijvm_sys::c_call::Registers;
 use minijvm_sys::c_call::upcall::{self as entry_points, ENTRIES};
 use parking_lot::Mutex;
@@ -15,7 +15,7 @@ use crate::fields::fields;
 use crate::{exit, invoke, threads, throwables};
 
 fields! {
-    "jdk/internal/foreign/abi/UpcallLinker$CallRegs" { ARGUMENTS = "argRegs", RESULTS = "retRegs" }
+    "jdk/internal/foreign/abi/UpcallLinker$CallRegs" { ARGUMENTS: Object = "argRegs", RESULTS: Object = "retRegs" }
 }
 
 struct Upcall {
@@ -27,11 +27,11 @@ struct Upcall {
 /// What each entry point calls.
 static UPCALLS: Mutex<Vec<Option<Arc<Upcall>>>> = Mutex::new(Vec::new());
 
-pub(crate) fn make(thread: &Thread, args: Args) -> Result<Value> {
-    let (handle, convention) = (thread.non_null(args.object(0))?, thread.non_null(args.object(2))?);
-    let arguments = storages(thread, ARGUMENTS.object(thread, convention))?;
-    let results = storages(thread, RESULTS.object(thread, convention))?;
-    let upcall = Some(Arc::new(Upcall { handle: Global::new(handle), arguments, results }));
+/// Makes a stub that calls the method handle `target` as the `CallRegs` in `convention` say, and gives its address.
+pub(crate) fn make(thread: &Thread, target: Handle, convention: Handle) -> Result<i64> {
+    let arguments = storages(thread, thread.non_null(ARGUMENTS.object(thread, convention))?)?;
+    let results = storages(thread, thread.non_null(RESULTS.object(thread, convention))?)?;
+    let upcall = Some(Arc::new(Upcall { handle: Global::new(target), arguments, results }));
 
     let mut upcalls = UPCALLS.lock();
     upcalls.resize(ENTRIES, None);
@@ -42,12 +42,11 @@ pub(crate) fn make(thread: &Thread, args: Args) -> Result<Value> {
     };
     upcalls[index] = upcall;
     entry_points::install(run);
-    Ok(Value::Long(entry_points::entry(index) as i64))
+    Ok(entry_points::entry(index) as i64)
 }
 
-pub(crate) fn free(_: &Thread, args: Args) -> Result<Value> {
-    let freed = UPCALLS.lock().get_mut(entry_points::index_of(args.long(0) as usize)).and_then(Option::take);
-    Ok(freed.is_some().into())
+pub(crate) fn free(address: i64) -> bool {
+    UPCALLS.lock().get_mut(entry_points::index_of(address as usize)).and_then(Option::take).is_some()
 }
 
 /// Where every entry point leads. A thread that C started is a Java thread for the length of the call.
@@ -58,7 +57,7 @@ unsafe fn run(index: usize, registers: &mut Registers, stack: *const u64) {
     let upcall = UPCALLS.lock()[index].clone();
     let Some(upcall) = upcall else { exit::abort("C code called an upcall stub after its arena was closed") };
     let mut call = |thread: &Thread| {
-        let _scope = thread.mutator().scope();
+        let thread = &*thread.scope();
         // SAFETY: the caller's promise.
         let outcome = unsafe { upcall.call(thread, registers, stack) };
         // Nothing can be thrown through C. The JDK's wrapper catches what it can, and also exits.
@@ -67,7 +66,8 @@ unsafe fn run(index: usize, registers: &mut Registers, stack: *const u64) {
             exit::halt(thread, 1);
         }
     };
-    if let Some(thread) = Thread::current() {
+    // SAFETY: a thread in C cannot detach under this call, and it leaves native code before it touches an object.
+    if let Some(thread) = unsafe { Thread::current() } {
         if thread.mutator().is_running() {
             exit::abort(
                 "C code called an upcall stub from a critical function or a signal handler, where Java cannot run",
@@ -75,13 +75,14 @@ unsafe fn run(index: usize, registers: &mut Registers, stack: *const u64) {
         }
         thread.mutator().leave_native();
         call(thread);
-        thread.mutator().enter_native();
+        // SAFETY: the thread goes back to C.
+        unsafe { thread.mutator().enter_native() };
     } else {
         let Some(thread) = threads::attach(None, &|_| None, true) else {
             exit::abort("out of memory: cannot make a Java thread for the C thread that called an upcall stub")
         };
         call(&thread);
-        threads::detach(&thread);
+        threads::detach(thread);
     }
 }
 
@@ -89,7 +90,8 @@ impl Upcall {
     /// # Safety
     /// `stack` points at the arguments that C passed on the stack.
     unsafe fn call(&self, thread: &Thread, registers: &mut Registers, stack: *const u64) -> Result<()> {
-        let method = invoke::entry_of(thread, self.handle.handle())?;
+        let handle = self.handle.handle(thread.mutator());
+        let method = invoke::entry_of(thread, handle)?;
         let mut buffer = [0_u64; 4];
         let buffer = buffer.as_mut_ptr().expose_provenance() as u64;
         let kinds = descriptor::parameters(method.descriptor()).skip(1).map(Kind::of);
@@ -104,7 +106,7 @@ impl Upcall {
             };
             from_bits(kind, bits)
         });
-        let values: Vec<_> = [self.handle.handle().into()].into_iter().chain(values).collect();
+        let values: Vec<_> = [handle.into()].into_iter().chain(values).collect();
         let result = thread.call(method, &values)?;
 
         for (storage, place) in buffer_places(buffer, &self.results) {

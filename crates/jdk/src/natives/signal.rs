@@ -5,7 +5,10 @@ use crate::typed_natives::{Natives, natives};
 
 pub(super) const NATIVES: Natives = natives! {
     static "findSignal0" "(Ljava/lang/String;)I" => find,
-    static "handle0" "(IJ)J" => handle,
+    static "handle0" "(IJ)J" => |signal: i32, handler: i64| {
+        // SAFETY: `Signal` passes only the three special values, and handlers that it got from here.
+        unsafe { signals::handle(signal, handler as usize) }.map_or(-1, |previous| previous as i64)
+    },
     static "raise0" "(I)V" => signals::raise,
 };
 
@@ -15,8 +18,4 @@ const NAMES: &str = "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE
 
 fn find(name: String) -> i32 {
     NAMES.split(' ').position(|known| known == name).map_or(-1, |index| index as i32 + 1)
-}
-
-fn handle(signal: i32, handler: i64) -> i64 {
-    signals::handle(signal, handler as _).map_or(-1, |previous| previous as i64)
 }

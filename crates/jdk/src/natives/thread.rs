@@ -12,7 +12,7 @@ use crate::typed_natives::{Natives, natives, nothing, null};
 use crate::{jdk, stack_trace};
 
 classes! { THREAD = "java/lang/Thread", TRACE = "[Ljava/lang/StackTraceElement;" }
-fields! { "java/lang/Thread" { SCOPED_VALUE_CACHE = "vmScopedValueCache" } }
+fields! { "java/lang/Thread" { SCOPED_VALUE_CACHE: Object = "vmScopedValueCache" } }
 
 pub(super) const NATIVES: Natives = natives! {
     static "currentThread" "()Ljava/lang/Thread;" => Thread::object,
@@ -60,7 +60,7 @@ fn sleep_nanos(thread: &Thread, nanoseconds: i64) -> Result<()> {
 
 fn interrupt(this: Handle) {
     if let Some(target) = threads::find(this) {
-        sync::interrupt(&target);
+        target.interrupt();
     }
 }
 
@@ -70,24 +70,27 @@ fn set_native_name(thread: &Thread, this: Handle, name: String) {
     }
 }
 
-pub(super) fn all_threads(thread: &Thread) -> Result<Handle> {
+pub(super) fn all_threads(thread: &Thread) -> Result<Handle<'_>> {
     thread_array(thread, threads::platform_threads(thread))
 }
 
-pub(super) fn thread_array(thread: &Thread, objects: impl IntoIterator<Item = Handle>) -> Result<Handle> {
+pub(super) fn thread_array<'t>(
+    thread: &'t Thread,
+    objects: impl IntoIterator<Item = Handle<'t>>,
+) -> Result<Handle<'t>> {
     let objects: Vec<_> = objects.into_iter().map(Some).collect();
     thread.new_object_array(THREAD.get(thread)?, &objects)
 }
 
-fn elements(thread: &Thread, snapshot: Option<Snapshot>) -> Result<Option<Handle>> {
+fn elements<'t>(thread: &'t Thread, snapshot: Option<Snapshot>) -> Result<Option<Handle<'t>>> {
     snapshot.map(|snapshot| stack_trace::elements(thread, &snapshot.places)).transpose()
 }
 
-fn stack_trace_of(thread: &Thread, this: Handle) -> Result<Option<Handle>> {
+fn stack_trace_of<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Option<Handle<'t>>> {
     elements(thread, Snapshot::of(thread, this))
 }
 
-fn stack_traces(thread: &Thread, array: Handle) -> Result<Handle> {
+fn stack_traces<'t>(thread: &'t Thread, array: Handle<'t>) -> Result<Handle<'t>> {
     let objects: Vec<_> = (0..array.length()).map(|index| array.element(thread.mutator(), index)).collect();
     let traces = Snapshot::of_each(thread, &objects).into_iter().map(|snapshot| elements(thread, snapshot));
     let traces = traces.collect::<Result<Vec<_>>>()?;
@@ -100,7 +103,7 @@ fn next_id_address() -> i64 {
     counter.as_ptr().expose_provenance() as i64
 }
 
-fn scoped_value_cache(thread: &Thread) -> Option<Handle> {
+fn scoped_value_cache(thread: &Thread) -> Option<Handle<'_>> {
     SCOPED_VALUE_CACHE.object(thread, thread.object()?)
 }
 

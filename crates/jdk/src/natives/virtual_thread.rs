@@ -10,7 +10,7 @@ pub(super) const NATIVES: Natives = natives! {
 };
 
 /// JDK 25's initializer starts a thread that waits here for virtual threads that can take a monitor. There are none.
-fn wait_for_unblocked(thread: &Thread) -> Option<Handle> {
+fn wait_for_unblocked(thread: &Thread) -> Option<Handle<'_>> {
     sync::park(thread, None);
     None
 }

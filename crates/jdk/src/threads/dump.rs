@@ -22,7 +22,7 @@ fn write_dump(out: &mut String, observer: &Thread, threads: &[Snapshot]) -> fmt:
     let name = |thread| format!("{:?}", object::name(observer, thread));
     writeln!(out, "Full thread dump minijvm ({}):", env!("CARGO_PKG_VERSION"))?;
     for thread in threads {
-        let (id, priority) = (object::java_id(thread.object), PRIORITY.get::<i32>(thread.object));
+        let (id, priority) = (object::java_id(thread.object), PRIORITY.get(thread.object));
         let daemon = if object::is_daemon(thread.object) { " daemon" } else { "" };
         writeln!(out, "\n{} #{id}{daemon} prio={priority}", name(thread.object))?;
         writeln!(out, "   java.lang.Thread.State: {}", state(thread.wait))?;
@@ -74,7 +74,7 @@ fn write_stack(out: &mut String, thread: &Snapshot) -> fmt::Result {
 }
 
 fn describe(lock: Handle) -> String {
-    format!("<{:#018x}> (a {})", lock.raw().bits(), printable(&Class::of_handle(lock).java_name()))
+    format!("<{:#018x}> (a {})", lock.bits(), printable(&Class::of_handle(lock).java_name()))
 }
 
 /// Names may hold characters that would drive a terminal.

@@ -1,11 +1,11 @@
 //! How threads begin and end: the main one, those that Java starts, and those that C code attaches.
 
 use std::io::{self, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use minijvm_heap::{Global, Handle};
 use minijvm_interpreter::sync::{self, Status};
-use minijvm_interpreter::{Result, Thread, Thrown};
+use minijvm_interpreter::{Attached, Result, Thread, Thrown, Unattached};
 use minijvm_loader::Class;
 
 use super::object::{self, DAEMON, EETOP, PRIORITY, STACK_SIZE, STATUS};
@@ -42,8 +42,8 @@ struct Groups {
 
 static GROUPS: OnceLock<Groups> = OnceLock::new();
 
-pub(super) fn system_group() -> Option<Handle> {
-    GROUPS.get().map(|groups| groups.system.handle())
+pub(super) fn system_group(thread: &Thread) -> Option<Handle<'_>> {
+    GROUPS.get().map(|groups| groups.system.handle(thread.mutator()))
 }
 
 /// Makes the first two thread groups, and the `java.lang.Thread` of the thread that boots the VM.
@@ -57,27 +57,24 @@ pub(super) fn create_main(thread: &Thread) -> Result<()> {
 
 /// Gives a running thread its `java.lang.Thread`. The constructor finds that it is its own parent, and reads the
 /// fields that a parent would have.
-fn give_object(thread: &Thread, name: Option<&str>, group: Handle, daemon: bool) -> Result<Handle> {
+fn give_object<'t>(thread: &'t Thread, name: Option<&str>, group: Handle<'t>, daemon: bool) -> Result<Handle<'t>> {
     let object = THREAD.allocate(thread)?;
     let (constructor, second) = match name {
         Some(name) => (&NEW_NAMED, Some(thread.new_string(name)?)),
         None => (&NEW_UNNAMED, None),
     };
     PRIORITY.set(object, NORMAL_PRIORITY);
-    EETOP.set(object, -1_i64);
-    thread.set_object(object);
+    EETOP.set(object, -1);
+    thread.peer().set_object(object);
     thread.call(constructor.get(thread)?, &[object.into(), group.into(), second.into()])?;
     DAEMON.set(object, u8::from(daemon));
-    STATUS.set(object, Status::Runnable as i32);
-    let shared = thread.runtime().threads().into_iter().find(|other| other.id() == thread.id());
-    live::add(shared.expect("a running thread is attached"), object);
-    live::note_os_thread(thread);
+    live::add_running(thread, object);
     Ok(object)
 }
 
 /// Makes a running thread a Java thread, in the main group unless another is given.
 fn join_group(thread: &Thread, name: Option<&str>, group: Option<Handle>, daemon: bool) -> Result<()> {
-    let group = group.unwrap_or_else(|| GROUPS.wait().main.handle());
+    let group = group.unwrap_or_else(|| GROUPS.wait().main.handle(thread.mutator()));
     let object = give_object(thread, name, group, daemon)?;
     if jdk().capabilities.groups_list_threads {
         ADD_TO_GROUP.call(thread, &[group.into(), object.into()])?;
@@ -88,27 +85,28 @@ fn join_group(thread: &Thread, name: Option<&str>, group: Option<Handle>, daemon
 /// Makes the calling OS thread a Java thread, as JNI's `AttachCurrentThread` does. It is left running.
 pub(crate) fn attach(
     name: Option<&str>,
-    group: &dyn Fn(&Thread) -> Option<Handle>,
+    group: &dyn Fn(&Thread) -> Option<Handle<'_>>,
     daemon: bool,
-) -> Option<Arc<Thread>> {
-    let thread = Thread::new(jdk().runtime(), jdk().stack_size).ok()?;
-    thread.attach();
-    let scope = thread.mutator().scope();
-    let joined = join_group(&thread, name, group(&thread), daemon);
-    drop(scope);
-    if joined.is_err() {
-        thread.take_exception();
-        thread.object().and_then(|object| live::remove(&thread, object));
-        thread.detach();
-        return None;
+) -> Option<Attached> {
+    let attached = Unattached::new(jdk().runtime(), jdk().stack_size).ok()?.attach();
+    {
+        let thread = &*attached.scope();
+        if join_group(thread, name, group(thread), daemon).is_err() {
+            thread.take_exception();
+            cease_to_live(thread, thread.object()?);
+            return None;
+        }
     }
-    Some(thread)
+    Some(attached)
 }
 
 /// Ends the calling Java thread, and leaves the VM.
-pub(crate) fn detach(thread: &Thread) {
-    let _keep = end(thread);
-    thread.detach();
+pub(crate) fn detach(thread: Attached) {
+    end(&thread);
+}
+
+fn cease_to_live(thread: &Thread, object: Handle) {
+    live::remove(thread.peer(), object, thread.mutator().allocated_bytes());
 }
 
 pub(super) fn cannot_start(thread: &Thread) -> Thrown {
@@ -118,23 +116,22 @@ pub(super) fn cannot_start(thread: &Thread) -> Thrown {
 
 /// `Thread.start0`. The thread is alive when this returns, though it may not have run yet.
 pub(crate) fn start(parent: &Thread, object: Handle) -> Result<()> {
-    if STATUS.get::<i32>(object) != 0 {
+    let requested = usize::try_from(STACK_SIZE.get(object)).ok().filter(|&size| size > 0);
+    let stack_size = requested.unwrap_or(jdk().stack_size);
+    let child = Unattached::new(parent.runtime(), stack_size).map_err(|_| cannot_start(parent))?;
+    let peer = child.peer().clone();
+    peer.set_object(object);
+    if !live::add_if_new(&peer, object) {
         return Err(parent.throw("java/lang/IllegalThreadStateException", ""));
     }
-    let requested = usize::try_from(STACK_SIZE.get::<i64>(object)).ok().filter(|&size| size > 0);
-    let stack_size = requested.unwrap_or(jdk().stack_size);
-    let child = Thread::new(parent.runtime(), stack_size).map_err(|_| cannot_start(parent))?;
-    child.set_object(object);
-    STATUS.set(object, Status::Runnable as i32);
-    live::add(child.clone(), object);
-    let (name, runner) = (object::name(parent, object), child.clone());
+    let name = object::name(parent, object);
     let run = move || {
         os::set_own_name(&name);
-        runner.attach();
-        live::note_os_thread(&runner);
+        let thread = child.attach();
+        live::note_os_thread(&thread);
         // An exception stays pending for `detach`.
-        _ = RUN.call(&runner, &[runner.object().into()]);
-        detach(&runner);
+        _ = RUN.call(&thread, &[thread.object().into()]);
+        detach(thread);
     };
     // Twice the size lets a program recurse through reflection about as deep as on HotSpot.
     let native_size = stack_size.saturating_mul(2).max(SMALLEST_NATIVE_STACK);
@@ -144,16 +141,16 @@ pub(crate) fn start(parent: &Thread, object: Handle) -> Result<()> {
         os::spawn(native_size, run)
     };
     started.map_err(|_| {
-        live::remove(&child, object);
-        STATUS.set(object, 0_i32);
+        live::remove(&peer, object, 0);
+        STATUS.set(object, 0);
         cannot_start(parent)
     })
 }
 
 /// Reports any pending exception, runs `Thread.exit`, and wakes the threads that have joined this one.
-fn end(thread: &Thread) -> Option<Arc<Thread>> {
-    let _scope = thread.mutator().scope();
-    let object = thread.object()?;
+fn end(thread: &Thread) {
+    let thread = &*thread.scope();
+    let Some(object) = thread.object() else { return };
     if let Some(exception) = thread.take_exception()
         && DISPATCH_UNCAUGHT.call(thread, &[object.into(), exception.into()]).is_err()
         && let Some(second) = thread.take_exception()
@@ -167,25 +164,26 @@ fn end(thread: &Thread) -> Option<Arc<Thread>> {
     if EXIT.call(thread, &[object.into()]).is_err() {
         thread.take_exception();
     }
+    // A thread that has joined this one finds its locks free.
+    thread.release_locks();
     sync::lock(thread, object);
     STATUS.set(object, Status::Terminated as i32);
-    let shared = live::remove(thread, object);
+    cease_to_live(thread, object);
     sync::notify(thread, object, true).and_then(|()| sync::unlock(thread, object)).expect("the lock is held");
-    shared
 }
 
 /// Ends the main thread, so that others can join it, and waits for all that are not daemons. As under `java`, its OS
 /// thread goes on as a new Java thread, which will run the shutdown.
 pub(crate) fn finish_main(thread: &Thread) {
-    let _scope = thread.mutator().scope();
-    let main = thread.object().map(|object| thread.mutator().handle(object.raw()));
+    let thread = &*thread.scope();
+    let main = thread.object().map(|object| object.copy_to(thread.mutator()));
     end(thread);
     if join_group(thread, Some("DestroyJavaVM"), None, false).is_err() {
         // The heap is full. The shutdown can still run, as the thread that has ended.
         thread.take_exception();
         if let Some(main) = main {
-            live::remove(thread, main);
-            thread.set_object(main);
+            cease_to_live(thread, main);
+            thread.peer().set_object(main);
         }
         return live::wait_for_non_daemons(thread, 0);
     }

@@ -6,11 +6,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use hashbrown::HashMap;
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Thread, sync};
+use minijvm_interpreter::sync::Status;
+use minijvm_interpreter::{Peer, Thread};
 use parking_lot::{Condvar, Mutex};
 
-use super::object::{EETOP, is_daemon, is_virtual, java_id};
+use super::object::{EETOP, STATUS, is_daemon, is_virtual, java_id};
 use super::os::OsThread;
 
 static LIVE: Mutex<Live> = Mutex::new(Live {
@@ -28,11 +30,18 @@ struct Live {
 }
 
 struct Entry {
-    thread: Arc<Thread>,
+    /// While it is held, no other thread can get this one's id.
+    peer: Arc<Peer>,
     os: Option<OsThread>,
     daemon: bool,
     /// Virtual threads are in no list or count that a program can ask for.
     platform: bool,
+}
+
+impl Entry {
+    fn object<'t>(&self, observer: &'t Thread) -> Option<Handle<'t>> {
+        self.peer.object(observer.mutator()).map(|object| object.copy_to(observer.mutator()))
+    }
 }
 
 /// Counts of platform threads.
@@ -46,7 +55,19 @@ pub(crate) struct Census {
 
 impl Live {
     fn entry(&self, object: Handle) -> Option<&Entry> {
-        self.table.get((EETOP.get::<i64>(object) as usize).checked_sub(1)?)?.as_ref()
+        self.table.get((EETOP.get(object) as usize).checked_sub(1)?)?.as_ref()
+    }
+
+    fn add(&mut self, peer: Arc<Peer>, object: Handle) {
+        let index = peer.id() as usize;
+        let entry = Entry { peer, os: None, daemon: is_daemon(object), platform: !is_virtual(object) };
+        self.count(&entry, 1);
+        if self.table.len() <= index {
+            self.table.resize_with(index + 1, || None);
+        }
+        self.table[index] = Some(entry);
+        STATUS.set(object, Status::Runnable as i32);
+        EETOP.set(object, index as i64 + 1);
     }
 
     fn count(&mut self, entry: &Entry, change: i32) {
@@ -59,17 +80,20 @@ impl Live {
     }
 }
 
-/// Makes `object` alive, as `thread`.
-pub(super) fn add(thread: Arc<Thread>, object: Handle) {
-    let index = thread.id() as usize;
-    let entry = Entry { thread, os: None, daemon: is_daemon(object), platform: !is_virtual(object) };
+/// Makes `object` alive, as the calling thread.
+pub(super) fn add_running(thread: &Thread, object: Handle) {
+    LIVE.lock().add(thread.peer().clone(), object);
+    note_os_thread(thread);
+}
+
+/// Makes `object` alive as `peer`, unless it has been started. Of several threads that try at once, one succeeds.
+pub(super) fn add_if_new(peer: &Arc<Peer>, object: Handle) -> bool {
     let mut live = LIVE.lock();
-    live.count(&entry, 1);
-    if live.table.len() <= index {
-        live.table.resize_with(index + 1, || None);
+    let is_new = STATUS.get(object) == 0 && EETOP.get(object) == 0;
+    if is_new {
+        live.add(peer.clone(), object);
     }
-    live.table[index] = Some(entry);
-    EETOP.set(object, index as i64 + 1);
+    is_new
 }
 
 /// Notes that `thread` runs on the calling OS thread.
@@ -79,17 +103,17 @@ pub(super) fn note_os_thread(thread: &Thread) {
     }
 }
 
-pub(super) fn remove(thread: &Thread, object: Handle) -> Option<Arc<Thread>> {
+/// Ends the life of `object`, whose thread has made `allocated_bytes` of objects.
+pub(super) fn remove(peer: &Peer, object: Handle, allocated_bytes: usize) {
     let mut live = LIVE.lock();
-    // Whoever sees that the thread is no longer alive must see all that it did (JLS 17.4.4).
-    EETOP.set_release(object, 0_i64);
-    let entry = live.table.get_mut(thread.id() as usize)?.take()?;
+    // The store releases: whoever sees that the thread is no longer alive sees all that it did (JLS 17.4.4).
+    EETOP.set(object, 0);
+    let Some(entry) = live.table.get_mut(peer.id() as usize).and_then(Option::take) else { return };
     live.count(&entry, -1);
-    live.allocated_by_ended += thread.mutator().allocated_bytes();
+    live.allocated_by_ended += allocated_bytes;
     if !entry.daemon {
         ENDED.notify_all();
     }
-    Some(entry.thread)
 }
 
 /// Blocks until at most `remaining` threads that are not daemons are alive.
@@ -99,22 +123,21 @@ pub(super) fn wait_for_non_daemons(thread: &Thread, remaining: i32) {
         .blocked(|| ENDED.wait_while(&mut LIVE.lock(), |live| live.census.live - live.census.daemons > remaining));
 }
 
-/// The VM's thread for a `java.lang.Thread` that is alive.
-pub(crate) fn find(object: Handle) -> Option<Arc<Thread>> {
-    LIVE.lock().entry(object).map(|entry| entry.thread.clone())
+/// The peer of a `java.lang.Thread` that is alive. The thread may end at any time, and then signals to it do nothing.
+pub(crate) fn find(object: Handle) -> Option<Arc<Peer>> {
+    LIVE.lock().entry(object).map(|entry| entry.peer.clone())
 }
 
 /// The `java.lang.Thread` of the live thread with this [`Thread::id`].
-pub(super) fn object_of(observer: &Thread, id: u32) -> Option<Handle> {
-    let object = LIVE.lock().table.get(id as usize)?.as_ref()?.thread.object()?.raw();
-    Some(observer.mutator().handle(object))
+pub(super) fn object_of(observer: &Thread, id: u32) -> Option<Handle<'_>> {
+    LIVE.lock().table.get(id as usize)?.as_ref()?.object(observer)
 }
 
 /// The objects of the live platform threads, oldest first.
-pub(crate) fn platform_threads(observer: &Thread) -> Vec<Handle> {
+pub(crate) fn platform_threads(observer: &Thread) -> Vec<Handle<'_>> {
     let live = LIVE.lock();
-    let objects = live.table.iter().flatten().filter(|entry| entry.platform).filter_map(|entry| entry.thread.object());
-    let mut objects: Vec<_> = objects.map(|object| observer.mutator().handle(object.raw())).collect();
+    let entries = live.table.iter().flatten().filter(|entry| entry.platform);
+    let mut objects: Vec<_> = entries.filter_map(|entry| entry.object(observer)).collect();
     objects.sort_by_key(|&object| java_id(object));
     objects
 }
@@ -122,7 +145,7 @@ pub(crate) fn platform_threads(observer: &Thread) -> Vec<Handle> {
 /// `Unsafe.unpark`.
 pub(crate) fn unpark(object: Handle) {
     if let Some(target) = find(object) {
-        sync::unpark(&target);
+        target.unpark();
     }
 }
 
@@ -132,12 +155,22 @@ pub(crate) fn cpu_time(object: Handle, user_only: bool) -> Option<Duration> {
     os.map_or(Some(Duration::ZERO), |os| os.cpu_time(user_only))
 }
 
+/// The bytes that each of `objects` has allocated, if it is alive.
+pub(crate) fn allocated_by_each(observer: &Thread, objects: &[Option<Handle>]) -> Vec<Option<usize>> {
+    observer.stop_the_world(|threads| {
+        let counts: HashMap<_, _> = threads.iter().map(|thread| (thread.id(), thread.allocated_bytes())).collect();
+        // One that has yet to attach has allocated nothing.
+        let count = |object| find(object).map(|peer| counts.get(&peer.id()).copied().unwrap_or(0));
+        objects.iter().map(|object| object.and_then(count)).collect()
+    })
+}
+
 /// The bytes that all threads have allocated since the VM started.
 pub(crate) fn allocated_by_all(observer: &Thread) -> usize {
-    observer.mutator().stop_the_world(|| {
+    observer.stop_the_world(|threads| {
         let live = LIVE.lock();
-        let counts = live.table.iter().flatten().map(|entry| entry.thread.mutator().allocated_bytes());
-        live.allocated_by_ended + counts.sum::<usize>()
+        let alive = threads.iter().filter(|thread| matches!(live.table.get(thread.id() as usize), Some(Some(_))));
+        live.allocated_by_ended + alive.map(|thread| thread.allocated_bytes()).sum::<usize>()
     })
 }
 

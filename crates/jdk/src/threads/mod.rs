@@ -14,7 +14,9 @@ use minijvm_interpreter::{Result, Thread};
 
 pub(crate) use deadlock::deadlocked;
 pub(crate) use lifecycle::{attach, detach, finish_main, start};
-pub(crate) use live::{allocated_by_all, census, cpu_time, find, platform_threads, reset_peak, unpark};
+pub(crate) use live::{
+    allocated_by_all, allocated_by_each, census, cpu_time, find, platform_threads, reset_peak, unpark,
+};
 pub(crate) use object::{is_virtual, java_id, set_status, take_interrupt};
 pub(crate) use os::set_own_name;
 pub(crate) use snapshot::Snapshot;

@@ -1,35 +1,32 @@
 //! The fields of `java.lang.Thread` that the VM reads and writes. Some may be in a separate holder.
 
-use std::sync::atomic::Ordering::{Release, SeqCst};
-use std::sync::atomic::{AtomicU8, fence};
-
-use minijvm_heap::{Handle, Ref};
+use minijvm_heap::{Handle, Primitive, Ref};
 use minijvm_interpreter::Thread;
 use minijvm_interpreter::sync::Status;
 
-use crate::fields::{JdkField, fields};
+use crate::fields::{Content, JdkField, fields};
 use crate::jdk;
 
 fields! {
     "java/lang/Thread" {
-        pub(super) EETOP = "eetop", pub(super) PARK_BLOCKER = "parkBlocker",
-        NAME = "name", ID = "tid", INTERRUPTED = "interrupted", HOLDER = "holder",
+        pub(super) EETOP: i64 = "eetop", pub(super) PARK_BLOCKER: Object = "parkBlocker",
+        NAME: Object = "name", ID: i64 = "tid", INTERRUPTED: u8 = "interrupted", HOLDER: Object = "holder",
     }
 }
 
 /// A field of the thread itself or, if the JDK has one, of its holder.
-pub(super) struct HeldField {
-    own: JdkField,
-    held: JdkField,
+pub(super) struct HeldField<T> {
+    own: JdkField<T>,
+    held: JdkField<T>,
 }
 
-pub(super) static DAEMON: HeldField = HeldField::new("daemon");
-pub(super) static PRIORITY: HeldField = HeldField::new("priority");
-pub(super) static STACK_SIZE: HeldField = HeldField::new("stackSize");
-pub(super) static STATUS: HeldField = HeldField::new("threadStatus");
+pub(super) static DAEMON: HeldField<u8> = HeldField::new("daemon");
+pub(super) static PRIORITY: HeldField<i32> = HeldField::new("priority");
+pub(super) static STACK_SIZE: HeldField<i64> = HeldField::new("stackSize");
+pub(super) static STATUS: HeldField<i32> = HeldField::new("threadStatus");
 
-impl HeldField {
-    const fn new(name: &'static str) -> HeldField {
+impl<T: Content + Primitive> HeldField<T> {
+    const fn new(name: &'static str) -> Self {
         HeldField {
             own: JdkField::new("java/lang/Thread", name),
             held: JdkField::new("java/lang/Thread$FieldHolder", name),
@@ -37,29 +34,30 @@ impl HeldField {
     }
 
     /// `None` until the thread's constructor has made the holder.
-    fn place(&self, object: Handle) -> Option<(Ref, usize)> {
+    fn place<'a>(&self, object: Ref<'a>) -> Option<(&JdkField<T>, Ref<'a>)> {
         if jdk().capabilities.thread_field_holder {
-            Some((object.raw().get_ref(HOLDER.offset())?, self.held.offset()))
+            Some((&self.held, HOLDER.read(object)?))
         } else {
-            Some((object.raw(), self.own.offset()))
+            Some((&self.own, object))
         }
     }
 
-    pub(super) fn get<T: Copy + Default>(&self, object: Handle) -> T {
-        self.place(object).map(|(holder, offset)| holder.get(offset)).unwrap_or_default()
+    pub(super) fn get(&self, object: Handle) -> T {
+        // SAFETY: reading fields is no safepoint.
+        self.place(unsafe { object.raw() }).map(|(field, holder)| field.get(holder)).unwrap_or_default()
     }
 
-    /// A release store, since a thread that sees a new status must see what led to it.
-    pub(super) fn set<T: Copy>(&self, object: Handle, value: T) {
-        if let Some((holder, offset)) = self.place(object) {
-            fence(Release);
-            holder.set(offset, value);
+    /// It releases, so a thread that sees a new status sees what led to it.
+    pub(super) fn set(&self, object: Handle, value: T) {
+        // SAFETY: neither reading nor writing a field is a safepoint.
+        if let Some((field, holder)) = self.place(unsafe { object.raw() }) {
+            field.set(holder, value);
         }
     }
 }
 
 pub(super) fn is_daemon(object: Handle) -> bool {
-    DAEMON.get::<u8>(object) != 0
+    DAEMON.get(object) != 0
 }
 
 pub(crate) fn is_virtual(object: Handle) -> bool {
@@ -75,17 +73,17 @@ pub(crate) fn java_id(object: Handle) -> i64 {
     ID.get(object)
 }
 
-pub(crate) fn set_status(thread: &Thread, status: Status) {
-    if let Some(object) = thread.object() {
-        STATUS.set(object, status as i32);
-    }
+pub(crate) fn set_status(object: Handle, status: Status) {
+    STATUS.set(object, status as i32);
 }
 
 /// Whether `thread` is interrupted. With `clear`, it then no longer is.
 pub(crate) fn take_interrupt(thread: &Thread, clear: bool) -> bool {
-    thread.object().is_some_and(|object| {
-        // SAFETY: the field is a volatile boolean, and no safepoint comes before the last use.
-        let flag = unsafe { AtomicU8::from_ptr(object.raw().address(INTERRUPTED.offset())) };
-        flag.load(SeqCst) != 0 && (!clear || flag.swap(0, SeqCst) != 0)
-    })
+    let Some(object) = thread.object() else { return false };
+    let is_interrupted = INTERRUPTED.get(object) != 0;
+    // Others only ever set the flag, so an interrupt that comes in between is one with the first.
+    if is_interrupted && clear {
+        INTERRUPTED.set(object, 0);
+    }
+    is_interrupted
 }

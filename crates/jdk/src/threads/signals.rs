@@ -4,6 +4,7 @@
 use std::ffi::c_int;
 use std::io::{self, PipeReader, Read, Write};
 
+use minijvm_interpreter::Thread;
 pub(crate) use minijvm_sys::signal::raise;
 use minijvm_sys::signal::{
     self, Action, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ,
@@ -25,7 +26,10 @@ const SHUTDOWN: [c_int; 3] = [SIGHUP, SIGINT, SIGTERM];
 const RESERVED: [c_int; 5] = [SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGQUIT];
 
 /// `Signal.handle0`: returns the previous handler, or `None` if the signal cannot be handled.
-pub(crate) fn handle(signal: c_int, handler: usize) -> Option<usize> {
+///
+/// # Safety
+/// `handler` is `SIG_DFL`, `SIG_IGN`, [`JAVA_HANDLER`] or one that this function returned.
+pub(crate) unsafe fn handle(signal: c_int, handler: usize) -> Option<usize> {
     if RESERVED.contains(&signal) {
         return None;
     }
@@ -35,7 +39,7 @@ pub(crate) fn handle(signal: c_int, handler: usize) -> Option<usize> {
     }
     let action = match handler {
         JAVA_HANDLER => Action::forward(),
-        // SAFETY: the JDK passes only `SIG_DFL`, `SIG_IGN` and handlers that this function returned.
+        // SAFETY: the caller's promise.
         _ => unsafe { Action::from_bits(handler) },
     };
     let previous = signal::set_action(signal, action)?;
@@ -59,27 +63,30 @@ pub(super) fn set_up() -> io::Result<()> {
 fn dispatch_forever(mut pipe: PipeReader) {
     const NAME: &str = "Signal Dispatcher";
     os::set_own_name(NAME);
-    let mut attached = None;
-    let mut number = [0];
-    while pipe.read_exact(&mut number).is_ok() {
-        let signal = c_int::from(number[0]);
-        match &attached {
-            None => attached = lifecycle::attach(Some(NAME), &|_| lifecycle::system_group(), true),
-            Some(thread) => thread.mutator().leave_native(),
-        }
-        let Some(thread) = &attached else {
+    let mut next_signal = || {
+        let mut number = [0];
+        pipe.read_exact(&mut number).ok().map(|()| c_int::from(number[0]))
+    };
+    while let Some(signal) = next_signal() {
+        let Some(thread) = lifecycle::attach(Some(NAME), &lifecycle::system_group, true) else {
             give_up(signal);
             continue;
         };
-        let scope = thread.mutator().scope();
-        if signal == SIGQUIT {
-            dump::print(thread);
-        } else if DISPATCH.call(thread, &[signal.into()]).is_err() {
-            thread.take_exception();
-            give_up(signal);
+        dispatch(&thread, signal);
+        while let Some(signal) = thread.mutator().blocked(&mut next_signal) {
+            dispatch(&thread, signal);
         }
-        drop(scope);
-        thread.mutator().enter_native();
+        return lifecycle::detach(thread);
+    }
+}
+
+fn dispatch(thread: &Thread, signal: c_int) {
+    let thread = &*thread.scope();
+    if signal == SIGQUIT {
+        dump::print(thread);
+    } else if DISPATCH.call(thread, &[signal.into()]).is_err() {
+        thread.take_exception();
+        give_up(signal);
     }
 }
 

@@ -66,6 +66,7 @@ impl VmArgs {
         options.verbose_gc = self.verbose.iter().any(|subject| subject == "gc");
         options.vm_arguments = self.vm_argument.clone();
         options.gc_stress = number_in("MINIJVM_GC_STRESS")?;
+        options.code_stress = number_in("MINIJVM_CODE_STRESS")?;
         options.gc_verify = number_in("MINIJVM_GC_VERIFY")? != 0;
         self.assertions.iter().for_each(|flag| apply_assertion_flag(flag, &mut options.assertions));
         extra::apply(&self.extra, &mut options)?;

@@ -47,7 +47,7 @@ pub(super) static CPU_TIME_ENABLED: AtomicBool = AtomicBool::new(true);
 pub(super) static ALLOCATION_COUNTS_ENABLED: AtomicBool = AtomicBool::new(true);
 
 /// The live thread with each id. Zero stands for the caller.
-fn by_id(thread: &Thread, ids: &[i64]) -> Vec<Option<Handle>> {
+fn by_id<'t>(thread: &'t Thread, ids: &[i64]) -> Vec<Option<Handle<'t>>> {
     let all = threads::platform_threads(thread).into_iter();
     let live: HashMap<_, _> = all.map(|object| (threads::java_id(object), object)).collect();
     ids.iter().map(|id| if *id == 0 { thread.object() } else { live.get(id).copied() }).collect()
@@ -59,10 +59,8 @@ fn cpu_times(thread: &Thread, ids: &[i64], user_only: bool) -> Vec<i64> {
 }
 
 fn allocated_bytes(thread: &Thread, ids: &[i64]) -> Vec<i64> {
-    let objects = by_id(thread, ids).into_iter();
-    let count = |other: &Thread| other.mutator().allocated_bytes() as i64;
-    let counts = objects.map(|object| object.and_then(threads::find).as_deref().map_or(-1, count));
-    thread.mutator().stop_the_world(|| counts.collect())
+    let counts = threads::allocated_by_each(thread, &by_id(thread, ids)).into_iter();
+    counts.map(|count| count.map_or(-1, |count| count as i64)).collect()
 }
 
 fn allocated_by(thread: &Thread, id: i64) -> i64 {
@@ -92,15 +90,15 @@ fn fill_allocated_bytes(thread: &Thread, ids: Handle, results: Handle) -> Result
     Ok(())
 }
 
-fn deadlocked_on_monitors(thread: &Thread) -> Result<Option<Handle>> {
+fn deadlocked_on_monitors(thread: &Thread) -> Result<Option<Handle<'_>>> {
     deadlocked(thread, false)
 }
 
-fn deadlocked_on_any_lock(thread: &Thread) -> Result<Option<Handle>> {
+fn deadlocked_on_any_lock(thread: &Thread) -> Result<Option<Handle<'_>>> {
     deadlocked(thread, true)
 }
 
-fn deadlocked(thread: &Thread, with_synchronizers: bool) -> Result<Option<Handle>> {
+fn deadlocked(thread: &Thread, with_synchronizers: bool) -> Result<Option<Handle<'_>>> {
     let snapshots = Snapshot::of_platform_threads(thread);
     match threads::deadlocked(&snapshots, with_synchronizers) {
         stuck if stuck.is_empty() => Ok(None),
@@ -109,21 +107,21 @@ fn deadlocked(thread: &Thread, with_synchronizers: bool) -> Result<Option<Handle
 }
 
 /// How much a `ThreadInfo` is to tell.
-struct Detail {
+struct Detail<'t> {
     /// Negative for the whole stack.
     depth: i32,
     monitors: bool,
     /// Held locks of `java.util.concurrent`, with their holders.
-    synchronizers: Vec<(Handle, Handle)>,
+    synchronizers: Vec<(Handle<'t>, Handle<'t>)>,
 }
 
-impl Detail {
-    fn infos(&self, thread: &Thread, objects: &[Option<Handle>]) -> Result<Vec<Option<Handle>>> {
+impl Detail<'_> {
+    fn infos<'t>(&self, thread: &'t Thread, objects: &[Option<Handle<'t>>]) -> Result<Vec<Option<Handle<'t>>>> {
         let snapshots = Snapshot::of_each(thread, objects).into_iter();
         snapshots.map(|snapshot| snapshot.map(|snapshot| self.info(thread, &snapshot)).transpose()).collect()
     }
 
-    fn info(&self, thread: &Thread, snapshot: &Snapshot) -> Result<Handle> {
+    fn info<'t>(&self, thread: &'t Thread, snapshot: &Snapshot) -> Result<Handle<'t>> {
         const NOT_TIMED: i64 = -1;
         const IN_NATIVE: i32 = 0x40_0000;
         let depth = snapshot.places.len().min(usize::try_from(self.depth).unwrap_or(usize::MAX));
@@ -153,12 +151,18 @@ fn fill_infos(thread: &Thread, ids: Handle, depth: i32, results: Handle) -> Resu
     let objects = by_id(thread, &ids_for(thread, ids, results)?);
     let detail = Detail { depth, monitors: false, synchronizers: Vec::new() };
     for (index, info) in detail.infos(thread, &objects)?.into_iter().enumerate() {
-        results.set_element(index, info);
+        thread.set_element(results, index, info);
     }
     Ok(())
 }
 
-fn dump(thread: &Thread, ids: Option<Handle>, monitors: bool, with_synchronizers: bool, depth: i32) -> Result<Handle> {
+fn dump<'t>(
+    thread: &'t Thread,
+    ids: Option<Handle<'t>>,
+    monitors: bool,
+    with_synchronizers: bool,
+    depth: i32,
+) -> Result<Handle<'t>> {
     let objects = match ids {
         Some(ids) => by_id(thread, &ids.to_vec()),
         None => threads::platform_threads(thread).into_iter().map(Some).collect(),
