@@ -1,23 +1,32 @@
 //! Primitive values to and from their wrapper objects, and the conversions that reflection allows between them.
 
+use std::sync::OnceLock;
+
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
-use minijvm_loader::Class;
+use minijvm_loader::{Class, Field};
 
-use crate::fields::{JdkClass, JdkField, JdkMethod};
+use crate::fields::{JdkClass, JdkMethod};
 
 struct Wrapper {
     kind: Kind,
     name: &'static str,
     class: JdkClass,
-    value: JdkField,
+    value: OnceLock<Field>,
     value_of: JdkMethod,
+}
+
+impl Wrapper {
+    /// The field that holds the primitive, found through an instance.
+    fn value_field(&self, instance: Handle) -> Field {
+        *self.value.get_or_init(|| Class::of_handle(instance).declared_field("value").expect("a wrapper has a value"))
+    }
 }
 
 const fn wrapper(kind: Kind, name: &'static str, value_of: &'static str) -> Wrapper {
     let value_of = JdkMethod::new(name, "valueOf", value_of);
-    Wrapper { kind, name, class: JdkClass::new(name), value: JdkField::new(name, "value"), value_of }
+    Wrapper { kind, name, class: JdkClass::new(name), value: OnceLock::new(), value_of }
 }
 
 static WRAPPERS: [Wrapper; 8] = [
@@ -46,7 +55,7 @@ pub(crate) fn primitive_of(class: &str) -> Option<Kind> {
 }
 
 /// As [`boxed`], but through `valueOf`, which shares the wrappers of small values.
-pub(crate) fn value_of(thread: &Thread, kind: Kind, value: Value) -> Result<Value> {
+pub(crate) fn value_of<'t>(thread: &'t Thread, kind: Kind, value: Value<'t>) -> Result<Value<'t>> {
     match wrapper_of(kind) {
         Some(wrapper) => wrapper.value_of.call(thread, &[value]),
         None => boxed(thread, kind, value).map(Value::from),
@@ -54,11 +63,11 @@ pub(crate) fn value_of(thread: &Thread, kind: Kind, value: Value) -> Result<Valu
 }
 
 /// A primitive in a new wrapper, a reference as it is, and null for `void`.
-pub(crate) fn boxed(thread: &Thread, kind: Kind, value: Value) -> Result<Option<Handle>> {
+pub(crate) fn boxed<'t>(thread: &'t Thread, kind: Kind, value: Value<'t>) -> Result<Option<Handle<'t>>> {
     match wrapper_of(kind) {
         Some(wrapper) => {
             let object = wrapper.class.allocate(thread)?;
-            thread.set_field(object, wrapper.value.field(), value);
+            thread.set_field(object, wrapper.value_field(object), value);
             Ok(Some(object))
         }
         None if kind == Kind::Void => Ok(None),
@@ -67,11 +76,11 @@ pub(crate) fn boxed(thread: &Thread, kind: Kind, value: Value) -> Result<Option<
 }
 
 /// What is in `object`, if it is a wrapper.
-pub(crate) fn unbox(thread: &Thread, object: Handle) -> Option<(Kind, Value)> {
+pub(crate) fn unbox<'t>(thread: &'t Thread, object: Handle) -> Option<(Kind, Value<'t>)> {
     // Only the JDK may define a class in `java.lang`, so the name is enough.
-    let name = Class::of_handle(object).name();
-    let wrapper = WRAPPERS.iter().find(|wrapper| wrapper.name == name)?;
-    Some((wrapper.kind, thread.get_field(object, wrapper.value.field())))
+    let class = Class::of_handle(object);
+    let wrapper = WRAPPERS.iter().find(|wrapper| wrapper.name == class.name())?;
+    Some((wrapper.kind, thread.get_field(object, wrapper.value_field(object))))
 }
 
 /// An identity or widening primitive conversion (JLS 5.1.2), if there is one.

@@ -44,6 +44,15 @@ capabilities! {
     /// A `DirectByteBuffer` over native memory takes its capacity as a `long`.
     long_buffer_capacity: bool = [false, true, true];
 
+    // Linking and JNI
+
+    /// A `NoSuchFieldError` names the field's class and type.
+    detailed_field_errors: bool = [false, true, true];
+    /// The newest version of JNI, as `GetVersion` has it in its upper half.
+    jni_version: i32 = [10, 21, 24];
+    /// `ClassLoader.findNative` takes the class and the Java name of the method as well.
+    find_native_takes_class: bool = [false, false, true];
+
     // Threads
 
     /// A thread's status, priority, stack size and daemon flag are in `Thread.FieldHolder`.

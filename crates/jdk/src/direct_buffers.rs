@@ -6,10 +6,10 @@ use minijvm_interpreter::{Result, Thread, Value};
 use crate::fields::{fields, methods};
 use crate::jdk;
 
-fields! { "java/nio/Buffer" { ADDRESS = "address", CAPACITY = "capacity" } }
+fields! { "java/nio/Buffer" { ADDRESS: u64 = "address", CAPACITY: i32 = "capacity" } }
 methods! { "java/nio/DirectByteBuffer" { NEW = "<init>" "(JI)V", NEW_WITH_LONG = "<init>" "(JJ)V" } }
 
-pub(crate) fn new(thread: &Thread, address: usize, capacity: i64) -> Result<Handle> {
+pub(crate) fn new(thread: &Thread, address: usize, capacity: i64) -> Result<Handle<'_>> {
     let address = Value::Long(address as i64);
     if jdk().capabilities.long_buffer_capacity {
         NEW_WITH_LONG.construct(thread, &[address, capacity.into()])
@@ -20,5 +20,5 @@ pub(crate) fn new(thread: &Thread, address: usize, capacity: i64) -> Result<Hand
 
 /// The address and capacity of a buffer that is direct.
 pub(crate) fn memory_of(buffer: Handle) -> (usize, i64) {
-    (ADDRESS.get(buffer), CAPACITY.get::<i32>(buffer).into())
+    (ADDRESS.get(buffer) as usize, CAPACITY.get(buffer).into())
 }

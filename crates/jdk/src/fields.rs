@@ -2,17 +2,16 @@
 //!
 //! ```text
 //! classes! { THREAD = "java/lang/Thread" }
-//! fields! { "java/lang/Thread" { EETOP = "eetop", pub(crate) NAME = "name" } }
+//! fields! { "java/lang/Thread" { EETOP: i64 = "eetop", pub(crate) NAME: Object = "name" } }
 //! methods! { "java/lang/Thread" { EXIT = "exit" "()V", NEW = "<init>" "(Ljava/lang/String;)V" } }
 //! ```
 
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::{Acquire, Release};
-use std::sync::atomic::fence;
 
-use minijvm_heap::Handle;
+use minijvm_heap::{Handle, Primitive, Ref};
 use minijvm_interpreter::{Result, Thread, Trigger, Value};
-use minijvm_loader::{Class, Field, Method};
+pub(crate) use minijvm_loader::Object;
+use minijvm_loader::{Class, Field, Holder, Method, TypedField};
 use smallvec::SmallVec;
 
 use crate::jdk;
@@ -52,74 +51,91 @@ impl JdkClass {
     }
 
     /// A new instance on which no constructor has run.
-    pub(crate) fn allocate(&self, thread: &Thread) -> Result<Handle> {
+    pub(crate) fn allocate<'t>(&self, thread: &'t Thread) -> Result<Handle<'t>> {
         thread.new_object(self.initialized(thread)?)
     }
 }
 
-/// A field of a JDK class. The first use loads the class, and so may collect garbage, unless an instance exists.
-pub(crate) struct JdkField {
-    class: &'static str,
-    name: &'static str,
-    found: OnceLock<(Field, usize)>,
+/// What a field can hold: a number, of which a `boolean` is a `u8`, or [`Object`].
+pub(crate) trait Content: Copy {
+    fn token(field: Field) -> Option<TypedField<Self>>;
 }
 
-impl JdkField {
+impl Content for Object {
+    fn token(field: Field) -> Option<TypedField<Object>> {
+        field.of_objects()
+    }
+}
+
+macro_rules! numbers {
+    ($($number:ty)*) => {$(
+        impl Content for $number {
+            fn token(field: Field) -> Option<TypedField<$number>> {
+                field.of_numbers()
+            }
+        }
+    )*};
+}
+
+numbers!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64);
+
+/// A field of a JDK class, which holds a `T`. Reads acquire and writes release.
+///
+/// No use of it loads a class or collects garbage. Its class must be loaded already, as a holder proves.
+pub(crate) struct JdkField<T> {
+    class: &'static str,
+    name: &'static str,
+    token: OnceLock<TypedField<T>>,
+}
+
+impl<T: Content> JdkField<T> {
     pub(crate) const fn new(class: &'static str, name: &'static str) -> Self {
-        Self { class, name, found: OnceLock::new() }
+        Self { class, name, token: OnceLock::new() }
     }
 
+    /// The token of a field whose class is loaded.
     #[inline]
-    fn found(&self) -> (Field, usize) {
-        self.found.get().copied().unwrap_or_else(|| self.find())
+    pub(crate) fn token(&self) -> TypedField<T> {
+        self.token.get().copied().unwrap_or_else(|| self.find())
     }
 
     #[cold]
-    fn find(&self) -> (Field, usize) {
-        let loaded = jdk().runtime().registry().boot().find_loaded(self.class);
-        let class = loaded.or_else(|| Thread::current()?.boot_class(self.class).ok());
-        let field = class.and_then(|class| class.find_field(self.name));
-        let field = field.unwrap_or_else(|| panic!("cannot find the JDK's field {}.{}", self.class, self.name));
-        *self.found.get_or_init(|| (field, field.offset()))
+    fn find(&self) -> TypedField<T> {
+        let Self { class, name, .. } = self;
+        let loaded = jdk().runtime().registry().boot().find_loaded(class);
+        let field =
+            loaded.unwrap_or_else(|| panic!("{class}.{name} is used before its class is loaded")).find_field(name);
+        let token = field.and_then(T::token).unwrap_or_else(|| panic!("this JDK has no {class}.{name} of that type"));
+        *self.token.get_or_init(|| token)
     }
+}
 
-    pub(crate) fn field(&self) -> Field {
-        self.found().0
+impl<T: Content + Primitive> JdkField<T> {
+    #[inline]
+    pub(crate) fn get(&self, holder: impl Holder) -> T {
+        self.token().get(holder)
     }
 
     #[inline]
-    pub(crate) fn offset(&self) -> usize {
-        self.found().1
+    pub(crate) fn set(&self, holder: impl Holder, value: T) {
+        self.token().set(holder, value);
+    }
+}
+
+impl JdkField<Object> {
+    #[inline]
+    pub(crate) fn object<'t>(&self, thread: &'t Thread, holder: Handle) -> Option<Handle<'t>> {
+        self.token().object(thread.mutator(), holder)
     }
 
-    /// Reads a primitive; a `boolean` is a `u8`.
-    pub(crate) fn get<T: Copy>(&self, holder: Handle) -> T {
-        holder.get(self.offset())
+    #[inline]
+    pub(crate) fn set_object<'v>(&self, holder: Handle, value: impl Into<Option<Handle<'v>>>) {
+        self.token().set_object(holder, value.into());
     }
 
-    pub(crate) fn set<T: Copy>(&self, holder: Handle, value: T) {
-        holder.set(self.offset(), value);
-    }
-
-    /// Reads what [`JdkField::set_release`] wrote. All that its writer did before is then visible.
-    pub(crate) fn get_acquire<T: Copy>(&self, holder: Handle) -> T {
-        let value = self.get(holder);
-        fence(Acquire);
-        value
-    }
-
-    /// Publishes `value`, such as the address of metadata, to threads that may get `holder` through a race.
-    pub(crate) fn set_release<T: Copy>(&self, holder: Handle, value: T) {
-        fence(Release);
-        self.set(holder, value);
-    }
-
-    pub(crate) fn object(&self, thread: &Thread, holder: Handle) -> Option<Handle> {
-        holder.get_ref(thread.mutator(), self.offset())
-    }
-
-    pub(crate) fn set_object(&self, holder: Handle, value: impl Into<Option<Handle>>) {
-        holder.set_ref(self.offset(), value.into());
+    #[inline]
+    pub(crate) fn read<'a>(&self, holder: Ref<'a>) -> Option<Ref<'a>> {
+        self.token().read(holder)
     }
 }
 
@@ -150,7 +166,7 @@ impl JdkMethod {
     }
 
     /// Calls it as bytecode would: a static method initializes its class, and others dispatch on the receiver.
-    pub(crate) fn call(&self, thread: &Thread, arguments: &[Value]) -> Result<Value> {
+    pub(crate) fn call<'t>(&self, thread: &'t Thread, arguments: &[Value]) -> Result<Value<'t>> {
         let method = self.get(thread)?;
         if method.is_static() {
             thread.initialize(method.class(), Trigger::Vm)?;
@@ -161,7 +177,7 @@ impl JdkMethod {
     }
 
     /// Allocates an instance and runs this constructor on it.
-    pub(crate) fn construct(&self, thread: &Thread, arguments: &[Value]) -> Result<Handle> {
+    pub(crate) fn construct<'t>(&self, thread: &'t Thread, arguments: &[Value]) -> Result<Handle<'t>> {
         let object = self.class.allocate(thread)?;
         let all: SmallVec<[Value; 12]> = [object.into()].into_iter().chain(arguments.iter().copied()).collect();
         thread.call(self.get(thread)?, &all)?;
@@ -176,8 +192,11 @@ macro_rules! classes {
 }
 
 macro_rules! fields {
-    ($($class:literal { $($visibility:vis $item:ident = $name:literal),* $(,)? })*) => {
-        $($($visibility static $item: $crate::fields::JdkField = $crate::fields::JdkField::new($class, $name);)*)*
+    (@content Object) => { $crate::fields::Object };
+    (@content $number:ident) => { $number };
+    ($($class:literal { $($visibility:vis $item:ident: $content:ident = $name:literal),* $(,)? })*) => {
+        $($($visibility static $item: $crate::fields::JdkField<$crate::fields::fields!(@content $content)> =
+            $crate::fields::JdkField::new($class, $name);)*)*
     };
 }
 

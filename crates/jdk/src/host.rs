@@ -14,20 +14,23 @@ methods! {
 
 pub(crate) struct JdkHost;
 
-impl Host for JdkHost {
+// SAFETY: `natives!` compares each native with its descriptor. Intrinsics are found by class, name and descriptor,
+// calls are linked by the JDK or by `invoke` for their own type, and the offsets come from typed fields.
+unsafe impl Host for JdkHost {
     fn bind_native(&self, method: Method) -> Option<NativeFn> {
         natives::find(method).or_else(|| invoke::find_native(method)).or_else(|| downcall::find_native(method))
     }
 
-    fn call_jni(&self, thread: &Thread, method: Method, args: Args) -> Result<Value> {
-        minijvm_jni::call_native(thread, method, args)
+    fn call_jni<'t>(&self, thread: &'t Thread, method: Method, args: Args<'t>) -> Result<Value<'t>> {
+        // SAFETY: only the interpreter can make `Args`, and it passes those in this method's frame.
+        unsafe { minijvm_jni::call_native(thread, method, args) }
     }
 
     fn intrinsic(&self, method: Method) -> Option<Intrinsic> {
         invoke::find_intrinsic(method).or_else(|| intrinsics::find(method))
     }
 
-    fn load_with(&self, thread: &Thread, loader: Handle, name: &str) -> Result<Option<Handle>> {
+    fn load_with<'t>(&self, thread: &'t Thread, loader: Handle, name: &str) -> Result<Option<Handle<'t>>> {
         let arguments = [loader.into(), thread.new_string(&name.replace('/', "."))?.into()];
         LOAD_CLASS.call(thread, &arguments).map(Value::object)
     }
@@ -39,15 +42,21 @@ impl Host for JdkHost {
             .then_some("java/lang/constant/ConstantDescs")
     }
 
-    fn new_throwable(&self, thread: &Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle> {
+    fn new_throwable<'t>(
+        &self,
+        thread: &'t Thread,
+        class: &str,
+        message: &str,
+        cause: Option<Handle>,
+    ) -> Result<Handle<'t>> {
         throwables::new(thread, class, message, cause)
     }
 
-    fn out_of_memory_error(&self, thread: &Thread) -> Handle {
+    fn out_of_memory_error<'t>(&self, thread: &'t Thread) -> Handle<'t> {
         throwables::out_of_memory(thread)
     }
 
-    fn stack_overflow_error(&self, thread: &Thread) -> Result<Handle> {
+    fn stack_overflow_error<'t>(&self, thread: &'t Thread) -> Result<Handle<'t>> {
         throwables::stack_overflow(thread)
     }
 
@@ -55,23 +64,29 @@ impl Host for JdkHost {
         natives::finalizer::register(thread, object)
     }
 
-    fn set_thread_status(&self, thread: &Thread, status: sync::Status) {
-        threads::set_status(thread, status);
+    fn set_thread_status(&self, _: &Thread, object: Handle, status: sync::Status) {
+        threads::set_status(object, status);
     }
 
     fn take_interrupt(&self, thread: &Thread, clear: bool) -> bool {
         threads::take_interrupt(thread, clear)
     }
 
-    fn link_call_site(&self, thread: &Thread, caller: Class, index: u16) -> Result<Linked> {
+    fn link_call_site<'t>(&self, thread: &'t Thread, caller: Class, index: u16) -> Result<Linked<'t>> {
         invoke::link_call_site(thread, caller, index)
     }
 
-    fn link_polymorphic(&self, thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked> {
+    fn link_polymorphic<'t>(
+        &self,
+        thread: &'t Thread,
+        caller: Class,
+        index: u16,
+        declared: Method,
+    ) -> Result<Linked<'t>> {
         invoke::link_polymorphic(thread, caller, index, declared)
     }
 
-    fn link_constant(&self, thread: &Thread, caller: Class, index: u16) -> Result<Value> {
+    fn link_constant<'t>(&self, thread: &'t Thread, caller: Class, index: u16) -> Result<Value<'t>> {
         invoke::link_constant(thread, caller, index)
     }
 

@@ -1,12 +1,12 @@
 //! Stack traces. A throw records one word per frame; `StackTraceElement`s are built only if someone asks.
 
 use std::fmt;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::fence;
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Frame, Result, Thread};
+use minijvm_interpreter::{Frame, Result, Thread, ThreadView};
 use minijvm_loader::{Class, Method};
 use smallvec::SmallVec;
 
@@ -24,25 +24,28 @@ const UNKNOWN_LINE: i32 = -1;
 classes! { ELEMENT = "java/lang/StackTraceElement" }
 
 fields! {
-    "java/lang/Throwable" { pub(crate) BACKTRACE = "backtrace", DEPTH = "depth" }
-    "java/lang/ClassLoader" { LOADER_NAME = "name" }
+    "java/lang/Throwable" { BACKTRACE: Object = "backtrace", DEPTH: i32 = "depth" }
+    "java/lang/ClassLoader" { LOADER_NAME: Object = "name" }
     "java/lang/StackTraceElement" {
-        CLASS_OBJECT = "declaringClassObject",
-        CLASS_LOADER_NAME = "classLoaderName",
-        MODULE_NAME = "moduleName",
-        MODULE_VERSION = "moduleVersion",
-        CLASS_NAME = "declaringClass",
-        METHOD_NAME = "methodName",
-        FILE_NAME = "fileName",
-        LINE_NUMBER = "lineNumber",
+        CLASS_OBJECT: Object = "declaringClassObject",
+        CLASS_LOADER_NAME: Object = "classLoaderName",
+        MODULE_NAME: Object = "moduleName",
+        MODULE_VERSION: Object = "moduleVersion",
+        CLASS_NAME: Object = "declaringClass",
+        METHOD_NAME: Object = "methodName",
+        FILE_NAME: Object = "fileName",
+        LINE_NUMBER: i32 = "lineNumber",
     }
 }
 
-/// Where a frame is: a method and, unless it is native, a bytecode offset.
+/// Where a frame is: a method and, unless it is native, a bytecode offset and perhaps a line.
+///
+/// It does not keep the method's class loaded. The frame, the backtrace or a handle to the mirror must.
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     pub(crate) method: Method,
     pub(crate) bci: Option<u16>,
+    line: Option<u16>,
 }
 
 impl Place {
@@ -51,22 +54,26 @@ impl Place {
     const BCI_SHIFT: u32 = 48;
 
     pub(crate) fn of(frame: &Frame) -> Place {
-        Place { method: frame.method(), bci: frame.bci() }
+        Place { method: frame.method(), bci: frame.bci(), line: frame.line() }
     }
 
-    fn pack(self) -> u64 {
-        self.method.bits() | u64::from(self.bci.unwrap_or(0)) << Self::BCI_SHIFT
+    /// Where a frame was that may be gone by now.
+    pub(crate) fn at(method: Method, bci: u16) -> Place {
+        let line = method.code().and_then(|code| code.line_at(bci.into()));
+        Place { method, bci: (!method.is_native()).then_some(bci), line }
     }
 
-    fn unpack(word: u64) -> Place {
-        // SAFETY: only the VM writes `Throwable.backtrace`, so the word came from `pack`, and the backtrace keeps the
-        // method's class alive.
+    /// Leaves out the line, which is slow to find and seldom asked for.
+    fn pack(frame: &Frame) -> u64 {
+        frame.method().bits() | u64::from(frame.bci().unwrap_or(0)) << Self::BCI_SHIFT
+    }
+
+    /// # Safety
+    /// `word` is from [`Place::pack`], and its method's class is still loaded.
+    unsafe fn unpack(word: u64) -> Place {
+        // SAFETY: the caller's promise.
         let method = unsafe { Method::from_bits(word & ((1 << Self::BCI_SHIFT) - 1) & !Self::HIDDEN_TOP) };
-        Place { method, bci: (!method.is_native()).then_some((word >> Self::BCI_SHIFT) as u16) }
-    }
-
-    fn line(self) -> Option<u16> {
-        self.method.code()?.line_at(self.bci?.into())
+        Place::at(method, (word >> Self::BCI_SHIFT) as u16)
     }
 }
 
@@ -74,7 +81,7 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}.{}", self.method.class().java_name(), self.method.name())?;
-        match (self.method.file().source_file(), self.line()) {
+        match (self.method.file().source_file(), self.line) {
             _ if self.method.is_native() => write!(out, "(Native Method)"),
             (Some(file), Some(line)) => write!(out, "({file}:{line})"),
             (file, _) => write!(out, "({})", file.unwrap_or("Unknown Source")),
@@ -83,7 +90,7 @@ impl fmt::Display for Place {
 }
 
 /// The frames of `thread` that a stack trace shows, innermost first.
-pub(crate) fn visible(thread: &Thread) -> Vec<Place> {
+pub(crate) fn visible(thread: ThreadView) -> Vec<Place> {
     thread.frames().filter(|frame| !frame.method().is_hidden()).map(|frame| Place::of(&frame)).collect()
 }
 
@@ -106,7 +113,7 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
             flags |= if words.is_empty() { Place::HIDDEN_TOP } else { 0 };
             continue;
         }
-        words.push(Place::of(&frame).pack() | std::mem::take(&mut flags));
+        words.push(Place::pack(&frame) | std::mem::take(&mut flags));
         let owner = method.class().owner();
         if !owner.is_permanent() && !unloadable.iter().any(|kept| kept.owner() == owner) {
             unloadable.push(method.class());
@@ -122,38 +129,49 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
         let parts: SmallVec<[_; 5]> = [backtrace].into_iter().chain(mirrors).map(Some).collect();
         backtrace = thread.new_object_array(OBJECT.get(thread)?, &parts)?;
     }
-    // The words are addresses, so no thread may see the backtrace before them. `words_of` has the other fence.
-    fence(Release);
+    // The words are addresses, so no thread may see the backtrace before them: this store releases.
     BACKTRACE.set_object(throwable, backtrace);
     DEPTH.set(throwable, words.len() as i32);
     Ok(())
 }
 
 fn words_of(thread: &Thread, backtrace: Option<Handle>) -> Vec<u64> {
+    // Java code may have read the backtrace with no ordering.
     fence(Acquire);
     let is_nested = |backtrace| Class::of_handle(backtrace).component().is_some_and(|class| !class.is_primitive());
     let words = backtrace.and_then(|it| if is_nested(it) { it.element(thread.mutator(), 0) } else { Some(it) });
     words.map(|words| words.to_vec()).unwrap_or_default()
 }
 
-/// The places in the `backtrace` field of a throwable.
-pub(crate) fn decode(thread: &Thread, backtrace: Option<Handle>) -> Vec<Place> {
-    words_of(thread, backtrace).into_iter().map(Place::unpack).collect()
+/// The places in a backtrace. They are good while its handle is.
+///
+/// # Safety
+/// It is from the `backtrace` field of a throwable.
+pub(crate) unsafe fn decode(thread: &Thread, backtrace: Option<Handle>) -> Vec<Place> {
+    // SAFETY: only `record` writes that field, and a backtrace keeps its methods' classes loaded.
+    words_of(thread, backtrace).into_iter().map(|word| unsafe { Place::unpack(word) }).collect()
+}
+
+/// The places that `throwable` recorded, innermost first. They are good until the thread's current scope ends.
+pub(crate) fn recorded(thread: &Thread, throwable: Handle) -> Vec<Place> {
+    // SAFETY: it is that field.
+    unsafe { decode(thread, BACKTRACE.object(thread, throwable)) }
 }
 
 /// Internal: the method and bytecode offset of each frame that `throwable` recorded, innermost first.
 pub fn backtrace_of(thread: &Thread, throwable: Handle) -> Vec<(Method, Option<u16>)> {
-    decode(thread, BACKTRACE.object(thread, throwable)).into_iter().map(|place| (place.method, place.bci)).collect()
+    recorded(thread, throwable).into_iter().map(|place| (place.method, place.bci)).collect()
 }
 
 /// Where `throwable` was made, unless that frame is hidden.
 pub(crate) fn origin(thread: &Thread, throwable: Handle) -> Option<Place> {
     let first = *words_of(thread, BACKTRACE.object(thread, throwable)).first()?;
-    (first & Place::HIDDEN_TOP == 0).then(|| Place::unpack(first))
+    // SAFETY: as in `decode`.
+    (first & Place::HIDDEN_TOP == 0).then(|| unsafe { Place::unpack(first) })
 }
 
 /// A new `StackTraceElement[]`.
-pub(crate) fn elements(thread: &Thread, places: &[Place]) -> Result<Handle> {
+pub(crate) fn elements<'t>(thread: &'t Thread, places: &[Place]) -> Result<Handle<'t>> {
     array_of(thread, ELEMENT.get(thread)?, places, |&place| {
         let element = ELEMENT.allocate(thread)?;
         fill_element(thread, element, place).map(|()| element)
@@ -171,7 +189,7 @@ pub(crate) fn fill_element(thread: &Thread, element: Handle, place: Place) -> Re
     METHOD_NAME.set_object(element, thread.intern_str(place.method.name())?);
     FILE_NAME.set_object(element, optional_string(thread, place.method.file().source_file())?);
     let no_line = if place.method.is_native() { NATIVE_LINE } else { UNKNOWN_LINE };
-    LINE_NUMBER.set(element, place.line().map_or(no_line, i32::from));
+    LINE_NUMBER.set(element, place.line.map_or(no_line, i32::from));
     Ok(())
 }
 

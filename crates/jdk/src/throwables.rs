@@ -8,8 +8,7 @@ use minijvm_interpreter::{Result, Thread, Thrown, Trigger};
 use minijvm_loader::errors;
 
 use crate::fields::{JdkMethod, classes, fields};
-use crate::stack_trace::{self, BACKTRACE};
-use crate::{exit, jdk};
+use crate::{exit, jdk, stack_trace};
 
 classes! {
     OUT_OF_MEMORY = "java/lang/OutOfMemoryError",
@@ -17,7 +16,7 @@ classes! {
 }
 
 fields! {
-    "java/lang/Throwable" { MESSAGE = "detailMessage", CAUSE = "cause" }
+    "java/lang/Throwable" { MESSAGE: Object = "detailMessage", CAUSE: Object = "cause" }
 }
 
 /// Thrown when there is no room even for a new error. It has no stack trace, and being set says that `prepare` ran.
@@ -38,7 +37,7 @@ pub(crate) fn prepare(thread: &Thread) -> Result<()> {
 }
 
 /// A new exception of a bootstrap class. An empty message means none.
-pub(crate) fn new(thread: &Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle> {
+pub(crate) fn new<'t>(thread: &'t Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle<'t>> {
     if LAST_RESORT.get().is_none() {
         exit::fail_to_boot(&format!("{}: {message}", class.replace('/', ".")));
     }
@@ -64,7 +63,7 @@ pub(crate) fn unsupported(thread: &Thread, feature: &str) -> Thrown {
 }
 
 /// A new `StackOverflowError`. No constructor runs, since there is no stack for one.
-pub(crate) fn stack_overflow(thread: &Thread) -> Result<Handle> {
+pub(crate) fn stack_overflow(thread: &Thread) -> Result<Handle<'_>> {
     if LAST_RESORT.get().is_none() {
         exit::fail_to_boot("the stack of the thread that starts the VM is too small");
     }
@@ -73,12 +72,12 @@ pub(crate) fn stack_overflow(thread: &Thread) -> Result<Handle> {
 }
 
 /// An `OutOfMemoryError`: a new one with a stack trace if that much still fits.
-pub(crate) fn out_of_memory(thread: &Thread) -> Handle {
+pub(crate) fn out_of_memory(thread: &Thread) -> Handle<'_> {
     let Some(shared) = LAST_RESORT.get() else { exit::fail_to_boot("the heap is too small to start: raise -Xmx") };
     if jdk().options.exit_on_out_of_memory {
         exit::out_of_memory(thread);
     }
-    let shared = thread.mutator().handle(shared.handle().raw());
+    let shared = shared.handle(thread.mutator());
     if MAKING_OUT_OF_MEMORY.replace(true) {
         return shared;
     }
@@ -113,7 +112,7 @@ pub(crate) fn report_pending(thread: &Thread) -> String {
     let cause_of = |&exception: &Handle| CAUSE.object(thread, exception).filter(|cause| !cause.same(exception));
     let sections = std::iter::successors(thread.take_exception(), cause_of).take(MAX_CAUSES).map(|exception| {
         let (class, message) = summary(thread, exception);
-        let places = stack_trace::decode(thread, BACKTRACE.object(thread, exception));
+        let places = stack_trace::recorded(thread, exception);
         let frames = places.iter().map(|place| format!("\n\tat {place}"));
         let message = message.map(|message| format!(": {message}")).unwrap_or_default();
         format!("{class}{message}{}", frames.collect::<String>())

@@ -16,6 +16,7 @@
 //! | `Class` | `java.lang.Class`, or the receiver in that class | The same |
 //! | `String` | `java.lang.String`, copied | The same |
 //! | `Option` of those three | The same | Null is `None` |
+//! | [`Trusted`] of any of those | The same | The same, for a native that cannot check it |
 //! | `&Thread` | Nothing | The calling thread |
 //! | [`Rest`] | All further arguments | They are not read |
 //!
@@ -38,7 +39,9 @@ macro_rules! natives {
             use ::minijvm_interpreter as vm;
             use $crate::typed_natives::{Function, Native, Signature};
 
-            fn run(thread: &vm::Thread, args: vm::Args) -> vm::Result<vm::Value> {
+            /// # Safety
+            /// `args` are those of a method that [`find`] gave this for.
+            unsafe fn run<'t>(thread: &'t vm::Thread, args: vm::Args<'t>) -> vm::Result<vm::Value<'t>> {
                 let function = $function;
                 // SAFETY: the assertion below compares the function with the descriptor, and `find` hands this out
                 // only for a method that has that descriptor and that kind of receiver.
@@ -91,6 +94,19 @@ pub(crate) fn find(table: Natives, method: Method) -> Option<NativeFn> {
 /// A last parameter that stands for all the remaining arguments, of which the native needs none.
 pub(crate) struct Rest;
 
+/// An argument that the native cannot check, such as an address, and that the JDK's Java code vouches for.
+///
+/// Only a call from Java makes one, so Rust code cannot pass such a native a wrong value.
+#[derive(Clone, Copy)]
+pub(crate) struct Trusted<P>(P);
+
+impl<P> Trusted<P> {
+    #[inline(always)]
+    pub(crate) fn get(self) -> P {
+        self.0
+    }
+}
+
 /// For a native that only tells the VM of something that it has no use for.
 pub(crate) fn nothing(_: Rest) {}
 
@@ -102,7 +118,7 @@ pub(crate) fn no(_: Rest) -> bool {
     false
 }
 
-pub(crate) fn null(_: Rest) -> Option<Handle> {
+pub(crate) fn null<'t>(_: Rest) -> Option<Handle<'t>> {
     None
 }
 
@@ -208,14 +224,14 @@ pub(crate) trait Parameter<'t>: Sized {
 
     /// # Safety
     /// The argument at `index` is of [`Self::TYPE`].
-    unsafe fn read(thread: &'t Thread, args: Args, index: usize) -> Result<Self>;
+    unsafe fn read(thread: &'t Thread, args: Args<'t>, index: usize) -> Result<Self>;
 }
 
 /// A type that a native can return.
 pub(crate) trait Outcome<'t> {
     const TYPE: JavaType;
 
-    fn finish(self, thread: &'t Thread) -> Result<Value>;
+    fn finish(self, thread: &'t Thread) -> Result<Value<'t>>;
 }
 
 /// A Java primitive, for natives that are the same for each.
@@ -224,7 +240,7 @@ pub(crate) trait Primitive: Copy {
 
     /// From a slot or from memory. The bits above the type's own are ignored.
     fn from_bits(bits: u64) -> Self;
-    fn value(self) -> Value;
+    fn value(self) -> Value<'static>;
 }
 
 macro_rules! primitives {
@@ -238,7 +254,7 @@ macro_rules! primitives {
             }
 
             #[inline(always)]
-            fn value(self) -> Value {
+            fn value(self) -> Value<'static> {
                 Value::$variant(self.into())
             }
         }
@@ -247,8 +263,9 @@ macro_rules! primitives {
             const TYPE: JavaType = JavaType::Letter($letter);
 
             #[inline(always)]
-            unsafe fn read(_: &'t Thread, args: Args, index: usize) -> Result<$type> {
-                Ok(Primitive::from_bits(args.value(index, Kind::$kind).bits()))
+            unsafe fn read(_: &'t Thread, args: Args<'t>, index: usize) -> Result<$type> {
+                // SAFETY: the caller's promise.
+                Ok(Primitive::from_bits(unsafe { args.bits(index) }))
             }
         }
 
@@ -256,7 +273,7 @@ macro_rules! primitives {
             const TYPE: JavaType = JavaType::Letter($letter);
 
             #[inline(always)]
-            fn finish(self, _: &'t Thread) -> Result<Value> {
+            fn finish(self, _: &'t Thread) -> Result<Value<'t>> {
                 Ok(self.value())
             }
         }
@@ -280,20 +297,20 @@ pub(crate) trait Object<'t>: Sized {
 
     /// # Safety
     /// `object` is of [`Self::TYPE`].
-    unsafe fn from_handle(thread: &'t Thread, object: Handle) -> Self;
-    fn into_handle(self, thread: &'t Thread) -> Result<Handle>;
+    unsafe fn from_handle(thread: &'t Thread, object: Handle<'t>) -> Self;
+    fn into_handle(self, thread: &'t Thread) -> Result<Handle<'t>>;
 }
 
-impl<'t> Object<'t> for Handle {
+impl<'t> Object<'t> for Handle<'t> {
     const TYPE: JavaType = JavaType::Reference;
 
     #[inline(always)]
-    unsafe fn from_handle(_: &'t Thread, object: Handle) -> Handle {
+    unsafe fn from_handle(_: &'t Thread, object: Handle<'t>) -> Handle<'t> {
         object
     }
 
     #[inline(always)]
-    fn into_handle(self, _: &'t Thread) -> Result<Handle> {
+    fn into_handle(self, _: &'t Thread) -> Result<Handle<'t>> {
         Ok(self)
     }
 }
@@ -303,12 +320,12 @@ impl<'t> Object<'t> for Class {
     const TYPE: JavaType = JavaType::Class;
 
     #[inline(always)]
-    unsafe fn from_handle(_: &'t Thread, mirror: Handle) -> Class {
+    unsafe fn from_handle(_: &'t Thread, mirror: Handle<'t>) -> Class {
         Class::from_mirror(mirror)
     }
 
     #[inline(always)]
-    fn into_handle(self, thread: &'t Thread) -> Result<Handle> {
+    fn into_handle(self, thread: &'t Thread) -> Result<Handle<'t>> {
         Ok(self.mirror(thread.mutator()))
     }
 }
@@ -317,12 +334,12 @@ impl<'t> Object<'t> for String {
     const TYPE: JavaType = JavaType::String;
 
     #[inline(always)]
-    unsafe fn from_handle(thread: &'t Thread, string: Handle) -> String {
+    unsafe fn from_handle(thread: &'t Thread, string: Handle<'t>) -> String {
         thread.string(string)
     }
 
     #[inline(always)]
-    fn into_handle(self, thread: &'t Thread) -> Result<Handle> {
+    fn into_handle(self, thread: &'t Thread) -> Result<Handle<'t>> {
         thread.new_string(&self)
     }
 }
@@ -331,7 +348,7 @@ impl<'t, O: Object<'t>> Parameter<'t> for O {
     const TYPE: JavaType = O::TYPE;
 
     #[inline(always)]
-    unsafe fn read(thread: &'t Thread, args: Args, index: usize) -> Result<O> {
+    unsafe fn read(thread: &'t Thread, args: Args<'t>, index: usize) -> Result<O> {
         // SAFETY: the caller's promise.
         Ok(unsafe { O::from_handle(thread, thread.non_null(args.object(index))?) })
     }
@@ -341,9 +358,19 @@ impl<'t, O: Object<'t>> Parameter<'t> for Option<O> {
     const TYPE: JavaType = O::TYPE;
 
     #[inline(always)]
-    unsafe fn read(thread: &'t Thread, args: Args, index: usize) -> Result<Option<O>> {
+    unsafe fn read(thread: &'t Thread, args: Args<'t>, index: usize) -> Result<Option<O>> {
         // SAFETY: the caller's promise.
         Ok(unsafe { args.object(index).map(|object| O::from_handle(thread, object)) })
+    }
+}
+
+impl<'t, P: Parameter<'t>> Parameter<'t> for Trusted<P> {
+    const TYPE: JavaType = P::TYPE;
+
+    #[inline(always)]
+    unsafe fn read(thread: &'t Thread, args: Args<'t>, index: usize) -> Result<Trusted<P>> {
+        // SAFETY: the caller's promise.
+        unsafe { P::read(thread, args, index) }.map(Trusted)
     }
 }
 
@@ -351,7 +378,7 @@ impl<'t> Parameter<'t> for &'t Thread {
     const TYPE: JavaType = JavaType::Absent;
 
     #[inline(always)]
-    unsafe fn read(thread: &'t Thread, _: Args, _: usize) -> Result<&'t Thread> {
+    unsafe fn read(thread: &'t Thread, _: Args<'t>, _: usize) -> Result<&'t Thread> {
         Ok(thread)
     }
 }
@@ -360,7 +387,7 @@ impl<'t> Parameter<'t> for Rest {
     const TYPE: JavaType = JavaType::Rest;
 
     #[inline(always)]
-    unsafe fn read(_: &'t Thread, _: Args, _: usize) -> Result<Rest> {
+    unsafe fn read(_: &'t Thread, _: Args<'t>, _: usize) -> Result<Rest> {
         Ok(Rest)
     }
 }
@@ -369,7 +396,7 @@ impl<'t, O: Object<'t>> Outcome<'t> for O {
     const TYPE: JavaType = O::TYPE;
 
     #[inline(always)]
-    fn finish(self, thread: &'t Thread) -> Result<Value> {
+    fn finish(self, thread: &'t Thread) -> Result<Value<'t>> {
         self.into_handle(thread).map(Value::from)
     }
 }
@@ -378,7 +405,7 @@ impl<'t, O: Object<'t>> Outcome<'t> for Option<O> {
     const TYPE: JavaType = O::TYPE;
 
     #[inline(always)]
-    fn finish(self, thread: &'t Thread) -> Result<Value> {
+    fn finish(self, thread: &'t Thread) -> Result<Value<'t>> {
         self.map_or(Ok(Value::Ref(None)), |object| object.finish(thread))
     }
 }
@@ -387,7 +414,7 @@ impl<'t> Outcome<'t> for () {
     const TYPE: JavaType = JavaType::Letter(b'V');
 
     #[inline(always)]
-    fn finish(self, _: &'t Thread) -> Result<Value> {
+    fn finish(self, _: &'t Thread) -> Result<Value<'t>> {
         Ok(Value::Void)
     }
 }
@@ -396,7 +423,7 @@ impl<'t, T: Outcome<'t>> Outcome<'t> for Result<T> {
     const TYPE: JavaType = T::TYPE;
 
     #[inline(always)]
-    fn finish(self, thread: &'t Thread) -> Result<Value> {
+    fn finish(self, thread: &'t Thread) -> Result<Value<'t>> {
         self?.finish(thread)
     }
 }
@@ -407,7 +434,7 @@ pub(crate) trait Function<'t, P> {
 
     /// # Safety
     /// `args` are those of a method that [`Self::SIGNATURE`] fits.
-    unsafe fn call(self, thread: &'t Thread, args: Args) -> Result<Value>;
+    unsafe fn call(self, thread: &'t Thread, args: Args<'t>) -> Result<Value<'t>>;
 }
 
 /// Reads the argument at `index`, and moves on to the next.
@@ -415,7 +442,7 @@ pub(crate) trait Function<'t, P> {
 /// # Safety
 /// As for [`Parameter::read`].
 #[inline(always)]
-unsafe fn next<'t, P: Parameter<'t>>(thread: &'t Thread, args: Args, index: &mut usize) -> Result<P> {
+unsafe fn next<'t, P: Parameter<'t>>(thread: &'t Thread, args: Args<'t>, index: &mut usize) -> Result<P> {
     // SAFETY: the caller's promise.
     let parameter = unsafe { P::read(thread, args, *index) };
     *index += usize::from(!matches!(P::TYPE, JavaType::Absent));
@@ -426,7 +453,7 @@ impl<'t, F: FnOnce() -> R, R: Outcome<'t>> Function<'t, ()> for F {
     const SIGNATURE: Signature = Signature { parameters: &[], result: R::TYPE };
 
     #[inline(always)]
-    unsafe fn call(self, thread: &'t Thread, _: Args) -> Result<Value> {
+    unsafe fn call(self, thread: &'t Thread, _: Args<'t>) -> Result<Value<'t>> {
         self().finish(thread)
     }
 }
@@ -444,7 +471,7 @@ macro_rules! functions {
             const SIGNATURE: Signature = Signature { parameters: &[$($parameter::TYPE),+], result: R::TYPE };
 
             #[inline(always)]
-            unsafe fn call(self, thread: &'t Thread, args: Args) -> Result<Value> {
+            unsafe fn call(self, thread: &'t Thread, args: Args<'t>) -> Result<Value<'t>> {
                 let mut index = 0;
                 // SAFETY: the caller's promise. A call evaluates its arguments from left to right.
                 unsafe { self($(next::<$parameter>(thread, args, &mut index)?),+) }.finish(thread)

@@ -11,6 +11,10 @@ use crate::value::Value;
 /// HotSpot's limit, which the JDK's collections are written to stay under.
 const LONGEST_ARRAY: i32 = i32::MAX - 2;
 
+fn element_kind(array: Handle) -> Kind {
+    Class::of_handle(array).component().expect("only an array has elements").kind()
+}
+
 impl Thread {
     /// An instance with all fields zero. Its class is not initialized by this, and no constructor runs.
     pub fn new_object(&self, class: Class) -> Result<Handle<'_>> {
@@ -78,6 +82,39 @@ impl Thread {
         assert!(value.is_none_or(fits), "{} cannot hold this value", Class::of_handle(array));
         // SAFETY: that was just checked.
         unsafe { array.set_element_unchecked(index, value) };
+    }
+
+    /// An element of an array of any type that has it.
+    pub fn get_element(&self, array: Handle, index: usize) -> Value<'_> {
+        fn read<T: Primitive>(array: Handle, index: usize) -> T {
+            let mut value = [T::default()];
+            array.read_elements(index, &mut value);
+            value[0]
+        }
+        match element_kind(array) {
+            Kind::Boolean | Kind::Byte => Value::Int(read::<i8>(array, index).into()),
+            Kind::Char => Value::Int(read::<u16>(array, index).into()),
+            Kind::Short => Value::Int(read::<i16>(array, index).into()),
+            Kind::Int => Value::Int(read(array, index)),
+            Kind::Long => Value::Long(read(array, index)),
+            Kind::Float => Value::Float(read(array, index)),
+            Kind::Double => Value::Double(read(array, index)),
+            Kind::Reference | Kind::Void => Value::Ref(array.element(self.mutator(), index)),
+        }
+    }
+
+    /// As [`Thread::set_element`], for an array of any type.
+    pub fn store_element(&self, array: Handle, index: usize, value: Value) {
+        match element_kind(array) {
+            Kind::Boolean => array.write_elements(index, &[value.int() as u8 & 1]),
+            Kind::Byte => array.write_elements(index, &[value.int() as u8]),
+            Kind::Char | Kind::Short => array.write_elements(index, &[value.int() as u16]),
+            Kind::Int => array.write_elements(index, &[value.int()]),
+            Kind::Long => array.write_elements(index, &[value.long()]),
+            Kind::Float => array.write_elements(index, &[value.float()]),
+            Kind::Double => array.write_elements(index, &[value.double()]),
+            Kind::Reference | Kind::Void => self.set_element(array, index, value.object()),
+        }
     }
 
     /// `holder` is an instance or, for a static, its class's mirror.

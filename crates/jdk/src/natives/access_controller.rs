@@ -23,34 +23,34 @@ classes! {
 }
 
 fields! {
-    "java/lang/Thread" { INHERITED = "inheritedAccessControlContext" }
+    "java/lang/Thread" { INHERITED: Object = "inheritedAccessControlContext" }
     "java/security/AccessControlContext" {
-        DOMAINS = "context",
-        PRIVILEGED_CONTEXT = "privilegedContext",
-        IS_PRIVILEGED = "isPrivileged",
-        IS_AUTHORIZED = "isAuthorized",
+        DOMAINS: Object = "context",
+        PRIVILEGED_CONTEXT: Object = "privilegedContext",
+        IS_PRIVILEGED: u8 = "isPrivileged",
+        IS_AUTHORIZED: u8 = "isAuthorized",
     }
 }
 
-fn inherited_context(thread: &Thread) -> Option<Handle> {
+fn inherited_context(thread: &Thread) -> Option<Handle<'_>> {
     INHERITED.object(thread, thread.object()?)
 }
 
-fn class_context(thread: &Thread, _this: Handle) -> Result<Handle> {
+fn class_context<'t>(thread: &'t Thread, _this: Handle<'t>) -> Result<Handle<'t>> {
     let callers = stack_trace::callers(thread).filter(|method| !method.is_native());
     mirror_array(thread, callers.map(|method| method.class()))
 }
 
 /// The protection domains on the stack, down to the caller of the innermost `doPrivileged`.
-fn stack_context(thread: &Thread) -> Result<Option<Handle>> {
+fn stack_context(thread: &Thread) -> Result<Option<Handle<'_>>> {
     let mut domains: Vec<Option<Handle>> = Vec::new();
     let mut privileged = None;
     for frame in thread.frames() {
         let mut class = frame.method().class();
         if class.name() == "java/security/AccessController" && frame.method().name() == "executePrivileged" {
             // Its parameters are the action, the context and the caller, and it keeps the last two live for us.
-            privileged = Some(frame.object_parameter(thread, 1));
-            class = frame.object_parameter(thread, 2).map_or(class, Class::from_mirror);
+            privileged = Some(frame.object_parameter(thread.mutator(), 1));
+            class = frame.object_parameter(thread.mutator(), 2).map_or(class, Class::from_mirror);
         }
         if let Some(domain) = protection_domain(thread, class)
             && !domains.iter().flatten().any(|known| known.same(domain))

@@ -1,9 +1,9 @@
 //! `java.lang.reflect.Array`.
 
 use minijvm_classfile::Kind;
-use minijvm_heap::{ELEMENTS_OFFSET, Handle};
+use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Thrown, Value};
-use minijvm_loader::{Class, errors, size_of_kind};
+use minijvm_loader::{Class, errors};
 
 use crate::boxing::{boxed, unbox, widen};
 use crate::typed_natives::{Natives, Primitive, natives};
@@ -50,14 +50,14 @@ fn primitive_kind_of(thread: &Thread, array: Handle) -> Result<Kind> {
     }
 }
 
-fn element_offset(thread: &Thread, array: Handle, index: i32, kind: Kind) -> Result<usize> {
+fn checked_index(thread: &Thread, array: Handle, index: i32) -> Result<usize> {
     match usize::try_from(index) {
-        Ok(index) if index < array.length() => Ok(ELEMENTS_OFFSET + index * size_of_kind(kind)),
+        Ok(index) if index < array.length() => Ok(index),
         _ => Err(thread.throw("java/lang/ArrayIndexOutOfBoundsException", "")),
     }
 }
 
-fn convert(thread: &Thread, value: Value, from: Kind, to: Kind) -> Result<Value> {
+fn convert<'t>(thread: &'t Thread, value: Value<'t>, from: Kind, to: Kind) -> Result<Value<'t>> {
     widen(value, from, to).ok_or_else(|| illegal(thread, "argument type mismatch"))
 }
 
@@ -67,20 +67,20 @@ fn length(thread: &Thread, array: Handle) -> Result<i32> {
 
 fn get<P: Primitive>(thread: &Thread, array: Handle, index: i32) -> Result<P> {
     let kind = primitive_kind_of(thread, array)?;
-    let value = thread.load(array, element_offset(thread, array, index, kind)?, kind);
+    let value = thread.get_element(array, checked_index(thread, array, index)?);
     Ok(P::from_bits(convert(thread, value, kind, P::KIND)?.bits()))
 }
 
-fn get_boxed(thread: &Thread, array: Handle, index: i32) -> Result<Option<Handle>> {
+fn get_boxed<'t>(thread: &'t Thread, array: Handle<'t>, index: i32) -> Result<Option<Handle<'t>>> {
     let kind = component_of(thread, array)?.kind();
-    let value = thread.load(array, element_offset(thread, array, index, kind)?, kind);
+    let value = thread.get_element(array, checked_index(thread, array, index)?);
     boxed(thread, kind, value)
 }
 
 fn set<P: Primitive>(thread: &Thread, array: Handle, index: i32, given: P) -> Result<()> {
     let kind = primitive_kind_of(thread, array)?;
-    let offset = element_offset(thread, array, index, kind)?;
-    thread.store(array, offset, kind, convert(thread, given.value(), P::KIND, kind)?);
+    let index = checked_index(thread, array, index)?;
+    thread.store_element(array, index, convert(thread, given.value(), P::KIND, kind)?);
     Ok(())
 }
 
@@ -92,11 +92,11 @@ fn set_boxed(thread: &Thread, array: Handle, index: i32, object: Option<Handle>)
         Some(object) => unbox(thread, object).unwrap_or((Kind::Reference, object.into())),
         None => return Err(illegal(thread, "")),
     };
-    let offset = element_offset(thread, array, index, kind)?;
+    let index = checked_index(thread, array, index)?;
     if kind == Kind::Reference && object.is_some_and(|object| !Class::of_handle(object).is_subtype_of(component)) {
         return Err(illegal(thread, "array element type mismatch"));
     }
-    thread.store(array, offset, kind, convert(thread, value, given, kind)?);
+    thread.store_element(array, index, convert(thread, value, given, kind)?);
     Ok(())
 }
 
@@ -112,11 +112,11 @@ fn array_class(thread: &Thread, component: Class, lengths: &[i32]) -> Result<Cla
     lengths.iter().try_fold(component, |class, _| class.array_class(thread))
 }
 
-fn new_array(thread: &Thread, component: Class, length: i32) -> Result<Handle> {
+fn new_array(thread: &Thread, component: Class, length: i32) -> Result<Handle<'_>> {
     thread.new_array(array_class(thread, component, &[length])?, length)
 }
 
-fn multi_new_array(thread: &Thread, component: Class, lengths: Handle) -> Result<Handle> {
+fn multi_new_array<'t>(thread: &'t Thread, component: Class, lengths: Handle<'t>) -> Result<Handle<'t>> {
     // A copy, since another thread may change the array once it has been checked.
     let lengths: Vec<i32> = lengths.to_vec();
     if !(1..=MAX_DIMENSIONS).contains(&lengths.len()) {

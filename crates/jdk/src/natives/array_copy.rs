@@ -1,21 +1,20 @@
 //! `System.arraycopy` with all of its checks. An intrinsic takes the common cases before they get here.
 
-use minijvm_classfile::Kind;
-use minijvm_heap::{ELEMENTS_OFFSET, Handle, copy_references};
-use minijvm_interpreter::{Result, Thread, Thrown};
-use minijvm_loader::{Class, size_of_kind};
+use minijvm_heap::Handle;
+use minijvm_interpreter::{Leaf, Result, Thread, Thrown};
+use minijvm_loader::Class;
 
 /// One side of a copy.
 #[derive(Clone, Copy)]
-struct Side {
+struct Side<'t> {
     role: &'static str,
-    array: Handle,
+    array: Handle<'t>,
     component: Class,
     start: i32,
 }
 
-impl Side {
-    fn new(thread: &Thread, role: &'static str, array: Handle, start: i32) -> Result<Side> {
+impl<'t> Side<'t> {
+    fn new(thread: &Thread, role: &'static str, array: Handle<'t>, start: i32) -> Result<Self> {
         let class = Class::of_handle(array);
         let not_an_array = || bad_type(thread, format!("{role} type {} is not an array", class.java_name()));
         Ok(Side { role, array, component: class.component().ok_or_else(not_an_array)?, start })
@@ -40,8 +39,7 @@ pub(super) fn copy(
 ) -> Result<()> {
     let from = Side::new(thread, "source", source, source_start)?;
     let to = Side::new(thread, "destination", destination, destination_start)?;
-    let kind = from.component.kind();
-    if kind != to.component.kind() {
+    if from.component.kind() != to.component.kind() {
         let (from, to) = (from.type_name(), to.type_name());
         return Err(bad_type(thread, format!("type mismatch: can not copy {from}[] into {to}[]")));
     }
@@ -49,14 +47,12 @@ pub(super) fn copy(
         thread.throw("java/lang/ArrayIndexOutOfBoundsException", &format!("arraycopy: {problem}"))
     })?;
 
-    if kind == Kind::Reference {
-        return copy_objects(thread, from, to, count);
-    }
-    let size = size_of_kind(kind);
-    let address = |side: Side| side.array.raw().address(ELEMENTS_OFFSET + side.start as usize * size);
-    // SAFETY: both ranges were checked to be inside arrays of this element size, and no safepoint intervenes.
-    unsafe { std::ptr::copy(address(from), address(to), count * size) };
-    Ok(())
+    let range = from.start as usize..from.start as usize + count;
+    let copied = Leaf::enter(thread, |leaf| {
+        leaf.copy_elements(leaf.still().get(source), range, leaf.still().get(destination), to.start as usize)
+    });
+    // All that is left to refuse is arrays of references whose types don't show that every element fits.
+    copied.map_or_else(|| copy_objects(thread, from, to, count), Ok)
 }
 
 fn checked_count(sides: [Side; 2], count: i32) -> std::result::Result<usize, String> {
@@ -74,17 +70,13 @@ fn checked_count(sides: [Side; 2], count: i32) -> std::result::Result<usize, Str
 /// Copies up to the first element that the destination cannot hold, and throws for that one.
 fn copy_objects(thread: &Thread, from: Side, to: Side, count: usize) -> Result<()> {
     let (source_start, destination_start) = (from.start as usize, to.start as usize);
-    if from.component.is_subtype_of(to.component) {
-        copy_references(from.array.raw(), source_start, to.array.raw(), destination_start, count);
-        return Ok(());
-    }
     for index in 0..count {
-        let _scope = thread.mutator().scope();
+        let thread = &*thread.scope();
         let element = from.array.element(thread.mutator(), source_start + index);
         if element.is_some_and(|element| !Class::of_handle(element).is_subtype_of(to.component)) {
             return Err(bad_type(thread, mismatch(from.component, to.component)));
         }
-        to.array.set_element(destination_start + index, element);
+        thread.set_element(to.array, destination_start + index, element);
     }
     Ok(())
 }

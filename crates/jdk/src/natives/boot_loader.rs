@@ -16,7 +16,7 @@ pub(super) const NATIVES: Natives = natives! {
 };
 
 /// The packages from which a class has been loaded.
-fn package_names(thread: &Thread) -> Result<Handle> {
+fn package_names(thread: &Thread) -> Result<Handle<'_>> {
     let classes = thread.registry().boot().classes();
     let names: BTreeSet<_> = classes.iter().map(|class| class.package()).filter(|name| !name.is_empty()).collect();
     string_array(thread, names)

@@ -52,7 +52,7 @@ pub(super) const NATIVES: Natives = natives! {
 };
 
 fields! {
-    "java/lang/Class" { SIGNERS = "vmSigners" }
+    "java/lang/Class" { SIGNERS: Object = "vmSigners" }
 }
 
 /// The flags in the class file's header, which know nothing of nesting.
@@ -98,7 +98,7 @@ fn is_instance(this: Class, object: Option<Handle>) -> bool {
     object.is_some_and(|object| Class::of_handle(object).is_subtype_of(this))
 }
 
-fn interfaces(thread: &Thread, this: Class) -> Result<Handle> {
+fn interfaces(thread: &Thread, this: Class) -> Result<Handle<'_>> {
     mirror_array(thread, this.interfaces().iter().copied())
 }
 
@@ -109,19 +109,19 @@ fn class_file_version(this: Class) -> i32 {
     version.map_or(newest, |version| i32::from(version.minor) << 16 | i32::from(version.major))
 }
 
-fn generic_signature(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+fn generic_signature(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>> {
     optional_string(thread, this.file().and_then(ClassFile::signature))
 }
 
-fn raw_annotations(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+fn raw_annotations(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>> {
     optional_bytes(thread, this.file().and_then(|file| file.attribute("RuntimeVisibleAnnotations")))
 }
 
-fn raw_type_annotations(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+fn raw_type_annotations(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>> {
     type_annotations(thread, this.file().map(ClassFile::attributes))
 }
 
-fn signers(thread: &Thread, mirror: Handle) -> Result<Option<Handle>> {
+fn signers<'t>(thread: &'t Thread, mirror: Handle<'t>) -> Result<Option<Handle<'t>>> {
     let copy = SIGNERS.object(thread, mirror).map(|signers| thread.mutator().clone_object(signers));
     copy.transpose().map_err(|_| thread.throw_out_of_memory())
 }

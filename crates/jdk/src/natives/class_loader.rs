@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use minijvm_classfile::Kind;
-use minijvm_heap::Handle;
+use minijvm_heap::{Handle, bulk};
 use minijvm_interpreter::{Result, Thread, Trigger};
 use minijvm_loader::{Class, Definition, Hidden, Loader};
 
+use super::unsafe_memory;
 use crate::fields::{classes, fields, methods};
 use crate::options::AssertionScope;
 use crate::reflection::{set_protection_domain, string_array};
-use crate::typed_natives::{Natives, natives};
+use crate::typed_natives::{Natives, Trusted, natives};
 use crate::{direct_buffers, jdk};
 
 pub(super) const NATIVES: Natives = natives! {
@@ -30,10 +31,13 @@ pub(super) const NATIVES: Natives = natives! {
 
 classes! { DIRECTIVES = "java/lang/AssertionStatusDirectives" }
 fields! {
-    "java/lang/Class" { CLASS_DATA = "classData" }
+    "java/lang/Class" { CLASS_DATA: Object = "classData" }
     "java/lang/AssertionStatusDirectives" {
-        CLASSES = "classes", CLASS_ENABLED = "classEnabled", PACKAGES = "packages", PACKAGE_ENABLED = "packageEnabled",
-        DEFAULT = "deflt",
+        CLASSES: Object = "classes",
+        CLASS_ENABLED: Object = "classEnabled",
+        PACKAGES: Object = "packages",
+        PACKAGE_ENABLED: Object = "packageEnabled",
+        DEFAULT: u8 = "deflt",
     }
 }
 methods! {
@@ -69,18 +73,19 @@ fn range(thread: &Thread, offset: i32, length: i32, size: usize) -> Result<Range
 /// A copy, so that no other thread can change a class once it has been checked.
 fn array_range(thread: &Thread, array: Handle, offset: i32, length: i32) -> Result<Vec<u8>> {
     let range = range(thread, offset, length, array.length())?;
-    // SAFETY: it is a `byte[]`, and the slice is copied before any safepoint.
-    Ok(unsafe { array.raw().elements::<u8>() }[range].to_vec())
+    let mut bytes = vec![0; range.len()];
+    array.read_elements(range.start, &mut bytes);
+    Ok(bytes)
 }
 
-fn buffer_range(thread: &Thread, buffer: Handle, offset: i32, length: i32) -> Result<Vec<u8>> {
-    let (address, capacity) = direct_buffers::memory_of(buffer);
+fn buffer_range(thread: &Thread, buffer: Trusted<Handle>, offset: i32, length: i32) -> Result<Vec<u8>> {
+    let (address, capacity) = direct_buffers::memory_of(buffer.get());
     let range = range(thread, offset, length, capacity as usize)?;
-    if range.is_empty() {
-        return Ok(Vec::new());
-    }
+    let mut bytes = vec![0; range.len()];
+    let (source, target) = (std::ptr::with_exposed_provenance(address + range.start), bytes.as_mut_ptr());
     // SAFETY: `defineClass` passes only direct buffers, and the range is within this one's capacity.
-    Ok(unsafe { std::slice::from_raw_parts((address + range.start) as *const u8, range.len()) }.to_vec())
+    unsafe { unsafe_memory::attempt(thread, || bulk::copy(source, target, range.len())) }?;
+    Ok(bytes)
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
@@ -102,7 +107,7 @@ fn define_from_buffer(
     thread: &Thread,
     loader: Option<Handle>,
     name: Option<String>,
-    buffer: Handle,
+    buffer: Trusted<Handle>,
     offset: i32,
     length: i32,
     domain: Option<Handle>,
@@ -181,7 +186,7 @@ fn find_loaded_class(thread: &Thread, this: Handle, name: Option<String>) -> Opt
 }
 
 /// The `-ea` and `-da` flags, for a loader whose assertion settings a program has begun to change.
-fn assertion_directives(thread: &Thread) -> Result<Handle> {
+fn assertion_directives(thread: &Thread) -> Result<Handle<'_>> {
     let assertions = &jdk().options.assertions;
     let directives = DIRECTIVES.allocate(thread)?;
     for (wants_class, names_field, flags_field) in

@@ -4,7 +4,7 @@
 
 use minijvm_classfile::{Constant, Kind, MemberRef, Pool};
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread, Value};
+use minijvm_interpreter::{Result, Thread, Thrown, Value, loadable_constant};
 use minijvm_loader::{Class, errors};
 
 use crate::fields::{classes, fields};
@@ -35,7 +35,7 @@ pub(super) const NATIVES: Natives = natives! {
 classes! { CONSTANT_POOL = "jdk/internal/reflect/ConstantPool" }
 
 fields! {
-    "jdk/internal/reflect/ConstantPool" { MIRROR = "constantPoolOop" }
+    "jdk/internal/reflect/ConstantPool" { MIRROR: Object = "constantPoolOop" }
 }
 
 // Whether a class that an entry names may be loaded for it.
@@ -43,7 +43,7 @@ const LOAD: bool = true;
 const IF_LOADED: bool = false;
 
 /// `Class.getConstantPool`.
-pub(super) fn of_class(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+pub(super) fn of_class(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>> {
     if this.file().is_none() {
         return Ok(None);
     }
@@ -53,14 +53,14 @@ pub(super) fn of_class(thread: &Thread, this: Class) -> Result<Option<Handle>> {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Entry<'c> {
     class: Class,
-    pool: Pool<'static>,
+    pool: Pool<'c>,
     index: u16,
     constant: Option<Constant>,
 }
 
-impl Entry {
+impl<'c> Entry<'c> {
     fn number<P: Primitive>(self) -> Option<P> {
         let (kind, value): (Kind, Value) = match self.constant? {
             Constant::Integer(value) => (Kind::Int, value.into()),
@@ -73,7 +73,7 @@ impl Entry {
     }
 
     /// The entry, if it refers to a field or, with `field` false, to a method.
-    fn member(self, field: bool) -> Option<(Entry, MemberRef<'static>)> {
+    fn member(self, field: bool) -> Option<(Self, MemberRef<'c>)> {
         let is_field = matches!(self.constant, Some(Constant::Field { .. }));
         Some((self, self.pool.member(self.index).filter(|_| is_field == field)?))
     }
@@ -86,78 +86,94 @@ impl Entry {
     }
 }
 
-/// The descriptors call the mirror an `Object`, so its type is checked here.
-fn pool_of(thread: &Thread, mirror: Handle) -> Result<(Class, Pool<'static>)> {
-    let pool = mirrored_class(thread, mirror).and_then(|class| Some((class, class.file()?.pool())));
-    pool.ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Not a constant pool"))
+/// The class whose pool is meant. The descriptors call the mirror an `Object`, so its type is checked here.
+fn owner(thread: &Thread, mirror: Handle) -> Result<Class> {
+    mirrored_class(thread, mirror).ok_or_else(|| not_a_pool(thread))
+}
+
+fn pool_of<'c>(thread: &Thread, class: &'c Class) -> Result<Pool<'c>> {
+    class.file().map(|file| file.pool()).ok_or_else(|| not_a_pool(thread))
+}
+
+fn not_a_pool(thread: &Thread) -> Thrown {
+    thread.throw(errors::ILLEGAL_ARGUMENT, "Not a constant pool")
 }
 
 /// What `select` makes of the entry that is at `index`; `None` means that it is of the wrong type.
-fn read<T>(thread: &Thread, mirror: Handle, index: i32, select: impl FnOnce(Entry) -> Option<T>) -> Result<T> {
-    let (class, pool) = pool_of(thread, mirror)?;
+fn read<'c, T>(
+    thread: &Thread,
+    class: &'c Class,
+    index: i32,
+    select: impl FnOnce(Entry<'c>) -> Option<T>,
+) -> Result<T> {
+    let pool = pool_of(thread, class)?;
     let index = u16::try_from(index).ok().filter(|&index| index > 0 && usize::from(index) < pool.len());
     let index = index.ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Constant pool index out of bounds"))?;
-    select(Entry { class, pool, index, constant: pool.get(index) })
+    select(Entry { class: *class, pool, index, constant: pool.get(index) })
         .ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Wrong type at constant pool index"))
 }
 
 fn size(thread: &Thread, _this: Handle, mirror: Handle) -> Result<i32> {
-    pool_of(thread, mirror).map(|(_, pool)| pool.len() as i32)
+    pool_of(thread, &owner(thread, mirror)?).map(|pool| pool.len() as i32)
 }
 
 fn tag_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<i8> {
-    read(thread, mirror, index, |entry| Some(entry.constant.map_or(0, tag)))
+    read(thread, &owner(thread, mirror)?, index, |entry| Some(entry.constant.map_or(0, tag)))
 }
 
 fn number_at<P: Primitive>(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<P> {
-    read(thread, mirror, index, Entry::number)
+    read(thread, &owner(thread, mirror)?, index, Entry::number)
 }
 
-fn utf8_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Handle> {
-    thread.new_string_utf16(&read(thread, mirror, index, |entry| entry.pool.utf16(entry.index))?)
+fn utf8_at<'t>(thread: &'t Thread, _this: Handle<'t>, mirror: Handle<'t>, index: i32) -> Result<Handle<'t>> {
+    thread.new_string_utf16(&read(thread, &owner(thread, mirror)?, index, |entry| entry.pool.utf16(entry.index))?)
 }
 
-fn string_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Option<Handle>> {
+fn string_at<'t>(thread: &'t Thread, _this: Handle<'t>, mirror: Handle<'t>, index: i32) -> Result<Option<Handle<'t>>> {
+    let owner = owner(thread, mirror)?;
     let entry =
-        read(thread, mirror, index, |entry| matches!(entry.constant, Some(Constant::String(_))).then_some(entry))?;
-    thread.constant(entry.class, entry.index).map(Value::object)
+        read(thread, &owner, index, |entry| matches!(entry.constant, Some(Constant::String(_))).then_some(entry))?;
+    loadable_constant(thread, entry.class, entry.index).map(Value::object)
 }
 
 fn class_at<const MAY_LOAD: bool>(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Option<Class>> {
-    let entry = read(thread, mirror, index, |entry| entry.pool.class_name(entry.index).map(|_| entry))?;
+    let owner = owner(thread, mirror)?;
+    let entry = read(thread, &owner, index, |entry| entry.pool.class_name(entry.index).map(|_| entry))?;
     entry.class_at(thread, entry.index, MAY_LOAD)
 }
 
-fn field_at<const MAY_LOAD: bool>(
-    thread: &Thread,
-    _this: Handle,
-    mirror: Handle,
+fn field_at<'t, const MAY_LOAD: bool>(
+    thread: &'t Thread,
+    _this: Handle<'t>,
+    mirror: Handle<'t>,
     index: i32,
-) -> Result<Option<Handle>> {
-    let (entry, member) = read(thread, mirror, index, |entry| entry.member(true))?;
+) -> Result<Option<Handle<'t>>> {
+    let owner = owner(thread, mirror)?;
+    let (entry, member) = read(thread, &owner, index, |entry| entry.member(true))?;
     let Some(class) = entry.class_at(thread, member.class_index, MAY_LOAD)? else { return Ok(None) };
     let missing = || thread.throw("java/lang/RuntimeException", "Unable to look up field in target class");
     field_object(thread, class.find_typed_field(member.name, member.descriptor).ok_or_else(missing)?).map(Some)
 }
 
-fn method_at<const MAY_LOAD: bool>(
-    thread: &Thread,
-    _this: Handle,
-    mirror: Handle,
+fn method_at<'t, const MAY_LOAD: bool>(
+    thread: &'t Thread,
+    _this: Handle<'t>,
+    mirror: Handle<'t>,
     index: i32,
-) -> Result<Option<Handle>> {
-    let (entry, member) = read(thread, mirror, index, |entry| entry.member(false))?;
+) -> Result<Option<Handle<'t>>> {
+    let owner = owner(thread, mirror)?;
+    let (entry, member) = read(thread, &owner, index, |entry| entry.member(false))?;
     let Some(class) = entry.class_at(thread, member.class_index, MAY_LOAD)? else { return Ok(None) };
     let missing = || thread.throw("java/lang/RuntimeException", "Unable to look up method in target class");
     method_object(thread, class.declared_method(member.name, member.descriptor).ok_or_else(missing)?).map(Some)
 }
 
 fn class_index_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<i32> {
-    read(thread, mirror, index, |entry| Some(entry.pool.member(entry.index)?.class_index.into()))
+    read(thread, &owner(thread, mirror)?, index, |entry| Some(entry.pool.member(entry.index)?.class_index.into()))
 }
 
 fn name_and_type_index_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<i32> {
-    read(thread, mirror, index, |entry| match entry.constant? {
+    read(thread, &owner(thread, mirror)?, index, |entry| match entry.constant? {
         Constant::Field { name_and_type, .. }
         | Constant::Method { name_and_type, .. }
         | Constant::InterfaceMethod { name_and_type, .. }
@@ -166,13 +182,20 @@ fn name_and_type_index_at(thread: &Thread, _this: Handle, mirror: Handle, index:
     })
 }
 
-fn member_info_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Handle> {
-    let member = read(thread, mirror, index, |entry| entry.pool.member(entry.index))?;
+fn member_info_at<'t>(thread: &'t Thread, _this: Handle<'t>, mirror: Handle<'t>, index: i32) -> Result<Handle<'t>> {
+    let owner = owner(thread, mirror)?;
+    let member = read(thread, &owner, index, |entry| entry.pool.member(entry.index))?;
     string_array(thread, [member.class, member.name, member.descriptor])
 }
 
-fn name_and_type_info_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Handle> {
-    let (name, descriptor) = read(thread, mirror, index, |entry| entry.pool.name_and_type(entry.index))?;
+fn name_and_type_info_at<'t>(
+    thread: &'t Thread,
+    _this: Handle<'t>,
+    mirror: Handle<'t>,
+    index: i32,
+) -> Result<Handle<'t>> {
+    let owner = owner(thread, mirror)?;
+    let (name, descriptor) = read(thread, &owner, index, |entry| entry.pool.name_and_type(entry.index))?;
     string_array(thread, [name, descriptor])
 }
 

@@ -92,8 +92,12 @@ fn every_native_of_java_base_is_bound_or_documented_as_unsupported() {
                 let overload = || functions.iter().find(|(symbol, _)| symbol.starts_with(&format!("{short}__")));
                 let problem = match functions.get_key_value(&short).or_else(overload) {
                     Some((_, callees)) => callees.iter().find(|callee| UNUSED.contains(&callee.as_str())).cloned(),
-                    // From JDK 25, C registers these itself.
-                    None if class == "java/nio/MappedMemoryUtils" && jdk.version >= 25 => None,
+                    // Where it has a `registerNatives`, C registers these itself.
+                    None if class == "java/nio/MappedMemoryUtils"
+                        && functions.contains_key(&c_name(class, "registerNatives")) =>
+                    {
+                        None
+                    }
                     // Only Windows calls it, and only its libraries define it.
                     None if class == "sun/nio/ch/Net" && name == "discardOOB" => None,
                     None => Some("a binding".into()),

@@ -26,12 +26,12 @@ classes! {
     COMPONENT_CLASS = "java/lang/reflect/RecordComponent",
 }
 
-fn method_type_annotations(thread: &Thread, this: Handle) -> Result<Option<Handle>> {
+fn method_type_annotations<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Option<Handle<'t>>> {
     let method = method_of(thread, this)?;
     type_annotations(thread, Some(method.file().member_attributes(method.member())))
 }
 
-fn field_type_annotations(thread: &Thread, this: Handle) -> Result<Option<Handle>> {
+fn field_type_annotations<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Option<Handle<'t>>> {
     let field = field_of(thread, this)?;
     type_annotations(thread, field.class().file().map(|file| file.member_attributes(field.member())))
 }
@@ -44,33 +44,33 @@ fn required_access(thread: &Thread, class: Class, public_only: bool) -> Result<A
     Ok(if public_only { Access::PUBLIC } else { Access::empty() })
 }
 
-pub(super) fn fields(thread: &Thread, this: Class, public_only: bool) -> Result<Handle> {
+pub(super) fn fields(thread: &Thread, this: Class, public_only: bool) -> Result<Handle<'_>> {
     let required = required_access(thread, this, public_only)?;
     let fields = this.fields().filter(|field| field.access().contains(required));
     array_of(thread, FIELD_CLASS.get(thread)?, fields, |field| field_object(thread, field))
 }
 
-pub(super) fn methods(thread: &Thread, this: Class, public_only: bool) -> Result<Handle> {
+pub(super) fn methods(thread: &Thread, this: Class, public_only: bool) -> Result<Handle<'_>> {
     executables(thread, this, public_only, &METHOD_CLASS, |name| !name.starts_with('<'))
 }
 
-pub(super) fn constructors(thread: &Thread, this: Class, public_only: bool) -> Result<Handle> {
+pub(super) fn constructors(thread: &Thread, this: Class, public_only: bool) -> Result<Handle<'_>> {
     executables(thread, this, public_only, &CONSTRUCTOR_CLASS, |name| name == "<init>")
 }
 
-fn executables(
-    thread: &Thread,
+fn executables<'t>(
+    thread: &'t Thread,
     class: Class,
     public_only: bool,
     element: &JdkClass,
     wanted: fn(&str) -> bool,
-) -> Result<Handle> {
+) -> Result<Handle<'t>> {
     let required = required_access(thread, class, public_only)?;
     let methods = class.methods().filter(|method| method.access().contains(required) && wanted(method.name()));
     array_of(thread, element.get(thread)?, methods, |method| method_object(thread, method))
 }
 
-pub(super) fn record_components(thread: &Thread, this: Class) -> Result<Option<Handle>> {
+pub(super) fn record_components(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>> {
     let Some(components) = this.file().and_then(ClassFile::record_components) else { return Ok(None) };
     let make = |component| record_component_object(thread, this, component);
     array_of(thread, COMPONENT_CLASS.get(thread)?, components, make).map(Some)

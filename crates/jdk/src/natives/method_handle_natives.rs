@@ -1,5 +1,8 @@
 //! `java.lang.invoke.MethodHandleNatives`
 
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::fence;
+
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread};
@@ -12,7 +15,7 @@ use crate::reflection::{OBJECT, field_of, method_of};
 use crate::throwables;
 use crate::typed_natives::{Natives, Rest, natives, nothing};
 
-fields! { "java/lang/invoke/CallSite" { CALL_SITE_TARGET = "target" } }
+fields! { "java/lang/invoke/CallSite" { CALL_SITE_TARGET: Object = "target" } }
 
 const SET_TARGET: &str = "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V";
 
@@ -46,13 +49,13 @@ fn init(thread: &Thread, name: Handle, reflected: Handle) -> Result<()> {
     Ok(())
 }
 
-fn resolve(
-    thread: &Thread,
-    name: Handle,
+fn resolve<'t>(
+    thread: &'t Thread,
+    name: Handle<'t>,
     caller: Option<Class>,
     _lookup_mode: i32,
     is_speculative: bool,
-) -> Result<Option<Handle>> {
+) -> Result<Option<Handle<'t>>> {
     match member_name::resolve(thread, name, caller) {
         Err(_) if is_speculative && throwables::is_pending(thread, errors::LINKAGE) => {
             thread.take_exception();
@@ -66,13 +69,13 @@ fn field_offset(thread: &Thread, name: Handle) -> Result<i64> {
     Ok(member_name::field(thread, name)?.offset() as i64)
 }
 
-fn static_field_base(thread: &Thread, name: Handle) -> Result<Handle> {
+fn static_field_base<'t>(thread: &'t Thread, name: Handle<'t>) -> Result<Handle<'t>> {
     Ok(member_name::field(thread, name)?.class().mirror(thread.mutator()))
 }
 
 /// For the JDK's assertions: a field's offset and class, or a method's index and name. The index is negative
 /// unless the method dispatches.
-fn member_info(thread: &Thread, name: Handle) -> Result<Handle> {
+fn member_info<'t>(thread: &'t Thread, name: Handle<'t>) -> Result<Handle<'t>> {
     let (index, holder) = match member_name::target(name) {
         Some(Member::Field(field)) => (field.offset() as i64, member_name::CLASS.object(thread, name)),
         Some(Member::Method(method)) if member_name::dispatches(name) => (method.slot() as i64, Some(name)),
@@ -83,6 +86,7 @@ fn member_info(thread: &Thread, name: Handle) -> Result<Handle> {
 }
 
 fn set_call_site_target(site: Handle, target: Option<Handle>) {
-    let offset = CALL_SITE_TARGET.offset();
-    site.raw().swap_ref(offset, target.map(Handle::raw));
+    CALL_SITE_TARGET.set_object(site, target);
+    // The field is not volatile, but a `VolatileCallSite` treats it so.
+    fence(SeqCst);
 }

@@ -17,11 +17,11 @@ pub(super) const NATIVES: Natives = natives! {
     static "addExportsToAllUnnamed0" "(Ljava/lang/Module;Ljava/lang/String;)V" => export_to_unnamed,
 };
 
-fields! { "java/lang/Module" { NAME = "name", LOADER = "loader", VM_MODULE = "vmModule" } }
+fields! { "java/lang/Module" { NAME: Object = "name", LOADER: Object = "loader", VM_MODULE: u64 = "vmModule" } }
 
 /// An object that was never defined to the VM is its loader's unnamed module.
 fn module_of(thread: &Thread, object: Handle) -> Result<Module> {
-    match VM_MODULE.get_acquire::<u64>(object) {
+    match VM_MODULE.get(object) {
         0 => Ok(Loader::of(thread, LOADER.object(thread, object))?.unnamed_module()),
         // SAFETY: only `define` writes the field, and the object keeps the module's loader alive.
         bits => Ok(unsafe { Module::from_bits(bits) }),
@@ -44,7 +44,7 @@ fn define(
         .flat_map(|array| (0..array.length()).filter_map(move |index| array.element(thread.mutator(), index)));
     let packages = names.map(|package| package_name(thread, package)).collect::<Result<_>>()?;
     let module = loader.define_module(thread, object, &name, description, packages).map_err(|e| refuse(thread, e))?;
-    VM_MODULE.set_release(object, module.bits());
+    VM_MODULE.set(object, module.bits());
     Ok(())
 }
 

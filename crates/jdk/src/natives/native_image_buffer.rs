@@ -13,7 +13,7 @@ pub(super) const NATIVES: Natives = natives! {
 };
 
 /// For any other image it gives null, and the JDK maps the file itself.
-fn native_map(thread: &Thread, path: String) -> Result<Option<Handle>> {
+fn native_map(thread: &Thread, path: String) -> Result<Option<Handle<'_>>> {
     let image = &thread.registry().config().image;
     if Path::new(&path) != image.path() {
         return Ok(None);

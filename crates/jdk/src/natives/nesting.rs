@@ -9,7 +9,7 @@ use minijvm_loader::{Class, errors};
 use crate::reflection::{OBJECT, mirror_array, optional_string};
 use crate::throwables;
 
-fn inner_classes(class: Class) -> impl Iterator<Item = InnerClass<'static>> {
+fn inner_classes(class: &Class) -> impl Iterator<Item = InnerClass<'_>> {
     class.file().into_iter().flat_map(ClassFile::inner_classes)
 }
 
@@ -20,9 +20,9 @@ fn refers_to(thread: &Thread, from: Class, index: u16, class: Class) -> Result<b
 }
 
 /// The entry that the `InnerClasses` of `from` has for `class`.
-fn entry_for(thread: &Thread, from: Class, class: Class) -> Result<Option<InnerClass<'static>>> {
+fn entry_for<'c>(thread: &Thread, from: &'c Class, class: Class) -> Result<Option<InnerClass<'c>>> {
     for entry in inner_classes(from) {
-        if refers_to(thread, from, entry.inner, class)? {
+        if refers_to(thread, *from, entry.inner, class)? {
             return Ok(Some(entry));
         }
     }
@@ -31,7 +31,7 @@ fn entry_for(thread: &Thread, from: Class, class: Class) -> Result<Option<InnerC
 
 /// Throws unless `outer` lists `inner` too, and as its own member if `inner` says that it is one.
 fn check_agreement(thread: &Thread, outer: Class, inner: Class, is_member: bool) -> Result<()> {
-    let agrees = match entry_for(thread, outer, inner)? {
+    let agrees = match entry_for(thread, &outer, inner)? {
         Some(InnerClass { outer: Some(index), .. }) if is_member => refers_to(thread, outer, index, outer)?,
         entry => entry.is_some() && !is_member,
     };
@@ -42,9 +42,9 @@ fn check_agreement(thread: &Thread, outer: Class, inner: Class, is_member: bool)
     Err(thread.throw(errors::INCOMPATIBLE_CHANGE, &message))
 }
 
-pub(super) fn declared_classes(thread: &Thread, class: Class) -> Result<Handle> {
+pub(super) fn declared_classes(thread: &Thread, class: Class) -> Result<Handle<'_>> {
     let mut members = Vec::new();
-    for entry in inner_classes(class) {
+    for entry in inner_classes(&class) {
         if entry.outer.map_or(Ok(false), |outer| refers_to(thread, class, outer, class))? {
             members.push(resolve_class(thread, class, entry.inner)?);
         }
@@ -53,7 +53,7 @@ pub(super) fn declared_classes(thread: &Thread, class: Class) -> Result<Handle> 
 }
 
 pub(super) fn declaring_class(thread: &Thread, class: Class) -> Result<Option<Class>> {
-    let Some(entry) = entry_for(thread, class, class)? else { return Ok(None) };
+    let Some(entry) = entry_for(thread, &class, class)? else { return Ok(None) };
     let enclosing = entry.outer.or_else(|| Some(class.file()?.enclosing_method()?.class));
     let Some(outer) = enclosing.map(|index| resolve_class(thread, class, index)).transpose()? else {
         return Ok(None);
@@ -62,12 +62,12 @@ pub(super) fn declaring_class(thread: &Thread, class: Class) -> Result<Option<Cl
     Ok(entry.outer.and(Some(outer)))
 }
 
-pub(super) fn simple_name(thread: &Thread, class: Class) -> Result<Option<Handle>> {
-    optional_string(thread, entry_for(thread, class, class)?.and_then(|entry| entry.name))
+pub(super) fn simple_name(thread: &Thread, class: Class) -> Result<Option<Handle<'_>>> {
+    optional_string(thread, entry_for(thread, &class, class)?.and_then(|entry| entry.name))
 }
 
 /// The enclosing class, and the enclosing method's name and descriptor.
-pub(super) fn enclosing_method(thread: &Thread, class: Class) -> Result<Option<Handle>> {
+pub(super) fn enclosing_method(thread: &Thread, class: Class) -> Result<Option<Handle<'_>>> {
     let Some(enclosing) = class.file().and_then(ClassFile::enclosing_method) else { return Ok(None) };
     let outer = resolve_class(thread, class, enclosing.class)?.mirror(thread.mutator());
     let (name, descriptor) = enclosing.method.unzip();
@@ -79,7 +79,7 @@ pub(super) fn nest_host(thread: &Thread, class: Class) -> Result<Class> {
     minijvm_linker::nest_host(thread, class)
 }
 
-pub(super) fn nest_members(thread: &Thread, class: Class) -> Result<Handle> {
+pub(super) fn nest_members(thread: &Thread, class: Class) -> Result<Handle<'_>> {
     let host = minijvm_linker::nest_host(thread, class)?;
     let mut members = vec![host];
     for member in resolvable(thread, host, host.file().into_iter().flat_map(ClassFile::nest_members))? {
@@ -90,7 +90,7 @@ pub(super) fn nest_members(thread: &Thread, class: Class) -> Result<Handle> {
     mirror_array(thread, members)
 }
 
-pub(super) fn permitted_subclasses(thread: &Thread, class: Class) -> Result<Option<Handle>> {
+pub(super) fn permitted_subclasses(thread: &Thread, class: Class) -> Result<Option<Handle<'_>>> {
     let Some(permitted) = class.file().and_then(ClassFile::permitted_subclasses) else { return Ok(None) };
     mirror_array(thread, resolvable(thread, class, permitted)?).map(Some)
 }

@@ -12,7 +12,7 @@ use crate::typed_natives::{Natives, natives};
 
 pub(super) const NATIVES: Natives = natives! {
     instance "getClass" "()Ljava/lang/Class;" => Class::of_handle,
-    instance "hashCode" "()I" => |thread: &Thread, this: Handle| sync::identity_hash(thread, this.raw()),
+    instance "hashCode" "()I" => sync::identity_hash,
     instance "clone" "()Ljava/lang/Object;" => clone,
     instance "notify" "()V" => |thread: &Thread, this: Handle| sync::notify(thread, this, false),
     instance "notifyAll" "()V" => |thread: &Thread, this: Handle| sync::notify(thread, this, true),
@@ -25,7 +25,7 @@ classes! {
     REFERENCE = "java/lang/ref/Reference",
 }
 
-fn clone(thread: &Thread, this: Handle) -> Result<Handle> {
+fn clone<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Handle<'t>> {
     let class = Class::of_handle(this);
     let is_cloneable =
         class.is_array() || class.is_subtype_of(CLONEABLE.get(thread)?) && !class.is_subtype_of(REFERENCE.get(thread)?);

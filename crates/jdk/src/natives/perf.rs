@@ -20,30 +20,30 @@ methods! {
     "java/nio/ByteBuffer" { WRAP = "wrap" "([B)Ljava/nio/ByteBuffer;" }
 }
 
-fn buffer(thread: &Thread, bytes: &[u8]) -> Result<Option<Handle>> {
+fn buffer<'t>(thread: &'t Thread, bytes: &[u8]) -> Result<Option<Handle<'t>>> {
     WRAP.call(thread, &[thread.new_primitive_array(Kind::Byte, bytes)?.into()]).map(Value::object)
 }
 
-fn create_long(
-    thread: &Thread,
-    _this: Handle,
-    _name: Option<Handle>,
+fn create_long<'t>(
+    thread: &'t Thread,
+    _this: Handle<'t>,
+    _name: Option<Handle<'t>>,
     _variability: i32,
     _units: i32,
     value: i64,
-) -> Result<Option<Handle>> {
+) -> Result<Option<Handle<'t>>> {
     buffer(thread, &value.to_ne_bytes())
 }
 
-fn create_byte_array(
-    thread: &Thread,
-    _this: Handle,
-    _name: Option<Handle>,
+fn create_byte_array<'t>(
+    thread: &'t Thread,
+    _this: Handle<'t>,
+    _name: Option<Handle<'t>>,
     _variability: i32,
     _units: i32,
-    value: Handle,
+    value: Handle<'t>,
     length: i32,
-) -> Result<Option<Handle>> {
+) -> Result<Option<Handle<'t>>> {
     let mut bytes: Vec<u8> = value.to_vec();
     bytes.resize(length.max(0) as usize, 0);
     buffer(thread, &bytes)

@@ -1,12 +1,12 @@
 //! `java.lang.ref.Reference` and `PhantomReference`. The collector's side is in `minijvm_heap`.
 
 use minijvm_heap::{Handle, has_pending_references};
-use minijvm_interpreter::Thread;
+use minijvm_interpreter::{Leaf, Thread};
 
 use crate::fields::fields;
 use crate::typed_natives::{Natives, natives};
 
-fields! { "java/lang/ref/Reference" { REFERENT = "referent" } }
+fields! { "java/lang/ref/Reference" { REFERENT: Object = "referent" } }
 
 pub(super) const NATIVES: Natives = natives! {
     static "getAndClearReferencePendingList" "()Ljava/lang/ref/Reference;" => take_pending,
@@ -16,11 +16,10 @@ pub(super) const NATIVES: Natives = natives! {
     instance "clear0" "()V" => |this: Handle| REFERENT.set_object(this, None),
 };
 
-fn take_pending(thread: &Thread) -> Option<Handle> {
+fn take_pending(thread: &Thread) -> Option<Handle<'_>> {
     thread.mutator().take_pending_references()
 }
 
-fn refers_to(this: Handle, object: Option<Handle>) -> bool {
-    let offset = REFERENT.offset();
-    this.raw().get_ref(offset) == object.map(Handle::raw)
+fn refers_to(thread: &Thread, this: Handle, object: Option<Handle>) -> bool {
+    Leaf::enter(thread, |leaf| REFERENT.read(leaf.still().get(this)) == object.map(|object| leaf.still().get(object)))
 }

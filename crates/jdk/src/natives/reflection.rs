@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::class::raw_access_flags;
 use crate::boxing::{boxed, unbox, widen};
 use crate::fields::methods;
-use crate::reflection::{class_argument, instantiate, method_of, parameter_types};
+use crate::reflection::{class_argument, method_of, parameter_types};
 use crate::throwables::wrap_pending;
 use crate::typed_natives::{Natives, natives};
 use crate::{jdk, stack_trace};
@@ -27,7 +27,7 @@ methods! {
     "java/lang/reflect/InvocationTargetException" { NEW_TARGET_EXCEPTION = "<init>" "(Ljava/lang/Throwable;)V" }
 }
 
-type Arguments = SmallVec<[Value; 8]>;
+type Arguments<'t> = SmallVec<[Value<'t>; 8]>;
 
 /// The class that called the method that asks.
 fn caller_class(thread: &Thread) -> Result<Option<Class>> {
@@ -42,12 +42,12 @@ fn are_nestmates(thread: &Thread, one: Class, other: Class) -> Result<bool> {
     Ok(nest_host(thread, one)? == nest_host(thread, other)?)
 }
 
-fn invoke(
-    thread: &Thread,
-    executable: Handle,
-    receiver: Option<Handle>,
-    given: Option<Handle>,
-) -> Result<Option<Handle>> {
+fn invoke<'t>(
+    thread: &'t Thread,
+    executable: Handle<'t>,
+    receiver: Option<Handle<'t>>,
+    given: Option<Handle<'t>>,
+) -> Result<Option<Handle<'t>>> {
     let method = method_of(thread, executable)?;
     let mut arguments = Arguments::new();
     if method.is_static() || jdk().capabilities.invoke_initializes_declaring_class {
@@ -77,16 +77,21 @@ fn check_receiver(thread: &Thread, receiver: Class, declaring: Class) -> Result<
     Err(thread.throw(errors::ILLEGAL_ARGUMENT, &message))
 }
 
-fn new_instance(thread: &Thread, executable: Handle, given: Option<Handle>) -> Result<Handle> {
+fn new_instance<'t>(thread: &'t Thread, executable: Handle<'t>, given: Option<Handle<'t>>) -> Result<Handle<'t>> {
     let constructor = method_of(thread, executable)?;
-    let object = instantiate(thread, constructor.class(), Trigger::Reflection)?;
+    let object = thread.instantiate(constructor.class(), Trigger::Reflection)?;
     let mut arguments = Arguments::from_iter([object.into()]);
     unbox_arguments(thread, executable, given, &mut arguments)?;
     thread.call(constructor, &arguments).map_err(|_| wrap_pending(thread, &NEW_TARGET_EXCEPTION))?;
     Ok(object)
 }
 
-fn unbox_arguments(thread: &Thread, executable: Handle, given: Option<Handle>, into: &mut Arguments) -> Result<()> {
+fn unbox_arguments<'t>(
+    thread: &'t Thread,
+    executable: Handle,
+    given: Option<Handle>,
+    into: &mut Arguments<'t>,
+) -> Result<()> {
     let illegal = |message: &str| thread.throw(errors::ILLEGAL_ARGUMENT, message);
     let types = parameter_types(thread, executable)?;
     let (count, expected) = (given.map_or(0, Handle::length), types.length());

@@ -4,12 +4,12 @@
 //! that it was given: the address of a [`Walk`] on the native stack. The frames below it stay put meanwhile.
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread, Value};
+use minijvm_interpreter::{Frame, Result, Thread, Value};
 use minijvm_loader::{Class, Method};
 
 use crate::fields::{classes, fields, methods};
 use crate::stack_trace::Place;
-use crate::typed_natives::{Natives, natives, yes};
+use crate::typed_natives::{Natives, Trusted, natives, yes};
 use crate::{invoke, jdk, throwables};
 
 pub(super) const NATIVES: Natives = natives! {
@@ -40,45 +40,51 @@ const WALKER_FLAGS: i32 = !0xff_ffff;
 classes! { RESOLVED_METHOD = "java/lang/invoke/ResolvedMethodName" }
 
 fields! {
-    "java/lang/StackFrameInfo" { METHOD = "vmMethod", BCI = "bci", MEMBER_NAME = "memberName", NAME = "name", TYPE = "type" }
-    "java/lang/ClassFrameInfo" { CLASS_OR_MEMBER = "classOrMemberName", FLAGS = "flags" }
-    "java/lang/invoke/ResolvedMethodName" { HOLDER = "vmholder" }
+    "java/lang/StackFrameInfo" {
+        METHOD: u64 = "vmMethod",
+        BCI: i32 = "bci",
+        MEMBER_NAME: Object = "memberName",
+        NAME: Object = "name",
+        TYPE: Object = "type",
+    }
+    "java/lang/ClassFrameInfo" { CLASS_OR_MEMBER: Object = "classOrMemberName", FLAGS: i32 = "flags" }
+    "java/lang/invoke/ResolvedMethodName" { HOLDER: Object = "vmholder" }
 }
 
 methods! {
     "java/lang/StackStreamFactory$AbstractStackWalker" { DO_STACK_WALK = "doStackWalk" "(JIIII)Ljava/lang/Object;" }
 }
 
-struct Walk<'a> {
+struct Walk<'a, 't> {
     mode: i64,
-    remaining: &'a mut dyn Iterator<Item = Place>,
+    remaining: &'a mut dyn Iterator<Item = Frame<'t>>,
 }
 
 /// There are no continuations, so the two arguments that name one are null.
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
-fn walk_with_continuation<Mode: Into<i64>>(
-    thread: &Thread,
-    this: Handle,
+fn walk_with_continuation<'t, Mode: Into<i64>>(
+    thread: &'t Thread,
+    this: Handle<'t>,
     mode: Mode,
     skip: i32,
-    _scope: Option<Handle>,
-    _continuation: Option<Handle>,
+    _scope: Option<Handle<'t>>,
+    _continuation: Option<Handle<'t>>,
     size: i32,
     start: i32,
-    frames: Handle,
-) -> Result<Option<Handle>> {
+    frames: Handle<'t>,
+) -> Result<Option<Handle<'t>>> {
     walk(thread, this, mode.into(), skip, size, start, frames)
 }
 
-fn walk(
-    thread: &Thread,
-    this: Handle,
+fn walk<'t>(
+    thread: &'t Thread,
+    this: Handle<'t>,
     mode: i64,
     _skip: i32,
     size: i32,
     start: i32,
-    frames: Handle,
-) -> Result<Option<Handle>> {
+    frames: Handle<'t>,
+) -> Result<Option<Handle<'t>>> {
     if mode & LIVE_FRAMES != 0 {
         return Err(throwables::unsupported(thread, "LiveStackFrame"));
     }
@@ -86,14 +92,15 @@ fn walk(
         class.name() == "java/lang/StackWalker" || class.name().starts_with("java/lang/StackStreamFactory$")
     };
     let shows_hidden = mode & SHOW_HIDDEN != 0 && mode & FINDS_CALLER == 0;
-    let mut remaining = (thread.frames().map(|frame| Place::of(&frame)))
-        .skip_while(|place| is_walker(place.method.class()))
-        .filter(|place| shows_hidden || !place.method.is_hidden())
+    let mut remaining = thread
+        .frames()
+        .skip_while(|frame| is_walker(frame.method().class()))
+        .filter(|frame| shows_hidden || !frame.method().is_hidden())
         .peekable();
     if let Some(asking) =
-        remaining.peek().filter(|place| mode & FINDS_CALLER != 0 && place.method.is_caller_sensitive())
+        remaining.peek().filter(|frame| mode & FINDS_CALLER != 0 && frame.method().is_caller_sensitive())
     {
-        let message = format!("StackWalker::getCallerClass called from @CallerSensitive {} method", asking.method);
+        let message = format!("StackWalker::getCallerClass called from @CallerSensitive {} method", asking.method());
         return Err(thread.throw("java/lang/UnsupportedOperationException", &message));
     }
 
@@ -108,7 +115,7 @@ fn fetch_to_end_index(
     thread: &Thread,
     _this: Handle,
     _mode: i64,
-    anchor: i64,
+    anchor: Trusted<i64>,
     size: i32,
     start: i32,
     frames: Handle,
@@ -121,7 +128,7 @@ fn fetch_count(
     thread: &Thread,
     _this: Handle,
     _mode: i32,
-    anchor: i64,
+    anchor: Trusted<i64>,
     _last_count: i32,
     size: i32,
     start: i32,
@@ -130,10 +137,10 @@ fn fetch_count(
     fetch(thread, anchor, size, start, frames)
 }
 
-fn fetch(thread: &Thread, anchor: i64, size: i32, start: i32, frames: Handle) -> Result<i32> {
+fn fetch(thread: &Thread, anchor: Trusted<i64>, size: i32, start: i32, frames: Handle) -> Result<i32> {
     // SAFETY: the walker refuses use from another thread or after `doStackWalk` returns, so the anchor is the
     // address of the `Walk` in a call of `walk` further down this stack, which does not touch it meanwhile.
-    let walk = unsafe { &mut *std::ptr::with_exposed_provenance_mut::<Walk>(anchor as usize) };
+    let walk = unsafe { &mut *std::ptr::with_exposed_provenance_mut::<Walk>(anchor.get() as usize) };
     fill_batch(thread, walk, size, start, frames)
 }
 
@@ -142,19 +149,20 @@ fn fill_batch(thread: &Thread, walk: &mut Walk, size: i32, start: i32, frames: H
     let (size, start) = (size as usize, start as usize);
     let end = if jdk().capabilities.batch_size_includes_reserved { size } else { start + size };
     let mut count = 0;
-    for (index, place) in (start..end.min(frames.length())).zip(&mut *walk.remaining) {
-        let _scope = thread.mutator().scope();
+    for (index, frame) in (start..end.min(frames.length())).zip(&mut *walk.remaining) {
+        let thread = &*thread.scope();
         if !jdk().capabilities.class_frame_info && walk.mode & CLASSES_ONLY != 0 {
-            frames.set_element(index, Some(place.method.class().mirror(thread.mutator())));
+            thread.set_element(frames, index, Some(frame.method().class().mirror(thread.mutator())));
         } else {
-            describe(thread, thread.non_null(frames.element(thread.mutator(), index))?, place, walk.mode)?;
+            describe(thread, thread.non_null(frames.element(thread.mutator(), index))?, frame, walk.mode)?;
         }
         count += 1;
     }
     Ok(count)
 }
 
-fn describe(thread: &Thread, info: Handle, Place { method, bci }: Place, mode: i64) -> Result<()> {
+fn describe(thread: &Thread, info: Handle, frame: Frame, mode: i64) -> Result<()> {
+    let method = frame.method();
     if !jdk().capabilities.class_frame_info {
         let name = thread.non_null(MEMBER_NAME.object(thread, info))?;
         invoke::describe_method(thread, name, method);
@@ -162,7 +170,7 @@ fn describe(thread: &Thread, info: Handle, Place { method, bci }: Place, mode: i
         let flags = i32::from(method.access().bits())
             | if method.is_caller_sensitive() { CALLER_SENSITIVE } else { 0 }
             | if method.is_hidden() { HIDDEN } else { 0 };
-        FLAGS.set(info, FLAGS.get::<i32>(info) & WALKER_FLAGS | flags);
+        FLAGS.set(info, FLAGS.get(info) & WALKER_FLAGS | flags);
         let mirror = method.class().mirror(thread.mutator());
         if mode & CLASSES_ONLY != 0 {
             CLASS_OR_MEMBER.set_object(info, mirror);
@@ -172,17 +180,17 @@ fn describe(thread: &Thread, info: Handle, Place { method, bci }: Place, mode: i
         HOLDER.set_object(resolved, mirror);
         CLASS_OR_MEMBER.set_object(info, resolved);
     }
-    BCI.set(info, i32::from(bci.unwrap_or(0)));
-    METHOD.set_release(info, method.bits());
+    BCI.set(info, i32::from(frame.bci().unwrap_or(0)));
+    METHOD.set(info, method.bits());
     Ok(())
 }
 
 /// The place that a `StackFrameInfo` describes.
 pub(super) fn place_of(thread: &Thread, info: Handle) -> Result<Place> {
-    match METHOD.get_acquire(info) {
+    match METHOD.get(info) {
         0 => Err(thread.throw("java/lang/InternalError", "the StackFrameInfo describes no frame")),
         // SAFETY: only `describe` writes the injected field, and it gives `info` a path to the method's class.
-        bits => Ok(Place { method: unsafe { Method::from_bits(bits) }, bci: Some(BCI.get::<i32>(info) as u16) }),
+        bits => Ok(Place::at(unsafe { Method::from_bits(bits) }, BCI.get(info) as u16)),
     }
 }
 

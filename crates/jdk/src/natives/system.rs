@@ -4,10 +4,11 @@ use std::time::{Duration, SystemTime};
 
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Thread, sync};
+use minijvm_sys::clock;
 
 use super::array_copy;
 use crate::exit;
-use crate::fields::{JdkField, fields};
+use crate::fields::{JdkField, Object, fields};
 use crate::typed_natives::{Natives, natives, nothing};
 
 pub(super) const NATIVES: Natives = natives! {
@@ -23,16 +24,16 @@ pub(super) const NATIVES: Natives = natives! {
 };
 
 fields! {
-    "java/lang/System" { IN = "in", OUT = "out", ERR = "err" }
+    "java/lang/System" { IN: Object = "in", OUT: Object = "out", ERR: Object = "err" }
 }
 
 fn identity_hash(thread: &Thread, object: Option<Handle>) -> i32 {
-    object.map_or(0, |object| sync::identity_hash(thread, object.raw()))
+    object.map_or(0, |object| sync::identity_hash(thread, object))
 }
 
 /// The three streams are `final`, so only the VM can replace them.
-fn set_stream(thread: &Thread, field: &JdkField, stream: Option<Handle>) {
-    thread.set_static(field.field(), stream.into());
+fn set_stream(thread: &Thread, field: &JdkField<Object>, stream: Option<Handle>) {
+    thread.set_static(field.token().field(), stream.into());
 }
 
 fn halt(thread: &Thread, code: i32) {
@@ -45,8 +46,5 @@ pub(super) fn since_epoch() -> Duration {
 
 /// The monotonic clock, whose origin the JDK's C code shares.
 pub(super) fn nano_time() -> i64 {
-    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `now` is a valid place for the result.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
-    now.tv_sec * 1_000_000_000 + now.tv_nsec
+    clock::monotonic().as_nanos() as i64
 }

@@ -4,7 +4,8 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, null_pointer_message};
 
 use super::stack_walker;
-use crate::typed_natives::{Natives, natives};
+use crate::stack_trace::Place;
+use crate::typed_natives::{Natives, Trusted, natives};
 use crate::{jdk, stack_trace};
 
 pub(super) const NATIVES: Natives = natives! {
@@ -15,7 +16,7 @@ pub(super) const NATIVES: Natives = natives! {
     static "initStackTraceElement" "(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V" => fill_from_frame,
 };
 
-fn fill_in_stack_trace(thread: &Thread, this: Handle, _unused: i32) -> Result<Handle> {
+fn fill_in_stack_trace<'t>(thread: &'t Thread, this: Handle<'t>, _unused: i32) -> Result<Handle<'t>> {
     stack_trace::record(thread, this).map(|()| this)
 }
 
@@ -25,20 +26,26 @@ fn extended_message(thread: &Thread, this: Handle) -> Option<String> {
 }
 
 fn fill_from_throwable(thread: &Thread, elements: Handle, throwable: Handle) -> Result<()> {
-    fill_elements(thread, elements, stack_trace::BACKTRACE.object(thread, throwable))
+    fill_elements(thread, elements, stack_trace::recorded(thread, throwable))
 }
 
-fn fill_from_backtrace(thread: &Thread, elements: Handle, backtrace: Option<Handle>, _depth: i32) -> Result<()> {
-    fill_elements(thread, elements, backtrace)
+fn fill_from_backtrace(
+    thread: &Thread,
+    elements: Handle,
+    backtrace: Trusted<Option<Handle>>,
+    _depth: i32,
+) -> Result<()> {
+    // SAFETY: `Throwable` passes what is in its field.
+    fill_elements(thread, elements, unsafe { stack_trace::decode(thread, backtrace.get()) })
 }
 
 fn fill_from_frame(thread: &Thread, element: Handle, info: Handle) -> Result<()> {
     stack_trace::fill_element(thread, element, stack_walker::place_of(thread, info)?)
 }
 
-fn fill_elements(thread: &Thread, elements: Handle, backtrace: Option<Handle>) -> Result<()> {
-    for (index, place) in (0..elements.length()).zip(stack_trace::decode(thread, backtrace)) {
-        let _scope = thread.mutator().scope();
+fn fill_elements(thread: &Thread, elements: Handle, places: Vec<Place>) -> Result<()> {
+    for (index, place) in (0..elements.length()).zip(places) {
+        let thread = &*thread.scope();
         stack_trace::fill_element(thread, thread.non_null(elements.element(thread.mutator(), index))?, place)?;
     }
     Ok(())

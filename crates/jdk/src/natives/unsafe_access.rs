@@ -5,10 +5,11 @@ use std::time::Duration;
 use minijvm_heap::{ELEMENTS_OFFSET, Handle};
 use minijvm_interpreter::{Result, Thread, Trigger, Value, sync};
 use minijvm_loader::{Class, Field, errors, size_of_kind};
+use minijvm_sys::limits;
 
 use super::class_loader::DEFINE_CLASS;
 use super::{system, unsafe_memory};
-use crate::reflection::{field_of, instantiate};
+use crate::reflection::field_of;
 use crate::threads;
 use crate::typed_natives::{Natives, natives};
 
@@ -97,7 +98,7 @@ fn static_field_offset(thread: &Thread, _this: Handle, field: Handle) -> Result<
     Ok(checked_field(thread, field, true)?.offset() as i64)
 }
 
-fn static_field_base(thread: &Thread, _this: Handle, field: Handle) -> Result<Handle> {
+fn static_field_base<'t>(thread: &'t Thread, _this: Handle<'t>, field: Handle<'t>) -> Result<Handle<'t>> {
     Ok(checked_field(thread, field, true)?.class().mirror(thread.mutator()))
 }
 
@@ -120,9 +121,9 @@ fn array_index_scale(thread: &Thread, _this: Handle, class: Class) -> Result<i32
 
 /// Reflection and method handles both initialize classes through `Unsafe`; the nearest caller tells which it is.
 fn trigger(thread: &Thread) -> Trigger {
-    let mut packages = thread.frames().map(|frame| frame.method().class().package());
-    match packages.find(|&package| package != "jdk/internal/misc") {
-        Some("java/lang/invoke") => Trigger::MethodHandle,
+    let mut classes = thread.frames().map(|frame| frame.method().class());
+    match classes.find(|class| class.package() != "jdk/internal/misc") {
+        Some(class) if class.package() == "java/lang/invoke" => Trigger::MethodHandle,
         _ => Trigger::Reflection,
     }
 }
@@ -131,21 +132,21 @@ fn ensure_initialized(thread: &Thread, _this: Handle, class: Class) -> Result<()
     thread.initialize(class, trigger(thread))
 }
 
-fn allocate_instance(thread: &Thread, _this: Handle, class: Class) -> Result<Handle> {
-    instantiate(thread, class, trigger(thread))
+fn allocate_instance<'t>(thread: &'t Thread, _this: Handle<'t>, class: Class) -> Result<Handle<'t>> {
+    thread.instantiate(class, trigger(thread))
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
-fn define_class(
-    thread: &Thread,
-    _this: Handle,
-    name: Option<Handle>,
-    bytes: Option<Handle>,
+fn define_class<'t>(
+    thread: &'t Thread,
+    _this: Handle<'t>,
+    name: Option<Handle<'t>>,
+    bytes: Option<Handle<'t>>,
     offset: i32,
     length: i32,
-    loader: Option<Handle>,
-    domain: Option<Handle>,
-) -> Result<Option<Handle>> {
+    loader: Option<Handle<'t>>,
+    domain: Option<Handle<'t>>,
+) -> Result<Option<Handle<'t>>> {
     let source = Value::Ref(None);
     let arguments = [loader.into(), name.into(), bytes.into(), offset.into(), length.into(), domain.into(), source];
     DEFINE_CLASS.call(thread, &arguments).map(Value::object)
@@ -172,9 +173,8 @@ fn unpark(_this: Handle, target: Option<Handle>) {
 }
 
 fn load_average(_this: Handle, array: Handle, wanted: i32) -> i32 {
-    let mut averages = [0.0; 3];
-    // SAFETY: it writes at most three values.
-    let count = unsafe { libc::getloadavg(averages.as_mut_ptr(), wanted.min(3)) };
-    array.write_elements(0, &averages[..array.length().min(count.max(0) as usize)]);
-    count
+    let Some(averages) = limits::load_averages() else { return -1 };
+    let count = (wanted.max(0) as usize).min(averages.len()).min(array.length());
+    array.write_elements(0, &averages[..count]);
+    count as i32
 }

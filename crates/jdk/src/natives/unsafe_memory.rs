@@ -3,37 +3,41 @@
 //! Java vouches for every address here: that is what makes the class unsafe. Intrinsics take the common accesses;
 //! these remain for the rest, such as a static of a class whose initialization is being watched.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, fence};
+use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
+use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
 use minijvm_classfile::Kind;
-use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread, Value};
+use minijvm_heap::{Handle, Primitive as Number, bulk};
+use minijvm_interpreter::{Leaf, Result, Thread, Value};
 use minijvm_loader::Field;
+use minijvm_sys::malloc;
 
 use crate::bus_errors;
 use crate::reflection::mirrored_class;
-use crate::typed_natives::Primitive;
+use crate::typed_natives::{Primitive, Trusted};
+
+/// An offset in the base object, or an address if there is none.
+type Offset = Trusted<i64>;
 
 /// Runs `access`, and throws if it meets a bus error.
 ///
 /// # Safety
 /// As for [`bus_errors::attempt`].
-unsafe fn attempt<T>(thread: &Thread, access: impl FnOnce() -> T + Copy) -> Result<T> {
+pub(super) unsafe fn attempt<T>(thread: &Thread, access: impl FnOnce() -> T + Copy) -> Result<T> {
     // SAFETY: the caller's promise.
     unsafe { bus_errors::attempt(access) }
         .ok_or_else(|| thread.throw("java/lang/InternalError", "a fault occurred in an unsafe memory access operation"))
 }
 
 /// The address is good until the next safepoint.
-fn address(base: Option<Handle>, offset: i64) -> *mut u8 {
-    base.map_or(std::ptr::with_exposed_provenance_mut(offset as usize), |base| base.raw().address(offset as usize))
+fn address(base: Option<Handle>, offset: Offset) -> *mut u8 {
+    std::ptr::with_exposed_provenance_mut(base.map_or(0, Handle::bits).wrapping_add_signed(offset.get()) as usize)
 }
 
 /// The static field that is being accessed, if its class is not initialized yet: an observer may want to know.
-fn early_static(thread: &Thread, base: Option<Handle>, offset: i64, kind: Kind) -> Option<Field> {
+fn early_static(thread: &Thread, base: Option<Handle>, offset: Offset, kind: Kind) -> Option<Field> {
     let class = mirrored_class(thread, base?).filter(|class| !class.is_initialized())?;
-    class.fields().find(|field| field.is_static() && field.offset() as i64 == offset && field.kind() == kind)
+    class.fields().find(|field| field.is_static() && field.offset() as i64 == offset.get() && field.kind() == kind)
 }
 
 /// Reads a `P`, atomically if it is aligned.
@@ -41,16 +45,15 @@ fn early_static(thread: &Thread, base: Option<Handle>, offset: i64, kind: Kind) 
 /// # Safety
 /// The bytes of a `P` at `at` are readable.
 unsafe fn load<P: Primitive>(at: *mut u8) -> P {
-    // SAFETY: the caller's promise. Each atomic is aligned, and a `bool`, being one byte, is never read as itself.
-    unsafe {
-        P::from_bits(match size_of::<P>() {
-            1 => AtomicU8::from_ptr(at).load(Relaxed).into(),
-            _ if !at.cast::<P>().is_aligned() => return at.cast::<P>().read_unaligned(),
-            2 => AtomicU16::from_ptr(at.cast()).load(Relaxed).into(),
-            4 => AtomicU32::from_ptr(at.cast()).load(Relaxed).into(),
-            _ => AtomicU64::from_ptr(at.cast()).load(Relaxed),
-        })
-    }
+    // SAFETY: the caller's promise.
+    P::from_bits(unsafe {
+        match size_of::<P>() {
+            1 => u8::load_unaligned(at).into(),
+            2 => u16::load_unaligned(at).into(),
+            4 => u32::load_unaligned(at).into(),
+            _ => u64::load_unaligned(at),
+        }
+    })
 }
 
 /// Writes a `P`, atomically if it is aligned.
@@ -59,14 +62,13 @@ unsafe fn load<P: Primitive>(at: *mut u8) -> P {
 /// The bytes of a `P` at `at` are writable.
 unsafe fn store<P: Primitive>(at: *mut u8, new: P) {
     let bits = new.value().bits();
-    // SAFETY: the caller's promise. Each atomic is aligned.
+    // SAFETY: the caller's promise.
     unsafe {
         match size_of::<P>() {
-            1 => AtomicU8::from_ptr(at).store(bits as u8, Relaxed),
-            _ if !at.cast::<P>().is_aligned() => at.cast::<P>().write_unaligned(new),
-            2 => AtomicU16::from_ptr(at.cast()).store(bits as u16, Relaxed),
-            4 => AtomicU32::from_ptr(at.cast()).store(bits as u32, Relaxed),
-            _ => AtomicU64::from_ptr(at.cast()).store(bits, Relaxed),
+            1 => (bits as u8).store_unaligned(at),
+            2 => (bits as u16).store_unaligned(at),
+            4 => (bits as u32).store_unaligned(at),
+            _ => bits.store_unaligned(at),
         }
     }
 }
@@ -91,7 +93,7 @@ pub(super) fn full_fence(_this: Handle) {
     fence(SeqCst);
 }
 
-pub(super) fn get<P: Primitive>(thread: &Thread, _this: Handle, base: Option<Handle>, offset: i64) -> Result<P> {
+pub(super) fn get<P: Primitive>(thread: &Thread, _this: Handle, base: Option<Handle>, offset: Offset) -> Result<P> {
     if let Some(field) = early_static(thread, base, offset, P::KIND) {
         return Ok(P::from_bits(thread.get_static(field).bits()));
     }
@@ -104,19 +106,33 @@ pub(super) fn get_volatile<P: Primitive>(
     thread: &Thread,
     this: Handle,
     base: Option<Handle>,
-    offset: i64,
+    offset: Offset,
 ) -> Result<P> {
     volatile_load(|| get(thread, this, base, offset))
 }
 
-pub(super) fn get_reference(thread: &Thread, _this: Handle, base: Handle, offset: i64) -> Option<Handle> {
+pub(super) fn get_reference<'t>(
+    thread: &'t Thread,
+    _this: Handle<'t>,
+    base: Handle<'t>,
+    offset: Offset,
+) -> Option<Handle<'t>> {
     match early_static(thread, Some(base), offset, Kind::Reference) {
         Some(field) => thread.get_static(field).object(),
-        None => base.get_ref(thread.mutator(), offset as usize),
+        None => Leaf::enter(thread, |leaf| {
+            // SAFETY: see the module's note.
+            let found = unsafe { leaf.still().get(base).load_ref(offset.get() as usize, Acquire) };
+            found.map(|found| thread.mutator().handle(found))
+        }),
     }
 }
 
-pub(super) fn get_reference_volatile(thread: &Thread, this: Handle, base: Handle, offset: i64) -> Option<Handle> {
+pub(super) fn get_reference_volatile<'t>(
+    thread: &'t Thread,
+    this: Handle<'t>,
+    base: Handle<'t>,
+    offset: Offset,
+) -> Option<Handle<'t>> {
     volatile_load(|| get_reference(thread, this, base, offset))
 }
 
@@ -124,7 +140,7 @@ pub(super) fn put<P: Primitive>(
     thread: &Thread,
     _this: Handle,
     base: Option<Handle>,
-    offset: i64,
+    offset: Offset,
     new: P,
 ) -> Result<()> {
     if let Some(field) = early_static(thread, base, offset, P::KIND) {
@@ -140,25 +156,29 @@ pub(super) fn put_volatile<P: Primitive>(
     thread: &Thread,
     this: Handle,
     base: Option<Handle>,
-    offset: i64,
+    offset: Offset,
     new: P,
 ) -> Result<()> {
     volatile_store(|| put(thread, this, base, offset, new))
 }
 
-pub(super) fn put_reference(thread: &Thread, _this: Handle, base: Handle, offset: i64, new: Option<Handle>) {
+pub(super) fn put_reference(thread: &Thread, _this: Handle, base: Handle, offset: Offset, new: Option<Handle>) {
     match early_static(thread, Some(base), offset, Kind::Reference) {
         Some(field) => thread.set_static(field, new.into()),
-        None => base.set_ref(offset as usize, new),
+        None => Leaf::enter(thread, |leaf| {
+            let (base, new) = (leaf.still().get(base), new.map(|new| leaf.still().get(new)));
+            // SAFETY: see the module's note.
+            unsafe { base.store_ref(offset.get() as usize, new, Release) }
+        }),
     }
 }
 
-pub(super) fn put_reference_volatile(thread: &Thread, this: Handle, base: Handle, offset: i64, new: Option<Handle>) {
+pub(super) fn put_reference_volatile(thread: &Thread, this: Handle, base: Handle, offset: Offset, new: Option<Handle>) {
     volatile_store(|| put_reference(thread, this, base, offset, new));
 }
 
 /// Tells the observer of an exchange that is about to change an early static.
-fn announce_exchange(thread: &Thread, base: Option<Handle>, offset: i64, kind: Kind, expected: Value, new: Value) {
+fn announce_exchange(thread: &Thread, base: Option<Handle>, offset: Offset, kind: Kind, expected: Value, new: Value) {
     if let Some(field) = early_static(thread, base, offset, kind)
         && thread.get_static(field).bits() == expected.bits()
     {
@@ -171,7 +191,7 @@ pub(super) fn compare_and_exchange<P: Primitive>(
     thread: &Thread,
     _this: Handle,
     base: Option<Handle>,
-    offset: i64,
+    offset: Offset,
     expected: P,
     new: P,
 ) -> Result<P> {
@@ -198,101 +218,120 @@ pub(super) fn compare_and_set<P: Primitive + Eq>(
     thread: &Thread,
     this: Handle,
     base: Option<Handle>,
-    offset: i64,
+    offset: Offset,
     expected: P,
     new: P,
 ) -> Result<bool> {
     Ok(compare_and_exchange(thread, this, base, offset, expected, new)? == expected)
 }
 
-pub(super) fn compare_and_exchange_reference(
-    thread: &Thread,
-    _this: Handle,
-    base: Handle,
-    offset: i64,
-    expected: Option<Handle>,
-    new: Option<Handle>,
-) -> Option<Handle> {
+pub(super) fn compare_and_exchange_reference<'t>(
+    thread: &'t Thread,
+    _this: Handle<'t>,
+    base: Handle<'t>,
+    offset: Offset,
+    expected: Option<Handle<'t>>,
+    new: Option<Handle<'t>>,
+) -> Option<Handle<'t>> {
     announce_exchange(thread, Some(base), offset, Kind::Reference, expected.into(), new.into());
-    let (expected, new) = (expected.map(Handle::raw), new.map(Handle::raw));
-    let (Ok(found) | Err(found)) = base.raw().compare_exchange_ref(offset as usize, expected, new);
-    found.map(|found| thread.mutator().handle(found))
+    Leaf::enter(thread, |leaf| {
+        let [expected, new] = [expected, new].map(|object| object.map(|object| leaf.still().get(object)));
+        // SAFETY: see the module's note.
+        let (Ok(found) | Err(found)) =
+            unsafe { leaf.still().get(base).compare_exchange_ref(offset.get() as usize, expected, new) };
+        found.map(|found| thread.mutator().handle(found))
+    })
 }
 
 pub(super) fn compare_and_set_reference(
     thread: &Thread,
     this: Handle,
     base: Handle,
-    offset: i64,
+    offset: Offset,
     expected: Option<Handle>,
     new: Option<Handle>,
 ) -> bool {
     let found = compare_and_exchange_reference(thread, this, base, offset, expected, new);
-    found.map(Handle::raw) == expected.map(Handle::raw)
+    found.map(Handle::bits) == expected.map(Handle::bits)
 }
 
-pub(super) fn allocate(this: Handle, size: i64) -> i64 {
-    reallocate(this, 0, size)
+/// The address, or 0 if there is no memory.
+pub(super) fn allocate(_this: Handle, size: i64) -> i64 {
+    // SAFETY: a null block is always allowed.
+    unsafe { malloc::reallocate(std::ptr::null_mut(), size as usize) }.expose_provenance() as i64
 }
 
-/// The new address, or 0 if there is no memory. Address 0 allocates.
-pub(super) fn reallocate(_this: Handle, address: i64, size: i64) -> i64 {
+pub(super) fn reallocate(_this: Handle, block: Offset, size: i64) -> i64 {
     // SAFETY: see the module's note.
-    let moved = unsafe { libc::realloc(std::ptr::with_exposed_provenance_mut(address as usize), size as usize) };
-    moved.expose_provenance() as i64
+    unsafe { malloc::reallocate(address(None, block).cast(), size as usize) }.expose_provenance() as i64
 }
 
-pub(super) fn free(_this: Handle, address: i64) {
+pub(super) fn free(_this: Handle, block: Offset) {
     // SAFETY: see the module's note.
-    unsafe { libc::free(std::ptr::with_exposed_provenance_mut(address as usize)) };
+    unsafe { malloc::free(address(None, block).cast()) };
 }
 
 pub(super) fn fill(
     thread: &Thread,
     _this: Handle,
     base: Option<Handle>,
-    offset: i64,
+    offset: Offset,
     size: i64,
     byte: i8,
 ) -> Result<()> {
     let at = address(base, offset);
     // SAFETY: see the module's note.
-    unsafe { attempt(thread, || at.write_bytes(byte as u8, size as usize)) }
+    unsafe { attempt(thread, || bulk::fill(at, size as usize, byte.repeated())) }
 }
 
 pub(super) fn copy(
     thread: &Thread,
-    this: Handle,
+    _this: Handle,
     source: Option<Handle>,
-    source_offset: i64,
+    source_offset: Offset,
     target: Option<Handle>,
-    target_offset: i64,
+    target_offset: Offset,
     size: i64,
 ) -> Result<()> {
-    copy_and_swap(thread, this, source, source_offset, target, target_offset, size, 1)
+    let (source, target) = (address(source, source_offset), address(target, target_offset));
+    // SAFETY: see the module's note.
+    unsafe { attempt(thread, || bulk::copy(source, target, size as usize)) }
 }
 
-/// Copies between ranges that may overlap, then reverses the bytes of each element.
+/// Copies between ranges that may overlap, and reverses the bytes of each element of 2, 4 or 8.
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
 pub(super) fn copy_and_swap(
     thread: &Thread,
     _this: Handle,
     source: Option<Handle>,
-    source_offset: i64,
+    source_offset: Offset,
     target: Option<Handle>,
-    target_offset: i64,
+    target_offset: Offset,
     size: i64,
     element_size: i64,
 ) -> Result<()> {
     let (source, target) = (address(source, source_offset), address(target, target_offset));
-    let (size, element_size) = (size as usize, element_size as usize);
+    let size = size as usize;
     // SAFETY: see the module's note.
     unsafe {
-        attempt(thread, || {
-            std::ptr::copy(source, target, size);
-            if element_size > 1 {
-                std::slice::from_raw_parts_mut(target, size).chunks_exact_mut(element_size).for_each(<[u8]>::reverse);
-            }
+        attempt(thread, || match element_size {
+            2 => copy_each(source, target, size, u16::swap_bytes),
+            4 => copy_each(source, target, size, u32::swap_bytes),
+            _ => copy_each(source, target, size, u64::swap_bytes),
         })
+    }
+}
+
+/// Each element is stored once, already converted, so no other thread sees it halfway.
+///
+/// # Safety
+/// As for [`bulk::copy`].
+unsafe fn copy_each<T: Number>(source: *const u8, target: *mut u8, size: usize, convert: impl Fn(T) -> T) {
+    let count = size / size_of::<T>();
+    let forwards = target.addr().wrapping_sub(source.addr()) >= size;
+    for step in 0..count {
+        let offset = size_of::<T>() * if forwards { step } else { count - 1 - step };
+        // SAFETY: the element lies within both ranges.
+        unsafe { convert(T::load_unaligned(source.add(offset))).store_unaligned(target.add(offset)) };
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
 }
 
 /// It stands for methods of any descriptor, and so reads no argument and returns no result.
-pub(super) fn refuse(thread: &Thread, _: Args) -> Result<Value> {
+pub(super) fn refuse<'t>(thread: &'t Thread, _: Args<'t>) -> Result<Value<'t>> {
     let method = thread.frames().next().map(|frame| frame.method());
     let feature = method.and_then(|method| feature_of(method.class().name(), method.name()));
     Err(throwables::unsupported(thread, feature.unwrap_or("this native method")))

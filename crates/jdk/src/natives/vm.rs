@@ -27,19 +27,19 @@ fn nano_time_adjustment(second: i64) -> i64 {
     if fits { seconds * 1_000_000_000 + i64::from(now.subsec_nanos()) } else { -1 }
 }
 
-pub(super) fn runtime_arguments(thread: &Thread, _: Rest) -> Result<Handle> {
+pub(super) fn runtime_arguments(thread: &Thread, _: Rest) -> Result<Handle<'_>> {
     string_array(thread, &jdk().options.vm_arguments)
 }
 
 /// The first loader up the stack that is neither the bootstrap nor the platform one. Deserialization asks.
-fn latest_user_defined_loader(thread: &Thread) -> Option<Handle> {
+fn latest_user_defined_loader(thread: &Thread) -> Option<Handle<'_>> {
     let classes = stack_trace::callers(thread).map(|method| method.class()).filter(|class| !class.is_magic_accessor());
     let mut loaders = classes.filter_map(|class| class.loader().object(thread.mutator()));
     let platform = "jdk/internal/loader/ClassLoaders$PlatformClassLoader";
     loaders.find(|&loader| Class::of_handle(loader).name() != platform)
 }
 
-fn vm_properties(thread: &Thread) -> Result<Handle> {
+fn vm_properties(thread: &Thread) -> Result<Handle<'_>> {
     string_array(thread, properties::initial().into_iter().flat_map(|(key, value)| [key, value]))
 }
 

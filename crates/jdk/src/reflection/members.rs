@@ -7,19 +7,19 @@ use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_loader::{Class, Field, Method, errors};
 
 use super::{array_of, is_record, mirror_array, optional_bytes, optional_string};
-use crate::fields::{JdkClass, JdkField, classes, fields, methods};
+use crate::fields::{JdkClass, JdkField, Object, classes, fields, methods};
 
 /// What `Method` and `Constructor` each declare for themselves.
 struct Executable {
     class: JdkClass,
-    declaring_class: JdkField,
-    slot: JdkField,
-    modifiers: JdkField,
-    parameter_types: JdkField,
-    exception_types: JdkField,
-    signature: JdkField,
-    annotations: JdkField,
-    parameter_annotations: JdkField,
+    declaring_class: JdkField<Object>,
+    slot: JdkField<i32>,
+    modifiers: JdkField<i32>,
+    parameter_types: JdkField<Object>,
+    exception_types: JdkField<Object>,
+    signature: JdkField<Object>,
+    annotations: JdkField<Object>,
+    parameter_annotations: JdkField<Object>,
 }
 
 const fn executable(class: &'static str) -> Executable {
@@ -47,28 +47,28 @@ classes! {
 
 fields! {
     "java/lang/reflect/Method" {
-        METHOD_NAME = "name",
-        RETURN_TYPE = "returnType",
-        ANNOTATION_DEFAULT = "annotationDefault",
+        METHOD_NAME: Object = "name",
+        RETURN_TYPE: Object = "returnType",
+        ANNOTATION_DEFAULT: Object = "annotationDefault",
     }
     "java/lang/reflect/Field" {
-        FIELD_CLASS = "clazz",
-        FIELD_SLOT = "slot",
-        FIELD_NAME = "name",
-        FIELD_TYPE = "type",
-        FIELD_MODIFIERS = "modifiers",
-        FIELD_TRUSTED_FINAL = "trustedFinal",
-        FIELD_SIGNATURE = "signature",
-        FIELD_ANNOTATIONS = "annotations",
+        FIELD_CLASS: Object = "clazz",
+        FIELD_SLOT: i32 = "slot",
+        FIELD_NAME: Object = "name",
+        FIELD_TYPE: Object = "type",
+        FIELD_MODIFIERS: i32 = "modifiers",
+        FIELD_TRUSTED_FINAL: u8 = "trustedFinal",
+        FIELD_SIGNATURE: Object = "signature",
+        FIELD_ANNOTATIONS: Object = "annotations",
     }
     "java/lang/reflect/RecordComponent" {
-        COMPONENT_CLASS = "clazz",
-        COMPONENT_NAME = "name",
-        COMPONENT_TYPE = "type",
-        COMPONENT_ACCESSOR = "accessor",
-        COMPONENT_SIGNATURE = "signature",
-        COMPONENT_ANNOTATIONS = "annotations",
-        COMPONENT_TYPE_ANNOTATIONS = "typeAnnotations",
+        COMPONENT_CLASS: Object = "clazz",
+        COMPONENT_NAME: Object = "name",
+        COMPONENT_TYPE: Object = "type",
+        COMPONENT_ACCESSOR: Object = "accessor",
+        COMPONENT_SIGNATURE: Object = "signature",
+        COMPONENT_ANNOTATIONS: Object = "annotations",
+        COMPONENT_TYPE_ANNOTATIONS: Object = "typeAnnotations",
     }
 }
 
@@ -79,7 +79,7 @@ methods! {
 const ANNOTATIONS: &str = "RuntimeVisibleAnnotations";
 
 /// A new `Method`, or `Constructor` for `<init>`.
-pub(crate) fn method_object(thread: &Thread, method: Method) -> Result<Handle> {
+pub(crate) fn method_object(thread: &Thread, method: Method) -> Result<Handle<'_>> {
     let (class, file, member) = (method.class(), method.file(), method.member());
     let load = |descriptor| class.loader().load_descriptor(thread, descriptor);
     let attribute = |name| optional_bytes(thread, file.member_attribute(member, name));
@@ -129,22 +129,22 @@ pub(crate) fn field_type(thread: &Thread, field: Handle) -> Result<Class> {
 fn member_of<T>(
     thread: &Thread,
     object: Handle,
-    class: &JdkField,
-    slot: &JdkField,
+    class: &JdkField<Object>,
+    slot: &JdkField<i32>,
     member_at: fn(Class, usize) -> Option<T>,
 ) -> Result<T> {
     let member = class
         .object(thread, object)
-        .and_then(|mirror| member_at(Class::from_mirror(mirror), slot.get::<i32>(object) as usize));
+        .and_then(|mirror| member_at(Class::from_mirror(mirror), slot.get(object) as usize));
     member.ok_or_else(|| thread.throw("java/lang/InternalError", "the reflection object names no member"))
 }
 
 /// The `Class[]` that a `Method` or `Constructor` already holds.
-pub(crate) fn parameter_types(thread: &Thread, executable: Handle) -> Result<Handle> {
+pub(crate) fn parameter_types<'t>(thread: &'t Thread, executable: Handle) -> Result<Handle<'t>> {
     thread.non_null(layout_of(executable).parameter_types.object(thread, executable))
 }
 
-pub(crate) fn field_object(thread: &Thread, field: Field) -> Result<Handle> {
+pub(crate) fn field_object(thread: &Thread, field: Field) -> Result<Handle<'_>> {
     let class = field.class();
     let field_type = class.loader().load_descriptor(thread, field.descriptor())?;
     let object = FIELD.allocate(thread)?;
@@ -168,7 +168,7 @@ pub(crate) fn is_trusted_final(field: Field) -> bool {
 }
 
 /// The `Parameter[]` of a method that has a `MethodParameters` attribute.
-pub(crate) fn parameter_objects(thread: &Thread, executable: Handle) -> Result<Option<Handle>> {
+pub(crate) fn parameter_objects<'t>(thread: &'t Thread, executable: Handle<'t>) -> Result<Option<Handle<'t>>> {
     let method = method_of(thread, executable)?;
     let pool = method.file().pool();
     let Some(parameters) = method.file().method_parameters(method.member()) else { return Ok(None) };
@@ -187,7 +187,11 @@ pub(crate) fn parameter_objects(thread: &Thread, executable: Handle) -> Result<O
     array.map(Some)
 }
 
-pub(crate) fn record_component_object(thread: &Thread, class: Class, component: RecordComponent) -> Result<Handle> {
+pub(crate) fn record_component_object<'t>(
+    thread: &'t Thread,
+    class: Class,
+    component: RecordComponent,
+) -> Result<Handle<'t>> {
     let RecordComponent { name, descriptor, attributes } = component;
     let component_type = class.loader().load_descriptor(thread, descriptor)?;
     let accessor = class.declared_method(name, &format!("(){descriptor}"));
@@ -202,6 +206,6 @@ pub(crate) fn record_component_object(thread: &Thread, class: Class, component: 
     Ok(object)
 }
 
-pub(crate) fn type_annotations(thread: &Thread, attributes: Option<Attributes>) -> Result<Option<Handle>> {
+pub(crate) fn type_annotations<'t>(thread: &'t Thread, attributes: Option<Attributes>) -> Result<Option<Handle<'t>>> {
     optional_bytes(thread, attributes.and_then(|attributes| attributes.get("RuntimeVisibleTypeAnnotations")))
 }

@@ -4,7 +4,7 @@ mod members;
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread, Trigger};
+use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
 
 pub(crate) use members::{
@@ -12,7 +12,7 @@ pub(crate) use members::{
     record_component_object, type_annotations,
 };
 
-use crate::fields::{classes, fields};
+use crate::fields::{JdkField, Object, classes, fields};
 use crate::jdk;
 
 classes! {
@@ -23,9 +23,9 @@ classes! {
 
 fields! {
     "java/lang/Class" {
-        NAME = "name",
-        PROTECTION_DOMAIN = "protectionDomain",
-        VM_PROTECTION_DOMAIN = "vmProtectionDomain",
+        NAME: Object = "name",
+        PROTECTION_DOMAIN: Object = "protectionDomain",
+        VM_PROTECTION_DOMAIN: Object = "vmProtectionDomain",
     }
 }
 
@@ -39,40 +39,40 @@ pub(crate) fn mirrored_class(thread: &Thread, object: Handle) -> Option<Class> {
     (Class::of_handle(object) == thread.registry().well_known().class).then(|| Class::from_mirror(object))
 }
 
-/// An array of `element`, with an entry made from each item.
-pub(crate) fn array_of<T, E: Into<Option<Handle>>>(
-    thread: &Thread,
+/// An array of `element`, with an entry made from each item. The handles of `make` end once the entry is stored.
+pub(crate) fn array_of<'t, T, E: Into<Option<Handle<'t>>>>(
+    thread: &'t Thread,
     element: Class,
     items: impl IntoIterator<Item = T>,
     mut make: impl FnMut(T) -> Result<E>,
-) -> Result<Handle> {
+) -> Result<Handle<'t>> {
     let items: Vec<T> = items.into_iter().collect();
     let array = thread.new_array(element.array_class(thread)?, items.len() as i32)?;
     for (index, item) in items.into_iter().enumerate() {
-        let _scope = thread.mutator().scope();
-        array.set_element(index, make(item)?.into());
+        let thread = &*thread.scope();
+        thread.set_element(array, index, make(item)?.into());
     }
     Ok(array)
 }
 
-pub(crate) fn mirror_array(thread: &Thread, classes: impl IntoIterator<Item = Class>) -> Result<Handle> {
+pub(crate) fn mirror_array(thread: &Thread, classes: impl IntoIterator<Item = Class>) -> Result<Handle<'_>> {
     array_of(thread, CLASS.get(thread)?, classes, |class| Ok(class.mirror(thread.mutator())))
 }
 
-pub(crate) fn string_array(thread: &Thread, texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Handle> {
+pub(crate) fn string_array(thread: &Thread, texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Handle<'_>> {
     array_of(thread, STRING.get(thread)?, texts, |text| thread.new_string(text.as_ref()))
 }
 
-pub(crate) fn optional_string(thread: &Thread, text: Option<&str>) -> Result<Option<Handle>> {
+pub(crate) fn optional_string<'t>(thread: &'t Thread, text: Option<&str>) -> Result<Option<Handle<'t>>> {
     text.map(|text| thread.intern_str(text)).transpose()
 }
 
-pub(crate) fn optional_bytes(thread: &Thread, bytes: Option<&[u8]>) -> Result<Option<Handle>> {
+pub(crate) fn optional_bytes<'t>(thread: &'t Thread, bytes: Option<&[u8]>) -> Result<Option<Handle<'t>>> {
     bytes.map(|bytes| thread.new_primitive_array(Kind::Byte, bytes)).transpose()
 }
 
 /// What `Class.getName` returns, which the mirror caches.
-pub(crate) fn class_name(thread: &Thread, class: Class) -> Result<Handle> {
+pub(crate) fn class_name(thread: &Thread, class: Class) -> Result<Handle<'_>> {
     let mirror = class.mirror(thread.mutator());
     if let Some(name) = NAME.object(thread, mirror) {
         return Ok(name);
@@ -83,11 +83,11 @@ pub(crate) fn class_name(thread: &Thread, class: Class) -> Result<Handle> {
 }
 
 /// Where a mirror keeps its protection domain: in a field that the JDK declares, or else in one that the VM adds.
-fn protection_domain_field() -> &'static crate::fields::JdkField {
+fn protection_domain_field() -> &'static JdkField<Object> {
     if jdk().capabilities.protection_domain_field { &PROTECTION_DOMAIN } else { &VM_PROTECTION_DOMAIN }
 }
 
-pub(crate) fn protection_domain(thread: &Thread, class: Class) -> Option<Handle> {
+pub(crate) fn protection_domain(thread: &Thread, class: Class) -> Option<Handle<'_>> {
     protection_domain_field().object(thread, class.element().mirror(thread.mutator()))
 }
 
@@ -100,16 +100,4 @@ pub(crate) fn is_record(class: Class) -> bool {
     class.is_final()
         && class.superclass().is_some_and(|superclass| superclass.name() == "java/lang/Record")
         && class.file().is_some_and(|file| file.record_components().is_some())
-}
-
-/// Initializes `class` and allocates an instance, if it can have one.
-pub(crate) fn instantiate(thread: &Thread, class: Class, trigger: Trigger) -> Result<Handle> {
-    if class.file().is_none() || class.is_abstract() {
-        return Err(thread.throw("java/lang/InstantiationException", &class.java_name()));
-    }
-    if class.name() == "java/lang/Class" {
-        return Err(thread.throw("java/lang/IllegalAccessException", &class.java_name()));
-    }
-    thread.initialize(class, trigger)?;
-    thread.new_object(class)
 }

@@ -25,7 +25,7 @@ pub(super) const NATIVES: Natives = natives! {
     static "getFlags" "([Ljava/lang/String;[Lcom/sun/management/internal/Flag;I)I" => fill_flags,
 };
 
-fn flags() -> [(&'static str, Kind, Value); 7] {
+fn flags() -> [(&'static str, Kind, Value<'static>); 7] {
     let on = |name| (name, Kind::Boolean, true.into());
     let size = |name, size: usize| (name, Kind::Long, Value::Long(size as i64));
     let direct = jdk().options.property("sun.nio.MaxDirectMemorySize").and_then(|bytes| bytes.parse().ok());
@@ -40,7 +40,7 @@ fn flags() -> [(&'static str, Kind, Value); 7] {
     ]
 }
 
-fn all_names(thread: &Thread) -> Result<Handle> {
+fn all_names(thread: &Thread) -> Result<Handle<'_>> {
     string_array(thread, flags().map(|(name, ..)| name))
 }
 
@@ -56,7 +56,11 @@ fn fill_flags(thread: &Thread, names: Option<Handle>, result: Handle, _count: i3
     for (index, &(name, kind, value)) in found.iter().enumerate() {
         let (name, value) = (thread.new_string(name)?.into(), boxing::value_of(thread, kind, value)?);
         let (is_writable, is_external) = (false.into(), false.into());
-        result.set_element(index, Some(NEW_FLAG.construct(thread, &[name, value, is_writable, is_external, origin])?));
+        thread.set_element(
+            result,
+            index,
+            Some(NEW_FLAG.construct(thread, &[name, value, is_writable, is_external, origin])?),
+        );
     }
     Ok(found.len() as i32)
 }

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use minijvm_heap::{Global, Handle, Pauses, Usage, reset_peak, statistics};
 use minijvm_interpreter::{Result, Thread, Value};
+use minijvm_sys::malloc;
 
 use crate::fields::{JdkClass, classes, methods};
 use crate::typed_natives::{Natives, Rest, natives, nothing, null};
@@ -78,72 +79,70 @@ fn beans(thread: &Thread) -> Result<&'static Beans> {
 }
 
 /// Which of the pair `bean` is.
-fn generation(pair: &[Global; 2], bean: Handle) -> usize {
-    pair[1].handle().same(bean).into()
+fn generation(thread: &Thread, pair: &[Global; 2], bean: Handle) -> usize {
+    pair[1].handle(thread.mutator()).same(bean).into()
 }
 
-fn array(thread: &Thread, element: &JdkClass, beans: &[Global]) -> Result<Handle> {
-    let beans: Vec<Option<Handle>> = beans.iter().map(|bean| Some(bean.handle())).collect();
+fn array<'t>(thread: &'t Thread, element: &JdkClass, beans: &[Global]) -> Result<Handle<'t>> {
+    let beans: Vec<Option<Handle>> = beans.iter().map(|bean| Some(bean.handle(thread.mutator()))).collect();
     thread.new_object_array(element.get(thread)?, &beans)
 }
 
-fn all_pools(thread: &Thread) -> Result<Handle> {
+fn all_pools(thread: &Thread) -> Result<Handle<'_>> {
     array(thread, &POOL_BEAN, &beans(thread)?.pools)
 }
 
-fn all_collectors(thread: &Thread) -> Result<Handle> {
+fn all_collectors(thread: &Thread) -> Result<Handle<'_>> {
     array(thread, &MANAGER_BEAN, &beans(thread)?.collectors)
 }
 
-fn collectors_of_pool(thread: &Thread, this: Handle) -> Result<Handle> {
+fn collectors_of_pool<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Handle<'t>> {
     let beans = beans(thread)?;
-    array(thread, &MANAGER_BEAN, &beans.collectors[generation(&beans.pools, this)..])
+    array(thread, &MANAGER_BEAN, &beans.collectors[generation(thread, &beans.pools, this)..])
 }
 
-fn pools_of_collector(thread: &Thread, this: Handle) -> Result<Handle> {
+fn pools_of_collector<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Handle<'t>> {
     let beans = beans(thread)?;
-    array(thread, &POOL_BEAN, &beans.pools[..=generation(&beans.collectors, this)])
+    array(thread, &POOL_BEAN, &beans.pools[..=generation(thread, &beans.collectors, this)])
 }
 
-fn usage_object(thread: &Thread, used: usize, committed: usize, max: Option<usize>) -> Result<Handle> {
+fn usage_object(thread: &Thread, used: usize, committed: usize, max: Option<usize>) -> Result<Handle<'_>> {
     let committed = committed.max(used);
     let max = max.map_or(UNDEFINED, |max| max.max(committed) as i64);
     NEW_USAGE.construct(thread, &[0, used as i64, committed as i64, max].map(Value::from))
 }
 
-fn total_usage(thread: &Thread, _this: Handle, of_heap: bool) -> Result<Handle> {
+fn total_usage<'t>(thread: &'t Thread, _this: Handle<'t>, of_heap: bool) -> Result<Handle<'t>> {
     if of_heap {
         let heap = statistics();
         return usage_object(thread, heap.used(), heap.committed(), Some(heap.max));
     }
     // Class metadata and translated code come from `malloc`.
-    // SAFETY: `mallinfo` has no preconditions.
-    let malloc = unsafe { libc::mallinfo() };
-    let [used, arenas, mapped] = [malloc.uordblks, malloc.arena, malloc.hblkhd].map(|bytes| bytes as u32 as usize);
-    usage_object(thread, used + mapped, arenas + mapped, None)
+    let usage = malloc::usage();
+    usage_object(thread, usage.used, usage.mapped, None)
 }
 
-fn pool_usage(thread: &Thread, pool: Handle, used: fn(&Usage) -> usize) -> Result<Handle> {
-    let index = generation(&beans(thread)?.pools, pool);
+fn pool_usage<'t>(thread: &'t Thread, pool: Handle<'t>, used: fn(&Usage) -> usize) -> Result<Handle<'t>> {
+    let index = generation(thread, &beans(thread)?.pools, pool);
     let heap = statistics();
     let (usage, max) = [(heap.young, None), (heap.old, Some(heap.max))][index];
     usage_object(thread, used(&usage), usage.committed, max)
 }
 
-fn current_usage(thread: &Thread, this: Handle) -> Result<Handle> {
+fn current_usage<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Handle<'t>> {
     pool_usage(thread, this, |usage| usage.used)
 }
 
-fn peak_usage(thread: &Thread, this: Handle) -> Result<Handle> {
+fn peak_usage<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Handle<'t>> {
     pool_usage(thread, this, |usage| usage.peak)
 }
 
-fn usage_after_collection(thread: &Thread, this: Handle) -> Result<Handle> {
+fn usage_after_collection<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Handle<'t>> {
     pool_usage(thread, this, |usage| usage.after_collection)
 }
 
 fn reset_pool_peak(thread: &Thread, this: Handle) -> Result<()> {
-    match generation(&beans(thread)?.pools, this) {
+    match generation(thread, &beans(thread)?.pools, this) {
         0 => reset_peak(|heap| &mut heap.young),
         _ => reset_peak(|heap| &mut heap.old),
     }
@@ -151,7 +150,7 @@ fn reset_pool_peak(thread: &Thread, this: Handle) -> Result<()> {
 }
 
 fn pauses(thread: &Thread, collector: Handle) -> Result<Pauses> {
-    let index = generation(&beans(thread)?.collectors, collector);
+    let index = generation(thread, &beans(thread)?.collectors, collector);
     let heap = statistics();
     Ok([heap.young_collections, heap.full_collections][index])
 }

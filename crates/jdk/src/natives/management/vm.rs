@@ -30,7 +30,7 @@ pub(super) const MANAGEMENT: Natives = natives! {
     instance "getVerboseClass" "()Z" => |_: Rest| jdk().options.verbose_class,
     instance "getVerboseGC" "()Z" => |_: Rest| jdk().options.verbose_gc,
     instance "getTotalClassCount" "()J" => total_class_count,
-    instance "getUnloadedClassCount" "()J" => |thread: &Thread, _: Rest| thread.registry().unloaded_count() as i64,
+    instance "getUnloadedClassCount" "()J" => unloaded_class_count,
     instance "getTotalThreadCount" "()J" => |_: Rest| census().started,
     instance "getLiveThreadCount" "()I" => |_: Rest| census().live,
     instance "getPeakThreadCount" "()I" => |_: Rest| census().peak,
@@ -57,8 +57,12 @@ fn startup_time(_this: Handle) -> i64 {
     since_epoch().saturating_sub(jdk().started.elapsed()).as_millis() as i64
 }
 
-fn total_class_count(thread: &Thread, _this: Handle) -> i64 {
-    let registry = thread.registry();
-    let loaded = registry.classes().into_iter().filter(|class| class.file().is_some()).count();
-    loaded as i64 + registry.unloaded_count() as i64
+fn total_class_count(thread: &Thread, this: Handle) -> i64 {
+    let loaded = thread.registry().classes().into_iter().filter(|class| class.file().is_some()).count();
+    loaded as i64 + unloaded_class_count(thread, this)
+}
+
+fn unloaded_class_count(thread: &Thread, _this: Handle) -> i64 {
+    // SAFETY: it reads only a counter, and no metadata.
+    unsafe { thread.registry().unloaded_count() as i64 }
 }
