@@ -16,7 +16,9 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Linked, MemberLayout, Result, Thread};
 use minijvm_loader::{Class, Method};
 
-use crate::fields::fields;
+use crate::fields::{classes, fields};
+
+classes! { HANDLE = "java/lang/invoke/MethodHandle", LAMBDA_FORM = "java/lang/invoke/LambdaForm" }
 
 fields! {
     "java/lang/invoke/MethodHandle" { FORM: Object = "form" }
@@ -37,11 +39,16 @@ pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
     }
     match direct::link_polymorphic(thread, caller, index, declared)? {
         Some(linked) => Ok(linked),
-        None => general::link_polymorphic(thread, caller, index, declared),
+        None => {
+            // A var handle's call may reach `linkToStatic`, and so `member_layout`, before any method handle exists.
+            HANDLE.get(thread)?;
+            LAMBDA_FORM.get(thread)?;
+            general::link_polymorphic(thread, caller, index, declared)
+        }
     }
 }
 
-/// How the interpreter gets from a method handle to the method that runs it.
+/// How the interpreter gets from a method handle to the method that runs it. It loads no class.
 pub(crate) fn member_layout() -> MemberLayout {
     MemberLayout {
         form: FORM.token().offset(),

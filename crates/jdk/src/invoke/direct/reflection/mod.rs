@@ -7,6 +7,8 @@
 
 mod calls;
 
+use std::sync::atomic::Ordering;
+
 use minijvm_classfile::{Access, MemberRef, descriptor};
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Args, Linked, NativeFn, Result, SubstituteFn, Thread, Value};
@@ -15,12 +17,19 @@ use minijvm_loader::{Class, Method};
 use super::assembler::op;
 use super::class_writer::{ClassWriter, THIS, entry_of};
 use crate::boxing::wrapper_name;
-use crate::fields::methods;
+use crate::fields::{JdkField, Object, fields, methods};
 use crate::reflection::{field_of, method_of};
 use crate::typed_natives::{self, Natives, Rest, natives};
 
 pub(super) const FACTORY: &str = "jdk/internal/reflect/MethodHandleAccessorFactory";
 const HANDLE: &str = "java/lang/invoke/MethodHandle";
+const NULL: Value = Value::Ref(None);
+
+fields! {
+    "jdk/internal/reflect/DirectMethodHandleAccessor" { METHOD_HANDLE: Object = "target" }
+    "jdk/internal/reflect/DirectConstructorHandleAccessor" { CONSTRUCTOR_HANDLE: Object = "target" }
+    "jdk/internal/reflect/MethodHandleFieldAccessorImpl" { GETTER: Object = "getter", SETTER: Object = "setter" }
+}
 
 methods! {
     "jdk/internal/reflect/MethodHandleAccessorFactory" {
@@ -63,24 +72,40 @@ fn executable_accessor<'t>(thread: &'t Thread, executable: Handle<'t>, _: Rest) 
         return Ok(None);
     }
     initialize(thread, method.class())?;
-    let accessor = if method.is_constructor() {
-        CONSTRUCTOR_ACCESSOR.construct(thread, &[executable.into(), executable.into()])
+    let (accessor, handle) = if method.is_constructor() {
+        (CONSTRUCTOR_ACCESSOR.construct(thread, &[executable.into(), NULL])?, &CONSTRUCTOR_HANDLE)
     } else {
-        METHOD_ACCESSOR.construct(thread, &[executable.into(), executable.into(), false.into()])
+        (METHOD_ACCESSOR.construct(thread, &[executable.into(), NULL, false.into()])?, &METHOD_HANDLE)
     };
-    accessor.map(Some)
+    store_as_handle(accessor, handle, executable);
+    Ok(Some(accessor))
 }
 
 fn field_accessor<'t>(thread: &'t Thread, reflected: Handle<'t>, is_read_only: bool) -> Result<Handle<'t>> {
     let field = field_of(thread, reflected)?;
     initialize(thread, field.class())?;
     let family = wrapper_name(field.kind()).trim_start_matches("java/lang/");
-    let setter: Option<Handle> = (!is_read_only).then_some(reflected);
-    thread.construct(
+    let accessor = thread.construct(
         &format!("jdk/internal/reflect/MethodHandle{family}FieldAccessorImpl"),
         &format!("(Ljava/lang/reflect/Field;L{HANDLE};L{HANDLE};ZZ)V"),
-        &[reflected.into(), reflected.into(), setter.into(), is_read_only.into(), field.is_static().into()],
-    )
+        &[reflected.into(), NULL, NULL, is_read_only.into(), field.is_static().into()],
+    )?;
+    store_as_handle(accessor, &GETTER, reflected);
+    if !is_read_only {
+        store_as_handle(accessor, &SETTER, reflected);
+    }
+    Ok(accessor)
+}
+
+/// Puts the reflected member in a field of a new accessor, although that field is declared to hold a method handle.
+fn store_as_handle(accessor: Handle, field: &JdkField<Object>, member: Handle) {
+    let token = field.token();
+    // SAFETY: no safepoint comes, and the accessor has the field. The JDK uses its value only to call `invokeExact`,
+    // and `link` makes each such call test whether it has a real handle.
+    unsafe {
+        assert!(token.field().is_in(accessor.raw()));
+        accessor.raw().store_ref(token.offset(), Some(member.raw()), Ordering::Release);
+    }
 }
 
 /// Goes through the JDK's method, which an initializer's stack trace shows.
