@@ -16,9 +16,11 @@ use crate::types::{value_bits, value_from_bits};
 pub unsafe fn call_native<'t>(thread: &'t Thread, method: Method, args: Args<'t>) -> Result<Value<'t>> {
     let address = symbol::address(thread, method)?;
     let env = Env::of(thread);
-    // SAFETY: a method that is not static has a receiver.
-    let target =
-        if method.is_static() { Some(method.class().mirror(thread.mutator())) } else { unsafe { args.object(0) } };
+    let target = match method.is_static() {
+        true => Some(method.class().mirror(thread.mutator())),
+        // SAFETY: the receiver is the first argument.
+        false => unsafe { args.object(0) },
+    };
 
     let signature = method.descriptor();
     let mut call = Call::default();
