@@ -7,6 +7,8 @@
 
 mod calls;
 
+use std::sync::atomic::Ordering;
+
 use minijvm_classfile::{Access, MemberRef, descriptor};
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Args, Linked, NativeFn, Result, SubstituteFn, Thread, Value};
@@ -15,12 +17,19 @@ use minijvm_loader::{Class, Method};
 use super::assembler::op;
 use super::class_writer::{ClassWriter, THIS, entry_of};
 use crate::boxing::wrapper_name;
-use crate::fields::methods;
+use crate::fields::{JdkField, Object, fields, methods};
 use crate::reflection::{field_of, method_of};
 use crate::typed_natives::{self, Natives, Rest, natives};
 
 pub(super) const FACTORY: &str = "jdk/internal/reflect/MethodHandleAccessorFactory";
 const HANDLE: &str = "java/lang/invoke/MethodHandle";
+const NULL: Value = Value::Ref(None);
+
+fields! {
+    "jdk/internal/reflect/DirectMethodHandleAccessor" { METHOD_HANDLE: Object = "target" }
+    "jdk/internal/reflect/DirectConstructorHandleAccessor" { CONSTRUCTOR_HANDLE: Object = "target" }
+    "jdk/internal/reflect/MethodHandleFieldAccessorImpl" { GETTER: Object = "getter", SETTER: Object = "setter" }
+}
 
 methods! {
     "jdk/internal/reflect/MethodHandleAccessorFactory" {
@@ -45,43 +54,62 @@ const FACTORIES: Natives = natives! {
 };
 
 pub(super) fn substitute(method: Method) -> Option<SubstituteFn> {
-    typed_natives::find(FACTORIES, method).and(Some(make_accessor))
+    typed_natives::find(FACTORIES, method).and(Some(make_accessor as SubstituteFn))
 }
 
-fn make_accessor(thread: &Thread, args: Args) -> Result<Option<Value>> {
+/// # Safety
+/// `args` are those of the innermost frame.
+unsafe fn make_accessor<'t>(thread: &'t Thread, args: Args<'t>) -> Result<Option<Value<'t>>> {
     let method = thread.frames().next().expect("a substitute runs in its method's frame").method();
     let factory = typed_natives::find(FACTORIES, method).expect("only the factories have this substitute");
-    Ok(factory(thread, args)?.object().map(Value::from))
+    // SAFETY: it was found for that frame's method.
+    Ok(unsafe { factory(thread, args) }?.object().map(Value::from))
 }
 
-fn executable_accessor(thread: &Thread, executable: Handle, _: Rest) -> Result<Option<Handle>> {
+fn executable_accessor<'t>(thread: &'t Thread, executable: Handle<'t>, _: Rest) -> Result<Option<Handle<'t>>> {
     let method = method_of(thread, executable)?;
     if method.is_caller_sensitive() || USE_NATIVE_ACCESSOR.call(thread, &[executable.into()])?.boolean() {
         return Ok(None);
     }
     initialize(thread, method.class())?;
-    let accessor = if method.is_constructor() {
-        CONSTRUCTOR_ACCESSOR.construct(thread, &[executable.into(), executable.into()])
+    let (accessor, handle) = if method.is_constructor() {
+        (CONSTRUCTOR_ACCESSOR.construct(thread, &[executable.into(), NULL])?, &CONSTRUCTOR_HANDLE)
     } else {
-        METHOD_ACCESSOR.construct(thread, &[executable.into(), executable.into(), false.into()])
+        (METHOD_ACCESSOR.construct(thread, &[executable.into(), NULL, false.into()])?, &METHOD_HANDLE)
     };
-    accessor.map(Some)
+    store_as_handle(accessor, handle, executable);
+    Ok(Some(accessor))
 }
 
-fn field_accessor(thread: &Thread, reflected: Handle, is_read_only: bool) -> Result<Handle> {
+fn field_accessor<'t>(thread: &'t Thread, reflected: Handle<'t>, is_read_only: bool) -> Result<Handle<'t>> {
     let field = field_of(thread, reflected)?;
     initialize(thread, field.class())?;
     let family = wrapper_name(field.kind()).trim_start_matches("java/lang/");
-    let setter: Option<Handle> = (!is_read_only).then_some(reflected);
-    thread.construct(
+    let accessor = thread.construct(
         &format!("jdk/internal/reflect/MethodHandle{family}FieldAccessorImpl"),
         &format!("(Ljava/lang/reflect/Field;L{HANDLE};L{HANDLE};ZZ)V"),
-        &[reflected.into(), reflected.into(), setter.into(), is_read_only.into(), field.is_static().into()],
-    )
+        &[reflected.into(), NULL, NULL, is_read_only.into(), field.is_static().into()],
+    )?;
+    store_as_handle(accessor, &GETTER, reflected);
+    if !is_read_only {
+        store_as_handle(accessor, &SETTER, reflected);
+    }
+    Ok(accessor)
+}
+
+/// Puts the reflected member in a field of a new accessor, although that field is declared to hold a method handle.
+fn store_as_handle(accessor: Handle, field: &JdkField<Object>, member: Handle) {
+    let token = field.token();
+    // SAFETY: no safepoint comes, and the accessor has the field. The JDK uses its value only to call `invokeExact`,
+    // and `link` makes each such call test whether it has a real handle.
+    unsafe {
+        assert!(token.field().is_in(accessor.raw()));
+        accessor.raw().store_ref(token.offset(), Some(member.raw()), Ordering::Release);
+    }
 }
 
 /// Goes through the JDK's method, which an initializer's stack trace shows.
-fn initialize(thread: &Thread, class: Class) -> Result<Value> {
+fn initialize(thread: &Thread, class: Class) -> Result<Value<'_>> {
     ENSURE_INITIALIZED.call(thread, &[class.mirror(thread.mutator()).into()])
 }
 
@@ -94,7 +122,7 @@ pub(super) fn find_native(method: Method) -> Option<NativeFn> {
 }
 
 /// Links an accessor's call of its handle, which may still be a real one.
-pub(super) fn link(thread: &Thread, caller: Class, call: MemberRef) -> Result<Option<Linked>> {
+pub(super) fn link<'t>(thread: &'t Thread, caller: Class, call: MemberRef) -> Result<Option<Linked<'t>>> {
     let Some(accessor) = caller.name().strip_prefix("jdk/internal/reflect/").filter(|_| caller.is_trusted()) else {
         return Ok(None);
     };
