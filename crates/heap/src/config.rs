@@ -12,8 +12,9 @@ const SMALLEST: usize = 2 * MIB;
 const LARGEST: usize = 28 * GIB;
 /// The addresses that a run needs besides the heap's: the JDK's image and libraries, the first threads, `malloc`.
 const OTHER_ADDRESSES: usize = 640 * MIB;
-/// Six million shapes. The rest of their GiB stays free, since `mmap` looks only there for `MAP_32BIT`.
-const METADATA_ADDRESSES: usize = 768 * MIB;
+/// Three million shapes. The rest of their GiB stays free: `mmap` looks only there for `MAP_32BIT`, and Valgrind's own
+/// code starts where this ends.
+const METADATA_ADDRESSES: usize = 384 * MIB;
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -101,7 +102,7 @@ mod tests {
 
     #[test]
     fn only_a_tight_address_space_cuts_the_reservation_for_objects() {
-        assert_eq!(Reservation::new(8 * GIB, None), Reservation { objects: 8 * GIB, metadata: 768 * MIB });
+        assert_eq!(Reservation::new(8 * GIB, None), Reservation { objects: 8 * GIB, metadata: 384 * MIB });
         assert_eq!(Reservation::new(2 * GIB, Some(4 * GIB)), Reservation { objects: 2 * GIB, metadata: 108 * MIB });
         assert_eq!(Reservation::new(256 * MIB, Some(512 * MIB)), Reservation { objects: 0, metadata: 0 });
     }

@@ -32,7 +32,7 @@ fn map_page(address: usize) -> Result<Mapping, ErrorKind> {
 #[test]
 fn other_mappings_are_reported_before_the_start_and_kept_out_after_it() {
     let start = || initialize(Config { max: Some(MAX), ..Config::default() }, &NoFrames);
-    for address in [OLD + MAX / 8, 31 * GIB + 8 * MIB, GIB + 500 * MIB] {
+    for address in [OLD + MAX / 8, 31 * GIB + 8 * MIB, GIB + 300 * MIB] {
         let _obstacle = map_page(address).unwrap();
         let error = start().unwrap_err();
         assert!(matches!(error, StartError::AddressesTaken { start, end } if (start..end).contains(&address)));

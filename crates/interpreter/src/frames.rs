@@ -28,6 +28,7 @@ pub struct Frame<'a> {
 }
 
 /// The activations on `stack`, innermost first. Its thread is the caller's own, or is stopped.
+#[inline]
 pub(crate) fn activations(stack: &Stack) -> impl Iterator<Item = Activation<'_>> {
     let (mut ip, mut fp) = stack.position();
     let mut in_call = false;
@@ -45,12 +46,31 @@ pub(crate) fn activations(stack: &Stack) -> impl Iterator<Item = Activation<'_>>
     })
 }
 
+/// The frames on `stack`, innermost first.
+#[inline]
+pub(crate) fn frames(stack: &Stack) -> impl Iterator<Item = Frame<'_>> {
+    let (mut activations, mut inlining) = (activations(stack), None);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let frame = match inlining.take() {
+                Some(frame) => frame,
+                None => activations.next()?.innermost_frame(),
+            };
+            if let (Some((code, _)), Some((source, _))) = (frame.activation.place, frame.position)
+                && let Some(caller) = code.caller_of(source)
+            {
+                inlining = Some(Frame { position: Some(caller), ..frame });
+            }
+            Some(frame)
+        },
+    )
+}
+
 impl<'a> Activation<'a> {
-    /// Innermost first.
-    pub(crate) fn frames(self) -> impl Iterator<Item = Frame<'a>> {
-        let innermost = self.place.map(|(code, index)| code.position(index));
-        let caller = move |position: &Option<(&Source, u16)>| self.place?.0.caller_of((*position)?.0).map(Some);
-        std::iter::successors(Some(innermost), caller).map(move |position| Frame { activation: self, position })
+    #[inline]
+    fn innermost_frame(self) -> Frame<'a> {
+        Frame { activation: self, position: self.place.map(|(code, index)| code.position(index)) }
     }
 
     fn reference_slots(&self, mut visit: impl FnMut(usize)) {
@@ -72,11 +92,13 @@ impl<'a> Activation<'a> {
 }
 
 impl Frame<'_> {
+    #[inline]
     pub fn method(&self) -> Method {
         self.position.map_or(self.activation.method, |(source, _)| source.method)
     }
 
     /// The offset of the bytecode that is running. A native method has none.
+    #[inline]
     pub fn bci(&self) -> Option<u16> {
         match self.position {
             Some((_, bci)) => Some(bci),

@@ -35,7 +35,9 @@ pub struct MemberLayout {
 pub unsafe trait Host: Sync {
     /// The VM's own code for a native method. `None` leaves it to JNI.
     fn bind_native(&self, method: Method) -> Option<NativeFn>;
-    fn call_jni<'t>(&self, thread: &'t Thread, method: Method, arguments: Args<'t>) -> Result<Value<'t>>;
+    /// # Safety
+    /// `arguments` are those of `method`.
+    unsafe fn call_jni<'t>(&self, thread: &'t Thread, method: Method, arguments: Args<'t>) -> Result<Value<'t>>;
     fn intrinsic(&self, method: Method) -> Option<Intrinsic>;
 
     /// Calls `loader.loadClass`, and gives the mirror.
@@ -74,5 +76,5 @@ pub unsafe trait Host: Sync {
     ) -> Result<Linked<'t>>;
     /// Makes a method type, a method handle or a dynamic constant.
     fn link_constant<'t>(&self, thread: &'t Thread, caller: Class, index: u16) -> Result<Value<'t>>;
-    fn member_layout(&self) -> MemberLayout;
+    fn member_layout(&self, thread: &Thread) -> Result<MemberLayout>;
 }

@@ -9,7 +9,9 @@ use crate::jdk;
 fields! { "java/nio/Buffer" { ADDRESS: u64 = "address", CAPACITY: i32 = "capacity" } }
 methods! { "java/nio/DirectByteBuffer" { NEW = "<init>" "(JI)V", NEW_WITH_LONG = "<init>" "(JJ)V" } }
 
-pub(crate) fn new(thread: &Thread, address: usize, capacity: i64) -> Result<Handle<'_>> {
+/// # Safety
+/// That memory stays usable for as long as Java has the buffer.
+pub(crate) unsafe fn new(thread: &Thread, address: usize, capacity: i64) -> Result<Handle<'_>> {
     let address = Value::Long(address as i64);
     if jdk().capabilities.long_buffer_capacity {
         NEW_WITH_LONG.construct(thread, &[address, capacity.into()])

@@ -21,8 +21,8 @@ unsafe impl Host for JdkHost {
         natives::find(method).or_else(|| invoke::find_native(method)).or_else(|| downcall::find_native(method))
     }
 
-    fn call_jni<'t>(&self, thread: &'t Thread, method: Method, args: Args<'t>) -> Result<Value<'t>> {
-        // SAFETY: only the interpreter can make `Args`, and it passes those in this method's frame.
+    unsafe fn call_jni<'t>(&self, thread: &'t Thread, method: Method, args: Args<'t>) -> Result<Value<'t>> {
+        // SAFETY: the caller's promise.
         unsafe { minijvm_jni::call_native(thread, method, args) }
     }
 
@@ -90,7 +90,7 @@ unsafe impl Host for JdkHost {
         invoke::link_constant(thread, caller, index)
     }
 
-    fn member_layout(&self) -> MemberLayout {
-        invoke::member_layout()
+    fn member_layout(&self, thread: &Thread) -> Result<MemberLayout> {
+        invoke::member_layout(thread)
     }
 }

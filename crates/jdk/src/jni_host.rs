@@ -98,8 +98,9 @@ impl ClassLibrary for JniHost {
         reflection::field_of(thread, field)
     }
 
-    fn new_direct_buffer<'t>(&self, thread: &'t Thread, address: usize, capacity: i64) -> Result<Handle<'t>> {
-        direct_buffers::new(thread, address, capacity)
+    unsafe fn new_direct_buffer<'t>(&self, thread: &'t Thread, address: usize, capacity: i64) -> Result<Handle<'t>> {
+        // SAFETY: the caller's promise.
+        unsafe { direct_buffers::new(thread, address, capacity) }
     }
 
     fn direct_buffer(&self, thread: &Thread, buffer: Handle) -> Result<Option<(usize, i64)>> {

@@ -42,7 +42,9 @@ pub trait ClassLibrary: Sync {
     fn unreflect_method(&self, thread: &Thread, executable: Handle) -> Result<Method>;
     fn unreflect_field(&self, thread: &Thread, field: Handle) -> Result<Field>;
 
-    fn new_direct_buffer<'t>(&self, thread: &'t Thread, address: usize, capacity: i64) -> Result<Handle<'t>>;
+    /// # Safety
+    /// That memory stays usable for as long as Java has the buffer.
+    unsafe fn new_direct_buffer<'t>(&self, thread: &'t Thread, address: usize, capacity: i64) -> Result<Handle<'t>>;
     /// The address and capacity of `buffer`, if it is a direct buffer.
     fn direct_buffer(&self, thread: &Thread, buffer: Handle) -> Result<Option<(usize, i64)>>;
 

@@ -186,10 +186,7 @@ impl Registry {
     }
 
     /// How many classes and interfaces have been unloaded.
-    ///
-    /// # Safety
-    /// Nothing uses their metadata again.
-    pub unsafe fn unloaded_count(&self) -> u64 {
+    pub fn unloaded_count(&self) -> u64 {
         self.unloaded.load(Ordering::Relaxed)
     }
 

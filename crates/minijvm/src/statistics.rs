@@ -41,8 +41,7 @@ fn classes(thread: &Thread) -> Table {
     let registry = thread.runtime().registry();
     let mut present = registry.classes();
     present.retain(|class| class.file().is_some());
-    // SAFETY: it reads only a counter, and no metadata.
-    let unloaded = unsafe { registry.unloaded_count() } as usize;
+    let unloaded = registry.unloaded_count() as usize;
     let mut table = Table::default();
     for (what, count) in [
         ("loaded", present.len() + unloaded),

@@ -172,7 +172,7 @@ impl Call<'_> {
                 return self.linked(linked_call(thread, site.class(), Key::Entry(index), link)?, !declared.is_static());
             }
         };
-        thread.runtime().member_offsets.set(host.member_layout());
+        thread.runtime().member_offsets.set(host.member_layout(thread)?);
         Ok(site.resolved(site.rewrite_to(operation).number(site.arguments().count().saturating_sub(1) as u16)))
     }
 

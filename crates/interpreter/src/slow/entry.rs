@@ -21,7 +21,7 @@ pub(super) fn prepare(thread: &Thread, method: Method) -> Result<Start> {
             let message = format!("cannot call {method} except by an invoke instruction");
             return Err(thread.throw("java/lang/UnsupportedOperationException", &message));
         }
-        thread.runtime().member_offsets.set(thread.runtime().host().member_layout());
+        thread.runtime().member_offsets.set(thread.runtime().host().member_layout(thread)?);
         Ip::of_stub(&ENTER_HANDLE)
     } else {
         match shortcut::of(thread, method) {
@@ -87,7 +87,8 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
     let result = match method_state::of_method(&method).native.get_or_init(|| host.bind_native(method)) {
         // SAFETY: it was bound to this method.
         Some(native) => unsafe { native(thread, arguments) },
-        None => host.call_jni(thread, method, arguments),
+        // SAFETY: they are its arguments.
+        None => unsafe { host.call_jni(thread, method, arguments) },
     };
     monitor.map_or(Ok(()), |monitor| sync::unlock(thread, monitor))?;
     let result = result?;

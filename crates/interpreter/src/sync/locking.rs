@@ -81,7 +81,7 @@ pub fn unlock(thread: &Thread, object: Handle) -> Result<()> {
 /// Lets go of what an ending thread still holds, through JNI or unbalanced bytecode. The next thread to get its id
 /// would own those locks otherwise. Only a search of the heap finds them.
 pub(crate) fn release_all(thread: &Thread) {
-    if thread.sync.holds_any_lock() {
+    if thread.sync.forget_entries() {
         let (thread, id) = (&*thread.scope(), thread.id());
         for object in thread.mutator().find_objects(|object| MonitorTable::lock_of(object).owner() == Some(id)) {
             MonitorTable::monitor(with_lock(object, |lock| lock.inflate())).release();

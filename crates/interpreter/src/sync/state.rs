@@ -74,8 +74,9 @@ impl ThreadSync {
         self.entries.set(self.entries.get().wrapping_add(change));
     }
 
-    pub(super) fn holds_any_lock(&self) -> bool {
-        self.entries.get() != 0
+    /// Tells whether it held any lock, and counts none from now on.
+    pub(super) fn forget_entries(&self) -> bool {
+        self.entries.take() != 0
     }
 
     pub(crate) fn waiting(&self, own: &Peer) -> Wait<'_> {

@@ -55,7 +55,7 @@ unsafe impl Host for NoLibrary {
         false
     }
 
-    fn call_jni<'t>(&self, _: &'t Thread, _: Method, _: Args<'t>) -> Result<Value<'t>> {
+    unsafe fn call_jni<'t>(&self, _: &'t Thread, _: Method, _: Args<'t>) -> Result<Value<'t>> {
         unreachable!("it needs the class library")
     }
 
@@ -87,7 +87,7 @@ unsafe impl Host for NoLibrary {
         unreachable!("it needs the class library")
     }
 
-    fn member_layout(&self) -> MemberLayout {
+    fn member_layout(&self, _: &Thread) -> Result<MemberLayout> {
         unreachable!("it needs the class library")
     }
 }

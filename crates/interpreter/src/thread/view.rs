@@ -31,7 +31,7 @@ impl<'a> ThreadView<'a> {
 
     /// The frames of Java and native methods, innermost first.
     pub fn frames(self) -> impl Iterator<Item = Frame<'a>> {
-        self.activations().flat_map(Activation::frames)
+        frames::frames(&self.0.stack)
     }
 
     pub(crate) fn activations(self) -> impl Iterator<Item = Activation<'a>> {

@@ -39,22 +39,20 @@ pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, decla
     }
     match direct::link_polymorphic(thread, caller, index, declared)? {
         Some(linked) => Ok(linked),
-        None => {
-            // A var handle's call may reach `linkToStatic`, and so `member_layout`, before any method handle exists.
-            HANDLE.get(thread)?;
-            LAMBDA_FORM.get(thread)?;
-            general::link_polymorphic(thread, caller, index, declared)
-        }
+        None => general::link_polymorphic(thread, caller, index, declared),
     }
 }
 
-/// How the interpreter gets from a method handle to the method that runs it. It loads no class.
-pub(crate) fn member_layout() -> MemberLayout {
-    MemberLayout {
+/// How the interpreter gets from a method handle to the method that runs it.
+pub(crate) fn member_layout(thread: &Thread) -> Result<MemberLayout> {
+    // A var handle's call may reach `linkToStatic` before any method handle exists.
+    HANDLE.get(thread)?;
+    LAMBDA_FORM.get(thread)?;
+    Ok(MemberLayout {
         form: FORM.token().offset(),
         vmentry: ENTRY.token().offset(),
         target: member_name::TARGET.token().offset(),
-    }
+    })
 }
 
 /// The method that `invokeBasic` runs for `handle`.

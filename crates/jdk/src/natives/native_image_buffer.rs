@@ -19,5 +19,6 @@ fn native_map(thread: &Thread, path: String) -> Result<Option<Handle<'_>>> {
         return Ok(None);
     }
     let bytes = image.bytes();
-    direct_buffers::new(thread, bytes.as_ptr() as usize, bytes.len() as i64).map(Some)
+    // SAFETY: the image stays mapped, and the JDK only reads it.
+    unsafe { direct_buffers::new(thread, bytes.as_ptr() as usize, bytes.len() as i64) }.map(Some)
 }

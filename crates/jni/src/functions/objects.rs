@@ -40,7 +40,8 @@ pub(crate) extern "C" fn monitor_exit(env: &Env, object: Object) -> i32 {
 }
 
 pub(crate) extern "C" fn new_direct_buffer(env: &Env, address: usize, capacity: i64) -> Object {
-    env.run_object(|thread| library().new_direct_buffer(thread, address, capacity))
+    // SAFETY: JNI asks that of the C code.
+    env.run_object(|thread| unsafe { library().new_direct_buffer(thread, address, capacity) })
 }
 
 fn direct_buffer(env: &Env, buffer: Object) -> Option<(usize, i64)> {

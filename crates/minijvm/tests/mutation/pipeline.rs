@@ -29,7 +29,7 @@ pub fn exercise(thread: &Thread, bytes: &[u8]) -> Reached {
         return refused(Reached::Verifier);
     }
     for method in class.methods().filter(|method| method.code().is_some()) {
-        if let Err(why) = listing(method) {
+        if let Err(why) = listing(thread.mutator(), method) {
             assert!(!why.to_string().contains("malformed"), "{method} is verified, but {why}");
         }
     }

@@ -63,6 +63,5 @@ fn total_class_count(thread: &Thread, this: Handle) -> i64 {
 }
 
 fn unloaded_class_count(thread: &Thread, _this: Handle) -> i64 {
-    // SAFETY: it reads only a counter, and no metadata.
-    unsafe { thread.registry().unloaded_count() as i64 }
+    thread.registry().unloaded_count() as i64
 }
