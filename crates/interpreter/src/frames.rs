@@ -32,18 +32,21 @@ pub struct Frame<'a> {
 pub(crate) fn activations(stack: &Stack) -> impl Iterator<Item = Activation<'_>> {
     let (mut ip, mut fp) = stack.position();
     let mut in_call = false;
-    std::iter::from_fn(move || {
-        while !fp.is_bottom() {
-            // SAFETY: this frame stands at `ip`, and cannot move on while its stack is borrowed.
-            let place = |method| unsafe { method_state::place(method, ip) };
-            let activation = fp.method().map(|method| Activation { method, place: place(method), fp, in_call });
-            (ip, fp, in_call) = (fp.call_site(), fp.caller(), activation.is_some());
-            if activation.is_some() {
-                return activation;
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while !fp.is_bottom() {
+                // SAFETY: this frame stands at `ip`, and cannot move on while its stack is borrowed.
+                let place = |method| unsafe { method_state::place(method, ip) };
+                let activation = fp.method().map(|method| Activation { method, place: place(method), fp, in_call });
+                (ip, fp, in_call) = (fp.call_site(), fp.caller(), activation.is_some());
+                if activation.is_some() {
+                    return activation;
+                }
             }
-        }
-        None
-    })
+            None
+        },
+    )
 }
 
 /// The frames on `stack`, innermost first.

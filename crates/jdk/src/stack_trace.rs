@@ -100,15 +100,22 @@ pub(crate) fn visible(thread: ThreadView) -> Vec<Place> {
 /// holding that array and then their mirrors.
 pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
     let class = Class::of_handle(throwable);
-    let is_own = |frame: &Frame, name| frame.method().name() == name && class.is_subtype_of(frame.method().class());
-    let frames = thread.frames().skip_while(|frame| is_own(frame, "fillInStackTrace"));
+    // The methods that are making the throwable, in the order that they are met.
+    let mut makers = &["fillInStackTrace", "<init>"][..];
 
     let mut words = SmallVec::<[u64; 64]>::new();
     let mut unloadable = SmallVec::<[Class; 4]>::new();
     let mut flags = 0;
     let max_depth = jdk().options.max_trace_depth.unwrap_or(MAX_DEPTH);
-    for frame in frames.skip_while(|frame| is_own(frame, "<init>")) {
+    for frame in thread.frames() {
         let method = frame.method();
+        if !makers.is_empty() {
+            let (name, is_own) = (method.name(), class.is_subtype_of(method.class()));
+            makers = &makers[makers.iter().position(|&maker| is_own && maker == name).unwrap_or(makers.len())..];
+            if !makers.is_empty() {
+                continue;
+            }
+        }
         if method.is_hidden() {
             flags |= if words.is_empty() { Place::HIDDEN_TOP } else { 0 };
             continue;

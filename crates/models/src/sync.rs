@@ -53,6 +53,10 @@ atomics! {
     AtomicUsize(usize): swap;
 }
 
+pub fn load_acquire(word: &AtomicU16) -> u16 {
+    word.load(Ordering::Acquire)
+}
+
 #[derive(Default)]
 pub struct Mutex<T>(loom::sync::Mutex<T>);
 

@@ -6,3 +6,5 @@ pub use std::hint::spin_loop;
 pub use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 
 pub use parking_lot::{Condvar, Mutex, RwLock, RwLockWriteGuard};
+
+pub use crate::arch::load_acquire;

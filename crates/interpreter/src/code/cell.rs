@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use minijvm_sys::sync::{AtomicU16, AtomicU32};
+use minijvm_sys::sync::{AtomicU16, AtomicU32, load_acquire};
 
 use super::Opcode;
 
@@ -22,7 +22,7 @@ impl Cell {
     /// Whoever sees an opcode also sees the operands that were written for it, and what those point to.
     #[inline(always)]
     pub(crate) fn opcode(&self) -> Opcode {
-        Opcode(self.opcode.load(Acquire))
+        Opcode(load_acquire(&self.opcode))
     }
 
     pub(super) fn publish(&self, opcode: Opcode) {

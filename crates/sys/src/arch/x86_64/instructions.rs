@@ -2,6 +2,7 @@
 
 use std::arch::asm;
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+use std::sync::atomic::AtomicU16;
 
 /// Starts loading the memory at `address` into the cache. The address need not be mapped.
 #[inline(always)]
@@ -24,4 +25,18 @@ pub fn log10(mut value: f64) -> f64 {
         );
     }
     value
+}
+
+/// `word.load(Acquire)`. The compiler widens an atomic load of 16 bits twice, which would add 6% to the machine
+/// instructions that the interpreter runs.
+#[inline(always)]
+pub fn load_acquire(word: &AtomicU16) -> u16 {
+    let widened: usize;
+    // SAFETY: it reads a live word into a zeroed register. On this processor every load acquires, and the compiler
+    // moves no access across a block that may touch memory.
+    unsafe {
+        asm!("movzx {:e}, word ptr [{}]", lateout(reg) widened, in(reg) word, options(nostack, preserves_flags));
+        std::hint::assert_unchecked(widened <= u16::MAX.into());
+    }
+    widened as u16
 }

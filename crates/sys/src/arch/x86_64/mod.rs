@@ -7,4 +7,4 @@ mod instructions;
 pub mod registers;
 pub mod variadic;
 
-pub use instructions::{log10, prefetch};
+pub use instructions::{load_acquire, log10, prefetch};
