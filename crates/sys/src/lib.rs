@@ -6,7 +6,6 @@
 compile_error!("minijvm builds only for Linux on x86-64 with glibc");
 
 mod arch;
-pub mod block;
 pub mod bus_error;
 pub mod c_call;
 pub mod clock;
@@ -20,4 +19,7 @@ pub mod mapping;
 pub mod math;
 pub mod signal;
 pub mod stack;
+pub mod sync;
 pub mod thread;
+
+pub use arch::block;

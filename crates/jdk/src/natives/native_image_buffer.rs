@@ -13,11 +13,12 @@ pub(super) const NATIVES: Natives = natives! {
 };
 
 /// For any other image it gives null, and the JDK maps the file itself.
-fn native_map(thread: &Thread, path: String) -> Result<Option<Handle>> {
+fn native_map(thread: &Thread, path: String) -> Result<Option<Handle<'_>>> {
     let image = &thread.registry().config().image;
     if Path::new(&path) != image.path() {
         return Ok(None);
     }
     let bytes = image.bytes();
-    direct_buffers::new(thread, bytes.as_ptr() as usize, bytes.len() as i64).map(Some)
+    // SAFETY: the image stays mapped, and the JDK only reads it.
+    unsafe { direct_buffers::new(thread, bytes.as_ptr() as usize, bytes.len() as i64) }.map(Some)
 }

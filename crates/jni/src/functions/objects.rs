@@ -22,7 +22,7 @@ pub(crate) extern "C" fn is_instance(env: &Env, object: Object, class: Object) -
 
 pub(crate) extern "C" fn is_same(env: &Env, first: Object, second: Object) -> Boolean {
     env.run(|thread| {
-        let address = |object: Object| object.get(thread).map(|object| object.raw().bits());
+        let address = |object: Object| object.get(thread).map(|object| object.bits());
         Ok((address(first) == address(second)).into())
     })
 }
@@ -40,7 +40,8 @@ pub(crate) extern "C" fn monitor_exit(env: &Env, object: Object) -> i32 {
 }
 
 pub(crate) extern "C" fn new_direct_buffer(env: &Env, address: usize, capacity: i64) -> Object {
-    env.run_object(|thread| library().new_direct_buffer(thread, address, capacity))
+    // SAFETY: JNI asks that of the C code.
+    env.run_object(|thread| unsafe { library().new_direct_buffer(thread, address, capacity) })
 }
 
 fn direct_buffer(env: &Env, buffer: Object) -> Option<(usize, i64)> {

@@ -1,9 +1,10 @@
 //! x86-64, with the System V calling convention.
 
+pub mod block;
 pub mod entries;
 pub mod escape;
 mod instructions;
 pub mod registers;
 pub mod variadic;
 
-pub use instructions::{log10, prefetch};
+pub use instructions::{load_acquire, log10, prefetch};

@@ -1,0 +1,125 @@
+//! The inflated form of a lock: for an object that is contended, waited on, or both locked and hashed.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use minijvm_sys::futex;
+use minijvm_sys::sync::AtomicU32;
+
+/// The state of a lock that nobody holds. Any other has the thin form: an owner, and a count of re-entries.
+pub(super) const NEUTRAL: u32 = 0;
+/// One re-entry.
+pub(super) const REENTRY: u32 = 1 << 2;
+pub(super) const REENTRIES: u32 = 0x3ff * REENTRY;
+const OWNER_SHIFT: u32 = 12;
+
+/// The state of a lock that the thread with this id has entered once.
+#[inline(always)]
+pub(super) fn locked_by(thread: u32) -> u32 {
+    thread << OWNER_SHIFT
+}
+
+pub(super) fn owner(state: u32) -> Option<u32> {
+    Some(state >> OWNER_SHIFT).filter(|&id| id != 0)
+}
+
+/// In a monitor's state: a thread may be asleep, waiting to enter. The fast path never matches a state that has it.
+const CONTENDED: u32 = 1;
+
+/// Valid when all zero, which is how a free one is kept.
+#[derive(Default)]
+#[repr(C)]
+pub(crate) struct Monitor {
+    /// A thin lock word, or neutral.
+    pub(super) state: AtomicU32,
+    /// Zero until the object's hash is asked for.
+    pub(super) hash: AtomicU32,
+    /// The threads that are entering or waiting. While there are any, the monitor stays inflated.
+    users: AtomicU32,
+    /// Re-entries that did not fit the state. While there are any, the state counts the most that it can.
+    extra_reentries: AtomicU32,
+}
+
+/// How often a thread had entered a monitor, kept while it waits.
+pub(crate) struct Reentries {
+    counted: u32,
+    extra: u32,
+}
+
+impl Monitor {
+    pub(crate) fn owner(&self) -> Option<u32> {
+        owner(self.state.load(Relaxed))
+    }
+
+    pub(crate) fn is_idle(&self) -> bool {
+        self.state.load(Relaxed) == NEUTRAL && self.users.load(Relaxed) == 0
+    }
+
+    /// Keeps the monitor inflated through any safepoint in `work`.
+    pub(crate) fn pinned<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.users.fetch_add(1, Relaxed);
+        let result = work();
+        self.users.fetch_sub(1, Relaxed);
+        result
+    }
+
+    pub(crate) fn try_acquire(&self, thread: u32) -> bool {
+        self.try_take(locked_by(thread))
+    }
+
+    fn try_take(&self, locked: u32) -> bool {
+        self.state.load(Relaxed) == NEUTRAL && self.state.compare_exchange(NEUTRAL, locked, Acquire, Relaxed).is_ok()
+    }
+
+    /// Sleeps until the monitor is ours. Others may still be asleep then, so it stays marked as contended.
+    pub(crate) fn acquire(&self, thread: u32) {
+        while !self.try_take(locked_by(thread) | CONTENDED) {
+            let state = self.state.load(Relaxed);
+            if state != NEUTRAL && self.state.compare_exchange(state, state | CONTENDED, Relaxed, Relaxed).is_ok() {
+                futex::wait(&self.state, state | CONTENDED, None);
+            }
+        }
+    }
+
+    // The methods below are for the owner.
+
+    pub(crate) fn reenter(&self) {
+        if self.state.load(Relaxed) & REENTRIES == REENTRIES {
+            self.extra_reentries.fetch_add(1, Relaxed);
+        } else {
+            self.state.fetch_add(REENTRY, Relaxed);
+        }
+    }
+
+    pub(crate) fn exit(&self) {
+        if self.extra_reentries.load(Relaxed) != 0 {
+            self.extra_reentries.fetch_sub(1, Relaxed);
+        } else if self.state.load(Relaxed) & REENTRIES != 0 {
+            self.state.fetch_sub(REENTRY, Relaxed);
+        } else {
+            self.release();
+        }
+    }
+
+    /// Lets go however often the owner has entered.
+    pub(crate) fn release(&self) -> Reentries {
+        let extra = self.extra_reentries.load(Relaxed);
+        self.extra_reentries.store(0, Relaxed);
+        let state = self.state.swap(NEUTRAL, Release);
+        if state & CONTENDED != 0 {
+            futex::wake_one(&self.state);
+        }
+        Reentries { counted: state & REENTRIES, extra }
+    }
+
+    pub(crate) fn restore(&self, reentries: Reentries) {
+        self.state.fetch_add(reentries.counted, Relaxed);
+        self.extra_reentries.store(reentries.extra, Relaxed);
+    }
+
+    /// Returns to all zero, once no object names the monitor.
+    pub(crate) fn reset(&self) {
+        for word in [&self.state, &self.hash, &self.extra_reentries] {
+            word.store(0, Relaxed);
+        }
+    }
+}
