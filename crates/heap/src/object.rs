@@ -75,8 +75,11 @@ impl<'a> Ref<'a> {
     }
 
     /// The half of the header that belongs to locking and hashing. The heap only preserves it.
+    ///
+    /// # Safety
+    /// The caller is the code that gives the word its meaning.
     #[inline(always)]
-    pub fn lock_word(self) -> &'a AtomicU32 {
+    pub unsafe fn lock_word(self) -> &'a AtomicU32 {
         // SAFETY: every header has this aligned word.
         unsafe { AtomicU32::from_ptr(self.address(4).cast()) }
     }

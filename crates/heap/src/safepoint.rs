@@ -57,7 +57,9 @@ impl Mutator {
         self.flags.poll_limit()
     }
 
-    pub fn set_poll_limit(&self, limit: usize) {
+    /// # Safety
+    /// The thread's stack has room for any frame that starts below `limit`.
+    pub unsafe fn set_poll_limit(&self, limit: usize) {
         WORLD.set_poll_limit(&self.flags, limit);
     }
 

@@ -141,7 +141,10 @@ impl Description {
 pub struct Shape(NonZeroU32);
 
 impl Shape {
-    pub fn new(owner: Owner, layout: Layout) -> Shape {
+    /// # Safety
+    /// The offsets in `layout` are those of references in the object. Whatever the VM expects in the
+    /// [`client`](Shape::client) area is there before an object has this shape.
+    pub unsafe fn new(owner: Owner, layout: Layout) -> Shape {
         let description = Description::new(owner, layout);
         let fields = HEADER_SIZE as u32..description.size;
         assert!(description.references.iter().all(|offset| fields.contains(offset) && offset.is_multiple_of(4)));

@@ -34,14 +34,14 @@ unsafe impl Roots for NoFrames {
 }
 
 static NODE: LazyLock<Shape> = LazyLock::new(|| node_shape(Owner::permanent()));
-static ARRAY: LazyLock<Shape> = LazyLock::new(|| Shape::new(Owner::permanent(), Layout::ReferenceArray));
+static ARRAY: LazyLock<Shape> = LazyLock::new(|| support::new_shape(Owner::permanent(), Layout::ReferenceArray));
 static BYTES: LazyLock<Shape> =
-    LazyLock::new(|| Shape::new(Owner::permanent(), Layout::PrimitiveArray { element_size: 1 }));
+    LazyLock::new(|| support::new_shape(Owner::permanent(), Layout::PrimitiveArray { element_size: 1 }));
 /// Held for writing by a test that needs the heap, or the pending list, to itself.
 static TURN: RwLock<()> = RwLock::new(());
 
 fn node_shape(owner: Owner) -> Shape {
-    Shape::new(owner, Layout::Instance { size: 20, references: vec![LEFT, RIGHT] })
+    support::new_shape(owner, Layout::Instance { size: 20, references: vec![LEFT, RIGHT] })
 }
 
 fn attached(test: impl FnOnce(&Mutator)) {
@@ -77,7 +77,7 @@ fn reference(mutator: &Mutator, strength: Strength, number: u32) -> Handle<'_> {
     let references = vec![LEFT, RIGHT];
     let layout =
         Layout::Reference { size: 24, references, strength, referent: REFERENT, discovered: LEFT, next: RIGHT };
-    let reference = mutator.new_instance(Shape::new(Owner::permanent(), layout)).unwrap();
+    let reference = mutator.new_instance(support::new_shape(Owner::permanent(), layout)).unwrap();
     let _scope = mutator.scope();
     reference.set_ref(REFERENT, Some(node(mutator, number)));
     reference

@@ -45,10 +45,10 @@ fn other_mappings_are_reported_before_the_start_and_kept_out_after_it() {
     let obstacles: Vec<_> = (GIB..40 * GIB).step_by(2 * MIB).filter_map(|address| map_page(address).ok()).collect();
     assert!(obstacles.len() * 2 * MIB > 37 * GIB, "the heap reserves only what its limit can need");
 
-    let bytes = Shape::new(Owner::permanent(), Layout::PrimitiveArray { element_size: 1 });
+    let bytes = support::new_shape(Owner::permanent(), Layout::PrimitiveArray { element_size: 1 });
     support::attached(|mutator| while mutator.new_array(bytes, 100_000).is_ok() {});
     assert!(statistics().used() > MAX / 100 * 95, "{} bytes fit", statistics().used());
     // Metadata that finds no room ends the process.
-    let shapes = (0..100_000).map(|_| Shape::new(Owner::permanent(), Layout::ReferenceArray));
+    let shapes = (0..100_000).map(|_| support::new_shape(Owner::permanent(), Layout::ReferenceArray));
     assert!(shapes.map(Shape::bits).max().unwrap() as usize > GIB + 8 * MIB);
 }

@@ -59,7 +59,7 @@ unsafe impl Roots for Frames {
 }
 
 fn shape(layout: Layout) -> Shape {
-    Shape::new(Owner::permanent(), layout)
+    support::new_shape(Owner::permanent(), layout)
 }
 
 static NODE: LazyLock<Shape> = LazyLock::new(|| shape(Layout::Instance { size: 20, references: vec![LEFT, RIGHT] }));

@@ -17,6 +17,8 @@ pub(crate) struct ClassState {
     pub failure: OnceLock<Root>,
     /// What its dynamic constants and call sites were linked to.
     pub linkages: Mutex<HashMap<Key, Outcome>>,
+    /// The cell that code loads each constant object from, by pool entry. Every translation of a method shares it.
+    pub constant_roots: Mutex<HashMap<u16, Root>>,
 }
 
 pub(crate) fn of(class: &Class) -> &ClassState {

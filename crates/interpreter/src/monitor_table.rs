@@ -96,7 +96,8 @@ impl<'a> Monitors<'a> for MonitorTable<'a> {
 impl<'a> MonitorTable<'a> {
     #[inline(always)]
     pub(crate) fn lock_of(object: Ref<'a>) -> Lock<'a, Self> {
-        Lock { word: object.lock_word(), monitors: MonitorTable(object) }
+        // SAFETY: `Lock` is that code.
+        Lock { word: unsafe { object.lock_word() }, monitors: MonitorTable(object) }
     }
 
     /// The monitor at an index that a lock gave. Past a safepoint it is that lock's only if it is held or pinned.

@@ -179,7 +179,7 @@ pub(crate) fn origin(thread: &Thread, throwable: Handle) -> Option<Place> {
 
 /// A new `StackTraceElement[]`.
 pub(crate) fn elements<'t>(thread: &'t Thread, places: &[Place]) -> Result<Handle<'t>> {
-    array_of(thread, ELEMENT.get(thread)?, places, |&place| {
+    array_of(thread, ELEMENT.get(thread)?, places, |thread, &place| {
         let element = ELEMENT.allocate(thread)?;
         fill_element(thread, element, place).map(|()| element)
     })

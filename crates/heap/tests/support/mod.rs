@@ -4,7 +4,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use minijvm_heap::{Handle, Mutator, Ref};
+use minijvm_heap::{Handle, Layout, Mutator, Owner, Ref, Shape};
 
 /// Runs `test` on an attached thread.
 pub fn attached(test: impl FnOnce(&Mutator)) {
@@ -20,6 +20,11 @@ pub fn attached(test: impl FnOnce(&Mutator)) {
     // SAFETY: as above.
     unsafe { mutator.0.attach() };
     test(&mutator.0);
+}
+
+pub fn new_shape(owner: Owner, layout: Layout) -> Shape {
+    // SAFETY: the tests' layouts are well formed, and nothing reads the client area.
+    unsafe { Shape::new(owner, layout) }
 }
 
 /// Where an object is now. The tests use the result before they next allocate or collect.

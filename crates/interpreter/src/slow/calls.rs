@@ -69,7 +69,11 @@ impl Call<'_> {
                 Some(site.rewrite_to(if is_static { CallLeaf } else { CallLeafSpecial }).xy(method.bits()))
             }
             Shortcut::SquareRoot => Some(site.rewrite_to(InlineSquareRoot)),
-            Shortcut::EmptyConstructor => Some(site.rewrite_to(InlineConstructor).xy(method.bits())),
+            Shortcut::EmptyConstructor => {
+                shortcut::skipped_with(method)
+                    .for_each(|it| site.code.assume(Premise::Behaviour(it), Some(site.index)));
+                Some(site.rewrite_to(InlineConstructor).xy(method.bits()))
+            }
             Shortcut::Getter { kind, offset, is_volatile } => {
                 self.getter(if is_volatile { INLINE_VOLATILE_GET } else { INLINE_GET }, kind, offset)
             }

@@ -7,7 +7,7 @@ use crate::code::{Mode, Operation::*, Premise, Rewrite};
 use crate::constants::loadable_constant;
 use crate::execute::Start;
 use crate::translate::is_constant;
-use crate::{Result, Trigger, Value};
+use crate::{Result, Trigger, Value, class_state};
 
 impl Site<'_> {
     fn is_store(self) -> bool {
@@ -47,20 +47,26 @@ pub(super) fn resolve_static(site: Site, index: u16) -> Result<Start> {
         }
     }
     if !is_store && is_constant(field) && !site.was_resolved_for_initializer() {
-        return Ok(site.resolved_assuming(Premise::Constants(class), load(site, thread.get_static(field))));
+        return Ok(site.resolved_assuming(Premise::Constants(class), load(site, index, thread.get_static(field))));
     }
     let rewrite = access(site, field).x(class.mirror_root().bits()).y(field.offset() as u32);
     Ok(if class.is_initialized() { site.resolved(rewrite) } else { site.resolved_for_initializer(class, rewrite) })
 }
 
 pub(super) fn resolve_constant(site: Site, index: u16) -> Result<Start> {
-    Ok(site.resolved(load(site, loadable_constant(site.thread, site.class(), index)?)))
+    Ok(site.resolved(load(site, index, loadable_constant(site.thread, site.class(), index)?)))
 }
 
-/// An instruction that gives `value`.
-fn load(site: Site, value: Value) -> Rewrite {
+/// An instruction that gives `value`, which the pool entry at `index` stands for.
+fn load(site: Site, index: u16, value: Value) -> Rewrite {
     match value {
-        Value::Ref(object) => Rewrite::to(LoadRoot.opcode()).x(site.class().owner().root(object).bits()),
+        Value::Ref(object) => {
+            let class = site.class();
+            let mut roots = class_state::of(&class).constant_roots.lock();
+            let root = *roots.entry(index).or_insert_with(|| class.owner().root(None));
+            root.set(object);
+            Rewrite::to(LoadRoot.opcode()).x(root.bits())
+        }
         Value::Double(_) => Rewrite::to(MoveDouble.with(Mode::CONSTANT)).xy(value.bits()),
         _ => Rewrite::to(Move.with(Mode::CONSTANT)).xy(value.bits()),
     }

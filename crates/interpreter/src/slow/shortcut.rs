@@ -63,6 +63,11 @@ fn is_empty_constructor(mut method: Method) -> bool {
     method.is_constructor()
 }
 
+/// The constructors that an empty one calls in turn, which are skipped with it.
+pub(super) fn skipped_with(constructor: Method) -> impl Iterator<Item = Method> {
+    std::iter::successors(called_super_constructor(constructor), |&called| called_super_constructor(called))
+}
+
 /// The superclass's constructor, if calling that is all that `constructor` does, and is sure to be allowed.
 fn called_super_constructor(constructor: Method) -> Option<Method> {
     let Bytecode::Invoke(Invocation::Special, index) = only_use_of_this(&constructor)? else { return None };

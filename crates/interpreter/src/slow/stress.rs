@@ -1,9 +1,11 @@
 //! `MINIJVM_CODE_STRESS=N`: translates methods anew while they run, to show that nothing holds on to old code.
 
-use crate::Thread;
+use crate::{Thread, method_state};
 
 /// How many of the innermost frames lose their method's code each time.
 const DEPTH: usize = 3;
+/// A frame searches its method's versions one by one, and a deep recursion could otherwise have one for each frame.
+const MOST_VERSIONS: usize = 8;
 /// Of the times that this happens, one in this many also stops the world.
 const STOP_PERIOD: u64 = 32;
 
@@ -23,7 +25,12 @@ fn apply(thread: &Thread) {
         return;
     }
     let innermost = || thread.view().activations().take(DEPTH);
-    innermost().for_each(|activation| runtime.bodies.withdraw(activation.method));
+    for method in innermost().map(|activation| activation.method) {
+        // SAFETY: they are only counted.
+        if unsafe { method_state::of_method(&method).versions.all() }.count() < MOST_VERSIONS {
+            runtime.bodies.withdraw(method);
+        }
+    }
     if (count / runtime.code_stress).is_multiple_of(STOP_PERIOD) {
         thread.mutator().stop_the_world(|| {
             let premise = innermost().find_map(|activation| activation.place?.0.latest_premise());

@@ -107,3 +107,27 @@ fn an_inlined_instruction_shows_a_frame_for_each_link_of_its_origin() {
     let expected = [(method(class, "hook"), None, None), (inner, Some(0), Some(2)), (outer, Some(3), Some(4))];
     assert_eq!(hooked(trace, || _ = thread.call(outer, &[]).unwrap()), [expected]);
 }
+
+#[test]
+fn a_skipped_constructor_is_assumed_with_those_that_it_calls() {
+    let thread = attach();
+    let m = method(define(&thread, "Skipping", "static Object m() { return new Skipping(); }"), "m");
+    thread.call(m, &[]).unwrap();
+    assert!(operations(m).contains(&Operation::InlineConstructor));
+    // SAFETY: it is used at once.
+    let code = unsafe { method_state::of_method(&m).versions.current() }.unwrap();
+    let inherited = Premise::Behaviour(method(thread.registry().well_known().object, "<init>"));
+    assert_eq!(code.drop_assumptions(inherited), [Some(1)]);
+}
+
+#[test]
+fn a_new_translation_loads_its_constants_from_the_same_cells() {
+    let thread = attach();
+    let m = method(define(&thread, "Sharing", r#"static Object m() { return "text"; }"#), "m");
+    let cell = || {
+        thread.runtime().bodies.withdraw(m);
+        assert_eq!(thread.string(thread.call(m, &[]).unwrap().object().unwrap()), "text");
+        method_state::entry(m).x()
+    };
+    assert_eq!(cell(), cell());
+}

@@ -68,7 +68,8 @@ impl Unattached {
             thread.mutator.attach();
             runtime.threads.add(place);
         }
-        thread.mutator.set_poll_limit(thread.stack.limit.get());
+        // SAFETY: it is the stack's own limit.
+        unsafe { thread.mutator.set_poll_limit(thread.stack.limit.get()) };
         CURRENT.set(Some(place));
         thread
     }

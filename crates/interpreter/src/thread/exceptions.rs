@@ -53,7 +53,8 @@ impl Thread {
 
     fn set_stack_limits(&self, limit: usize, native_limit: usize) {
         self.stack().limit.set(limit);
-        self.mutator().set_poll_limit(limit);
+        // SAFETY: it is the stack's limit, with or without the reserve that lies behind that.
+        unsafe { self.mutator().set_poll_limit(limit) };
         self.native_limit.set(native_limit);
     }
 

@@ -3,16 +3,15 @@
 use std::ops::Range;
 
 use minijvm_classfile::Kind;
-use minijvm_heap::{Handle, bulk};
+use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Trigger};
 use minijvm_loader::{Class, Definition, Hidden, Loader};
 
-use super::unsafe_memory;
 use crate::fields::{classes, fields, methods};
+use crate::jdk;
 use crate::options::AssertionScope;
 use crate::reflection::{set_protection_domain, string_array};
-use crate::typed_natives::{Natives, Trusted, natives};
-use crate::{direct_buffers, jdk};
+use crate::typed_natives::{Natives, natives};
 
 pub(super) const NATIVES: Natives = natives! {
     static "defineClass0"
@@ -78,14 +77,13 @@ fn array_range(thread: &Thread, array: Handle, offset: i32, length: i32) -> Resu
     Ok(bytes)
 }
 
-fn buffer_range(thread: &Thread, buffer: Trusted<Handle>, offset: i32, length: i32) -> Result<Vec<u8>> {
-    let (address, capacity) = direct_buffers::memory_of(buffer.get());
-    let range = range(thread, offset, length, capacity as usize)?;
-    let mut bytes = vec![0; range.len()];
-    let (source, target) = (std::ptr::with_exposed_provenance(address + range.start), bytes.as_mut_ptr());
-    // SAFETY: `defineClass` passes only direct buffers, and the range is within this one's capacity.
-    unsafe { unsafe_memory::attempt(thread, || bulk::copy(source, target, range.len())) }?;
-    Ok(bytes)
+methods! { "java/nio/ByteBuffer" { READ_BUFFER = "get" "(I[B)Ljava/nio/ByteBuffer;" } }
+
+/// The buffer does the reading, since only it knows whether its arena is still open.
+fn buffer_range(thread: &Thread, buffer: Handle, offset: i32, length: i32) -> Result<Vec<u8>> {
+    let bytes = thread.new_array(thread.registry().primitive_array(Kind::Byte), length)?;
+    READ_BUFFER.call(thread, &[buffer.into(), offset.into(), bytes.into()])?;
+    Ok(bytes.to_vec())
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
@@ -107,7 +105,7 @@ fn define_from_buffer(
     thread: &Thread,
     loader: Option<Handle>,
     name: Option<String>,
-    buffer: Trusted<Handle>,
+    buffer: Handle,
     offset: i32,
     length: i32,
     domain: Option<Handle>,

@@ -47,7 +47,7 @@ fn required_access(thread: &Thread, class: Class, public_only: bool) -> Result<A
 pub(super) fn fields(thread: &Thread, this: Class, public_only: bool) -> Result<Handle<'_>> {
     let required = required_access(thread, this, public_only)?;
     let fields = this.fields().filter(|field| field.access().contains(required));
-    array_of(thread, FIELD_CLASS.get(thread)?, fields, |field| field_object(thread, field))
+    array_of(thread, FIELD_CLASS.get(thread)?, fields, field_object)
 }
 
 pub(super) fn methods(thread: &Thread, this: Class, public_only: bool) -> Result<Handle<'_>> {
@@ -67,11 +67,11 @@ fn executables<'t>(
 ) -> Result<Handle<'t>> {
     let required = required_access(thread, class, public_only)?;
     let methods = class.methods().filter(|method| method.access().contains(required) && wanted(method.name()));
-    array_of(thread, element.get(thread)?, methods, |method| method_object(thread, method))
+    array_of(thread, element.get(thread)?, methods, method_object)
 }
 
 pub(super) fn record_components(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>> {
     let Some(components) = this.file().and_then(ClassFile::record_components) else { return Ok(None) };
-    let make = |component| record_component_object(thread, this, component);
-    array_of(thread, COMPONENT_CLASS.get(thread)?, components, make).map(Some)
+    array_of(thread, COMPONENT_CLASS.get(thread)?, components, |thread, it| record_component_object(thread, this, it))
+        .map(Some)
 }

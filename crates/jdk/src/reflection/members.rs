@@ -172,18 +172,19 @@ pub(crate) fn parameter_objects<'t>(thread: &'t Thread, executable: Handle<'t>) 
     let method = method_of(thread, executable)?;
     let pool = method.file().pool();
     let Some(parameters) = method.file().method_parameters(method.member()) else { return Ok(None) };
-    let array = array_of(thread, PARAMETER.get(thread)?, parameters.iter().zip(0..), |(parameter, position)| {
-        let index = parameter.name_index;
-        if index != 0 && pool.get(index) != Some(Constant::Utf8) {
-            let in_bounds = usize::from(index) < pool.len();
-            let problem =
-                if in_bounds { "Wrong type at constant pool index" } else { "Constant pool index out of bounds" };
-            return Err(thread.throw(errors::ILLEGAL_ARGUMENT, problem));
-        }
-        let name = optional_string(thread, pool.utf8(index))?;
-        let flags = Value::Int(parameter.flags.into());
-        NEW_PARAMETER.construct(thread, &[name.into(), flags, executable.into(), Value::Int(position)])
-    });
+    let array =
+        array_of(thread, PARAMETER.get(thread)?, parameters.iter().zip(0..), |thread, (parameter, position)| {
+            let index = parameter.name_index;
+            if index != 0 && pool.get(index) != Some(Constant::Utf8) {
+                let in_bounds = usize::from(index) < pool.len();
+                let problem =
+                    if in_bounds { "Wrong type at constant pool index" } else { "Constant pool index out of bounds" };
+                return Err(thread.throw(errors::ILLEGAL_ARGUMENT, problem));
+            }
+            let name = optional_string(thread, pool.utf8(index))?;
+            let flags = Value::Int(parameter.flags.into());
+            NEW_PARAMETER.construct(thread, &[name.into(), flags, executable.into(), Value::Int(position)])
+        });
     array.map(Some)
 }
 

@@ -40,27 +40,27 @@ pub(crate) fn mirrored_class(thread: &Thread, object: Handle) -> Option<Class> {
 }
 
 /// An array of `element`, with an entry made from each item. The handles of `make` end once the entry is stored.
-pub(crate) fn array_of<'t, T, E: Into<Option<Handle<'t>>>>(
+pub(crate) fn array_of<'t, T>(
     thread: &'t Thread,
     element: Class,
     items: impl IntoIterator<Item = T>,
-    mut make: impl FnMut(T) -> Result<E>,
+    mut make: impl FnMut(&Thread, T) -> Result<Handle<'_>>,
 ) -> Result<Handle<'t>> {
     let items: Vec<T> = items.into_iter().collect();
     let array = thread.new_array(element.array_class(thread)?, items.len() as i32)?;
     for (index, item) in items.into_iter().enumerate() {
         let thread = &*thread.scope();
-        thread.set_element(array, index, make(item)?.into());
+        thread.set_element(array, index, Some(make(thread, item)?));
     }
     Ok(array)
 }
 
 pub(crate) fn mirror_array(thread: &Thread, classes: impl IntoIterator<Item = Class>) -> Result<Handle<'_>> {
-    array_of(thread, CLASS.get(thread)?, classes, |class| Ok(class.mirror(thread.mutator())))
+    array_of(thread, CLASS.get(thread)?, classes, |thread, class| Ok(class.mirror(thread.mutator())))
 }
 
 pub(crate) fn string_array(thread: &Thread, texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Handle<'_>> {
-    array_of(thread, STRING.get(thread)?, texts, |text| thread.new_string(text.as_ref()))
+    array_of(thread, STRING.get(thread)?, texts, |thread, text| thread.new_string(text.as_ref()))
 }
 
 pub(crate) fn optional_string<'t>(thread: &'t Thread, text: Option<&str>) -> Result<Option<Handle<'t>>> {

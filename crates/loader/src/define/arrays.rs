@@ -87,7 +87,8 @@ fn without_file(registry: &Registry, name: String, like: Class, layout: Layout) 
         fields: Box::default(),
         injected: Box::default(),
         layout: InstanceLayout::default(),
-        shape: Shape::new(like.owner(), layout),
+        // SAFETY: the layout has no offsets, and `finish` installs the type.
+        shape: unsafe { Shape::new(like.owner(), layout) },
         mirror: like.owner().root(None),
         late: Late::default(),
     }

@@ -39,7 +39,9 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
         let fields: Box<[_]> = declared.chain(added).collect();
         let layout = InstanceLayout::of_instances(superclass, jdk_name, &fields);
         let is_mirror_class = jdk_name == Some("java/lang/Class");
-        let shape = Shape::new(owner, if is_mirror_class { Layout::Extended } else { layout.for_heap(superclass) });
+        let for_heap = if is_mirror_class { Layout::Extended } else { layout.for_heap(superclass) };
+        // SAFETY: it is the layout of these fields, and the type is installed below.
+        let shape = unsafe { Shape::new(owner, for_heap) };
 
         let entry = registry.initial_entry();
         ClassData {

@@ -43,7 +43,8 @@ pub(crate) fn create(context: &dyn Context, class: Class, fill: Option<&dyn Fn(H
     let Some(mirrors) = context.registry().mirror_class() else { return Ok(()) };
     let mutator = context.mutator();
     let layout = mirrors.class.data().layout.with_statics(&class.data().fields);
-    let shape = Shape::new(class.owner(), layout.for_heap(None));
+    // SAFETY: it is the layout of those fields, and is given its class at once.
+    let shape = unsafe { Shape::new(class.owner(), layout.for_heap(None)) };
     Type::install_mirrored(shape, class);
     let mirror = mutator.new_extended(mirrors.class.shape(), shape).map_err(|_| context.throw_out_of_memory())?;
 
