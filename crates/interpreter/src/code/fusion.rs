@@ -63,6 +63,22 @@ static STARTING_WITH: [(u16, u16); Opcode::PLAIN] = {
     ranges
 };
 
+/// One of 64 bits, which an opcode shares with few of those that commonly follow the same one.
+const fn bit_of(opcode: Opcode) -> u64 {
+    1 << (opcode.0.wrapping_mul(0x9e37) >> 10)
+}
+
+/// For each plain opcode, the bits of those that follow it in some sequence. Most runs need no search after this.
+static FOLLOWERS: [u64; Opcode::PLAIN] = {
+    let mut followers = [0; Opcode::PLAIN];
+    let mut index = 0;
+    while index < FUSED.len() {
+        followers[FUSED[index][0].0 as usize] |= bit_of(FUSED[index][1]);
+        index += 1;
+    }
+    followers
+};
+
 /// The opcode that the instruction at `index` would have now without fusion.
 #[inline]
 fn plain(text: Text, index: usize) -> Opcode {
@@ -73,11 +89,14 @@ fn plain(text: Text, index: usize) -> Opcode {
 /// The opcode of the longest sequence that `run` starts with. A sequence is listed after those that it starts with.
 #[inline]
 fn longest(run: Run) -> Opcode {
-    let (start, end) = STARTING_WITH[usize::from(run.first().0)];
+    let (first, second) = (run.first(), Run(run.0 >> u16::BITS).first());
+    if second == Operation::Unresolved.opcode() || FOLLOWERS[usize::from(first.0)] & bit_of(second) == 0 {
+        return first;
+    }
+    let (start, end) = STARTING_WITH[usize::from(first.0)];
     let (start, end) = (usize::from(start), usize::from(end));
-    let has_next = Run(run.0 >> u16::BITS).first() != Operation::Unresolved.opcode();
-    let found = has_next.then(|| PATTERNS[start..end].iter().rposition(|&(pattern, mask)| run.0 & mask == pattern.0));
-    found.flatten().map_or(run.first(), |found| Opcode((Opcode::PLAIN + start + found) as u16))
+    let found = PATTERNS[start..end].iter().rposition(|&(pattern, mask)| run.0 & mask == pattern.0);
+    found.map_or(first, |found| Opcode((Opcode::PLAIN + start + found) as u16))
 }
 
 /// Goes backwards over the instructions at `indexes`, and fuses from each but the first `passed`.
