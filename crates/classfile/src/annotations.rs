@@ -58,9 +58,21 @@ pub(crate) fn nests_too_deeply(name: &str, body: &[u8]) -> bool {
 impl ClassFile {
     /// Whether a member has a run-time visible annotation of the type with this descriptor.
     pub fn has_annotation(&self, member: &Member, descriptor: &str) -> bool {
-        let mut walker = Walker::new(self.member_attribute(member, "RuntimeVisibleAnnotations").unwrap_or_default());
-        (0..walker.reader.u16().unwrap_or(0))
-            .map_while(|_| walker.annotation())
-            .any(|index| self.pool().utf8_bytes(index) == Some(descriptor.as_bytes()))
+        let annotations = self.member_attribute(member, "RuntimeVisibleAnnotations");
+        annotations.and_then(|annotations| self.annotation_elements(annotations, descriptor)).is_some()
+    }
+
+    /// Internal: the bytes of an annotation's element-value pairs, from the body of an attribute that lists annotations.
+    #[doc(hidden)]
+    pub fn annotation_elements<'a>(&self, annotations: &'a [u8], descriptor: &str) -> Option<&'a [u8]> {
+        const TYPE_AND_COUNT: usize = 4;
+        let mut walker = Walker::new(annotations);
+        for _ in 0..walker.reader.u16()? {
+            let start = walker.reader.0;
+            if self.pool().utf8_bytes(walker.annotation()?) == Some(descriptor.as_bytes()) {
+                return start.get(TYPE_AND_COUNT..start.len() - walker.reader.0.len());
+            }
+        }
+        None
     }
 }

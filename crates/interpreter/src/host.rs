@@ -42,6 +42,8 @@ pub unsafe trait Host: Sync {
 
     /// Calls `loader.loadClass`, and gives the mirror.
     fn load_with<'t>(&self, thread: &'t Thread, loader: Handle, name: &str) -> Result<Option<Handle<'t>>>;
+    /// Lets a security manager forbid `user` the package of a class that it names.
+    fn check_package_access(&self, thread: &Thread, user: Class, named: Class) -> Result<()>;
 
     /// A bootstrap class that must start to initialize before `class` does.
     fn initialized_before(&self, class: Class) -> Option<&'static str>;

@@ -21,8 +21,11 @@ pub(crate) const HEADER_SLOTS: usize = 3;
 /// A frame this small fits wherever it may start, so a call checks only its start.
 pub(crate) const SPARE_SLOTS: usize = 1024;
 
-/// Room above the limit for making a `StackOverflowError`.
-pub(crate) const RESERVE_BYTES: usize = 32 << 10;
+/// Room above the limit in which a critical section of the JDK's locks may finish (`@ReservedStackAccess`).
+pub(crate) const CRITICAL_BYTES: usize = 16 << 10;
+
+/// That room, and then some for making a `StackOverflowError`.
+pub(crate) const RESERVE_BYTES: usize = CRITICAL_BYTES + (32 << 10);
 
 /// What lies past the reserve: a small frame, a call's arguments, and a boundary with as many again.
 const MARGIN_BYTES: usize = 2 * SPARE_SLOTS * size_of::<u64>();
@@ -132,6 +135,11 @@ impl Stack {
             limit: Cell::new(bottom.address() + bytes),
             memory: Some(memory),
         })
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_past_limit(&self, frame: Fp) -> bool {
+        frame.address() >= self.limit.get()
     }
 
     #[inline(always)]

@@ -71,6 +71,7 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         },
         newest_version: jdk.newest_class_version,
         preview: options.enable_preview,
+        unrestricted_contended: options.unrestricted_contended,
         detailed_field_errors: jdk.capabilities.detailed_field_errors,
         verbose: options.verbose_class,
     });

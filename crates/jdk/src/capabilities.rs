@@ -48,6 +48,8 @@ capabilities! {
 
     /// A `NoSuchFieldError` names the field's class and type.
     detailed_field_errors: bool = [false, true, true];
+    /// A security manager can be installed, and is asked about the package of each class that code names.
+    security_manager: bool = [true, true, false];
     /// The newest version of JNI, as `GetVersion` has it in its upper half.
     jni_version: i32 = [10, 21, 24];
     /// `ClassLoader.findNative` takes the class and the Java name of the method as well.

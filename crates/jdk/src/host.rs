@@ -6,7 +6,7 @@ use minijvm_loader::{Class, Method};
 
 use crate::fields::methods;
 use crate::foreign::downcall;
-use crate::{intrinsics, invoke, natives, threads, throwables};
+use crate::{intrinsics, invoke, natives, package_access, threads, throwables};
 
 methods! {
     "java/lang/ClassLoader" { LOAD_CLASS = "loadClass" "(Ljava/lang/String;)Ljava/lang/Class;" }
@@ -33,6 +33,10 @@ unsafe impl Host for JdkHost {
     fn load_with<'t>(&self, thread: &'t Thread, loader: Handle, name: &str) -> Result<Option<Handle<'t>>> {
         let arguments = [loader.into(), thread.new_string(&name.replace('/', "."))?.into()];
         LOAD_CLASS.call(thread, &arguments).map(Value::object)
+    }
+
+    fn check_package_access(&self, thread: &Thread, user: Class, named: Class) -> Result<()> {
+        package_access::check(thread, user, named)
     }
 
     /// JDK 25's cycle between these two fails if it is entered at the first. Under HotSpot, any lambda that has been

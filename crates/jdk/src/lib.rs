@@ -32,6 +32,7 @@ mod jni_host;
 mod launch;
 mod natives;
 mod options;
+mod package_access;
 mod properties;
 mod reflection;
 mod stack_trace;

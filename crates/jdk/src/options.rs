@@ -42,6 +42,8 @@ pub struct Options {
     pub verification: Verification,
     /// Whether classes may use the JDK's preview features (`--enable-preview`).
     pub enable_preview: bool,
+    /// Pads `@Contended` fields in every class, and not only in the JDK's (`-XX:-RestrictContended`).
+    pub unrestricted_contended: bool,
     /// Prints each class as it is loaded (`-verbose:class`).
     pub verbose_class: bool,
     /// Prints each collection (`-verbose:gc`).

@@ -42,8 +42,11 @@ impl Hierarchy for Loaded<'_> {
     }
 
     fn load(&mut self, name: &str) -> Result<Option<ClassId>, Unloadable> {
-        let class = self.loader.load(self.context, name).map_err(|Thrown| Unloadable)?;
-        Ok(Some(id_of(class)))
+        let class = match self.subject {
+            Some(subject) => subject.load_named(self.context, name),
+            None => self.loader.load(self.context, name),
+        };
+        Ok(Some(id_of(class.map_err(|Thrown| Unloadable)?)))
     }
 
     fn file(&self, class: ClassId) -> &ClassFile {

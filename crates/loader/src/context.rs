@@ -28,6 +28,9 @@ pub trait Context {
     /// Calls `loader.loadClass` for an internal name and returns the mirror.
     fn load_with(&self, loader: Handle, name: &str) -> Result<Option<Handle<'_>>>;
 
+    /// Lets a security manager forbid `user` the package of a class that it names.
+    fn check_package_access(&self, user: Class, named: Class) -> Result<()>;
+
     /// Enters and exits an object's monitor.
     fn lock(&self, object: Handle);
     fn unlock(&self, object: Handle) -> Result<()>;

@@ -55,6 +55,10 @@ struct Package {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModuleError {
+    #[error("Class loader must be the boot class loader")]
+    SecondBase,
+    #[error("Class loader (instance of): {loader} tried to define prohibited package name: {package}")]
+    ProhibitedPackage { loader: String, package: String },
     #[error("Module {0} is already defined")]
     DuplicateModule(String),
     #[error("Package {package} for module {module} is already in another module, {other}, defined to the class loader")]
@@ -136,6 +140,16 @@ impl Loader {
         description: ModuleDescription,
         packages: Vec<String>,
     ) -> Result<Module, ModuleError> {
+        if name == BASE && !self.is_boot() {
+            return Err(ModuleError::SecondBase);
+        }
+        let is_reserved = |package: &&String| package.split('/').next() == Some("java");
+        if !self.is_privileged()
+            && let Some(package) = packages.iter().find(is_reserved)
+        {
+            let (loader, package) = (self.describe(context), package.replace('/', "."));
+            return Err(ModuleError::ProhibitedPackage { loader, package });
+        }
         let modules = &self.data().modules;
         let (mut named, mut table) = (modules.named.lock(), modules.packages.lock());
         if named.iter().any(|module| module.name() == Some(name)) {

@@ -41,6 +41,8 @@ pub struct RegistryConfig {
     /// The newest major version of a class file that this JDK runs.
     pub newest_version: u16,
     pub preview: bool,
+    /// Whether `@Contended` counts in every class, and not only in the JDK's (`-XX:-RestrictContended`).
+    pub unrestricted_contended: bool,
     /// Whether a `NoSuchFieldError` names the class and the field's type, as later JDKs' do.
     pub detailed_field_errors: bool,
     /// Whether to print each class that is defined (`-verbose:class`).

@@ -45,8 +45,12 @@ impl Fixture {
     }
 
     /// The oldest Java that it runs on.
-    pub fn release(&self) -> u32 {
+    fn release(&self) -> u32 {
         self.number("release.txt").unwrap_or(17)
+    }
+
+    pub fn runs_on(&self, jdk: u32) -> bool {
+        (self.release()..=self.number("last-release.txt").unwrap_or(u32::MAX)).contains(&jdk)
     }
 
     /// The folder of its class files.

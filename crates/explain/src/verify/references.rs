@@ -103,6 +103,6 @@ impl Verifier<'_> {
     fn resolve_types(&self, from: Method, descriptor: &str) -> Result<()> {
         let value = if descriptor.starts_with('(') { descriptor::return_type(descriptor) } else { descriptor };
         let mut types = descriptor::parameters(descriptor).chain([value]);
-        types.try_for_each(|ty| from.class().loader().load_descriptor(self.thread, ty).map(drop))
+        types.try_for_each(|ty| from.class().load_descriptor(self.thread, ty).map(drop))
     }
 }

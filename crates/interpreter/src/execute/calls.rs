@@ -77,9 +77,9 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn enter_at(&mut self, callee: Fp, method: Method, entry: Ip) -> Step {
+        callee.link(self.ip, self.fp, Some(method));
         // One comparison finds both a full stack and a wanted safepoint, which lowers the limit to 0.
         ensure(callee.address() < self.thread.mutator().poll_limit(), Exit::CheckStack)?;
-        callee.link(self.ip, self.fp, Some(method));
         (self.fp, self.ip) = (callee, entry);
         Err(Break::Jumped)
     }

@@ -204,7 +204,8 @@ fn argument(site: Site<'_>, number: usize) -> Result<Handle<'_>> {
 
 /// Does what a call's handler does, for a method that is already selected.
 fn enter(site: Site, method: Method) -> Result<Start> {
-    let callee = site.callee_frame()?;
+    let callee = site.callee_frame();
+    site.thread.check_room(callee)?;
     site.arguments().enumerate().for_each(|(slot, bits)| callee.set(slot, bits));
     callee.link(site.ip(), site.fp, Some(method));
     site.thread.stack().set_position(method_state::entry(method), callee);

@@ -105,9 +105,16 @@ fn null_pointer(thread: &Thread) -> Thrown {
 
 /// Serves a call whose poll failed, and the start of a method with a large frame.
 fn check_stack(site: Site) -> Result<Start> {
-    site.thread.mutator().safepoint();
-    site.callee_frame()?;
-    Ok(if site.opcode().operation().form() == Form::Call { site.retry() } else { site.proceed() })
+    let (thread, callee) = (site.thread, site.callee_frame());
+    let is_call = site.opcode().operation().form() == Form::Call;
+    thread.check_room(callee)?;
+    if is_call && thread.stack().is_past_limit(callee) {
+        // A critical section goes on where the handler would fail again. The handler has made the frame.
+        thread.stack().set_position(method_state::entry(callee.method().expect("a call's frame")), callee);
+        return Ok(at_entry(thread));
+    }
+    thread.mutator().safepoint();
+    Ok(if is_call { site.retry() } else { site.proceed() })
 }
 
 /// Resolves the instruction's symbolic reference (JVMS 5.4.3), and rewrites it to hold the result.

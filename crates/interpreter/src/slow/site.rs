@@ -104,14 +104,9 @@ impl<'t> Site<'t> {
         self.ip().argument_slots(self.opcode().mode()).map(move |slot| self.fp.get(slot.into()))
     }
 
-    /// Where a callee's frame would start, if the stack has room.
-    pub(super) fn callee_frame(self) -> Result<Fp> {
-        let callee = self.fp.plus(usize::from(self.code.frame.size) + HEADER_SLOTS);
-        if callee.address() < self.thread.stack().limit.get() {
-            Ok(callee)
-        } else {
-            Err(self.thread.throw_stack_overflow())
-        }
+    /// Where a callee's frame would start.
+    pub(super) fn callee_frame(self) -> Fp {
+        self.fp.plus(usize::from(self.code.frame.size) + HEADER_SLOTS)
     }
 
     /// Goes on at this instruction. The accumulators are filled again, since objects may have moved.

@@ -41,6 +41,10 @@ unsafe impl Host for NoLibrary {
         None
     }
 
+    fn check_package_access(&self, _: &Thread, _: Class, _: Class) -> Result<()> {
+        Ok(())
+    }
+
     fn initialized_before(&self, _: Class) -> Option<&'static str> {
         None
     }
@@ -102,6 +106,7 @@ static RUNTIME: LazyLock<&Runtime> = LazyLock::new(|| {
         verification: Verification::Untrusted,
         newest_version: jdk.version as u16 + 44,
         preview: false,
+        unrestricted_contended: false,
         detailed_field_errors: false,
         verbose: false,
     });

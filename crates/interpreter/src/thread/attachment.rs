@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use minijvm_heap::Mutator;
 
-use super::{NATIVE_MARGIN, Thread};
+use super::Thread;
+use super::overflow::NATIVE_MARGIN;
 use crate::peer::Peer;
 use crate::runtime::Runtime;
 use crate::stack::Stack;

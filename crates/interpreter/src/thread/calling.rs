@@ -38,9 +38,7 @@ impl Thread {
         let (ip, fp) = self.stack().position();
         let boundary = fp.plus(frame_size(ip, fp) + HEADER_SLOTS);
         let callee = boundary.plus(1 + HEADER_SLOTS);
-        if callee.address() >= self.stack().limit.get() {
-            return Err(self.throw_stack_overflow());
-        }
+        self.check_room(callee)?;
         boundary.link(ip, fp, None);
         // SAFETY: the static is never rewritten.
         callee.link(unsafe { Ip::from_address(BOUNDARY_CALL.as_ptr().cast_mut().cast()) }, boundary, Some(method));

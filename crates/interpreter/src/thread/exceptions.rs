@@ -4,8 +4,7 @@ use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_loader::{Result, Thrown};
 
-use super::{NATIVE_MARGIN, Thread};
-use crate::stack::RESERVE_BYTES;
+use super::Thread;
 use crate::value::Value;
 
 impl Thread {
@@ -35,27 +34,6 @@ impl Thread {
     #[cold]
     pub fn throw_out_of_memory(&self) -> Thrown {
         self.throw_object(self.runtime().host().out_of_memory_error(self))
-    }
-
-    /// Makes the error in the reserves of both stacks.
-    #[cold]
-    pub(crate) fn throw_stack_overflow(&self) -> Thrown {
-        if self.overflowing.replace(true) {
-            return self.throw_out_of_memory();
-        }
-        let (limit, native_limit) = (self.stack().limit.get(), self.native_limit.get());
-        self.set_stack_limits(limit + RESERVE_BYTES, native_limit.saturating_sub(NATIVE_MARGIN / 2));
-        let error = self.runtime().host().stack_overflow_error(self);
-        self.set_stack_limits(limit, native_limit);
-        self.overflowing.set(false);
-        self.throw_made(error)
-    }
-
-    fn set_stack_limits(&self, limit: usize, native_limit: usize) {
-        self.stack().limit.set(limit);
-        // SAFETY: it is the stack's limit, with or without the reserve that lies behind that.
-        unsafe { self.mutator().set_poll_limit(limit) };
-        self.native_limit.set(native_limit);
     }
 
     pub fn pending_exception(&self) -> Option<Handle<'_>> {

@@ -6,6 +6,7 @@ mod context;
 mod exceptions;
 mod leaf;
 mod objects;
+mod overflow;
 mod strings;
 mod view;
 
@@ -13,7 +14,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use minijvm_heap::{Global, Handle, Mutator, Scope};
-use minijvm_loader::{Registry, Result};
+use minijvm_loader::Registry;
 
 pub use attachment::{Attached, Unattached};
 pub use leaf::Leaf;
@@ -26,9 +27,6 @@ use crate::peer::Peer;
 use crate::runtime::Runtime;
 use crate::stack::{Fp, Stack};
 use crate::sync::ThreadSync;
-
-/// Native stack that stays free for C code, which doesn't check, and for throwing `StackOverflowError`.
-const NATIVE_MARGIN: usize = 96 << 10;
 
 /// Only its own OS thread can reach it. Others get its [`Peer`], or a [`ThreadView`] while the world is stopped.
 pub struct Thread {
@@ -118,12 +116,5 @@ impl Thread {
     pub fn stop_the_world<T>(&self, look: impl for<'stop> FnOnce(&[ThreadView<'stop>]) -> T) -> T {
         // SAFETY: the world is stopped, and `look` cannot keep the views.
         self.mutator.stop_the_world(|| look(&unsafe { self.runtime.threads.stopped() }))
-    }
-
-    /// Throws `StackOverflowError` if the native stack is nearly full.
-    #[inline]
-    pub fn check_stack(&self) -> Result<()> {
-        let here = 0_u8;
-        if (&raw const here).addr() < self.native_limit.get() { Err(self.throw_stack_overflow()) } else { Ok(()) }
     }
 }

@@ -151,6 +151,9 @@ pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Resul
                 );
                 return Err(thread.throw("java/lang/IncompatibleClassChangeError", &message));
             }
+            // The member comes before the classes in its descriptor, so a wrong descriptor is a missing member.
+            let wanted = minijvm_loader::Signature::new(member.name, member.descriptor);
+            member_name::find(thread, Some(caller), kind, class, wanted)?;
             METHOD_HANDLE.call(thread, &member_arguments(thread, caller, kind, class, member.name, member.descriptor)?)
         }
         _ => {
@@ -182,7 +185,7 @@ fn member_arguments<'t>(
 /// The `Class` of a field descriptor, or the `MethodType` of a method descriptor.
 fn resolve_type<'t>(thread: &'t Thread, caller: Class, descriptor: &str) -> Result<Handle<'t>> {
     if !descriptor.starts_with('(') {
-        return Ok(caller.loader().load_descriptor(thread, descriptor)?.mirror(thread.mutator()));
+        return Ok(caller.load_descriptor(thread, descriptor)?.mirror(thread.mutator()));
     }
     let Signature { parameters, result } = Signature::resolve(thread, caller, descriptor)?;
     let parameters = reflection::mirror_array(thread, parameters)?;
@@ -199,7 +202,7 @@ impl Signature {
     /// Resolves each class as if `caller` had a symbolic reference to it (JVMS 5.4.3.5).
     pub(super) fn resolve(thread: &Thread, caller: Class, descriptor: &str) -> Result<Signature> {
         let resolve = |descriptor| {
-            let class = caller.loader().load_descriptor(thread, descriptor)?;
+            let class = caller.load_descriptor(thread, descriptor)?;
             minijvm_linker::check_class_access(thread, caller, class).map(|()| class)
         };
         let parameters = descriptor::parameters(descriptor).map(resolve).collect::<Result<_>>()?;

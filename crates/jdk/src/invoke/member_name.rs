@@ -3,7 +3,7 @@
 use minijvm_classfile::Access;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Thrown};
-use minijvm_loader::{Class, Field, Method};
+use minijvm_loader::{Class, Field, Method, Signature, errors};
 
 use super::reference_kind::*;
 use crate::fields::fields;
@@ -153,31 +153,45 @@ pub(crate) fn resolve(thread: &Thread, name: Handle, caller: Option<Class>) -> R
     let simple_name = thread.string(thread.non_null(NAME.object(thread, name))?);
     let descriptor = descriptor(thread, thread.non_null(TYPE.object(thread, name))?)?;
     let kind = reference_kind(name);
-    let is_field = FLAGS.get(name) & IS_FIELD != 0;
-    minijvm_linker::link(thread, named)?;
+    match find(thread, caller, kind, named, Signature::new(&simple_name, &descriptor))? {
+        Member::Field(field) => set_field(thread, name, field, matches!(kind, PUT_FIELD | PUT_STATIC)),
+        Member::Method(method) => {
+            // `invoke` and the like are not methods that a handle could call; the JDK makes invokers for them instead.
+            let is_generic_invoker = method.is_signature_polymorphic() && method.is_public();
+            let wants_constructor = FLAGS.get(name) & IS_CONSTRUCTOR != 0;
+            if is_generic_invoker || method.name() == "<clinit>" || method.is_constructor() != wants_constructor {
+                return Err(thread.throw(errors::NO_SUCH_METHOD, "method resolution failed"));
+            }
+            set_method(thread, name, method, named, dispatches(name));
+        }
+    }
+    Ok(())
+}
 
-    if is_field {
-        let field = minijvm_linker::lookup_field(thread, None, named, &simple_name, &descriptor)?;
-        set_field(thread, name, field, matches!(kind, PUT_FIELD | PUT_STATIC));
-        return Ok(());
+/// The member that a reference of this kind to the class `named` stands for.
+pub(super) fn find(
+    thread: &Thread,
+    caller: Option<Class>,
+    kind: u8,
+    named: Class,
+    wanted: Signature,
+) -> Result<Member> {
+    minijvm_linker::link(thread, named)?;
+    if kind < INVOKE_VIRTUAL {
+        return minijvm_linker::lookup_field(thread, None, named, wanted.name, wanted.descriptor).map(Member::Field);
     }
     let is_interface = if kind == INVOKE_VIRTUAL { false } else { kind == INVOKE_INTERFACE || named.is_interface() };
-    let mut method = minijvm_linker::lookup_method(thread, caller, named, &simple_name, &descriptor, is_interface)?;
-    let wants_constructor = FLAGS.get(name) & IS_CONSTRUCTOR != 0;
-    // `invoke` and the like are not methods that a handle could call; the JDK makes invokers for them instead.
-    let is_generic_invoker = method.is_signature_polymorphic() && method.is_public();
-    if is_generic_invoker || method.name() == "<clinit>" || method.is_constructor() != wants_constructor {
-        return Err(thread.throw("java/lang/NoSuchMethodError", "method resolution failed"));
-    }
+    let method = minijvm_linker::lookup_method(thread, caller, named, wanted.name, wanted.descriptor, is_interface)?;
     if method.is_static() != (kind == INVOKE_STATIC) {
-        let expected = if method.is_static() { "instance not static" } else { "static" };
-        return Err(
-            thread.throw("java/lang/IncompatibleClassChangeError", &format!("Expected {expected} method {method}"))
-        );
+        let expected = match kind {
+            INVOKE_STATIC => "Expected static",
+            INVOKE_VIRTUAL => "Expecting non-static",
+            _ => "Expected instance not static",
+        };
+        return Err(thread.throw(errors::INCOMPATIBLE_CHANGE, &format!("{expected} method {method}")));
     }
     if matches!(kind, INVOKE_SPECIAL | NEW_INVOKE_SPECIAL) && !method.is_signature_polymorphic() {
-        method = minijvm_linker::select_special(thread, caller.unwrap_or(named), named, method)?;
+        return minijvm_linker::select_special(thread, caller.unwrap_or(named), named, method).map(Member::Method);
     }
-    set_method(thread, name, method, named, dispatches(name));
-    Ok(())
+    Ok(Member::Method(method))
 }

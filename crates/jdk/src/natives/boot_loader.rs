@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread};
 
-use super::class_loader::internal_name;
+use super::class_names::internal_name;
 use crate::reflection::string_array;
 use crate::typed_natives::{Natives, natives};
 

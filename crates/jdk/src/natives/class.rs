@@ -5,14 +5,14 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Trigger};
 use minijvm_loader::{Class, Loader, errors};
 
-use super::class_loader::internal_name;
+use super::class_names::{self, internal_name};
 use super::{constant_pool, members, nesting};
 use crate::fields::fields;
-use crate::jdk;
 use crate::reflection::{
     class_name, is_record, mirror_array, optional_bytes, optional_string, protection_domain, type_annotations,
 };
 use crate::typed_natives::{Natives, natives};
+use crate::{jdk, package_access};
 
 pub(super) const NATIVES: Natives = natives! {
     static "forName0" "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;" => for_name,
@@ -67,7 +67,7 @@ fn for_name(
     given: Handle,
     initialize: bool,
     loader: Option<Handle>,
-    _caller: Option<Class>,
+    caller: Option<Class>,
 ) -> Result<Class> {
     let name = thread.string(given);
     if name.is_empty() || name.contains('/') {
@@ -75,8 +75,15 @@ fn for_name(
         return Err(thread.throw_object(exception));
     }
     let name = internal_name(&name);
-    let class = Loader::of(thread, loader)?.try_load(thread, &name)?;
-    let class = class.ok_or_else(|| thread.throw(errors::CLASS_NOT_FOUND, &name))?;
+    let not_found = || thread.throw(errors::CLASS_NOT_FOUND, &name);
+    if !class_names::is_well_formed(&name) {
+        return Err(not_found());
+    }
+    class_names::check_length(thread, &name, errors::CLASS_NOT_FOUND)?;
+    let class = Loader::of(thread, loader)?.try_load(thread, &name)?.ok_or_else(not_found)?;
+    if let Some(caller) = caller.filter(|_| loader.is_some()) {
+        package_access::check(thread, caller, class)?;
+    }
     if initialize {
         thread.initialize(class, Trigger::Reflection)?;
     }

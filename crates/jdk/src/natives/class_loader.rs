@@ -5,8 +5,9 @@ use std::ops::Range;
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Trigger};
-use minijvm_loader::{Class, Definition, Hidden, Loader};
+use minijvm_loader::{Class, Definition, Hidden, Loader, errors};
 
+use super::class_names::{self, internal_name};
 use crate::fields::{classes, fields, methods};
 use crate::jdk;
 use crate::options::AssertionScope;
@@ -51,11 +52,6 @@ const NESTMATE: i32 = 1;
 const HIDDEN: i32 = 2;
 const STRONG: i32 = 4;
 const VM_ANNOTATIONS: i32 = 8;
-
-/// A class or package name with slashes for dots.
-pub(super) fn internal_name(name: &str) -> String {
-    name.replace('.', "/")
-}
 
 /// The range that `offset` and `length` give, within `size` bytes.
 fn range(thread: &Thread, offset: i32, length: i32, size: usize) -> Result<Range<usize>> {
@@ -114,6 +110,11 @@ fn define_from_buffer(
     define(thread, loader, name, buffer_range(thread, buffer, offset, length)?, domain, source)
 }
 
+fn name_to_define(thread: &Thread, given: Option<String>) -> Result<Option<String>> {
+    let Some(name) = given.as_deref().map(internal_name) else { return Ok(None) };
+    class_names::check_length(thread, &name, errors::NO_CLASS_DEFINITION).map(|()| Some(name))
+}
+
 fn define(
     thread: &Thread,
     loader: Option<Handle>,
@@ -123,7 +124,7 @@ fn define(
     source: Option<String>,
 ) -> Result<Class> {
     let loader = Loader::of(thread, loader)?;
-    let name = name.as_deref().map(internal_name);
+    let name = name_to_define(thread, name)?;
     let definition = Definition {
         name: name.as_deref(),
         bytes: bytes.into(),
@@ -151,7 +152,7 @@ fn define_for_lookup(
     flags: i32,
     class_data: Option<Handle>,
 ) -> Result<Class> {
-    let name = name.as_deref().map(internal_name);
+    let name = name_to_define(thread, name)?;
     let has = |flag| flags & flag != 0;
     let nest_host = has(NESTMATE).then(|| minijvm_linker::nest_host(thread, lookup)).transpose()?;
     let source = if has(HIDDEN) { nest_host.unwrap_or(lookup).java_name() } else { "__JVM_LookupDefineClass__".into() };
@@ -176,7 +177,8 @@ fn define_for_lookup(
 }
 
 fn find_bootstrap_class(thread: &Thread, name: Option<String>) -> Result<Option<Class>> {
-    name.map_or(Ok(None), |name| thread.registry().boot().try_load(thread, &internal_name(&name)))
+    let name = name.as_deref().map(internal_name).filter(|name| class_names::is_well_formed(name));
+    name.map_or(Ok(None), |name| thread.registry().boot().try_load(thread, &name))
 }
 
 fn find_loaded_class(thread: &Thread, this: Handle, name: Option<String>) -> Option<Class> {

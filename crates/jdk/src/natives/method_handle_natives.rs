@@ -17,6 +17,9 @@ use crate::typed_natives::{Natives, Rest, natives, nothing};
 
 fields! { "java/lang/invoke/CallSite" { CALL_SITE_TARGET: Object = "target" } }
 
+/// The mode of `MethodHandles.publicLookup`.
+const UNCONDITIONAL: i32 = 0x20;
+
 const SET_TARGET: &str = "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V";
 
 pub(super) const NATIVES: Natives = natives! {
@@ -53,9 +56,11 @@ fn resolve<'t>(
     thread: &'t Thread,
     name: Handle<'t>,
     caller: Option<Class>,
-    _lookup_mode: i32,
+    lookup_mode: i32,
     is_speculative: bool,
 ) -> Result<Option<Handle<'t>>> {
+    // A public lookup acts for no class in particular, so it binds no loader.
+    let caller = caller.filter(|_| lookup_mode & UNCONDITIONAL == 0);
     match member_name::resolve(thread, name, caller) {
         Err(_) if is_speculative && throwables::is_pending(thread, errors::LINKAGE) => {
             thread.take_exception();

@@ -11,6 +11,7 @@ mod boot_loader;
 mod cds;
 mod class;
 pub(crate) mod class_loader;
+mod class_names;
 mod constant_pool;
 mod continuation_support;
 #[cfg(test)]

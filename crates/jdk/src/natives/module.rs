@@ -4,7 +4,7 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Thrown};
 use minijvm_loader::{Audience, Class, Loader, Module, ModuleDescription, ModuleError, errors};
 
-use super::class_loader::internal_name;
+use super::class_names::internal_name;
 use crate::fields::fields;
 use crate::reflection::STRING;
 use crate::typed_natives::{Natives, natives};
@@ -78,10 +78,12 @@ fn export(thread: &Thread, from: Handle, package: &str, audience: Audience) -> R
     module_of(thread, from)?.add_export(&internal_name(package), audience).map_err(|error| refuse(thread, error))
 }
 
-/// `ModuleLayer` turns an `IllegalStateException` into a `LayerInstantiationException`.
+/// `ModuleLayer` turns either exception into a `LayerInstantiationException`.
 fn refuse(thread: &Thread, error: ModuleError) -> Thrown {
     let class = match error {
-        ModuleError::UnknownPackage { .. } => errors::ILLEGAL_ARGUMENT,
+        ModuleError::UnknownPackage { .. } | ModuleError::ProhibitedPackage { .. } | ModuleError::SecondBase => {
+            errors::ILLEGAL_ARGUMENT
+        }
         _ => "java/lang/IllegalStateException",
     };
     thread.throw(class, &error.to_string())

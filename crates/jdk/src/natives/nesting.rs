@@ -15,8 +15,10 @@ fn inner_classes(class: &Class) -> impl Iterator<Item = InnerClass<'_>> {
 
 /// Whether entry `index` of the pool of `from` is `class`. The name is compared first, so nothing else is loaded.
 fn refers_to(thread: &Thread, from: Class, index: u16, class: Class) -> Result<bool> {
+    // A hidden class knows itself by the name in its file.
     let name = from.file().and_then(|file| file.pool().class_name(index));
-    Ok(name == Some(class.name()) && resolve_class(thread, from, index)? == class)
+    let is_own_entry = from == class && from.file().is_some_and(|file| file.this_index() == index);
+    Ok(is_own_entry || name == Some(class.name()) && resolve_class(thread, from, index)? == class)
 }
 
 /// The entry that the `InnerClasses` of `from` has for `class`.

@@ -81,14 +81,14 @@ const ANNOTATIONS: &str = "RuntimeVisibleAnnotations";
 /// A new `Method`, or `Constructor` for `<init>`.
 pub(crate) fn method_object(thread: &Thread, method: Method) -> Result<Handle<'_>> {
     let (class, file, member) = (method.class(), method.file(), method.member());
-    let load = |descriptor| class.loader().load_descriptor(thread, descriptor);
+    let load = |descriptor| class.load_descriptor(thread, descriptor);
     let attribute = |name| optional_bytes(thread, file.member_attribute(member, name));
     let layout = if method.is_constructor() { &CONSTRUCTOR } else { &METHOD };
 
     let parameters = descriptor::parameters(method.descriptor()).map(load).collect::<Result<Vec<_>>>()?;
     let return_type = load(descriptor::return_type(method.descriptor()))?;
     let exceptions = file.exceptions(member).filter_map(|index| file.pool().class_name(index));
-    let exceptions = exceptions.map(|name| class.loader().load(thread, name)).collect::<Result<Vec<_>>>()?;
+    let exceptions = exceptions.map(|name| class.load_named(thread, name)).collect::<Result<Vec<_>>>()?;
 
     let object = layout.class.allocate(thread)?;
     layout.declaring_class.set_object(object, class.mirror(thread.mutator()));
@@ -146,7 +146,7 @@ pub(crate) fn parameter_types<'t>(thread: &'t Thread, executable: Handle) -> Res
 
 pub(crate) fn field_object(thread: &Thread, field: Field) -> Result<Handle<'_>> {
     let class = field.class();
-    let field_type = class.loader().load_descriptor(thread, field.descriptor())?;
+    let field_type = class.load_descriptor(thread, field.descriptor())?;
     let object = FIELD.allocate(thread)?;
     FIELD_CLASS.set_object(object, class.mirror(thread.mutator()));
     FIELD_SLOT.set(object, field.slot() as i32);
@@ -194,7 +194,7 @@ pub(crate) fn record_component_object<'t>(
     component: RecordComponent,
 ) -> Result<Handle<'t>> {
     let RecordComponent { name, descriptor, attributes } = component;
-    let component_type = class.loader().load_descriptor(thread, descriptor)?;
+    let component_type = class.load_descriptor(thread, descriptor)?;
     let accessor = class.declared_method(name, &format!("(){descriptor}"));
     let object = COMPONENT.allocate(thread)?;
     COMPONENT_CLASS.set_object(object, class.mirror(thread.mutator()));

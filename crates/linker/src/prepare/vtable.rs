@@ -7,6 +7,9 @@ use smallvec::SmallVec;
 /// The index of every method that a full table has no room for. No table reaches it, so such calls are searched for.
 const OVERFLOW: u16 = u16::MAX;
 
+/// Before this class file version (Java 7), a method that cannot override another also misses what that one overrode.
+const TRANSITIVE_OVERRIDING: u16 = 51;
+
 /// Extends the superclass's table, and gives the class's methods their indexes.
 pub(super) fn build(class: Class) -> Box<[Option<Method>]> {
     if class.is_interface() {
@@ -44,10 +47,15 @@ pub(super) fn build(class: Class) -> Box<[Option<Method>]> {
 
 /// The methods of superclasses that `method` overrides, nearest first, directly or through another (JVMS 5.4.5).
 pub(crate) fn overridden_by(method: Method) -> SmallVec<[Method; 4]> {
-    let mut found = SmallVec::<[Method; 4]>::new();
+    let is_old = method.file().version().major < TRANSITIVE_OVERRIDING;
+    let (mut found, mut out_of_reach) = (SmallVec::<[Method; 4]>::new(), SmallVec::<[Method; 4]>::new());
     for candidate in method.class().ancestry().skip(1).filter_map(|class| class.method_like(method)) {
-        if method.can_override_directly(candidate) || found.iter().any(|via| via.can_override_directly(candidate)) {
+        let is_overridden_by_any = |nearer: &[Method]| nearer.iter().any(|via| via.can_override_directly(candidate));
+        let is_replaced = is_old && is_overridden_by_any(&out_of_reach);
+        if method.can_override_directly(candidate) && !is_replaced || is_overridden_by_any(&found) {
             found.push(candidate);
+        } else if candidate.is_inheritable() {
+            out_of_reach.push(candidate);
         }
     }
     found

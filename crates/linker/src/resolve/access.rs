@@ -1,9 +1,9 @@
 //! Access control (JVMS 5.4.4).
 
 use minijvm_classfile::Access;
-use minijvm_loader::{Class, Context, Result, Thrown, errors};
+use minijvm_loader::{Class, Context, Resolved, Result, Thrown, errors};
 
-use super::{peek_class, resolve_class};
+use super::{message_of, peek_class, resolve_class};
 
 /// Throws `IllegalAccessError` unless `from` may name `class`.
 pub fn check_class_access(context: &dyn Context, from: Class, class: Class) -> Result<()> {
@@ -55,7 +55,10 @@ pub(super) fn nest_problem(context: &dyn Context, class: Class) -> Option<String
     let index = file.nest_host()?;
     let Some(host) = peek_class(class, index) else {
         let host = file.pool().class_name(index)?.replace('/', ".");
-        return Some(format!("Nest host resolution of {class} with host {host} failed"));
+        let Resolved::Failure(failure) = class.resolved(index)? else { return None };
+        let failure = failure.get(context.mutator())?;
+        let (error, message) = (Class::of_handle(failure), message_of(context, failure));
+        return Some(format!("Nest host resolution of {class} with host {host} failed: {error}: {message}"));
     };
     let reason = match host.shares_package_with(class) {
         true => "current type is not listed as a nest member",

@@ -6,7 +6,7 @@ pub(crate) mod operand;
 pub(crate) mod select;
 
 use minijvm_classfile::{Constant, Pool};
-use minijvm_heap::Root;
+use minijvm_heap::{Handle, Root};
 use minijvm_loader::{Class, Context, Field, Method, Resolved, Result, Thrown, errors};
 
 use self::access::check_class_access;
@@ -36,7 +36,7 @@ pub fn resolve_class(context: &dyn Context, from: Class, index: u16) -> Result<C
             return Ok(Resolved::Class(from));
         }
         let name = pool.class_name(index).ok_or_else(|| wrong_entry(context, from, index))?;
-        let class = from.loader().load(context, name)?;
+        let class = from.load_named(context, name)?;
         check_class_access(context, from, class).map(|()| Resolved::Class(class))
     })
 }
@@ -114,18 +114,25 @@ fn record_failure(context: &dyn Context, from: Class, index: u16) -> Result<()> 
 /// Throws a like error with a fresh stack trace. One whose class isn't the JDK's is thrown again as it is.
 #[cold]
 fn throw_again(context: &dyn Context, first: Root) -> Thrown {
-    let (mutator, throwable) = (context.mutator(), context.registry().well_known().throwable);
-    let first = first.get(mutator).expect("a failure is recorded with its exception");
+    let first = first.get(context.mutator()).expect("a failure is recorded with its exception");
     let class = Class::of_handle(first);
     if !(class.loader().is_boot() && class.is_trusted()) {
         return context.throw_object(first);
     }
-    let field = |name| throwable.declared_field(name)?.of_objects()?.object(mutator, first);
-    let message = field("detailMessage").map(|message| context.read_string(message)).unwrap_or_default();
-    match field("cause").filter(|cause| !cause.same(first)) {
+    let message = message_of(context, first);
+    match field_of(context, first, "cause").filter(|cause| !cause.same(first)) {
         Some(cause) => context.throw_caused(class.name(), &message, cause),
         None => context.throw(class.name(), &message),
     }
+}
+
+fn message_of(context: &dyn Context, exception: Handle) -> String {
+    field_of(context, exception, "detailMessage").map(|message| context.read_string(message)).unwrap_or_default()
+}
+
+fn field_of<'c>(context: &'c dyn Context, exception: Handle, name: &str) -> Option<Handle<'c>> {
+    let field = context.registry().well_known().throwable.declared_field(name)?;
+    field.of_objects()?.object(context.mutator(), exception)
 }
 
 /// Only code that wasn't verified gets here.

@@ -17,14 +17,14 @@ pub fn select(context: &dyn Context, receiver: Class, resolved: Method) -> Resul
         return Err(not_implemented(context, receiver, interface));
     }
     let selected = match selection(receiver, resolved) {
+        Some(selected) if interface.is_interface() && !selected.is_public() => {
+            let message = format!("'{}'", selected.signature().in_java(Some(receiver)));
+            return Err(context.throw(errors::ILLEGAL_ACCESS, &message));
+        }
         Some(selected) if !selected.is_abstract() => selected,
         selected => return Err(nothing_to_run(context, receiver, resolved, selected)),
     };
     if interface.is_interface() {
-        if !selected.is_public() {
-            let message = format!("'{}'", selected.signature().in_java(Some(receiver)));
-            return Err(context.throw(errors::ILLEGAL_ACCESS, &message));
-        }
         constraints::bind(context, receiver, selected, resolved)?;
         // SAFETY: it was just selected.
         unsafe { receiver.fill_itable(resolved, selected) };
@@ -35,9 +35,8 @@ pub fn select(context: &dyn Context, receiver: Class, resolved: Method) -> Resul
 /// The search behind [`select`], with no checks: a class's method, which may be abstract, or else the one default.
 pub fn selection(receiver: Class, resolved: Method) -> Option<Method> {
     let overrides = |method: &Method| {
-        *method == resolved
-            || method.is_inheritable()
-                && (method.can_override_directly(resolved) || overridden_by(*method).contains(&resolved))
+        let implements = || resolved.class().is_interface() && method.can_override_directly(resolved);
+        *method == resolved || method.is_inheritable() && (implements() || overridden_by(*method).contains(&resolved))
     };
     let in_class = receiver.ancestry().filter_map(|class| class.method_like(resolved)).find(overrides);
     in_class.or_else(|| only_default(receiver, resolved))
@@ -65,10 +64,12 @@ pub fn select_special(context: &dyn Context, from: Class, named: Class, resolved
     // A call to any superclass starts at the direct one, which may have gained the method since it was compiled.
     let is_super_call = |superclass: &Class| !named.is_interface() && superclass.is_subtype_of(named);
     let start = from.superclass().filter(is_super_call).unwrap_or(named);
-    match in_classes(start, resolved.signature()).or_else(|| only_default(start, resolved)) {
-        Some(selected) if selected.is_static() => {
-            Err(context.throw(errors::INCOMPATIBLE_CHANGE, &format!("Expecting non-static method {selected}")))
-        }
+    let instance_method = |class: Class| class.method_like(resolved).filter(|method| !method.is_static());
+    let in_class = match start.is_interface() {
+        true => in_classes(start, resolved.signature()).filter(|method| !method.is_static()),
+        false => start.ancestry().find_map(instance_method),
+    };
+    match in_class.or_else(|| only_default(start, resolved)) {
         Some(selected) if !selected.is_abstract() => check_method_loaders(context, from, selected).map(|()| selected),
         selected => Err(conflict(context, start, resolved, selected).unwrap_or_else(|| {
             let message = format!("'{}'", resolved.signature().in_java(Some(named)));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{Layout, Owner, Shape};
 
+use super::contended::Contention;
 use super::layout::InstanceLayout;
 use super::supertypes::Supertypes;
 use crate::model::{ClassData, FieldData, InterfaceTable, Late, MethodData, Origin, Subtyping, Traits, allocate};
@@ -37,7 +38,9 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
         let declared = (0..file.fields().len()).map(|slot| FieldData::declared(class, &file, slot));
         let added = injected.iter().enumerate().map(|(slot, field)| FieldData::injected(class, slot, field));
         let fields: Box<[_]> = declared.chain(added).collect();
-        let layout = InstanceLayout::of_instances(superclass, jdk_name, &fields);
+        let may_be_contended = traits.contains(Traits::PRIVILEGED) || registry.config().unrestricted_contended;
+        let contention = if may_be_contended { Contention::of(&file) } else { Contention::default() };
+        let layout = InstanceLayout::of_instances(superclass, jdk_name, &fields, &contention);
         let is_mirror_class = jdk_name == Some("java/lang/Class");
         let for_heap = if is_mirror_class { Layout::Extended } else { layout.for_heap(superclass) };
         // SAFETY: it is the layout of these fields, and the type is installed below.

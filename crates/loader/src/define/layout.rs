@@ -2,15 +2,20 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use fixedbitset::FixedBitSet;
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{HEADER_SIZE, Layout, REFERENCE_SIZE, Strength};
 use smallvec::SmallVec;
 
+use super::contended::Contention;
 use crate::Class;
 use crate::model::FieldData;
 
 /// Eight classes' worth of the most fields that a class file can hold. It keeps offsets far from overflowing.
 pub(super) const MAX_INSTANCE_SIZE: usize = 4 << 20;
+
+/// What stands on each side of contended fields: two cache lines, since processors fetch them in pairs.
+const PADDING: u32 = 128;
 
 /// Whether a new class's instance fields keep it within the limit, padding aside.
 pub(super) fn has_room(superclass: Option<Class>, file: &ClassFile) -> bool {
@@ -39,25 +44,38 @@ impl Default for InstanceLayout {
 
 impl InstanceLayout {
     /// Places a new class's instance fields after its superclass's. `jdk_name` is its name if it is the JDK's.
-    pub(super) fn of_instances(superclass: Option<Class>, jdk_name: Option<&str>, fields: &[FieldData]) -> Self {
+    pub(super) fn of_instances(
+        superclass: Option<Class>,
+        jdk_name: Option<&str>,
+        fields: &[FieldData],
+        contention: &Contention,
+    ) -> Self {
         let root = Self::default();
         let inherited = superclass.map_or(&root, |superclass| &superclass.data().layout);
         // A mirror keeps its second shape right after the header.
         let reserved = if jdk_name == Some("java/lang/Class") { size_of::<u32>() as u32 } else { 0 };
-        let mut layout = inherited.extended(inherited.end + reserved, fields, false);
+        let padding = if contention.is_whole_class { PADDING } else { 0 };
+        let contended: FixedBitSet = contention.groups.iter().flatten().copied().collect();
+        let plain = fields.iter().enumerate().filter(|&(slot, field)| !is_static(field) && !contended.contains(slot));
+        let mut layout = inherited.extended(inherited.end + reserved + padding, plain.map(|(_, field)| field));
+        for group in &contention.groups {
+            layout = layout.extended(layout.end + PADDING, group.iter().map(|&slot| &fields[slot]));
+        }
+        if contention.is_whole_class || !contention.groups.is_empty() {
+            layout.end += PADDING;
+        }
         layout.strength = jdk_name.and_then(strength_of).or(inherited.strength);
         layout
     }
 
     /// Places a class's static fields after the instance fields of `java.lang.Class`, whose layout this is.
     pub(super) fn with_statics(&self, fields: &[FieldData]) -> Self {
-        self.extended(self.end, fields, true)
+        self.extended(self.end, fields.iter().filter(|field| is_static(field)))
     }
 
     /// Takes the largest field that is aligned where the last one ended, so that padding is rare.
-    fn extended(&self, mut end: u32, fields: &[FieldData], statics: bool) -> Self {
+    fn extended<'f>(&self, mut end: u32, wanted: impl Iterator<Item = &'f FieldData> + Clone) -> Self {
         let mut references = SmallVec::<[u32; 32]>::from_slice(&self.references);
-        let wanted = fields.iter().filter(|field| field.access.contains(Access::STATIC) == statics);
         let mut left = wanted.clone().count();
         let mut queues = [8, 4, 2, 1]
             .map(|size| (size, wanted.clone().filter(move |field| size_of_kind(field.kind) as u32 == size)));
@@ -104,6 +122,10 @@ pub fn size_of_kind(kind: Kind) -> usize {
     }
 }
 
+fn is_static(field: &FieldData) -> bool {
+    field.access.contains(Access::STATIC)
+}
+
 fn strength_of(name: &str) -> Option<Strength> {
     match name.strip_prefix("java/lang/ref/")? {
         "SoftReference" => Some(Strength::Soft),
@@ -131,6 +153,10 @@ mod tests {
         instance.iter().map(|&descriptor| field(descriptor, Access::PRIVATE)).chain(statics).collect()
     }
 
+    fn laid_out(jdk_name: Option<&str>, fields: &[FieldData]) -> InstanceLayout {
+        InstanceLayout::of_instances(None, jdk_name, fields, &Contention::default())
+    }
+
     fn offsets(fields: &[FieldData]) -> Vec<u32> {
         fields.iter().map(|field| field.offset.load(Relaxed)).collect()
     }
@@ -138,27 +164,38 @@ mod tests {
     #[test]
     fn the_largest_fields_come_first_and_leave_no_gap() {
         let fields = fields(&["B", "LA;", "S", "J", "I"], &[]);
-        let layout = InstanceLayout::of_instances(None, None, &fields);
+        let layout = laid_out(None, &fields);
         assert_eq!((offsets(&fields), &*layout.references, layout.size()), (vec![26, 16, 24, 8, 20], &[16][..], 32));
     }
 
     #[test]
     fn a_subclass_fills_the_padding_and_inherits_the_references() {
-        let inherited = InstanceLayout::of_instances(None, None, &fields(&["[I", "Z"], &[]));
+        let inherited = laid_out(None, &fields(&["[I", "Z"], &[]));
         let own = fields(&["D", "C", "B", "LA;"], &[]);
-        let layout = inherited.extended(inherited.end, &own, false);
+        let layout = inherited.extended(inherited.end, own.iter());
         assert_eq!((offsets(&own), &*layout.references), (vec![16, 14, 13, 24], &[8, 24][..]));
     }
 
     #[test]
     fn statics_follow_the_mirrors_second_shape_and_own_fields() {
         let mirror_fields = fields(&["LA;"], &[]);
-        let mirror = InstanceLayout::of_instances(None, Some("java/lang/Class"), &mirror_fields);
+        let mirror = laid_out(Some("java/lang/Class"), &mirror_fields);
         let own = fields(&["I"], &["LA;", "J"]);
-        assert_eq!(InstanceLayout::of_instances(None, None, &own).size(), 16);
+        assert_eq!(laid_out(None, &own).size(), 16);
         let layout = mirror.with_statics(&own);
         assert_eq!((offsets(&mirror_fields), offsets(&own)), (vec![12], vec![8, 24, 16]));
         assert_eq!((&*layout.references, layout.size()), (&[12, 24][..], 32));
+    }
+
+    #[test]
+    fn padding_surrounds_each_contended_group_and_a_contended_class() {
+        let place = |is_whole_class, groups| {
+            let fields = fields(&["I", "LA;", "J", "I"], &[]);
+            let layout = InstanceLayout::of_instances(None, None, &fields, &Contention { is_whole_class, groups });
+            (offsets(&fields), layout.references.to_vec(), layout.end)
+        };
+        assert_eq!(place(false, vec![vec![0, 2], vec![1]]), (vec![140, 280, 144, 8], vec![280], 412));
+        assert_eq!(place(true, vec![]), (vec![144, 148, 136, 152], vec![148], 284));
     }
 
     /// Atomic accesses need the alignment.
@@ -167,7 +204,7 @@ mod tests {
         const TYPES: [&str; 5] = ["B", "S", "I", "J", "LA;"];
         for (mix, start) in (0..5_usize.pow(4)).flat_map(|mix| (8..16).map(move |start| (mix, start))) {
             let fields = fields(&[1, 5, 25, 125].map(|place| TYPES[mix / place % 5]), &[]);
-            let layout = InstanceLayout::default().extended(start, &fields, false);
+            let layout = InstanceLayout::default().extended(start, fields.iter());
             let mut places: Vec<_> = offsets(&fields)
                 .into_iter()
                 .zip(&fields)
@@ -183,7 +220,7 @@ mod tests {
 
     #[test]
     fn only_the_jdks_own_reference_classes_are_weak() {
-        let strength = |name| InstanceLayout::of_instances(None, name, &[]).strength;
+        let strength = |name| laid_out(name, &[]).strength;
         let names = [Some("java/lang/ref/WeakReference"), Some("java/lang/ref/Reference"), None];
         assert_eq!(names.map(strength), [Some(Strength::Weak), None, None]);
     }

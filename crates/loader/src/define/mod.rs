@@ -2,6 +2,7 @@
 
 pub(crate) mod arrays;
 mod build;
+mod contended;
 pub(crate) mod layout;
 pub(crate) mod mirror;
 mod supertypes;
@@ -89,6 +90,10 @@ impl Loader {
             supertypes::check(context, class)?;
         }
         mirror::create(context, class, definition.fill_mirror)?;
+        // The mirror holds the protection domain that this asks about.
+        for supertype in class.interfaces().iter().chain(&class.superclass()) {
+            context.check_package_access(class, *supertype)?;
+        }
 
         let recorded = if class.is_hidden() { class } else { self.record(context, class)? };
         if recorded == class {

@@ -116,6 +116,10 @@ impl Loader {
         if let Some(class) = self.find_loaded(name) {
             return Ok(Some(class));
         }
+        // An accessor means the classes that its target does, so the target's loader must not be asked a second time.
+        if self.is_reflective() {
+            return self.parent(context)?.try_load(context, name);
+        }
         check_circularity(context, self, name)?;
         let context = &*context.scope();
         match self.object(context.mutator()) {
@@ -124,14 +128,6 @@ impl Loader {
                 None => self.load_in_java(context, object, name),
                 found => Ok(found),
             },
-        }
-    }
-
-    /// The type that a field descriptor, or `V`, names.
-    pub fn load_descriptor(self, context: &dyn Context, descriptor: &str) -> Result<Class> {
-        match Kind::of(descriptor) {
-            Kind::Reference => self.load(context, minijvm_classfile::descriptor::class_name(descriptor)),
-            primitive => Ok(context.registry().primitive(primitive)),
         }
     }
 
@@ -217,6 +213,22 @@ impl Loader {
     /// The classes of which it is an initiating loader, in no order.
     pub fn classes(self) -> Vec<Class> {
         self.data().classes.lock().values().copied().collect()
+    }
+}
+
+impl Class {
+    /// Loads a class or array class that this one names.
+    pub fn load_named(self, context: &dyn Context, name: &str) -> Result<Class> {
+        let class = self.loader().load(context, name)?;
+        context.check_package_access(self, class).map(|()| class)
+    }
+
+    /// The type that a field descriptor of this class, or `V`, names.
+    pub fn load_descriptor(self, context: &dyn Context, descriptor: &str) -> Result<Class> {
+        match Kind::of(descriptor) {
+            Kind::Reference => self.load_named(context, minijvm_classfile::descriptor::class_name(descriptor)),
+            primitive => Ok(context.registry().primitive(primitive)),
+        }
     }
 }
 

@@ -87,6 +87,11 @@ impl Loader {
         field(context.registry().loader_fields()).object(context.mutator(), object)
     }
 
+    pub(super) fn parent(self, context: &dyn Context) -> Result<Loader> {
+        let context = &*context.scope();
+        Loader::of(context, self.field(context, |fields| fields.parent))
+    }
+
     /// Whether a `ClassLoader` object locks per class name, so that the VM must not lock the whole of it.
     pub(super) fn is_parallel_capable(context: &dyn Context, object: Handle) -> bool {
         context.registry().loader_fields().lock_map.object(context.mutator(), object).is_some()

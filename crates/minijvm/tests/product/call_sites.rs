@@ -19,11 +19,24 @@ fn class_names_and_stack_traces_agree_with_java() {
 }
 
 #[test]
+fn a_switch_of_the_jdks_lambda_factory_reaches_it() {
+    let arguments = Fixture::named("call-sites/lambdas").arguments();
+    for jdk in jdks() {
+        let folder = tempfile::tempdir().unwrap();
+        let switches =
+            ["-Djdk.internal.lambda.dumpProxyClasses=.", "-Djdk.invoke.LambdaMetafactory.dumpProxyClassFiles"];
+        minijvm_on(jdk).current_dir(&folder).args(switches).args(&arguments).succeed();
+        let dumped = minijvm_testkit::files_under(folder.path(), "class");
+        assert!(dumped.iter().any(|file| file.to_string_lossy().contains("Main$$Lambda")), "JDK {}", jdk.version);
+    }
+}
+
+#[test]
 fn direct_linking_needs_no_bootstrap_method() {
     for jdk in jdks() {
         let names = ["names-and-traces", "concatenation", "record-patterns"];
         let fixtures = names.map(|name| Fixture::named(&format!("call-sites/{name}")));
-        for fixture in fixtures.iter().filter(|fixture| fixture.release() <= jdk.version) {
+        for fixture in fixtures.iter().filter(|fixture| fixture.runs_on(jdk.version)) {
             let runs_one = |vm: &mut Command| {
                 vm.arg("-verbose:class").args(fixture.arguments()).succeed().contains("BootstrapMethodInvoker")
             };

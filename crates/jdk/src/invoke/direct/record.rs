@@ -27,7 +27,7 @@ pub(super) fn link<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Link
     let Some((names, fields)) = read(site) else { return Ok(None) };
     if !record.is_trusted() {
         for field in &fields {
-            record.loader().load_descriptor(thread, field.descriptor)?;
+            record.load_descriptor(thread, field.descriptor)?;
         }
     }
     let mut class = ClassWriter::beside(record, "$$Record");

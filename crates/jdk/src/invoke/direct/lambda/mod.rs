@@ -6,17 +6,27 @@ mod adaptation;
 mod class;
 mod validation;
 
+use std::sync::LazyLock;
+
 use minijvm_classfile::{Constant, MemberRef, descriptor};
 use minijvm_interpreter::{Linked, Result, Thread, Trigger};
 use minijvm_loader::{Class, Method};
 
 use super::class_writer::entry_of;
 use crate::invoke::general::Dynamic;
+use crate::jdk;
 
 // `altMetafactory`'s flags.
 const SERIALIZABLE: i32 = 1;
 const MARKERS: i32 = 2;
 const BRIDGES: i32 = 4;
+
+/// Whether the user has set a switch of the JDK's factory, such as the one that dumps its classes.
+static IS_FACTORY_CONFIGURED: LazyLock<bool> = LazyLock::new(|| {
+    let is_switch =
+        |name: &str| name.starts_with("jdk.internal.lambda.") || name.starts_with("jdk.invoke.LambdaMetafactory.");
+    jdk().options.properties.iter().any(|(name, _)| is_switch(name))
+});
 
 /// The static arguments of a call site. The site's own type gives the captured values and the interface.
 struct Lambda<'a> {
@@ -91,6 +101,9 @@ impl<'a> Lambda<'a> {
     }
 
     fn link<'t>(&self, thread: &'t Thread) -> Result<Option<Linked<'t>>> {
+        if *IS_FACTORY_CONFIGURED {
+            return Ok(None);
+        }
         let Some(valid) = self.validate(thread)? else { return Ok(None) };
         let class = self.write(&valid).define(thread, self.site.caller)?;
         thread.initialize(class, Trigger::MethodHandle)?;

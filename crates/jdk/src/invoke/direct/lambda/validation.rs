@@ -31,11 +31,10 @@ impl Lambda<'_> {
             |descriptor| (!caller.is_trusted()).then(|| Signature::resolve(thread, caller, descriptor)).transpose();
         let (factory, erased) = (resolve(self.site.descriptor)?, resolve(self.erased)?);
         let named = minijvm_linker::resolve_class(thread, caller, self.target.class_index)?;
-        let target = resolve(self.target.descriptor)?;
         let Some(method) = self.resolve_target(thread, named)? else { return Ok(None) };
+        let target = resolve(self.target.descriptor)?;
         let instantiated = resolve(self.instantiated)?;
-        let mut interfaces =
-            vec![caller.loader().load_descriptor(thread, descriptor::return_type(self.site.descriptor))?];
+        let mut interfaces = vec![caller.load_descriptor(thread, descriptor::return_type(self.site.descriptor))?];
         for &marker in self.markers {
             interfaces.push(minijvm_linker::resolve_class(thread, caller, marker)?);
         }
@@ -76,7 +75,7 @@ impl Lambda<'_> {
         let caller = self.site.caller;
         let method = match minijvm_linker::resolve_method(thread, caller, self.reference) {
             Ok(method) => method,
-            // The JDK words this failure its own way.
+            // The general way reports it, and only this call site remembers it.
             Err(_) if throwables::is_pending(thread, errors::LINKAGE) => {
                 thread.take_exception();
                 return Ok(None);

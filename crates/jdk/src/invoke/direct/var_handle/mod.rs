@@ -26,7 +26,7 @@ pub(super) fn link<'t>(thread: &'t Thread, caller: Class, call: MemberRef) -> Re
     resolve_descriptor(thread, caller, call.descriptor)?;
     let result = descriptor::return_type(call.descriptor);
     if Kind::of(result) == Kind::Reference && result != Kind::Reference.descriptor() {
-        site.result = Some(caller.loader().load_descriptor(thread, result)?.ty());
+        site.result = Some(caller.load_descriptor(thread, result)?.ty());
     }
 
     let parameters: Vec<_> = descriptor::parameters(call.descriptor).collect();

@@ -1,0 +1,75 @@
+import static org.objectweb.asm.Opcodes.*;
+
+import java.lang.invoke.*;
+import org.objectweb.asm.*;
+
+/** Selection in hierarchies that javac refuses, by instruction and through method handles. */
+public class Main extends Assembler {
+    static Gen answering(int version, String name, String parent, int access, int answer) {
+        Gen gen = new Gen(version, ACC_PUBLIC | ACC_SUPER, name, parent).init(parent);
+        return gen.method(access, "m()I", 1, 1, "bipush " + answer + "; ireturn");
+    }
+
+    static String make(String name) { return "new " + name + "; dup; invokespecial " + name + " <init> ()V; "; }
+
+    static Gen runner(String code, Object... constants) {
+        return cls("Run", OBJECT).method(PUBLIC_STATIC, "run()I", 3, 0, code, constants);
+    }
+
+    /** B.m is package-private in p, so C.m cannot override it. Since version 51, it still overrides A.m. */
+    static void overriding(int version) {
+        Gen[] classes = {
+            answering(V17, "p/A", OBJECT, ACC_PUBLIC, 1), answering(V17, "p/B", "p/A", 0, 2),
+            answering(version, "q/C", "p/B", ACC_PUBLIC, 3),
+        };
+        show("version " + version, runner(make("q/C") + "invokevirtual p/A m ()I; ireturn"), classes[0], classes[1], classes[2]);
+        Handle handle = new Handle(H_INVOKEVIRTUAL, "p/A", "m", "()I", false);
+        String call = "ldc #0; " + make("q/C") + "invokevirtual java/lang/invoke/MethodHandle invoke (Lp/A;)I; ireturn";
+        show("  by handle", runner(call, handle), classes[0], classes[1], classes[2]);
+    }
+
+    static void superCallPassesStatic(String label, String call) {
+        Gen bottom = cls("C", "B").init("B").method(ACC_PUBLIC, "up()I", 2, 1, call, new Handle(H_INVOKESPECIAL, "A", "m", "()I", false));
+        show(label, runner(make("C") + "invokevirtual C up ()I; ireturn"), bottom,
+            answering(V17, "A", OBJECT, ACC_PUBLIC, 1), answering(V17, "B", "A", PUBLIC_STATIC, 2));
+    }
+
+    static void interfaceCall(String label, int access) {
+        Gen declared = new Gen(V17, ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT, "I", OBJECT).method(ACC_PUBLIC | ACC_ABSTRACT, "m()I", 0, 0, null);
+        Gen parent = new Gen(V17, ACC_PUBLIC | ACC_ABSTRACT, "A", OBJECT).init(OBJECT).method(access | ACC_ABSTRACT, "m()I", 0, 0, null);
+        show(label, runner(make("B") + "invokeinterface I m ()I; ireturn"), declared, parent, cls("B", "A", "I").init("A"));
+    }
+
+    static void constant(String label, Object constant) {
+        Gen holder = answering(V17, "A", OBJECT, ACC_PUBLIC, 1).field(PUBLIC_STATIC, "f", "I");
+        show(label, runner("ldc #0; pop; iconst_0; ireturn", constant), holder);
+    }
+
+    /** A public lookup acts for no class, so two loaders may each have their own version of a parameter's class. */
+    static void publicLookups() throws Throwable {
+        for (int i = 0; i < 2; i++) {
+            Loader loader = new Loader(cls("T", OBJECT).method(PUBLIC_STATIC, "take(LT;)I", 1, 1, "iconst_5; ireturn"));
+            Class<?> type = loader.loadClass("T");
+            MethodHandle take = MethodHandles.publicLookup().findStatic(type, "take", MethodType.methodType(int.class, type));
+            System.out.println("public lookup: " + take.invoke(null));
+        }
+    }
+
+    public static void main(String[] args) throws Throwable {
+        overriding(V1_6);
+        overriding(V1_7);
+        superCallPassesStatic("super call past a static", "aload 0; invokespecial A m ()I; ireturn");
+        superCallPassesStatic("  by handle", "ldc #0; aload 0; invokevirtual java/lang/invoke/MethodHandle invoke (LC;)I; ireturn");
+        interfaceCall("public and abstract", ACC_PUBLIC);
+        interfaceCall("protected and abstract", ACC_PROTECTED);
+
+        // The member is resolved before the classes that its descriptor names.
+        constant("method with an absent parameter", new Handle(H_INVOKEVIRTUAL, "A", "m", "(LAbsent;)I", false));
+        constant("field of an absent type", new Handle(H_GETSTATIC, "A", "f", "LAbsent;", false));
+        constant("static handle on an instance method", new Handle(H_INVOKESTATIC, "A", "m", "()I", false));
+        String damaged = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/Strinh;Ljava/lang/Class;)Ljava/lang/Object;";
+        Handle bootstrap = new Handle(H_INVOKESTATIC, "java/lang/invoke/ConstantBootstraps", "nullConstant", damaged, false);
+        constant("damaged bootstrap descriptor", new ConstantDynamic("c", "Ljava/lang/Object;", bootstrap));
+        publicLookups();
+    }
+}
