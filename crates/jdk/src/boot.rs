@@ -1,7 +1,7 @@
 //! Starts the runtime and takes the class library through its three phases of initialization.
 
 use minijvm_interpreter::{Attached, Observer, Result, Runtime, RuntimeConfig, Thread, Trigger, Unattached};
-use minijvm_loader::source::{ClassPath, Image, SourceError};
+use minijvm_loader::source::{BOOTSTRAP_VIEW, ClassPath, Image};
 use minijvm_loader::{Registry, RegistryConfig};
 
 use crate::host::JdkHost;
@@ -61,8 +61,8 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
     let options = &jdk.options;
     let registry = Registry::new(RegistryConfig {
         image,
-        boot_append: ClassPath::open(&options.boot_class_path, jdk.version).map_err(setup)?,
-        patches: patches(jdk).map_err(setup)?,
+        boot_append: ClassPath::open(&options.boot_class_path, BOOTSTRAP_VIEW),
+        patches: patches(jdk),
         injected: fields::INJECTED,
         verification: match options.verification {
             Verification::None => minijvm_loader::Verification::None,
@@ -86,10 +86,10 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
 }
 
 /// `--patch-module`, which the library itself applies to all modules but the bootstrap loader's.
-fn patches(jdk: &HostedJdk) -> std::result::Result<Vec<(String, ClassPath)>, SourceError> {
+fn patches(jdk: &HostedJdk) -> Vec<(String, ClassPath)> {
     let flags = jdk.options.properties.iter().filter(|(key, _)| key.starts_with("jdk.module.patch."));
     let patches = flags.filter_map(|(_, value)| value.split_once('='));
-    patches.map(|(module, paths)| Ok((module.into(), ClassPath::open(paths.split(':'), jdk.version)?))).collect()
+    patches.map(|(module, paths)| (module.into(), ClassPath::open(paths.split(':'), BOOTSTRAP_VIEW))).collect()
 }
 
 /// The order is the one that the library's initializers assume. It is `false` if the module system did not start.

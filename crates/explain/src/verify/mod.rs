@@ -47,7 +47,7 @@ pub fn verify(
     let no_loader = |Thrown| Error::NoLoader(stages::take_failure(thread).message);
     let application = built_in_loader(thread, "getSystemClassLoader").map_err(no_loader)?;
     let application = Loader::of(thread, application.object()).map_err(no_loader)?;
-    let visible = ClassPath::open(class_path, release)?;
+    let visible = ClassPath::open(class_path, release);
     let mut done = HashSet::new();
     for input in inputs {
         if input.names.is_empty() {

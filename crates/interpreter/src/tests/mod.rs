@@ -96,7 +96,7 @@ static RUNTIME: LazyLock<&Runtime> = LazyLock::new(|| {
     let jdk = minijvm_testkit::default_jdk();
     let registry = Registry::new(RegistryConfig {
         image: Image::open(jdk.home.join("lib/modules")).unwrap(),
-        boot_append: ClassPath::open([""; 0], jdk.version).unwrap(),
+        boot_append: ClassPath::open([""; 0], jdk.version),
         patches: Vec::new(),
         injected: &[],
         verification: Verification::Untrusted,

@@ -92,7 +92,7 @@ fn every_class_of_the_fixtures_jars_passes() {
     let mut library = Library::of_image(default_jdk());
     let first = library.files.len();
     for jar in jars {
-        let jar = ClassPath::open([jar], default_jdk().version).unwrap();
+        let jar = ClassPath::open([jar], default_jdk().version);
         for name in jar.class_names().unwrap() {
             library.add(jar.find(&name).unwrap().unwrap().bytes.into());
         }

@@ -23,10 +23,9 @@ pub struct Found<'a> {
 }
 
 impl ClassPath {
-    /// Opens every path as Java `release` sees it. Like `java`, it passes over paths that don't exist.
-    pub fn open(paths: impl IntoIterator<Item: AsRef<Path>>, release: u32) -> Result<Self, SourceError> {
-        let present = paths.into_iter().filter(|path| path.as_ref().exists());
-        Ok(Self { entries: present.map(|path| Entry::open(path.as_ref(), release)).collect::<Result<_, _>>()? })
+    /// Opens every path as Java `release` sees it. Like `java`, it passes over any that is neither a folder nor a jar.
+    pub fn open(paths: impl IntoIterator<Item: AsRef<Path>>, release: u32) -> Self {
+        Self { entries: paths.into_iter().filter_map(|path| Entry::open(path.as_ref(), release).ok()).collect() }
     }
 
     /// The first class file for an internal name.

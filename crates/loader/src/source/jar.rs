@@ -1,22 +1,19 @@
 //! Jars, with the versioned entries of multi-release ones.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use parking_lot::Mutex;
-use zip::ZipArchive;
+use super::archive::Archive;
+use super::{SourceError, class_of_resource};
 
-use super::{Problem, SourceError, class_of_resource, read_bounded};
-
-const MANIFEST: &str = "META-INF/MANIFEST.MF";
 const VERSIONS: &str = "META-INF/versions/";
 /// The oldest release whose versioned folder the JDK reads.
 const FIRST_VERSIONED_RELEASE: u32 = 8;
+/// In place of a release: the view of the bootstrap loader, which knows no versioned entries.
+pub const BOOTSTRAP_VIEW: u32 = 0;
 
 pub struct Jar {
     path: PathBuf,
-    archive: Mutex<ZipArchive<BufReader<File>>>,
+    archive: Archive,
     /// The folders to search, newest release first, ending with the root.
     roots: Vec<String>,
     manifest: String,
@@ -25,18 +22,19 @@ pub struct Jar {
 impl Jar {
     /// Opens a jar as Java `release` sees it.
     pub fn open(path: &Path, release: u32) -> Result<Self, SourceError> {
-        let file = File::open(path).map_err(|error| SourceError::new(path, error))?;
-        let archive = ZipArchive::new(BufReader::new(file)).map_err(|error| SourceError::new(path, error))?;
-        let manifest = archive.file_names().find(|name| name.eq_ignore_ascii_case(MANIFEST)).map(str::to_owned);
-        let mut jar =
-            Self { path: path.to_owned(), archive: Mutex::new(archive), roots: Vec::new(), manifest: String::new() };
-        if let Some(bytes) = manifest.map_or(Ok(None), |name| jar.read(&name))? {
-            // A line that starts with a space continues the one before it.
-            jar.manifest = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n").replace("\n ", "");
-        }
+        let archive =
+            Archive::open(path, release == BOOTSTRAP_VIEW).map_err(|problem| SourceError::new(path, problem))?;
+        let mut jar = Self { path: path.to_owned(), archive, roots: Vec::new(), manifest: String::new() };
+        let bytes = jar.archive.manifest.as_ref().map_or(Ok(None), |name| jar.read(name))?.unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        // A line that starts with a space continues the one before it.
+        jar.manifest = text.replace("\r\n", "\n").replace('\r', "\n").replace("\n ", "");
         // The JDK ignores a last line that has no line break.
         jar.manifest.truncate(jar.manifest.rfind('\n').unwrap_or(0));
-        if jar.attribute("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
+        // It also overlooks this attribute if it is split between lines.
+        let is_unsplit = text.to_ascii_lowercase().contains("multi-release: true");
+        let is_true = jar.attribute("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true"));
+        if is_true && is_unsplit {
             jar.roots.extend((FIRST_VERSIONED_RELEASE..=release).rev().map(|version| format!("{VERSIONS}{version}/")));
         }
         jar.roots.push(String::new());
@@ -47,11 +45,11 @@ impl Jar {
         &self.path
     }
 
-    /// An attribute of the manifest's main section, such as `Class-Path`.
+    /// An attribute of the manifest's main section, such as `Class-Path`. Of two with one name, the last counts.
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        let mut attributes =
+        let attributes =
             self.manifest.lines().take_while(|line| !line.is_empty()).filter_map(|line| line.split_once(": "));
-        attributes.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        attributes.filter(|(key, _)| key.eq_ignore_ascii_case(name)).last().map(|(_, value)| value)
     }
 
     pub(super) fn find(&self, name: &str) -> Result<Option<Vec<u8>>, SourceError> {
@@ -59,22 +57,14 @@ impl Jar {
     }
 
     pub(super) fn class_names(&self) -> Vec<String> {
-        let archive = self.archive.lock();
         let resources =
-            archive.file_names().filter_map(|entry| self.roots.iter().find_map(|root| entry.strip_prefix(root)));
+            self.archive.names().filter_map(|entry| self.roots.iter().find_map(|root| entry.strip_prefix(root)));
         let visible = resources.filter(|resource| !resource.starts_with("META-INF/"));
         visible.filter_map(class_of_resource).map(str::to_owned).collect()
     }
 
     fn read(&self, entry: &str) -> Result<Option<Vec<u8>>, SourceError> {
-        let mut archive = self.archive.lock();
-        let Some(index) = archive.index_for_name(entry) else { return Ok(None) };
-        let bytes = archive.by_index(index).map_err(Problem::from).and_then(|file| {
-            let size = file.size();
-            read_bounded(file, size)
-        });
-        bytes
-            .map(Some)
-            .map_err(|problem| SourceError::new(format!("{}!/{entry}", self.path.display()).as_ref(), problem))
+        let in_entry = |problem| SourceError::new(format!("{}!/{entry}", self.path.display()).as_ref(), problem);
+        self.archive.read(entry).map_err(in_entry)
     }
 }

@@ -1,5 +1,6 @@
 //! Where class files come from: the JDK's run-time image, folders and jars.
 
+mod archive;
 mod class_path;
 mod compression;
 mod image;
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use class_path::{ClassPath, Entry, Found};
 pub use image::{Image, ImageClass, Jimage};
-pub use jar::Jar;
+pub use jar::{BOOTSTRAP_VIEW, Jar};
 
 /// The most bytes that one file, jar entry or image entry may unpack to.
 pub const MAX_ENTRY_SIZE: u64 = minijvm_classfile::MAX_CLASS_FILE_SIZE as u64;
@@ -28,11 +29,17 @@ pub enum Problem {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("it is damaged or not a jar ({0})")]
-    DamagedJar(#[from] zip::result::ZipError),
+    DamagedJar(String),
     #[error("it is damaged or not a JDK image ({0}); reinstall this JDK or choose another")]
     DamagedImage(&'static str),
     #[error("it is larger than the limit of {} MiB", MAX_ENTRY_SIZE >> 20)]
     TooLarge,
+}
+
+impl From<rawzip::Error> for Problem {
+    fn from(error: rawzip::Error) -> Self {
+        Self::DamagedJar(error.to_string())
+    }
 }
 
 impl SourceError {

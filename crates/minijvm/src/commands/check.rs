@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<i32> {
         });
     }
 
-    let check = plan(&inputs, &ClassPath::open(&options.class_path, jdk.version)?, &jdk)?;
+    let check = plan(&inputs, &ClassPath::open(&options.class_path, jdk.version), &jdk)?;
     let output = args.output.open(Output::Stdout)?;
     let executable = env::current_exe().context("cannot find minijvm's own file")?;
     let command = |class: &str, findings: &Path| {

@@ -80,12 +80,11 @@ pub fn run(args: Args) -> Result<i32> {
     })
 }
 
-/// As `java` does, this passes over entries that are not jars.
 fn class_path(options: &Options) -> Result<ClassPath> {
     let release = Jdk::find(options.java_home.as_deref())?.version;
     let working_folder = options.class_path.is_empty().then_some(Path::new("."));
     let entries = options.class_path.iter().map(PathBuf::as_path).chain(working_folder);
-    Ok(ClassPath::open(entries.filter(|entry| ClassPath::open([entry], release).is_ok()), release)?)
+    Ok(ClassPath::open(entries, release))
 }
 
 impl Session {

@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<i32> {
                 inputs.push(input);
             }
             Input::Class(typed) => {
-                let class_path = ClassPath::open(&options.class_path, release)?;
+                let class_path = ClassPath::open(&options.class_path, release);
                 let (name, origin) = find_class(&class_path, &typed)?;
                 inputs.push(verify::Input::class_in(origin, name, release)?);
             }

@@ -10,6 +10,7 @@ mod files;
 mod handlers;
 mod inspect;
 mod interpreter;
+mod jars;
 mod jni;
 mod launcher;
 mod races;

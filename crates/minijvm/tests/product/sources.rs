@@ -73,7 +73,7 @@ fn a_multi_release_jar_shows_the_newest_version_that_fits() {
     let view = |manifest, release| {
         let archive = content.path().join("view.jar");
         jar(&archive, manifest, content.path());
-        let path = ClassPath::open([archive], release).unwrap();
+        let path = ClassPath::open([archive], release);
         format!(
             "{} {:?}",
             str::from_utf8(&path.find("a/B").unwrap().unwrap().bytes).unwrap(),
@@ -81,7 +81,8 @@ fn a_multi_release_jar_shows_the_newest_version_that_fits() {
         )
     };
     assert_eq!(view("Multi-Release: true\r\n", 17), r#"11 ["a/B"]"#);
-    assert_eq!(view("multi-release: t\n rue\n", 25), r#"21 ["a/B", "a/New"]"#);
+    assert_eq!(view("multi-release: TRUE\n", 25), r#"21 ["a/B", "a/New"]"#);
+    assert_eq!(view("multi-release: t\n rue\n", 25), r#"base ["a/B"]"#);
     assert_eq!(view("\nName: a\nMulti-Release: true\n", 25), r#"base ["a/B"]"#);
 }
 
@@ -90,7 +91,7 @@ fn a_folder_keeps_look_ups_inside_it_and_limits_their_size() {
     let folder = folder_with(&[("Outside.class", "x"), ("root/a/B.class", "b"), ("root/Huge.class", "")]);
     let root = folder.path().join("root");
     fs::File::create(root.join("Huge.class")).unwrap().set_len(MAX_ENTRY_SIZE + 1).unwrap();
-    let path = ClassPath::open([root.join("absent"), root], 17).unwrap();
+    let path = ClassPath::open([root.join("absent"), root], 17);
     assert_eq!(path.class_names().unwrap(), ["Huge", "a/B"]);
     assert!(path.find("../Outside").unwrap().is_none());
     assert!(matches!(path.find("Huge").err().unwrap().problem, Problem::TooLarge));
