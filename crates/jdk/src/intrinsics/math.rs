@@ -5,9 +5,9 @@ use super::typed::{Intrinsics, intrinsics};
 pub(super) const INTRINSICS: Intrinsics = intrinsics! {
     // These are within the one ulp that `Math` allows. `StrictMath` keeps the JDK's own.
     "java/lang/Math" {
-        static "sin" "(D)D" => f64::sin,
-        static "cos" "(D)D" => f64::cos,
-        static "tan" "(D)D" => f64::tan,
+        static "sin" "(D)D" => |angle: f64| if is_moderate(angle) { angle.sin() } else { libm::sin(angle) },
+        static "cos" "(D)D" => |angle: f64| if is_moderate(angle) { angle.cos() } else { libm::cos(angle) },
+        static "tan" "(D)D" => |angle: f64| if is_moderate(angle) { angle.tan() } else { libm::tan(angle) },
         static "exp" "(D)D" => f64::exp,
         static "log" "(D)D" => f64::ln,
         static "log10" "(D)D" => minijvm_sys::math::log10,
@@ -56,7 +56,21 @@ pub(super) const INTRINSICS: Intrinsics = intrinsics! {
     }
 };
 
-/// C and Java disagree on powers of 1 and -1 whose exponent is not finite.
-fn power(base: f64, exponent: f64) -> Option<f64> {
-    exponent.is_finite().then(|| if exponent == 2.0 { base * base } else { base.powf(exponent) })
+/// glibc reduces a larger angle with too few bits of π, and near a multiple of π/2 is then off by thousands of ulps.
+/// The `libm` crate is slower, and reduces as `StrictMath` does.
+fn is_moderate(angle: f64) -> bool {
+    angle.abs() < 1e8
+}
+
+/// Squares and square roots are rounded exactly, as in HotSpot.
+fn power(base: f64, exponent: f64) -> f64 {
+    match exponent {
+        2.0 => base * base,
+        0.5 if base > 0.0 => base.sqrt(),
+        // C gives NaN if the base is a signalling NaN.
+        0.0 => 1.0,
+        // C gives 1.
+        _ if base.abs() == 1.0 && !exponent.is_finite() => f64::NAN,
+        _ => base.powf(exponent),
+    }
 }
