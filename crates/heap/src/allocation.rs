@@ -10,7 +10,9 @@ use crate::generations::heap;
 use crate::memory::KIB;
 use crate::object::Address;
 use crate::shape::Form;
-use crate::{Handle, LENGTH_OFFSET, Mutator, Ref, SECOND_SHAPE_OFFSET, Shape, array_size, metadata};
+use crate::{
+    Cause, Handle, LENGTH_OFFSET, Mutator, Ref, SECOND_SHAPE_OFFSET, Shape, array_size, metadata, report_usage,
+};
 
 /// Buffers start small, for programs with thousands of threads. The largest is still in cache once it is zeroed.
 const BUFFER_SIZES: Range<usize> = KIB..32 * KIB;
@@ -124,13 +126,13 @@ impl Mutator {
 
     /// Collects the whole heap, as `System.gc` asks.
     pub fn collect(&self) {
-        Collector::run(&self.claim_world(), Goal::Full);
+        Collector::run(&self.claim_world(), Goal::Full(Cause::Request));
     }
 
     /// Every reachable object that is `wanted`. It collects first, which leaves them side by side in the old generation.
     pub fn find_objects(&self, wanted: impl Fn(Ref) -> bool) -> Vec<Handle<'_>> {
         let world = self.claim_world();
-        Collector::run(&world, Goal::Full);
+        Collector::run(&world, Goal::Full(Cause::Inspection));
         let used = heap().generations.lock().old.used();
         let addresses = successors(Some(used.start), |&at| (at < used.end).then(|| at + Ref::at(at).size()));
         let objects = addresses.take_while(|&at| at < used.end).map(Ref::at);
@@ -158,7 +160,10 @@ impl Mutator {
         let alone = stress != 0 || size > BUFFER_SIZES.end / 8;
         let memory = self.claim(size, if alone { size } else { size + self.buffer.next_size() })?;
         self.buffer.claimed.set(self.buffer.claimed.get() + size);
-        if !alone {
+        if alone {
+            // It may have been born old.
+            report_usage();
+        } else {
             self.buffer.replace(memory.start + size..memory.end);
         }
         Ok(give_header(memory.start, shape))
@@ -183,7 +188,7 @@ impl Mutator {
         let chance = CHANCES.fetch_add(1, Relaxed);
         if chance.is_multiple_of(period) {
             let full = (chance / period).is_multiple_of(STRESS_FULL_PERIOD);
-            Collector::run(&self.claim_world(), if full { Goal::Full } else { Goal::Young });
+            Collector::run(&self.claim_world(), if full { Goal::Full(Cause::Allocation) } else { Goal::Young });
         }
     }
 }

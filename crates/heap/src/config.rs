@@ -1,6 +1,7 @@
 //! The heap's settings, and the limit that it takes from its surroundings.
 
 use std::io;
+use std::sync::atomic::AtomicBool;
 
 use minijvm_sys::{limits, malloc};
 
@@ -16,7 +17,7 @@ const OTHER_ADDRESSES: usize = 640 * MIB;
 /// code starts where this ends.
 const METADATA_ADDRESSES: usize = 384 * MIB;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Config {
     /// The most bytes that objects may take (`-Xmx`). By default, a quarter of the machine's or container's memory.
     pub max: Option<usize>,
@@ -29,7 +30,7 @@ pub struct Config {
     /// Check the heap before and after each collection, and overwrite the memory that objects leave.
     pub verify: bool,
     /// Print a line on standard output for each collection (`-verbose:gc`).
-    pub verbose: bool,
+    pub verbose: AtomicBool,
 }
 
 #[derive(Debug, thiserror::Error)]

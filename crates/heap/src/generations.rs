@@ -6,6 +6,7 @@
 use std::io;
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use minijvm_sys::limits;
@@ -15,7 +16,7 @@ use crate::collector::MarkTables;
 use crate::config::Reservation;
 use crate::coverage::{self, Coverage};
 use crate::memory::{EDEN, MIB, OLD, Region, SURVIVORS, fill};
-use crate::{Config, Roots, StartError, Statistics, config, metadata};
+use crate::{Collection, Config, Roots, StartError, Statistics, Usage, config, metadata};
 
 /// Eden starts small enough to stay in cache, and large enough for the JDK to boot in.
 const SMALLEST_EDEN: usize = 4 * MIB;
@@ -141,6 +142,7 @@ pub(crate) struct Generations {
     old_size: usize,
     initial: usize,
     pub(crate) record: Statistics,
+    pub(crate) last_collections: [Option<Collection>; 2],
 }
 
 impl Generations {
@@ -157,6 +159,7 @@ impl Generations {
             old_size: 0,
             initial: config.initial.unwrap_or(0),
             record: Statistics { max, ..Statistics::default() },
+            last_collections: [None; 2],
         };
         generations.resize_old();
         generations
@@ -251,6 +254,8 @@ impl Generations {
         old.committed = self.old_size.min(max.saturating_sub(young_used)).max(old_used);
         young.committed =
             (self.eden_size + self.survivors.used().len()).min(max.saturating_sub(old.committed)).max(young_used);
+        let used = metadata::TOTAL_CHARGE.load(Relaxed);
+        self.record.metadata = Usage { used, committed: used, peak: self.record.metadata.peak.max(used) };
         self.record
     }
 }

@@ -44,5 +44,8 @@ pub use object::{
 pub use owner::{Owner, Root};
 pub use primitive::Primitive;
 pub use shape::{CLIENT_SIZE, Layout, Shape, Strength};
-pub use statistics::{Pauses, Statistics, Usage, reset_peak, statistics};
+pub use statistics::{
+    Cause, Collection, Pauses, Statistics, Usage, WATCHER, Watcher, last_collections, report_usage, reset_peak,
+    statistics, verbose,
+};
 pub use still::Still;

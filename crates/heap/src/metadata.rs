@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
 use std::{mem, ptr};
 
 use parking_lot::Mutex;
@@ -42,6 +42,9 @@ impl Allowance {
 
 static SHAPES: Allowance = Allowance::new(4096);
 static CHARGED_BYTES: Allowance = Allowance::new(64 * MIB);
+
+/// What all live owners are charged, the permanent one too. It is only reported, so every access is relaxed.
+pub(crate) static TOTAL_CHARGE: AtomicUsize = AtomicUsize::new(0);
 
 /// Classes weigh little in the heap and much outside it, so their number and size must prompt full collections too.
 pub(crate) fn wants_collection() -> bool {
@@ -175,6 +178,7 @@ impl Store {
     pub(crate) unsafe fn free(&mut self, dead: &[Owner]) {
         for &owner in dead {
             let holdings = mem::replace(self.holdings(owner), Holdings { freed: true, ..Holdings::default() });
+            TOTAL_CHARGE.fetch_sub(holdings.charged_bytes, Relaxed);
             for &shape in &holdings.shapes {
                 // SAFETY: the block holds a description, which no object names any more.
                 unsafe { ptr::drop_in_place(shape as *mut Description) };

@@ -2,8 +2,11 @@
 
 use std::num::NonZeroU32;
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::metadata::{self, STORE};
 use crate::object::{Address, Slot};
+use crate::statistics::report_usage;
 use crate::{Handle, Mutator};
 
 /// What class metadata belongs to: a class loader, or a hidden class.
@@ -43,6 +46,8 @@ impl Owner {
 impl Mutator {
     /// Counts memory outside the heap that is freed with `owner` towards the next full collection. Never a safepoint.
     pub fn charge(&self, owner: Owner, bytes: usize) {
+        metadata::TOTAL_CHARGE.fetch_add(bytes, Relaxed);
+        report_usage();
         if owner.is_permanent() {
             return;
         }

@@ -1,6 +1,8 @@
 //! What the heap reports of itself.
 
-use std::time::Duration;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
 use crate::generations::heap;
 
@@ -20,7 +22,7 @@ impl Pauses {
     }
 }
 
-/// The bytes of one generation.
+/// The bytes of one generation, or of class metadata.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub used: usize,
@@ -28,8 +30,6 @@ pub struct Usage {
     pub committed: usize,
     /// The most that it has held.
     pub peak: usize,
-    /// What it held after the last collection of it.
-    pub after_collection: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,6 +38,8 @@ pub struct Statistics {
     pub full_collections: Pauses,
     pub young: Usage,
     pub old: Usage,
+    /// Class files and translated code, which lie outside the heap.
+    pub metadata: Usage,
     /// The heap's limit in bytes.
     pub max: usize,
     /// All bytes handed to threads so far.
@@ -54,12 +56,59 @@ impl Statistics {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Allocation,
+    /// `System.gc`.
+    Request,
+    /// The VM looks for objects of some kind.
+    Inspection,
+}
+
+/// A collection that has ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Collection {
+    pub is_full: bool,
+    pub cause: Cause,
+    pub start: Instant,
+    pub pause: Duration,
+    pub before: Statistics,
+    pub after: Statistics,
+}
+
+/// Is told of changes, in their order. The heap is locked meanwhile, so it may not allocate, block or ask for statistics.
+pub trait Watcher: Sync {
+    fn collected(&self, collection: &Collection);
+    /// The old generation or the metadata may have grown.
+    fn measured(&self, statistics: &Statistics);
+}
+
+pub static WATCHER: OnceLock<&dyn Watcher> = OnceLock::new();
+
+/// Tells the watcher, if there is one, how much is in use.
+pub fn report_usage() {
+    if let Some(watcher) = WATCHER.get() {
+        let mut generations = heap().generations.lock();
+        watcher.measured(&generations.statistics());
+    }
+}
+
+/// The last young collection and the last full one.
+pub fn last_collections() -> [Option<Collection>; 2] {
+    heap().generations.lock().last_collections
+}
+
+/// [`Config::verbose`](crate::Config::verbose), which a program may change.
+pub fn verbose() -> &'static AtomicBool {
+    &heap().config.verbose
+}
+
 /// Any thread may ask, once the heap is initialized.
 pub fn statistics() -> Statistics {
     heap().generations.lock().statistics()
 }
 
-/// Starts one generation's [`Usage::peak`] again from its present use.
+/// Starts one [`Usage::peak`] again from its present use.
 pub fn reset_peak(generation: fn(&mut Statistics) -> &mut Usage) {
     generation(&mut heap().generations.lock().record).peak = 0;
 }

@@ -72,7 +72,7 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         newest_version: jdk.newest_class_version,
         preview: options.enable_preview,
         detailed_field_errors: jdk.capabilities.detailed_field_errors,
-        verbose: options.verbose_class,
+        verbose: options.verbose_class.into(),
     });
     let heap = minijvm_heap::Config {
         max: options.max_heap,
@@ -80,7 +80,7 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         initial: options.initial_heap,
         stress: options.gc_stress as usize,
         verify: options.gc_verify,
-        verbose: options.verbose_gc,
+        verbose: options.verbose_gc.into(),
     };
     Ok(RuntimeConfig { registry, heap, stats: options.stats, code_stress: options.code_stress.into() })
 }

@@ -65,6 +65,7 @@ unsafe impl Host for JdkHost {
     }
 
     fn set_thread_status(&self, _: &Thread, object: Handle, status: sync::Status) {
+        threads::time_status(object, status);
         threads::set_status(object, status);
     }
 

@@ -1,7 +1,7 @@
 //! Every class and loader in the VM, from the first ones to their unloading.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, Ordering};
 
 use hashbrown::{HashMap, HashSet};
 use minijvm_classfile::Kind;
@@ -44,7 +44,7 @@ pub struct RegistryConfig {
     /// Whether a `NoSuchFieldError` names the class and the field's type, as later JDKs' do.
     pub detailed_field_errors: bool,
     /// Whether to print each class that is defined (`-verbose:class`).
-    pub verbose: bool,
+    pub verbose: AtomicBool,
 }
 
 /// Classes that the VM itself needs at hand.

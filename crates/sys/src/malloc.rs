@@ -1,4 +1,4 @@
-//! The C library's allocator: its settings, its totals, and blocks that C code may own.
+//! The C library's allocator: its settings, and blocks that C code may own.
 
 use std::ffi::c_void;
 
@@ -40,21 +40,6 @@ pub fn use_huge_pages() {
             std::hint::black_box(libc::malloc(boundary - top));
         }
     }
-}
-
-/// Bytes of the whole process.
-pub struct Usage {
-    /// In blocks that have not been freed.
-    pub used: usize,
-    /// Taken from the system.
-    pub mapped: usize,
-}
-
-pub fn usage() -> Usage {
-    // SAFETY: `mallinfo` has no preconditions.
-    let totals = unsafe { libc::mallinfo() };
-    let [small, arenas, large] = [totals.uordblks, totals.arena, totals.hblkhd].map(|bytes| bytes as u32 as usize);
-    Usage { used: small + large, mapped: arenas + large }
 }
 
 /// A block of `count` zeroed values, or null if there is no memory.

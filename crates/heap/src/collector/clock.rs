@@ -15,12 +15,8 @@ impl Moment {
         Moment { wall: Instant::now(), processor: clock::process_cpu_time() }
     }
 
-    pub(super) fn wall_time_since(self, earlier: Moment) -> Duration {
-        self.wall - earlier.wall
-    }
-
     /// The time that the process was at work, so that a busy machine does not make pauses look long.
     pub(super) fn working_time_since(self, earlier: Moment) -> Duration {
-        self.wall_time_since(earlier).min(self.processor.saturating_sub(earlier.processor))
+        (self.wall - earlier.wall).min(self.processor.saturating_sub(earlier.processor))
     }
 }

@@ -16,6 +16,7 @@ mod thread_roots;
 mod verify;
 
 use std::io::{self, Write};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use parking_lot::{Mutex, MutexGuard};
@@ -27,7 +28,7 @@ use crate::generations::{Claim, Generations, heap};
 use crate::memory::{KIB, MIB};
 use crate::object::Address;
 use crate::safepoint::World;
-use crate::{Owner, metadata};
+use crate::{Cause, Collection, Owner, WATCHER, metadata};
 use clock::Moment;
 use scavenge::Tenuring;
 
@@ -90,7 +91,7 @@ unsafe fn write_root(slot: *mut u64, object: Address) {
 #[derive(Clone, Copy)]
 pub(crate) enum Goal {
     Young,
-    Full,
+    Full(Cause),
     /// Whatever it takes to claim this memory.
     Allocate {
         size: usize,
@@ -109,6 +110,7 @@ static LAST_YOUNG: Mutex<Option<LastYoung>> = Mutex::new(None);
 pub(crate) struct Collector<'a> {
     world: &'a World<'a>,
     generations: MutexGuard<'static, Generations>,
+    cause: Cause,
 }
 
 impl Collector<'_> {
@@ -116,10 +118,11 @@ impl Collector<'_> {
     pub(crate) fn run(world: &World, goal: Goal) -> Option<Claim> {
         world.stop();
         world.mutators().for_each(|mutator| mutator.buffer.retire());
-        let mut collector = Collector { world, generations: heap().generations.lock() };
+        let cause = if let Goal::Full(cause) = goal { cause } else { Cause::Allocation };
+        let mut collector = Collector { world, generations: heap().generations.lock(), cause };
         match goal {
             Goal::Young => collector.young(),
-            Goal::Full => _ = collector.full(false),
+            Goal::Full(_) => _ = collector.full(false),
             Goal::Allocate { size, wanted } => return collector.make_room(size, wanted),
         }
         None
@@ -160,9 +163,8 @@ impl Collector<'_> {
         // While a program builds long-lived data, a stay in the survivor space would only copy it twice.
         let tenuring =
             if last.is_some_and(|last| last.most_survived) { Tenuring::All } else { Tenuring::SecondSurvival };
-        self.observed("Young", |this| scavenge::run(this.world, &mut this.generations, tenuring));
+        self.observed(false, |this| scavenge::run(this.world, &mut this.generations, tenuring));
         let end = Moment::now();
-        self.generations.record.young_collections.add(end.wall_time_since(start));
         let most_survived = used - self.generations.used() < eden_used / 4;
         if let Some(previous) = last.replace(LastYoung { end, most_survived })
             && eden_used > self.generations.eden_size / 2
@@ -173,8 +175,7 @@ impl Collector<'_> {
 
     /// Returns whether soft references kept anything alive.
     fn full(&mut self, clear_soft: bool) -> bool {
-        let start = Instant::now();
-        let kept_soft_references = self.observed("Full", |this| {
+        self.observed(true, |this| {
             scavenge::run(this.world, &mut this.generations, Tenuring::All);
             let mut marking = mark::run(this.world, clear_soft);
             compact::run(this.world, &mut this.generations, &mut marking);
@@ -186,10 +187,7 @@ impl Collector<'_> {
             unsafe { metadata::STORE.lock().free(&marking.dead_owners) };
             this.generations.resize_old();
             marking.kept_soft_references
-        });
-        self.generations.record.old.after_collection = self.generations.old.used().len();
-        self.generations.record.full_collections.add(start.elapsed());
-        kept_soft_references
+        })
     }
 
     fn verify_if_asked(&self) {
@@ -199,20 +197,28 @@ impl Collector<'_> {
     }
 
     /// Runs a collection between the checks and reports that the settings ask for.
-    fn observed<T>(&mut self, kind: &str, collect: impl FnOnce(&mut Self) -> T) -> T {
-        let config = &heap().config;
+    fn observed<T>(&mut self, is_full: bool, collect: impl FnOnce(&mut Self) -> T) -> T {
         self.verify_if_asked();
         let (start, before) = (Instant::now(), self.generations.statistics());
         let result = collect(self);
-        self.generations.record.young.after_collection = self.generations.young_used();
-        if config.verbose || log::log_enabled!(log::Level::Debug) {
-            let after = self.generations.statistics();
+        let (pause, record) = (start.elapsed(), &mut self.generations.record);
+        let pauses = if is_full { &mut record.full_collections } else { &mut record.young_collections };
+        pauses.add(pause);
+        let after = self.generations.statistics();
+        let collection = Collection { is_full, cause: self.cause, start, pause, before, after };
+        self.generations.last_collections[usize::from(is_full)] = Some(collection);
+        if let Some(watcher) = WATCHER.get() {
+            watcher.collected(&collection);
+        }
+        let verbose = heap().config.verbose.load(Relaxed);
+        if verbose || log::log_enabled!(log::Level::Debug) {
+            let kind = if is_full { "Full" } else { "Young" };
             let number = before.young_collections.count + before.full_collections.count;
             let [before, used, committed] = [before.used(), after.used(), after.committed()].map(|bytes| bytes / KIB);
-            let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+            let milliseconds = pause.as_secs_f64() * 1e3;
             let line = format!("GC({number}) Pause {kind} {before}K->{used}K({committed}K) {milliseconds:.3}ms");
             log::debug!("{line}");
-            if config.verbose {
+            if verbose {
                 // A closed output is no reason to stop the program.
                 let _ = writeln!(io::stdout(), "[gc] {line}");
             }

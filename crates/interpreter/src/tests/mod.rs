@@ -103,7 +103,7 @@ static RUNTIME: LazyLock<&Runtime> = LazyLock::new(|| {
         newest_version: jdk.version as u16 + 44,
         preview: false,
         detailed_field_errors: false,
-        verbose: false,
+        verbose: false.into(),
     });
     let config = RuntimeConfig { registry, heap: Default::default(), stats: false, code_stress: 0 };
     let runtime = Runtime::start(config, &NoLibrary, None).unwrap();

@@ -3,7 +3,9 @@
 //! `Thread.eetop` holds one more than the thread's place in the table, and zero unless it is alive. It changes only
 //! under the table's lock, so a thread that is found cannot have ended and been replaced.
 
+use std::cell::Cell;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use hashbrown::HashMap;
@@ -14,6 +16,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::object::{EETOP, STATUS, is_daemon, is_virtual, java_id};
 use super::os::OsThread;
+use super::wait_times::{self, WaitTimes};
 
 static LIVE: Mutex<Live> = Mutex::new(Live {
     table: Vec::new(),
@@ -36,6 +39,7 @@ struct Entry {
     daemon: bool,
     /// Virtual threads are in no list or count that a program can ask for.
     platform: bool,
+    wait_times: Cell<WaitTimes>,
 }
 
 impl Entry {
@@ -60,7 +64,13 @@ impl Live {
 
     fn add(&mut self, peer: Arc<Peer>, object: Handle) {
         let index = peer.id() as usize;
-        let entry = Entry { peer, os: None, daemon: is_daemon(object), platform: !is_virtual(object) };
+        let entry = Entry {
+            peer,
+            os: None,
+            daemon: is_daemon(object),
+            platform: !is_virtual(object),
+            wait_times: Cell::default(),
+        };
         self.count(&entry, 1);
         if self.table.len() <= index {
             self.table.resize_with(index + 1, || None);
@@ -181,4 +191,22 @@ pub(crate) fn census() -> Census {
 pub(crate) fn reset_peak() {
     let census = &mut LIVE.lock().census;
     census.peak = census.live;
+}
+
+/// Notes a thread's new status, if waits are being timed.
+pub(crate) fn time_status(object: Handle, status: Status) {
+    if wait_times::ENABLED.load(Relaxed)
+        && let Some(entry) = LIVE.lock().entry(object)
+    {
+        entry.wait_times.update(|times| times.entering(status));
+    }
+}
+
+/// `None` unless waits are being timed.
+pub(super) fn wait_times_of(object: Handle) -> Option<WaitTimes> {
+    LIVE.lock().entry(object).map(|entry| entry.wait_times.get()).filter(|_| wait_times::ENABLED.load(Relaxed))
+}
+
+pub(crate) fn reset_wait_times() {
+    LIVE.lock().table.iter().flatten().for_each(|entry| entry.wait_times.set(WaitTimes::default()));
 }

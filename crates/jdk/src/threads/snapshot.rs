@@ -9,6 +9,7 @@ use minijvm_loader::Class;
 
 use super::live;
 use super::object::{PARK_BLOCKER, STATUS};
+use super::wait_times::WaitTimes;
 use crate::fields::fields;
 use crate::stack_trace::{self, Place};
 
@@ -31,6 +32,7 @@ pub(crate) struct Snapshot<'t> {
     pub(crate) locked: Vec<(usize, Handle<'t>)>,
     pub(crate) blocked_count: u64,
     pub(crate) waited_count: u64,
+    pub(crate) wait_times: Option<WaitTimes>,
 }
 
 impl<'t> Snapshot<'t> {
@@ -85,6 +87,7 @@ impl<'t> Snapshot<'t> {
             holder: holder.filter(|holder| !holder.same(object) || matches!(wait, Wait::Park { .. })),
             blocked_count,
             waited_count: thread.waits() - blocked_count,
+            wait_times: live::wait_times_of(object).map(WaitTimes::until_now),
         })
     }
 
@@ -100,6 +103,7 @@ impl<'t> Snapshot<'t> {
             locked: Vec::new(),
             blocked_count: 0,
             waited_count: 0,
+            wait_times: live::wait_times_of(object),
         }
     }
 

@@ -7,6 +7,7 @@ pub(crate) mod mirror;
 mod supertypes;
 
 use std::borrow::Cow;
+use std::sync::atomic::Ordering::Relaxed;
 
 use minijvm_classfile::{ClassFile, Rules};
 use minijvm_heap::Handle;
@@ -93,7 +94,7 @@ impl Loader {
         let recorded = if class.is_hidden() { class } else { self.record(context, class)? };
         if recorded == class {
             context.registry().publish(class);
-            if context.registry().config().verbose {
+            if context.registry().config().verbose.load(Relaxed) {
                 announce(class);
             }
             context.report(Event::Defined(class));

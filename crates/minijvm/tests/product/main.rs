@@ -13,6 +13,7 @@ mod interpreter;
 mod jars;
 mod jni;
 mod launcher;
+mod management;
 mod races;
 mod random_programs;
 mod resources;

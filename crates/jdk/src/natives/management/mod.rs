@@ -3,8 +3,13 @@
 //! The operating system bean needs nothing of the VM, so the JDK's own library serves it. A native that is not here
 //! throws `UnsupportedOperationException`, since the library's would call HotSpot's private interface.
 
+mod beans;
+mod collectors;
 mod flags;
+mod gc_info;
 mod memory;
+mod notifier;
+mod sensor;
 mod threads;
 mod vm;
 
@@ -22,11 +27,13 @@ pub(super) fn needs_vm(class: &str) -> bool {
 pub(super) fn natives_of(class: &str) -> Option<Natives> {
     Some(match simple_name(class)? {
         "VMManagementImpl" => vm::MANAGEMENT,
+        "ClassLoadingImpl" => vm::CLASS_LOADING,
         "Flag" => flags::NATIVES,
         "ThreadImpl" => threads::NATIVES,
         "MemoryImpl" => memory::MEMORY,
         "MemoryPoolImpl" => memory::POOL,
-        "MemoryManagerImpl" | "GarbageCollectorImpl" | "GarbageCollectorExtImpl" | "GcInfoBuilder" => memory::COLLECTOR,
+        "MemoryManagerImpl" | "GarbageCollectorImpl" | "GarbageCollectorExtImpl" => collectors::NATIVES,
+        "GcInfoBuilder" => gc_info::NATIVES,
         _ => return None,
     })
 }

@@ -12,7 +12,7 @@ use crate::fields::{classes, methods};
 use crate::natives::thread::{all_threads, thread_array};
 use crate::reflection::OBJECT;
 use crate::stack_trace;
-use crate::threads::{self, Snapshot};
+use crate::threads::{self, Snapshot, wait_times};
 use crate::typed_natives::{Natives, natives};
 
 classes! { INFO = "java/lang/management/ThreadInfo" }
@@ -39,6 +39,9 @@ pub(super) const NATIVES: Natives = natives! {
     static "getThreadAllocatedMemory1" "([J[J)V" => fill_allocated_bytes,
     static "getTotalThreadAllocatedMemory" "()J" => |thread: &Thread| threads::allocated_by_all(thread) as i64,
     static "setThreadAllocatedMemoryEnabled0" "(Z)V" => |on: bool| ALLOCATION_COUNTS_ENABLED.store(on, Relaxed),
+    static "setThreadContentionMonitoringEnabled0" "(Z)V" => |on: bool| wait_times::ENABLED.store(on, Relaxed),
+    // The bean only ever asks this for all threads.
+    static "resetContentionTimes0" "(J)V" => |_: i64| threads::reset_wait_times(),
     static "resetPeakThreadCount0" "()V" => threads::reset_peak,
 };
 
@@ -135,9 +138,9 @@ impl Detail<'_> {
             snapshot.blocker.into(),
             snapshot.holder.into(),
             (snapshot.blocked_count as i64).into(),
-            NOT_TIMED.into(),
+            snapshot.wait_times.map_or(NOT_TIMED, |times| times.blocked.as_millis() as i64).into(),
             (snapshot.waited_count as i64).into(),
-            NOT_TIMED.into(),
+            snapshot.wait_times.map_or(NOT_TIMED, |times| times.waited.as_millis() as i64).into(),
             stack_trace::elements(thread, &snapshot.places[..depth])?.into(),
             thread.new_object_array(OBJECT.get(thread)?, &monitors)?.into(),
             thread.new_primitive_array(Kind::Int, &depths)?.into(),
