@@ -100,7 +100,7 @@ static RUNTIME: LazyLock<&Runtime> = LazyLock::new(|| {
     let jdk = minijvm_testkit::default_jdk();
     let registry = Registry::new(RegistryConfig {
         image: Image::open(jdk.home.join("lib/modules")).unwrap(),
-        boot_append: ClassPath::open([""; 0], jdk.version).unwrap(),
+        boot_append: ClassPath::open([""; 0], jdk.version),
         patches: Vec::new(),
         injected: &[],
         verification: Verification::Untrusted,
@@ -108,7 +108,7 @@ static RUNTIME: LazyLock<&Runtime> = LazyLock::new(|| {
         preview: false,
         unrestricted_contended: false,
         detailed_field_errors: false,
-        verbose: false,
+        verbose: false.into(),
     });
     let config = RuntimeConfig { registry, heap: Default::default(), stats: false, code_stress: 0 };
     let runtime = Runtime::start(config, &NoLibrary, None).unwrap();
