@@ -19,6 +19,7 @@ mod journal;
 pub mod naming;
 mod record;
 pub mod report;
+pub mod suggest;
 pub mod terminal;
 pub mod verify;
 mod vm;

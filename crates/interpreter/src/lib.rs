@@ -46,6 +46,6 @@ pub use observer::Observer;
 pub use peer::Peer;
 pub use runtime::{Runtime, RuntimeConfig};
 pub use string::Text;
-pub use thread::{Attached, Leaf, Thread, ThreadView, Unattached};
+pub use thread::{ARRAY_TOO_LONG, Attached, Leaf, Thread, ThreadView, Unattached};
 pub use translate::Untranslatable;
 pub use value::Value;

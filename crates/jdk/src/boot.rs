@@ -3,6 +3,7 @@
 use minijvm_interpreter::{Attached, Observer, Result, Runtime, RuntimeConfig, Thread, Trigger, Unattached};
 use minijvm_loader::source::{ClassPath, Image, SourceError};
 use minijvm_loader::{Registry, RegistryConfig};
+use minijvm_sys::encoding;
 
 use crate::host::JdkHost;
 use crate::hosted::HostedJdk;
@@ -89,7 +90,11 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
 fn patches(jdk: &HostedJdk) -> std::result::Result<Vec<(String, ClassPath)>, SourceError> {
     let flags = jdk.options.properties.iter().filter(|(key, _)| key.starts_with("jdk.module.patch."));
     let patches = flags.filter_map(|(_, value)| value.split_once('='));
-    patches.map(|(module, paths)| Ok((module.into(), ClassPath::open(paths.split(':'), jdk.version)?))).collect()
+    patches
+        .map(|(module, paths)| {
+            Ok((module.into(), ClassPath::open(paths.split(':').map(encoding::encode), jdk.version)?))
+        })
+        .collect()
 }
 
 /// The order is the one that the library's initializers assume. It is `false` if the module system did not start.
@@ -109,8 +114,9 @@ fn start_library(thread: &Thread) -> Result<bool> {
     if jdk().capabilities.reflection_uses_method_handles {
         initialize(&["java/lang/invoke/MethodHandleNatives"])?;
     }
-    // The module system. The arguments ask for errors on standard error, with no stack trace.
-    if thread.call_static("java/lang/System", "initPhase2", "(ZZ)I", &[true.into(), false.into()])?.int() != 0 {
+    // The module system. The arguments choose the stream for errors, and ask for no stack trace.
+    let arguments = [jdk().options.messages_on_stderr.into(), false.into()];
+    if thread.call_static("java/lang/System", "initPhase2", "(ZZ)I", &arguments)?.int() != 0 {
         return Ok(false);
     }
     // The security manager and the system class loader.

@@ -4,6 +4,7 @@
 
 /// The table's columns: the feature releases that minijvm runs on.
 const RELEASES: [u32; 3] = [17, 21, 25];
+pub(crate) const NEWEST_RELEASE: u32 = RELEASES[RELEASES.len() - 1];
 
 macro_rules! capabilities {
     ($($(#[$meaning:meta])* $name:ident: $type:ty = $row:expr;)*) => {

@@ -1,9 +1,14 @@
 //! Finds the JDK to run on, and tells its version.
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::capabilities::{Capabilities, supported_releases};
+use crate::capabilities::{Capabilities, NEWEST_RELEASE, supported_releases};
+
+/// Where packages and version managers keep JDKs. The second list is under the user's home folder.
+const SYSTEM_FOLDERS: [&str; 4] = ["/usr/lib/jvm", "/usr/lib64/jvm", "/usr/java", "/opt"];
+const USER_FOLDERS: [&str; 3] = [".sdkman/candidates/java", ".asdf/installs/java", ".jdks"];
 
 /// An installed JDK, or a `jlink` image, of a supported version.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +20,10 @@ pub struct Jdk {
     pub version: u32,
     /// Its whole version, such as `17.0.15`.
     pub full_version: String,
+    /// That with its build, such as `17.0.15+6-LTS`, if the JDK records one.
+    pub runtime_version: String,
+    /// The `java` on `PATH`, if that belongs to no supported JDK and this one was taken instead.
+    pub stands_in_for: Option<PathBuf>,
 }
 
 /// Why there is no JDK to run on.
@@ -45,15 +54,14 @@ pub enum DiscoveryError {
 
 impl Jdk {
     /// Takes the first of: `java_home`, a `runtime` folder beside the running program's `bin` folder (the bundled
-    /// runtime), `JAVA_HOME`, and the JDK that owns `java` on `PATH`.
+    /// runtime), `JAVA_HOME`, and the JDK that owns `java` on `PATH`. If that last one is not supported, another
+    /// on `PATH` or the newest installed one [stands in for it](Jdk::stands_in_for).
     pub fn find(java_home: Option<&Path>) -> Result<Jdk, DiscoveryError> {
-        let (home, origin) = java_home
+        let named = java_home
             .map(|home| (home.to_owned(), "from --java-home"))
             .or_else(|| Some((bundled_runtime()?, "the bundled runtime")))
-            .or_else(|| Some((env::var_os("JAVA_HOME").filter(|home| !home.is_empty())?.into(), "from JAVA_HOME")))
-            .or_else(|| Some((owner_of_java_on_path()?, "the owner of `java` on PATH")))
-            .ok_or(DiscoveryError::NotFound)?;
-        Jdk::at(home, origin)
+            .or_else(|| Some((env::var_os("JAVA_HOME").filter(|home| !home.is_empty())?.into(), "from JAVA_HOME")));
+        named.map_or_else(Jdk::from_path, |(home, origin)| Jdk::at(home, origin))
     }
 
     /// The jimage file that holds its classes.
@@ -66,22 +74,49 @@ impl Jdk {
         self.version as u16 + 44
     }
 
+    /// Internal: the newest feature release that minijvm runs on.
+    #[doc(hidden)]
+    pub const NEWEST_VERSION: u32 = NEWEST_RELEASE;
+
+    /// Internal: the module and class that run a source file.
+    #[doc(hidden)]
+    pub fn source_launcher(&self) -> &'static str {
+        Capabilities::of(self.version).expect("discovery finds only supported JDKs").source_launcher
+    }
+
+    fn from_path() -> Result<Jdk, DiscoveryError> {
+        let owner = |java: &Path| {
+            let home = java.ancestors().nth(2).unwrap_or(java);
+            Jdk::at(home.to_owned(), "the owner of `java` on PATH")
+        };
+        let path = env::var_os("PATH").unwrap_or_default();
+        let javas = env::split_paths(&path).map(|folder| folder.join("java")).filter(|java| is_executable(java));
+        let mut javas = javas.filter_map(|java| java.canonicalize().ok()).peekable();
+        javas.peek().ok_or(DiscoveryError::NotFound)?;
+        // A link to this program belongs to no JDK.
+        let own_file = env::current_exe().unwrap_or_default();
+        let mut javas = javas.filter(|java| *java != own_file && !java.ends_with("minijvm"));
+        let Some(first) = javas.next() else { return newest_installed().ok_or(DiscoveryError::NotFound) };
+        owner(&first).or_else(|error| {
+            let other = javas.find_map(|java| owner(&java).ok()).or_else(newest_installed).ok_or(error)?;
+            Ok(Jdk { stands_in_for: Some(first), ..other })
+        })
+    }
+
     fn at(home: PathBuf, origin: &'static str) -> Result<Jdk, DiscoveryError> {
         let unreadable = |file, source| DiscoveryError::NotAJdk { home: home.clone(), origin, file, source };
         let release = fs::read_to_string(home.join("release")).map_err(|error| unreadable("release", error))?;
-        let full_version = release
-            .lines()
-            .find_map(|line| line.strip_prefix("JAVA_VERSION="))
-            .ok_or_else(|| unreadable("release", io::Error::other("it has no JAVA_VERSION line")))?
-            .trim_matches('"')
-            .to_owned();
+        let value = |key| release.lines().find_map(|line| Some(line.strip_prefix(key)?.trim_matches('"').to_owned()));
+        let full_version = value("JAVA_VERSION=")
+            .ok_or_else(|| unreadable("release", io::Error::other("it has no JAVA_VERSION line")))?;
+        let runtime_version = value("JAVA_RUNTIME_VERSION=").unwrap_or_else(|| full_version.clone());
         let feature = full_version.split(|c: char| !c.is_ascii_digit()).next().and_then(|digits| digits.parse().ok());
         let Some(version) = feature.filter(|&feature| Capabilities::of(feature).is_some()) else {
             return Err(DiscoveryError::Unsupported { home, origin, version: full_version });
         };
         fs::metadata(home.join("lib/modules")).map_err(|error| unreadable("lib/modules", error))?;
         let home = home.canonicalize().map_err(|error| unreadable("the folder", error))?;
-        Ok(Jdk { home, version, full_version })
+        Ok(Jdk { home, version, full_version, runtime_version, stands_in_for: None })
     }
 }
 
@@ -90,8 +125,15 @@ fn bundled_runtime() -> Option<PathBuf> {
     runtime.join("lib/modules").is_file().then_some(runtime)
 }
 
-fn owner_of_java_on_path() -> Option<PathBuf> {
-    let path = env::var_os("PATH")?;
-    let java = env::split_paths(&path).map(|folder| folder.join("java")).find(|java| java.is_file())?;
-    Some(java.canonicalize().ok()?.parent()?.parent()?.to_owned())
+fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+}
+
+/// The newest runs every class file that an older one does.
+fn newest_installed() -> Option<Jdk> {
+    let user = env::home_dir().unwrap_or_default();
+    let folders = SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(USER_FOLDERS.map(|folder| user.join(folder)));
+    let homes = folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
+    let jdks = homes.filter_map(|home| Jdk::at(home.path(), "installed").ok());
+    jdks.max_by_key(|jdk| (jdk.version, jdk.home.clone()))
 }

@@ -31,12 +31,6 @@ pub(crate) fn halt(thread: &Thread, code: i32) -> ! {
     std::process::exit(run_hooks(thread, code))
 }
 
-/// `-XX:+ExitOnOutOfMemoryError`, with the line and the code that supervisors know from HotSpot.
-pub(crate) fn out_of_memory(thread: &Thread) -> ! {
-    _ = writeln!(io::stdout(), "Terminating due to java.lang.OutOfMemoryError: Java heap space");
-    halt(thread, 3)
-}
-
 /// Ends the process for a failure so early that no exception can be made for it.
 pub(crate) fn fail_to_boot(reason: &str) -> ! {
     _ = writeln!(io::stderr(), "Error occurred during initialization of VM\n{reason}");

@@ -1,10 +1,12 @@
 //! Finds a program's `main` method and runs it to the end of the VM, as the `java` launcher does.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Trigger, Value};
 use minijvm_loader::{Class, Loader, Method, errors};
+use minijvm_sys::encoding;
 
 use crate::fields::methods;
 use crate::reflection::{class_argument, string_array};
@@ -34,6 +36,13 @@ methods! {
     "java/lang/Shutdown" { SHUTDOWN = "shutdown" "()V" }
 }
 
+static HAS_FOUND_MAIN: AtomicBool = AtomicBool::new(false);
+
+/// Internal: tells an exit hook whether the launcher got as far as a `main` method.
+pub fn has_found_main() -> bool {
+    HAS_FOUND_MAIN.load(Ordering::Relaxed)
+}
+
 /// Runs `main`, waits for the other non-daemon threads, runs the shutdown hooks, and gives the exit code.
 pub(crate) fn run(thread: &Thread, launch: &Launch, arguments: &[String]) -> i32 {
     let code = i32::from(run_main(thread, launch, arguments).is_err());
@@ -50,7 +59,11 @@ fn run_main(thread: &Thread, launch: &Launch, arguments: &[String]) -> Result<()
         Some(found) => found,
         None => checked_main(thread, launch)?,
     };
-    let source = if let Launch::Source(path) = launch { Some(path.to_string_lossy().into_owned()) } else { None };
+    HAS_FOUND_MAIN.store(true, Ordering::Relaxed);
+    if jdk().options.dry_run {
+        return Ok(());
+    }
+    let source = if let Launch::Source(path) = launch { Some(encoding::decode(path)) } else { None };
     let array = string_array(thread, source.iter().chain(arguments))?;
     let arguments: &[Value] = if main.descriptor() == WITH_ARGUMENTS { &[array.into()] } else { &[] };
 
@@ -70,9 +83,12 @@ pub(crate) fn system_loader(thread: &Thread) -> Result<Loader> {
 /// The usual case, found without loading the JDK's launcher and reflection: a sound class on the class path that
 /// declares `public static void main(String[])`. For all else the launcher decides, and words the errors.
 fn plain_main(thread: &Thread, launch: &Launch) -> Result<Option<(Class, Method)>> {
-    // A loader of the user's would notice being asked twice.
-    let has_own_loader = jdk().options.property("java.system.class.loader").is_some();
-    let (Launch::Class(name), false) = (launch, has_own_loader) else { return Ok(None) };
+    // A loader of the user's would notice being asked twice. The launcher also resolves the types in each public
+    // method's signature, which a security manager may refuse, and a dry run is meant to find.
+    let options = &jdk().options;
+    let is_set = |name| options.property(name).is_some();
+    let needs_launcher = is_set("java.system.class.loader") || is_set("java.security.manager") || options.dry_run;
+    let (Launch::Class(name), false) = (launch, needs_launcher) else { return Ok(None) };
     let linked = system_loader(thread)?
         .load(thread, &name.replace('.', "/"))
         .and_then(|class| minijvm_linker::link(thread, class).map(|()| class));
@@ -88,9 +104,9 @@ fn plain_main(thread: &Thread, launch: &Launch) -> Result<Option<(Class, Method)
 /// Asks the JDK's launcher, which prints a message and exits if there is nothing to run.
 fn checked_main(thread: &Thread, launch: &Launch) -> Result<(Class, Method)> {
     let (mode, what) = match launch {
-        Launch::Class(name) => (1, name.into()),
-        Launch::Jar(path) => (2, path.to_string_lossy()),
-        Launch::Module(module) => (3, module.into()),
+        Launch::Class(name) => (1, name.clone()),
+        Launch::Jar(path) => (2, encoding::decode(path)),
+        Launch::Module(module) => (3, module.clone()),
         Launch::Source(_) => (4, jdk().capabilities.source_launcher.into()),
     };
     let to_standard_error = true.into();

@@ -32,6 +32,7 @@ mod jni_host;
 mod launch;
 mod natives;
 mod options;
+mod out_of_memory;
 mod properties;
 mod reflection;
 mod stack_trace;
@@ -47,6 +48,6 @@ pub use options::{AssertionRule, AssertionScope, Assertions, Options, Verificati
 
 // Internal: these deal in the VM's own threads and objects.
 #[doc(hidden)]
-pub use {exit::on_exit, stack_trace::backtrace_of};
+pub use {exit::on_exit, launch::has_found_main, stack_trace::backtrace_of};
 
 use hosted::jdk;

@@ -14,7 +14,7 @@ pub struct Options {
     /// Folders and jars that the bootstrap loader searches after the JDK's image (`-Xbootclasspath/a`).
     pub boot_class_path: Vec<PathBuf>,
     /// System properties (`-D`); a later one replaces an earlier one. Module options are properties too, such as
-    /// `jdk.module.path` and `jdk.module.addopens.0`.
+    /// `jdk.module.path` and `jdk.module.addopens.0`. Those that describe the VM, such as `java.vm.name`, stay.
     pub properties: Vec<(String, String)>,
     /// The heap's limit in bytes (`-Xmx`). By default it follows the memory of the machine or container.
     pub max_heap: Option<usize>,
@@ -28,8 +28,18 @@ pub struct Options {
     pub processors: Option<NonZero<u16>>,
     /// The most frames that an exception records (`-XX:MaxJavaStackTraceDepth`). By default 1,024; 0 means all.
     pub max_trace_depth: Option<usize>,
-    /// Ends the process with code 3 when the heap is full (`-XX:+ExitOnOutOfMemoryError`).
+    /// Ends the process with code 3 when the heap is full or an array is too long (`-XX:+ExitOnOutOfMemoryError`).
     pub exit_on_out_of_memory: bool,
+    /// Aborts the process instead (`-XX:+CrashOnOutOfMemoryError`).
+    pub crash_on_out_of_memory: bool,
+    /// Shell commands to run the first time, before either (`-XX:OnOutOfMemoryError`). `%p` is the process's id.
+    pub on_out_of_memory: Vec<String>,
+    /// Reports those events, and modules that don't resolve, on standard error instead of standard output
+    /// (`-XX:+DisplayVMOutputToStderr`).
+    pub messages_on_stderr: bool,
+    /// Makes [`Vm::run_main`](crate::Vm::run_main) stop once it has found `main`, with its class not initialized
+    /// (`--dry-run`).
+    pub dry_run: bool,
     /// Makes `System.gc` do nothing (`-XX:+DisableExplicitGC`).
     pub no_explicit_gc: bool,
     /// Never calls `finalize` (`--finalization=disabled`).

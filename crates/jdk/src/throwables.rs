@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::sync::OnceLock;
 
 use minijvm_heap::{Global, Handle};
-use minijvm_interpreter::{Result, Thread, Thrown, Trigger};
+use minijvm_interpreter::{ARRAY_TOO_LONG, Result, Thread, Thrown, Trigger};
 use minijvm_loader::errors;
 
 use crate::fields::{JdkMethod, classes, fields};
-use crate::{exit, jdk, stack_trace};
+use crate::{exit, out_of_memory, stack_trace};
 
 classes! {
     OUT_OF_MEMORY = "java/lang/OutOfMemoryError",
@@ -18,6 +18,8 @@ classes! {
 fields! {
     "java/lang/Throwable" { MESSAGE: Object = "detailMessage", CAUSE: Object = "cause" }
 }
+
+const HEAP_IS_FULL: &str = "Java heap space";
 
 /// Thrown when there is no room even for a new error. It has no stack trace, and being set says that `prepare` ran.
 static LAST_RESORT: OnceLock<Global> = OnceLock::new();
@@ -31,7 +33,7 @@ pub(crate) fn prepare(thread: &Thread) -> Result<()> {
     thread.boot_class(errors::NO_CLASS_DEFINITION)?;
     STACK_OVERFLOW.initialized(thread)?;
     let error = OUT_OF_MEMORY.allocate(thread)?;
-    MESSAGE.set_object(error, thread.new_string("Java heap space")?);
+    MESSAGE.set_object(error, thread.new_string(HEAP_IS_FULL)?);
     LAST_RESORT.get_or_init(|| Global::new(error));
     Ok(())
 }
@@ -40,6 +42,9 @@ pub(crate) fn prepare(thread: &Thread) -> Result<()> {
 pub(crate) fn new<'t>(thread: &'t Thread, class: &str, message: &str, cause: Option<Handle>) -> Result<Handle<'t>> {
     if LAST_RESORT.get().is_none() {
         exit::fail_to_boot(&format!("{}: {message}", class.replace('/', ".")));
+    }
+    if class == "java/lang/OutOfMemoryError" && message == ARRAY_TOO_LONG {
+        out_of_memory::react(thread, message);
     }
     let class = thread.boot_class(class)?;
     thread.initialize(class, Trigger::Vm)?;
@@ -74,9 +79,7 @@ pub(crate) fn stack_overflow(thread: &Thread) -> Result<Handle<'_>> {
 /// An `OutOfMemoryError`: a new one with a stack trace if that much still fits.
 pub(crate) fn out_of_memory(thread: &Thread) -> Handle<'_> {
     let Some(shared) = LAST_RESORT.get() else { exit::fail_to_boot("the heap is too small to start: raise -Xmx") };
-    if jdk().options.exit_on_out_of_memory {
-        exit::out_of_memory(thread);
-    }
+    out_of_memory::react(thread, HEAP_IS_FULL);
     let shared = shared.handle(thread.mutator());
     if MAKING_OUT_OF_MEMORY.replace(true) {
         return shared;

@@ -1,5 +1,6 @@
 //! The `minijvm` command: `java`'s launcher, and the subcommands that report on classes.
 
+mod advice;
 mod arguments;
 mod commands;
 mod crash;
@@ -16,6 +17,6 @@ fn main() {
     minijvm_sys::malloc::use_huge_pages();
     crash::install_hooks();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let words = std::env::args_os().skip(1).map(minijvm_sys::encoding::decode);
     std::process::exit(commands::dispatch(words.collect()))
 }

@@ -3,17 +3,18 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::AsFd;
-use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
+use clap::ValueEnum;
+use minijvm_sys::encoding;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct OutputArgs {
     /// Write the report to this file
     #[arg(short, long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
-    output: Option<PathBuf>,
+    output: Option<String>,
 }
 
 pub enum Output {
@@ -21,15 +22,40 @@ pub enum Output {
     Stderr,
     /// A copy of standard error, which stays open if the Java program closes `System.err`.
     KeptStderr(File),
-    File(PathBuf, File),
+    File(String, File),
 }
 
 impl OutputArgs {
+    /// The format to write. With none `chosen` it is text, which gets a warning if the file's name promises another.
+    pub fn format<Format: ValueEnum + Default>(&self, chosen: Option<Format>) -> Format {
+        chosen.unwrap_or_else(|| {
+            self.expect_text(|name| Format::from_str(name, false).is_ok());
+            Format::default()
+        })
+    }
+
+    /// Warns if the file's name promises a format other than text. The command may or may not have that one.
+    pub fn expect_text(&self, has_format: impl Fn(&str) -> bool) {
+        let Some(path) = &self.output else { return };
+        let promised = match &*path.rsplit_once('.').unwrap_or_default().1.to_lowercase() {
+            "html" | "htm" => "html",
+            "dot" | "gv" => "dot",
+            "json" => "json",
+            "sarif" => "sarif",
+            _ => return,
+        };
+        if has_format(promised) {
+            warn(&format!("{path} will hold plain text; add `--format {promised}`"));
+        } else {
+            warn(&format!("{path} will hold plain text: this command cannot write {promised}"));
+        }
+    }
+
     /// Opens the file, so that a wrong path shows before the work starts. Its content stays until a report is written.
     pub fn open(&self, default: Output) -> Result<Output> {
         let Some(path) = &self.output else { return Ok(default) };
-        let file = File::options().create(true).append(true).open(path);
-        Ok(Output::File(path.clone(), file.with_context(|| format!("cannot write {}", path.display()))?))
+        let file = File::options().create(true).append(true).open(encoding::encode(path));
+        Ok(Output::File(path.clone(), file.with_context(|| format!("cannot write {path}"))?))
     }
 }
 
@@ -63,7 +89,7 @@ impl Output {
             Output::Stderr => send(stderr).context("cannot write to standard error"),
             Output::KeptStderr(file) => send(&mut &*file).context("cannot write to standard error"),
             Output::File(path, file) => {
-                empty(file).and_then(|()| send(&mut &*file)).with_context(|| format!("cannot write {}", path.display()))
+                empty(file).and_then(|()| send(&mut &*file)).with_context(|| format!("cannot write {path}"))
             }
         }
     }
@@ -79,8 +105,18 @@ pub fn ignore_closed_pipe(outcome: io::Result<()>) -> io::Result<()> {
     outcome.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
+/// A mistake that is worded as `java` words it, because scripts and test suites look for those words.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct LauncherError(pub String);
+
 pub fn print_error(error: &anyhow::Error) {
-    print_note(&format!("error: {error:#}"));
+    let label = if error.is::<LauncherError>() { "Error" } else { "error" };
+    print_note(&format!("{label}: {error:#}"));
+}
+
+pub fn warn(message: &str) {
+    print_note(&format!("warning: {message}"));
 }
 
 /// Prints a line on standard error. It may quote the user's text, so control characters are spelled out.

@@ -9,6 +9,7 @@ mod arch;
 pub mod bus_error;
 pub mod c_call;
 pub mod clock;
+pub mod encoding;
 pub mod futex;
 pub mod hint;
 pub mod library;

@@ -51,8 +51,15 @@ impl Recorder {
         let Settings { all, why, class_path, loaders, expected } = &self.settings;
         let classes = if why.is_empty() { Vec::new() } else { thread.runtime().registry().classes() };
         let state = self.state.lock();
+        let initializations = state.journal.initializations(*all, self.started.elapsed());
+        let has_run = if *all {
+            initializations.iter().any(|it| it.cause.trigger == "launch")
+        } else {
+            !initializations.is_empty()
+        };
         let mut report = Report {
-            initializations: state.journal.initializations(*all, self.started.elapsed()),
+            initializations,
+            has_run,
             hazards: state.journal.hazards(*all),
             why: why.iter().flat_map(|name| why::answer(&state, &classes, class_path, name)).collect(),
             loading: loaders.then(|| state.journal.loading(*all)),

@@ -10,9 +10,10 @@ use super::identities::State;
 use crate::journal::{Attempt, Journal};
 use crate::naming::{dotted, spellings};
 use crate::report::{Note, Outcome, Why};
+use crate::suggest;
 use crate::terminal::listed;
 
-/// How many constants, or similar names, an answer lists.
+/// How many constants an answer lists.
 const NAMES_SHOWN: usize = 5;
 
 /// Whether `typed` is `class`, with `.`, `/` or `$` between its parts, or is the name of its class file.
@@ -110,15 +111,10 @@ fn never_loaded(journal: &Journal, class_path: &ClassPath, typed: &str) -> Why {
     } else {
         notes.push(Note::new("the class path has no class of that name".to_owned(), &None));
         let on_path = class_path.class_names().unwrap_or_default();
-        let simple = |name: &str| name.rsplit(['.', '$']).next().unwrap_or_default().to_lowercase();
         let loaded = journal.classes().map(|(_, record)| record.name.clone());
-        let known = on_path.iter().map(|name| dotted(name)).chain(loaded);
-        let mut similar: Vec<_> = known.filter(|name| simple(name) == simple(typed)).collect();
-        similar.sort();
-        similar.dedup();
-        if !similar.is_empty() {
-            notes.push(Note::new(format!("did you mean {}?", listed(&similar, NAMES_SHOWN)), &None));
-        }
+        let similar =
+            suggest::classes(typed.strip_suffix(".class").unwrap_or(typed), on_path.into_iter().chain(loaded));
+        notes.extend(suggest::question(&similar).map(|question| Note::new(question, &None)));
     }
     let summary = format!("{class} was not initialized: it was never loaded");
     Why { class, loader: None, status: "never-loaded", summary, notes, stack: Vec::new() }

@@ -18,6 +18,8 @@ pub use hazard::{BlockedThread, Edge, Facts, Hazard, Note, Place};
 pub struct Report {
     /// The shown classes, in the order in which they were triggered.
     pub initializations: Vec<Initialization>,
+    /// Whether a main class was started, and the report covers any class.
+    pub has_run: bool,
     pub hazards: Vec<Hazard>,
     pub why: Vec<Why>,
     pub loading: Option<Loading>,

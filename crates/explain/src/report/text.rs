@@ -5,6 +5,8 @@ use crate::terminal::{ERROR, FAINT, GOOD, PLACE, PLAIN, STRONG, Table, WARNING, 
 
 /// How many first touches a hazard names. JSON has them all.
 const FIRST_TOUCHES_SHOWN: usize = 3;
+/// Stands in place of the number of hazards when there was nothing to find one in.
+const NOTHING_RAN: &str = "nothing to judge";
 
 impl Report {
     pub fn text(&self) -> String {
@@ -16,7 +18,7 @@ impl Report {
         sections.extend(self.hazards.iter().map(Hazard::text));
         sections.extend(self.why.iter().map(Why::text));
         sections.extend(self.order_text());
-        sections.push(closing_line(&self.totals(), &self.hazards));
+        sections.push(closing_line(&self.totals(), &self.hazards, self.has_run));
         sections.join("\n")
     }
 
@@ -30,6 +32,14 @@ impl Report {
             }
         }
         totals
+    }
+
+    pub(super) fn verdict(&self) -> String {
+        if self.has_run || !self.hazards.is_empty() {
+            counted(self.hazards.len(), "hazard")
+        } else {
+            NOTHING_RAN.into()
+        }
     }
 
     fn tree(&self) -> String {
@@ -85,7 +95,7 @@ impl CheckReport {
             sections.push(format!("{}\n{}", styled(STRONG, "not checked:"), table.render("  ")));
             totals += &format!(", {} not checked", self.not_checked.len());
         }
-        sections.push(closing_line(&totals, &self.hazards));
+        sections.push(closing_line(&totals, &self.hazards, self.checked > 0));
         sections.join("\n")
     }
 }
@@ -176,8 +186,9 @@ fn note_table(notes: &[Note]) -> Table {
     table
 }
 
-fn closing_line(totals: &str, hazards: &[Hazard]) -> String {
+fn closing_line(totals: &str, hazards: &[Hazard], has_run: bool) -> String {
     let verdict = match hazards.len() {
+        0 if !has_run => styled(WARNING, NOTHING_RAN),
         0 => styled(GOOD, "no hazards"),
         count => styled(WARNING, &counted(count, "hazard")),
     };

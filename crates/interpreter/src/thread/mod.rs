@@ -17,6 +17,7 @@ use minijvm_loader::{Registry, Result};
 
 pub use attachment::{Attached, Unattached};
 pub use leaf::Leaf;
+pub use objects::ARRAY_TOO_LONG;
 pub use view::ThreadView;
 pub(crate) use view::Threads;
 

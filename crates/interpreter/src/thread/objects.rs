@@ -10,6 +10,8 @@ use crate::value::Value;
 
 /// HotSpot's limit, which the JDK's collections are written to stay under.
 const LONGEST_ARRAY: i32 = i32::MAX - 2;
+/// The message of the `OutOfMemoryError` for a longer one.
+pub const ARRAY_TOO_LONG: &str = "Requested array size exceeds VM limit";
 
 fn element_kind(array: Handle) -> Kind {
     Class::of_handle(array).component().expect("only an array has elements").kind()
@@ -40,7 +42,7 @@ impl Thread {
     pub fn new_array(&self, array_class: Class, length: i32) -> Result<Handle<'_>> {
         self.check_length(length)?;
         if length > LONGEST_ARRAY {
-            return Err(self.throw("java/lang/OutOfMemoryError", "Requested array size exceeds VM limit"));
+            return Err(self.throw("java/lang/OutOfMemoryError", ARRAY_TOO_LONG));
         }
         self.mutator().new_array(array_class.shape(), length as usize).map_err(|_| self.throw_out_of_memory())
     }

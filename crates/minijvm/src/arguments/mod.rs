@@ -3,14 +3,19 @@
 //! `java` has long flags with one dash, takes options from files and the environment, and stops reading options
 //! at the main class. The scanner settles those three things; what each option means is left to the grammar.
 
+mod spelling;
 mod splitting;
+mod unrecognized;
+mod words;
 
-use std::collections::VecDeque;
+use std::mem;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Command;
+use minijvm_sys::encoding;
 
-use crate::output;
+use self::words::{Word, Words};
+use crate::output::{self, LauncherError};
 
 /// Variables that hold options to go before the command line's. The launcher's is announced first, and read second.
 const VM_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
@@ -18,41 +23,38 @@ const LAUNCHER_VARIABLE: &str = "JDK_JAVA_OPTIONS";
 /// Holds options to go after the command line's.
 const OVERRIDING_VARIABLE: &str = "_JAVA_OPTIONS";
 
-/// Long options that the VM sees, and so `RuntimeMXBean.getInputArguments` lists. The rest are the launcher's.
-const VM_OPTIONS: [&str; 9] = [
-    "--add-",
-    "--enable-",
-    "--finalization",
-    "--illegal-",
-    "--limit-modules",
-    "--module-path",
-    "--patch-module",
-    "--sun-misc-",
-    "--upgrade-module-path",
-];
-
 pub struct Scanner<'g> {
     top: &'g Command,
     /// The subcommand, once it has been seen.
     subcommand: Option<&'g Command>,
-    pending: VecDeque<Word>,
+    /// The options so far, as the grammar spells them.
+    options: Vec<String>,
+    /// The program and its arguments, or a subcommand's inputs.
+    operands: Vec<String>,
     expands_files: bool,
+    /// Each variable of the VM may name one `-XX:VMOptionsFile`, and so may the command line.
     has_read_options_file: bool,
-    /// Whether `-jar` or `-m` has said that the next operand is the program, whatever its name.
+    /// The last `-XX:Flags`.
+    flags_file: Option<String>,
+    /// Whether `-jar`, `-m` or `--source` has said that the next operand is the program, whatever its name.
     expects_program: bool,
-    respelled: Vec<String>,
-}
-
-struct Word {
-    text: String,
-    /// Files do not nest, so `@` is an ordinary letter in a word that came from one.
-    from_file: bool,
+    /// The flag that is all there is to do, such as `-version`.
+    question: Option<String>,
 }
 
 impl<'g> Scanner<'g> {
     pub fn new(top: &'g Command) -> Self {
-        let (pending, has_read_options_file, expects_program, respelled) = Default::default();
-        Self { top, subcommand: None, pending, expands_files: true, has_read_options_file, expects_program, respelled }
+        Self {
+            top,
+            subcommand: None,
+            options: Vec::new(),
+            operands: Vec::new(),
+            expands_files: true,
+            has_read_options_file: false,
+            flags_file: None,
+            expects_program: false,
+            question: None,
+        }
     }
 
     /// Whether the command takes a program and its arguments, as opposed to a list of inputs.
@@ -60,64 +62,86 @@ impl<'g> Scanner<'g> {
         self.command().get_positionals().any(|operand| operand.get_id() == "program")
     }
 
+    /// `java` answers its older spellings of `--help` there.
+    pub fn wants_help_on_stderr(&self) -> bool {
+        matches!(self.question.as_deref(), Some("-help" | "-?" | "-X"))
+    }
+
     /// The words for clap, starting with the name of this program.
     pub fn respell(&mut self, words: Vec<String>) -> Result<Vec<String>> {
-        if words.first().is_none_or(|first| first == "help" || first.starts_with("--generate")) {
-            self.respelled = words;
-        } else {
-            self.subcommand = self.top.find_subcommand(&words[0]);
-            let launcher_options = picked_up(LAUNCHER_VARIABLE, "NOTE: ");
-            let first = self.respell_variable(VM_VARIABLE, &picked_up(VM_VARIABLE, ""))?;
-            let second = self.respell_variable(LAUNCHER_VARIABLE, &launcher_options)?;
-            let overriding = self.respell_variable(OVERRIDING_VARIABLE, &picked_up(OVERRIDING_VARIABLE, ""))?;
-            self.respelled = [first, second].concat();
-            self.queue(words.into_iter().skip(self.subcommand.is_some().into()));
-            self.scan_command_line()?;
-            let end = self.respelled.iter().position(|word| word == "--").unwrap_or(self.respelled.len());
-            self.respelled.splice(end..end, overriding);
+        let mut respelled = vec![self.top.get_name().to_owned()];
+        if words.first().is_some_and(|first| first == "help" || first.starts_with("--generate")) {
+            return Ok([respelled, words].concat());
         }
-        let names = [Some(self.top), self.subcommand].into_iter().flatten().map(|command| command.get_name().into());
-        Ok(names.chain(self.respelled.drain(..)).collect())
+        let launcher_options = picked_up(LAUNCHER_VARIABLE, "NOTE: ");
+        self.subcommand = words.first().and_then(|first| self.top.find_subcommand(first));
+        let before = self.scan_vm_variable(VM_VARIABLE)?;
+        let after = self.scan_vm_variable(OVERRIDING_VARIABLE)?;
+        let place = format!("environment variable {LAUNCHER_VARIABLE}");
+        self.scan_launcher_options(splitting::split_variable(&launcher_options, &place)?, &place)?;
+        self.scan_command_line(Words::new(words.into_iter().skip(self.subcommand.is_some().into())))?;
+
+        let flags = self.flags_file.as_deref().map(flags_in).transpose()?.unwrap_or_default();
+        let options = [flags, before, mem::take(&mut self.options), after].concat();
+        respelled.extend(self.subcommand.map(|command| command.get_name().into()));
+        respelled.extend(unrecognized::sift(options, self.command(), self.top)?);
+        respelled.extend((!self.operands.is_empty()).then(|| "--".into()));
+        respelled.append(&mut self.operands);
+        Ok(respelled)
     }
 
     fn command(&self) -> &'g Command {
         self.subcommand.unwrap_or(self.top)
     }
 
-    fn queue(&mut self, words: impl IntoIterator<Item = String>) {
-        self.pending.extend(words.into_iter().map(|text| Word { text, from_file: false }));
+    fn scan_vm_variable(&mut self, variable: &str) -> Result<Vec<String>> {
+        self.scan_vm_options(&picked_up(variable, ""), variable)?;
+        self.has_read_options_file = false;
+        Ok(mem::take(&mut self.options))
     }
 
-    fn respell_variable(&mut self, variable: &str, options: &str) -> Result<Vec<String>> {
-        self.scan_variable(options).with_context(|| format!("in {variable}"))?;
-        Ok(std::mem::take(&mut self.respelled))
-    }
-
-    fn scan_variable(&mut self, options: &str) -> Result<()> {
-        self.queue(splitting::split_variable(options)?);
-        while let Some(word) = self.next_word()? {
-            if word.starts_with('-') {
-                self.scan_option(&word)?;
-            }
-            if !word.starts_with('-') || self.expects_program {
-                bail!("`{word}` is not allowed: the variable may hold options, but not the program to run");
-            }
+    /// HotSpot reads these itself, so `@` is an ordinary letter, and any word is taken for an option.
+    fn scan_vm_options(&mut self, text: &str, place: &str) -> Result<()> {
+        let mut words = Words::literal(splitting::split_variable(text, place)?);
+        while let Some(word) = words.next(false)? {
+            ensure!(
+                !spelling::names_program(&word.text),
+                "`{}` is not allowed in {place}, which may hold options but not the program to run",
+                word.text
+            );
+            self.scan_option(&word.text, &mut words)?;
         }
         Ok(())
     }
 
-    fn scan_command_line(&mut self) -> Result<()> {
-        while let Some(word) = self.next_word()? {
-            if word.starts_with('-') && word != "--" {
-                self.scan_option(&word)?;
-            } else if let Some(subcommand) = self.subcommand_called(&word) {
+    /// Options that the launcher adds to the command line's. They may not decide what it does.
+    fn scan_launcher_options(&mut self, words: Vec<String>, place: &str) -> Result<()> {
+        let mut words = Words::new(words);
+        while let Some(Word { text, file }) = words.next(self.expands_files)? {
+            ensure!(text.starts_with('-'), LauncherError(format!("Cannot specify main class in {place}")));
+            if spelling::names_program(&text) || spelling::is_question(&text) || text == "--dry-run" {
+                let file = file.map(|file| format!(" in @{file}")).unwrap_or_default();
+                bail!(LauncherError(format!("Option {text}{file} is not allowed in {place}")));
+            }
+            self.scan_option(&text, &mut words)?;
+        }
+        Ok(())
+    }
+
+    fn scan_command_line(&mut self, mut words: Words) -> Result<()> {
+        while let Some(Word { text, file }) = words.next(self.expands_files)? {
+            if text.starts_with("--source") && text.contains(' ') && file.is_none() {
+                // The kernel passes all that follows the interpreter on a `#!` line as one word.
+                self.scan_launcher_options(text.split_ascii_whitespace().map(Into::into).collect(), "this context")?;
+            } else if text.starts_with('-') && text != "--" {
+                self.scan_option(&text, &mut words)?;
+            } else if let Some(subcommand) = self.subcommand_called(&text) {
                 self.subcommand = Some(subcommand);
-            } else if word == "--" || self.runs_a_program() {
-                self.respelled.push("--".into());
-                self.respelled.extend((word != "--").then_some(word));
-                self.respelled.extend(self.pending.drain(..).map(|word| word.text));
+            } else if text == "--" || self.runs_a_program() {
+                self.operands.extend((text != "--").then_some(text));
+                self.operands.extend(words.rest());
             } else {
-                self.respelled.push(word);
+                self.operands.push(text);
             }
         }
         Ok(())
@@ -127,114 +151,74 @@ impl<'g> Scanner<'g> {
         self.top.find_subcommand(word).filter(|_| self.subcommand.is_none() && !self.expects_program)
     }
 
-    /// The next word, with `@file` replaced by the file's words.
-    fn next_word(&mut self) -> Result<Option<String>> {
-        while let Some(word) = self.pending.pop_front() {
-            match word.text.strip_prefix('@').filter(|_| self.expands_files && !word.from_file) {
-                None | Some("") => return Ok(Some(word.text)),
-                Some(literal) if literal.starts_with('@') => return Ok(Some(literal.into())),
-                Some(path) => self.insert_file(path)?,
-            }
+    fn scan_option(&mut self, typed: &str, words: &mut Words) -> Result<()> {
+        // `java` reads no option after a question. The answer depends on this one of ours.
+        if self.question.is_some() && !typed.starts_with("--java-home") {
+            return Ok(());
         }
-        Ok(None)
-    }
-
-    /// Makes the file's words the next ones.
-    fn insert_file(&mut self, path: &str) -> Result<()> {
-        for text in splitting::read_argument_file(path)?.into_iter().rev() {
-            self.pending.push_front(Word { text, from_file: true });
-        }
-        Ok(())
-    }
-
-    fn scan_option(&mut self, typed: &str) -> Result<()> {
         if let Some(module) = typed.strip_prefix("--module=") {
-            self.pending.push_front(Word { text: module.into(), from_file: true });
-            return self.scan_option("--module");
-        }
-        if let Some(path) = typed.strip_prefix("-Djava.class.path=") {
-            return self.scan_option(&format!("--class-path={path}"));
+            words.put_back(module);
+            return self.scan_option("--module", words);
         }
         if let Some(path) = typed.strip_prefix("-XX:VMOptionsFile=") {
-            ensure!(!std::mem::replace(&mut self.has_read_options_file, true), "only one -XX:VMOptionsFile is allowed");
-            return self.insert_file(path);
+            let is_first = !mem::replace(&mut self.has_read_options_file, true);
+            ensure!(is_first, "{typed}: only one -XX:VMOptionsFile is allowed, and it cannot name another");
+            let text = splitting::read_text(path).context("-XX:VMOptionsFile")?;
+            return self.scan_vm_options(&text, &format!("the options file {path}"));
+        }
+        if let Some(path) = typed.strip_prefix("-XX:Flags=") {
+            self.flags_file = Some(path.into());
         }
         if matches!(typed, "--disable-@files" | "-disable-@files") {
             self.expands_files = false;
             return Ok(());
         }
-        let Some(mut option) = self.clap_spelling(typed)? else { return Ok(()) };
-        self.expects_program |= matches!(&*option, "--jar" | "--module");
-        if self.takes_next_word(&option) {
-            let value = self.next_word()?.with_context(|| format!("{typed} needs a value after it"))?;
-            option = format!("{option}={value}");
+        if spelling::is_question(typed) {
+            self.question = Some(typed.into());
         }
-        if ["-D", "-X", "-verbose"].iter().any(|prefix| typed.starts_with(prefix)) || option.starts_with("--assert") {
-            self.respelled.push(format!("--vm-argument={typed}"));
-        } else if VM_OPTIONS.iter().any(|prefix| option.starts_with(prefix)) {
-            self.respelled.push(format!("--vm-argument={option}"));
+        let flag = spelling::modern(typed);
+        let Some(mut option) = spelling::for_clap(&flag)? else { return Ok(()) };
+        if spelling::names_program(typed) {
+            let has_source = self.options.iter().any(|option| option.starts_with("--source="));
+            ensure!(!has_source, LauncherError(format!("Option {typed} is not allowed with --source")));
         }
-        self.respelled.push(option);
+        let declared = unrecognized::declaration(&option, self.command());
+        if declared.is_some_and(|declared| declared.get_action().takes_values()) {
+            option = self.with_value(typed, option, words)?;
+        } else if declared.is_none() && self.subcommand.is_some() && option != "--help" {
+            // The error should name it as it was typed.
+            option = flag.clone();
+        }
+        self.expects_program |= spelling::names_program(typed) || option.starts_with("--source=");
+        self.options.extend(spelling::as_vm_argument(&flag, &option).map(|flag| format!("--vm-argument={flag}")));
+        self.options.push(option);
         Ok(())
     }
 
-    /// How the grammar spells a flag, or `None` for one that means nothing here.
-    fn clap_spelling(&self, typed: &str) -> Result<Option<String>> {
-        let (name, value) = typed.split_once(':').map_or((typed, None), |(name, value)| (name, Some(value)));
-        let assertions = |kind| format!("--assertions={kind}:{}", value.unwrap_or_default());
-        Ok(Some(match name {
-            "-X" | "-?" | "-help" | "--help-extra" => "--help".into(),
-            "-D" | "-server" | "-client" | "-zero" => return Ok(None),
-            "-XshowSettings" => format!("--show-settings={typed}"),
-            _ if ["--", "-D", "-X"].iter().any(|prefix| name.starts_with(prefix)) => typed.into(),
-            "-cp" | "-classpath" if value.is_none() => "--class-path".into(),
-            "-p" if value.is_none() => "--module-path".into(),
-            "-m" => "--module".into(),
-            "-d" => "--describe-module".into(),
-            "-jar" => "--jar".into(),
-            "-version" => "--version-on-stderr".into(),
-            "-showversion" => "--show-version-on-stderr".into(),
-            "-ea" | "-enableassertions" => assertions("on"),
-            "-da" | "-disableassertions" => assertions("off"),
-            "-esa" | "-enablesystemassertions" => assertions("system-on"),
-            "-dsa" | "-disablesystemassertions" => assertions("system-off"),
-            "-verbose" => format!("--verbose={}", value.unwrap_or("class")),
-            _ if is_old_size(typed) => format!("-X{}", &typed[1..]),
-            "-verbosegc" => "--verbose=gc".into(),
-            "-verify" => "-Xverify:all".into(),
-            "-noverify" => "-Xverify:none".into(),
-            "-javaagent" | "-agentlib" | "-agentpath" => {
-                bail!("{name} is not supported: minijvm has no agent or debugger interface; remove `{typed}`")
-            }
-            "-splash" => bail!("-splash is not supported: minijvm runs headless programs; remove `{typed}`"),
-            _ if name == "-h" || self.option(typed).is_some() => typed.into(),
-            _ => bail!("unrecognized option `{typed}`; `minijvm --help` lists the options"),
-        }))
-    }
-
-    fn takes_next_word(&self, option: &str) -> bool {
-        self.option(option).is_some_and(|option| option.get_action().takes_values() && !option.is_require_equals_set())
-    }
-
-    fn option(&self, word: &str) -> Option<&'g clap::Arg> {
-        self.command().get_arguments().find(|option| match word.strip_prefix("--") {
-            Some(long) => option.get_long() == Some(long),
-            None => option.get_short().is_some_and(|short| word.chars().eq(['-', short])),
-        })
+    /// Joins an option to its value, which is the next word unless it has one already.
+    fn with_value(&self, typed: &str, option: String, words: &mut Words) -> Result<String> {
+        let (name, value) = match option.split_once('=') {
+            Some((name, value)) => (name, Some(value.to_owned())),
+            None => (&*option, words.next(self.expands_files)?.map(|word| word.text)),
+        };
+        if let Some(wanted) = spelling::value_wanted_by(name) {
+            let is_option = |value: &str| value.starts_with('-') && name == option;
+            let is_given = |value: &String| !is_option(value) && (!value.is_empty() || name == "--class-path");
+            ensure!(value.as_ref().is_some_and(is_given), LauncherError(format!("{typed} requires {wanted}")));
+        }
+        Ok(format!("{name}={}", value.with_context(|| format!("{typed} needs a value after it"))?))
     }
 }
 
-/// Whether `flag` is `-Xmx`, `-Xms` or `-Xss` without its `X`, as old scripts have them.
-fn is_old_size(flag: &str) -> bool {
-    let size = ["-mx", "-ms", "-ss"].iter().find_map(|name| flag.strip_prefix(name));
-    size.is_some_and(|size| size.starts_with(|first: char| first.is_ascii_digit()))
+/// The options in a file of `-XX:Flags`, which has them without their `-XX:`.
+fn flags_in(path: &str) -> Result<Vec<String>> {
+    let flags = splitting::split_flags_file(&splitting::read_text(path).context("-XX:Flags")?);
+    Ok(flags.iter().flat_map(|flag| [format!("--vm-argument={flag}"), format!("-XX:{flag}")]).collect())
 }
 
 /// The value of a variable, which is announced as `java` does if it is set.
 fn picked_up(variable: &str, prefix: &str) -> String {
-    let value = std::env::var_os(variable).unwrap_or_default().to_string_lossy().into_owned();
-    if !value.is_empty() {
-        output::print_note(&format!("{prefix}Picked up {variable}: {value}"));
-    }
+    let Some(value) = std::env::var_os(variable).map(encoding::decode) else { return String::new() };
+    output::print_note(&format!("{prefix}Picked up {variable}: {value}"));
     value
 }

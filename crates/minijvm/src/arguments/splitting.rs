@@ -1,16 +1,25 @@
-//! Splits argument files and option variables into words, by `java`'s rules. These are not a shell's: a backslash
-//! is special only inside quotes in a file.
+//! Splits files and variables into words. `java` has three sets of rules for that, and none is a shell's.
 
-use anyhow::{Context, Result, bail};
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 
-pub fn read_argument_file(path: &str) -> Result<Vec<String>> {
-    let bytes = minijvm_loader::source::read_file(path.as_ref()).context("argument file")?;
-    let text = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'));
-    let text = text.with_context(|| format!("the argument file {path} is not UTF-8 text; save it as UTF-8"))?;
-    Ok(split_file(text.trim_start_matches('\u{feff}')))
+use anyhow::{Result, ensure};
+use minijvm_sys::encoding;
+
+use crate::output::LauncherError;
+
+/// A file of options is in the locale's encoding, unless a byte order mark says UTF-8.
+pub fn read_text(path: &str) -> Result<String> {
+    let bytes = minijvm_loader::source::read_file(encoding::encode(path).as_ref())?;
+    ensure!(!bytes.contains(&0), "{path} is not plain text, and may be UTF-16; save it as UTF-8");
+    Ok(match bytes.strip_prefix("\u{feff}".as_bytes()) {
+        Some(utf8) => String::from_utf8_lossy(utf8).into_owned(),
+        None => encoding::decode(OsStr::from_bytes(&bytes)),
+    })
 }
 
-fn split_file(text: &str) -> Vec<String> {
+/// The launcher's rules for `@file`: comments, quotes that end with their line, and escapes inside quotes.
+pub fn split_argument_file(text: &str) -> Vec<String> {
     let is_line_end = |letter: &char| matches!(letter, '\n' | '\r');
     let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
     let mut letters = text.chars().peekable();
@@ -47,21 +56,35 @@ fn unescape(letter: char) -> char {
     }
 }
 
-pub fn split_variable(text: &str) -> Result<Vec<String>> {
+/// The rules for a variable and for `-XX:VMOptionsFile`: only quotes, which may span lines.
+pub fn split_variable(text: &str, place: &str) -> Result<Vec<String>> {
+    let (words, has_open_quote) = split_quoted(text, false);
+    ensure!(!has_open_quote, LauncherError(format!("Unmatched quote in {place}")));
+    Ok(words)
+}
+
+/// The rules for `-XX:Flags`: quotes that end with their line, and comments that start where a word would.
+pub fn split_flags_file(text: &str) -> Vec<String> {
+    text.lines().flat_map(|line| split_quoted(line, true).0).collect()
+}
+
+/// Also tells whether a quote is left open.
+fn split_quoted(text: &str, has_comments: bool) -> (Vec<String>, bool) {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
     for letter in text.chars() {
-        match quote {
-            None if letter.is_ascii_whitespace() => words.extend(word.take()),
-            None if matches!(letter, '"' | '\'') => quote = Some(letter),
-            Some(open) if letter == open => quote = None,
+        match (letter, quote) {
+            ('#', None) if has_comments && word.is_none() => break,
+            (' ' | '\t'..='\r', None) => words.extend(word.take()),
+            ('"' | '\'', None) => {
+                quote = Some(letter);
+                word.get_or_insert_default();
+            }
+            _ if quote == Some(letter) => quote = None,
             _ => word.get_or_insert_default().push(letter),
         }
     }
-    if let Some(open) = quote {
-        bail!("a {open} quote is not closed");
-    }
     words.extend(word);
-    Ok(words)
+    (words, quote.is_some())
 }
 
 #[cfg(test)]
@@ -71,12 +94,20 @@ mod tests {
     #[test]
     fn a_file_has_comments_quotes_and_continued_lines() {
         let text = "# note\r\n-cp 'a b':c\\d # why\r\n\"x\\ty\\\r\n    z#\" '' \"open\nnext";
-        assert_eq!(split_file(text), ["-cp", "a b:c\\d", "x\tyz#", "", "open", "next"]);
+        assert_eq!(split_argument_file(text), ["-cp", "a b:c\\d", "x\tyz#", "", "open", "next"]);
     }
 
     #[test]
     fn a_variable_has_only_quotes() {
-        assert_eq!(split_variable(" -Da='b c'  -Dd=#\\n").unwrap(), ["-Da=b c", "-Dd=#\\n"]);
-        assert!(split_variable("-Da='b").is_err());
+        assert_eq!(split_variable(" -Da='b c'  -Dd=#\\n ''", "").unwrap(), ["-Da=b c", "-Dd=#\\n", ""]);
+        assert!(split_variable("-Da='b", "").is_err());
+    }
+
+    #[test]
+    fn a_comment_among_flags_starts_where_a_word_would() {
+        assert_eq!(
+            split_flags_file("# note\r\n+A B=x#y # why\r\nC='open\nD=\"a b\""),
+            ["+A", "B=x#y", "C=open", "D=a b"]
+        );
     }
 }

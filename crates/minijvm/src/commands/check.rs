@@ -35,17 +35,18 @@ pub struct Args {
     /// How long one class may take to initialize before it is listed as not checked
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
     timeout: Duration,
-    /// The report's format
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// The report's format [default: text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     inputs: InputArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {
+    #[default]
     Text,
     Json,
     Sarif,
@@ -68,7 +69,8 @@ pub fn run(args: Args) -> Result<i32> {
         });
     }
 
-    let check = plan(&inputs, &ClassPath::open(&options.class_path, jdk.version)?, &jdk)?;
+    let check = plan(&inputs, &options.class_path, &jdk)?;
+    let format = args.output.format(args.format);
     let output = args.output.open(Output::Stdout)?;
     let executable = env::current_exe().context("cannot find minijvm's own file")?;
     let command = |class: &str, findings: &Path| {
@@ -81,7 +83,7 @@ pub fn run(args: Args) -> Result<i32> {
     drop(bar);
     let report = report.context("cannot run a child process")?;
 
-    match args.format {
+    match format {
         Format::Text => output.write_styled(&report.text())?,
         Format::Json => output.write(&report.json())?,
         Format::Sarif => output.write(&report.sarif())?,
@@ -102,11 +104,12 @@ impl Subjects {
     }
 }
 
-fn plan(inputs: &[Subjects], class_path: &ClassPath, jdk: &Jdk) -> Result<Check> {
+fn plan(inputs: &[Subjects], paths: &[PathBuf], jdk: &Jdk) -> Result<Check> {
+    let class_path = &ClassPath::open(paths, jdk.version)?;
     let mut names = Vec::new();
     for input in inputs {
         if let Some(class) = &input.class {
-            names.push(find_class(class_path, class)?.0);
+            names.push(find_class(class_path, class, paths, jdk.version)?.0);
         } else if let Some(root) = &input.root {
             let classes = Entry::open(root, jdk.version)?.class_names()?;
             ensure!(!classes.is_empty(), "{} holds no class files", root.display());

@@ -9,6 +9,7 @@ use minijvm_explain::{Recorder, Settings, deadlock, expect};
 use minijvm_interpreter::Thread;
 use minijvm_jdk::{Jdk, Options, Vm, on_exit};
 use minijvm_loader::source::{ClassPath, read_file};
+use minijvm_sys::encoding;
 use parking_lot::Mutex;
 
 use super::{FINDINGS, NOT_STARTED};
@@ -32,18 +33,19 @@ pub struct Args {
     deny: bool,
     /// Exit with code 3 and a diff unless initializers start in the order that this file lists, one class per line
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
-    expect: Option<PathBuf>,
-    /// The report's format
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    expect: Option<String>,
+    /// The report's format [default: text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     program: ProgramArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Default, clap::ValueEnum)]
 enum Format {
+    #[default]
     Text,
     Json,
     Dot,
@@ -64,12 +66,16 @@ static SESSION: OnceLock<Session> = OnceLock::new();
 
 pub fn run(args: Args) -> Result<i32> {
     let Some(program) = args.program.prepare()? else { return Ok(0) };
-    let expected = args.expect.as_deref().map(read_file).transpose()?.map(|file| expect::parse(&file));
+    let expected = args
+        .expect
+        .map(|path| read_file(encoding::encode(&path).as_ref()))
+        .transpose()?
+        .map(|file| expect::parse(&file));
     let class_path = if args.why.is_empty() { ClassPath::default() } else { class_path(&program.options)? };
     let output = args.output.open(Output::kept_stderr()?)?;
     let recorder =
         Recorder::start(Settings { all: args.all, why: args.why, class_path, loaders: args.loaders, expected });
-    let (format, deny) = (args.format, args.deny);
+    let (format, deny) = (args.output.format(args.format), args.deny);
     let session = SESSION.get_or_init(|| Session { recorder, output, format, deny, standing: Mutex::default() });
 
     program.run(|options| {

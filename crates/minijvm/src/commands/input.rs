@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use minijvm_explain::naming::spellings;
+use minijvm_explain::suggest;
 use minijvm_jdk::{Jdk, Options};
 use minijvm_loader::source::ClassPath;
+use minijvm_sys::encoding;
 
+use crate::advice;
 use crate::settings::VmArgs;
 
 #[derive(clap::Args)]
@@ -40,11 +43,12 @@ pub enum Input {
 
 impl Input {
     fn of(typed: &str) -> Result<Input> {
-        if typed.ends_with(".java") {
+        let path = PathBuf::from(encoding::encode(typed));
+        if typed.ends_with(".java") && path.is_file() {
             bail!("{typed} is a source file; compile it with `javac -d classes {typed}`, and name that folder")
-        } else if Path::new(typed).exists() {
-            Ok(Input::File(typed.into()))
-        } else if typed.contains('/') || typed.ends_with(".jar") || typed.ends_with(".class") {
+        } else if path.exists() {
+            Ok(Input::File(path))
+        } else if typed.contains('/') || [".jar", ".class", ".java"].iter().any(|end| typed.ends_with(end)) {
             bail!("{typed} does not exist; check the file's name and the working folder")
         } else {
             Ok(Input::Class(typed.to_owned()))
@@ -52,12 +56,19 @@ impl Input {
     }
 }
 
-/// The internal name of the class that `typed` names, and the jar or folder that holds it.
-pub fn find_class<'a>(class_path: &'a ClassPath, typed: &str) -> Result<(String, &'a Path)> {
+/// The internal name of the class that `typed` names, and the jar or folder that holds it. `paths` are the class path's.
+pub fn find_class<'a>(
+    class_path: &'a ClassPath,
+    typed: &str,
+    paths: &[PathBuf],
+    release: u32,
+) -> Result<(String, &'a Path)> {
     for name in spellings(typed) {
         if let Some(found) = class_path.find(&name)? {
             return Ok((name, found.origin));
         }
     }
-    bail!("{typed} is not a file, a folder or a class on the class path")
+    let similar = advice::classes(typed, paths, release);
+    let question = suggest::question(&similar).map(|question| format!("; {question}")).unwrap_or_default();
+    bail!("{typed} is not a file, a folder or a class on the class path{question}")
 }

@@ -10,6 +10,7 @@ mod verify;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::output::Output;
 use crate::{arguments, locale, output};
 
 /// The exit code of `java`, and so of the commands that run a program, when it cannot be started.
@@ -57,12 +58,16 @@ pub fn dispatch(words: Vec<String>) -> i32 {
     let mut scanner = arguments::Scanner::new(&grammar);
     let respelled = scanner.respell(words);
     let failure = if scanner.runs_a_program() { NOT_STARTED } else { WRONG_CALL };
+    let wants_help_on_stderr = scanner.wants_help_on_stderr();
     let outcome = respelled.and_then(|words| {
         // SAFETY: only a command starts threads, and none has run yet.
         unsafe { locale::widen_for(&words) };
         let matches = grammar.try_get_matches_from_mut(words);
         match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
             Ok(cli) => cli.run(),
+            Err(help) if wants_help_on_stderr && !help.use_stderr() => {
+                Output::Stderr.write_styled(&help.render().ansi().to_string()).map(|()| 0)
+            }
             Err(help_or_error) => {
                 output::ignore_closed_pipe(help_or_error.print())?;
                 Ok(if help_or_error.use_stderr() { failure } else { 0 })
@@ -95,5 +100,12 @@ mod tests {
     #[test]
     fn the_grammar_is_consistent() {
         <super::Cli as clap::CommandFactory>::command().debug_assert();
+    }
+
+    #[test]
+    fn each_subcommand_can_be_suggested() {
+        let mut grammar = <super::Cli as clap::CommandFactory>::command();
+        grammar.build();
+        assert!(grammar.get_subcommands().map(|command| command.get_name()).eq(crate::advice::SUBCOMMANDS));
     }
 }

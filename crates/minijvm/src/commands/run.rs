@@ -22,6 +22,7 @@ Also, as for java:
   -version, -showversion              Print the versions on standard error, and exit or go on
   -XshowSettings[:properties]         Print the JDK's settings on standard error, and go on
   @<FILE>                             Read more arguments from a file
+  -XX:+IgnoreUnrecognizedVMOptions    Pass over unknown options
 Tuning flags (-server, -Xint, -Xshare:..., -XX:...) are accepted. CLASSPATH, JDK_JAVA_OPTIONS and
 JAVA_TOOL_OPTIONS are read, and RUST_LOG turns on the VM's own logs.";
 

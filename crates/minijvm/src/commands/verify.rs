@@ -13,17 +13,18 @@ use crate::{progress, vm_thread};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// The report's format
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// The report's format [default: text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     inputs: InputArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {
+    #[default]
     Text,
     Json,
 }
@@ -40,7 +41,7 @@ pub fn run(args: Args) -> Result<i32> {
             }
             Input::Class(typed) => {
                 let class_path = ClassPath::open(&options.class_path, release)?;
-                let (name, origin) = find_class(&class_path, &typed)?;
+                let (name, origin) = find_class(&class_path, &typed, &options.class_path, release)?;
                 inputs.push(verify::Input::class_in(origin, name, release)?);
             }
         }
@@ -54,12 +55,13 @@ pub fn run(args: Args) -> Result<i32> {
     // The inputs' own loader would be their code.
     options.properties.retain(|(name, _)| name != "java.system.class.loader");
     let class_path = options.class_path.clone();
+    let format = args.output.format(args.format);
     let output = args.output.open(Output::Stdout)?;
     let report = vm_thread::run(|| {
         let bar = progress::bar("verifying", inputs.iter().map(|input| input.names.len()).sum());
         Ok(Vm::boot(options)?.enter(|thread| verify(thread, &inputs, &class_path, release, || bar.inc(1)))?)
     })?;
-    match args.format {
+    match format {
         Format::Text => output.write_styled(&report.text())?,
         Format::Json => output.write(&report.json())?,
     }

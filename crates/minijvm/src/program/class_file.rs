@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use minijvm_classfile::ClassFile;
 use minijvm_jdk::Jdk;
+use minijvm_sys::encoding;
 
 const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
 /// What a class file's major version exceeds its Java release by.
@@ -21,7 +22,7 @@ pub struct Located {
 pub fn locate(path: &Path, jdk: &Jdk) -> Result<Located> {
     let class = parse(path, jdk)?;
     let name = class.name().replace('/', ".");
-    let expected = PathBuf::from(format!("{}.class", class.name()));
+    let expected = PathBuf::from(encoding::encode(&format!("{}.class", class.name())));
     // The path as typed may not show the package's folders: it may start inside them, or be a link.
     let spellings = [Ok(path.to_owned()), std::path::absolute(path)].into_iter();
     let mut spellings = spellings.chain(std::iter::once_with(|| path.canonicalize())).flatten();
@@ -56,11 +57,13 @@ fn parse(path: &Path, jdk: &Jdk) -> Result<ClassFile> {
     );
     if let Some(&[high, low]) = bytes.get(6..8) {
         let major = u16::from_be_bytes([high, low]);
+        let release = major.saturating_sub(RELEASE_TO_MAJOR);
+        let newer_jdk =
+            if u32::from(release) <= Jdk::NEWEST_VERSION { "pass --java-home with a newer JDK, or " } else { "" };
         ensure!(
             major <= jdk.class_file_version(),
-            "{shown} is too new: it was compiled for Java {} (class file version {major}), and {} is JDK {version}; \
-             pass --java-home with a newer JDK, or compile with `javac --release {version}`",
-            major - RELEASE_TO_MAJOR,
+            "{shown} is too new: it was compiled for Java {release} (class file version {major}), and {} is JDK {version}; \
+             {newer_jdk}compile with `javac --release {version}`",
             jdk.home.display(),
             version = jdk.version
         );

@@ -1,17 +1,20 @@
 //! The program that a command line names, and running it. `run` and `explain` share all of this.
 
 pub mod class_file;
+mod missing;
 mod questions;
 mod version;
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use minijvm_jdk::{Launch, Options, Vm};
 use minijvm_loader::source::Jar;
+use minijvm_sys::encoding;
 
+use self::missing::existing;
 use crate::settings::VmArgs;
-use crate::{statistics, vm_thread};
+use crate::{advice, statistics, vm_thread};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -31,12 +34,13 @@ pub struct ProgramArgs {
     /// At exit, print instructions by kind, the hottest methods, classes loaded and collections
     #[arg(long)]
     stats: bool,
-    #[command(flatten)]
-    version: version::VersionArgs,
-    #[command(flatten)]
-    vm: VmArgs,
+    /// Start the VM and find the main method, but do not run it
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     questions: questions::Questions,
+    #[command(flatten)]
+    vm: VmArgs,
 }
 
 /// A program that is ready to start.
@@ -45,34 +49,60 @@ pub struct Program {
     pub launch: Launch,
     pub arguments: Vec<String>,
     questions: questions::Questions,
+    settings: VmArgs,
 }
 
 impl ProgramArgs {
     /// Finds the program and checks what can be checked before boot. There is none after `--version`.
     pub fn prepare(self) -> Result<Option<Program>> {
-        let mut options = self.vm.options()?;
-        if self.version.replace_program() || self.questions.replace_program() {
-            if self.questions.any() {
-                vm_thread::run(|| self.questions.answer(&Vm::boot(options)?))?;
-            }
-            return self.version.print(&self.vm).map(|()| None);
+        if self.questions.version.print_without_boot(&self.vm)? {
+            return Ok(None);
         }
-        self.version.print(&self.vm)?;
-        let Some((target, arguments)) = self.program.split_first() else {
-            bail!("no program to run: name a class file, a class, a source file, -jar FILE or -m MODULE");
+        let mut options = self.vm.options()?;
+        self.questions.adjust(&mut options);
+        if let Some(target) = self.program.first().filter(|_| self.module) {
+            let module = target.split_once('/').map_or(&**target, |(module, _)| module);
+            options.properties.push(("jdk.module.main".into(), module.into()));
+            options.vm_arguments.push(format!("-Djdk.module.main={module}"));
+        }
+        let Some((target, arguments)) = self.program.split_first().filter(|_| !self.questions.replace_program()) else {
+            return self.answer_without_program(options).map(|()| None);
         };
         let launch = self.launch(target, &mut options)?;
-        let main = if let Launch::Class(name) = &launch { name } else { target };
-        let command = [main].into_iter().chain(arguments).map(String::as_str).collect::<Vec<_>>().join(" ");
-        options.properties.insert(0, ("sun.java.command".into(), command));
+        let main = match &launch {
+            Launch::Class(name) => name.clone(),
+            Launch::Source(_) => format!("{} {target}", self.vm.jdk()?.source_launcher()),
+            _ => target.clone(),
+        };
+        let command = [&main].into_iter().chain(arguments).map(String::as_str).collect::<Vec<_>>().join(" ");
+        options.properties.push(("sun.java.command".into(), command));
         options.stats = self.stats;
-        Ok(Some(Program { options, launch, arguments: arguments.to_vec(), questions: self.questions }))
+        options.dry_run = self.dry_run;
+        Ok(Some(Program {
+            options,
+            launch,
+            arguments: arguments.to_vec(),
+            questions: self.questions,
+            settings: self.vm,
+        }))
+    }
+
+    fn answer_without_program(&self, options: Options) -> Result<()> {
+        if self.questions.any() {
+            let boot = |options| Ok(Vm::boot(options)?);
+            vm_thread::run(|| self.questions.boot_and_answer(options, &self.vm, boot).map(drop))?;
+        }
+        ensure!(
+            self.questions.replace_program(),
+            "no program to run: name a class file, a class, a source file, -jar FILE or -m MODULE"
+        );
+        Ok(())
     }
 
     fn launch(&self, target: &str, options: &mut Options) -> Result<Launch> {
-        let path = Path::new(target);
+        let path = PathBuf::from(encoding::encode(target));
         if self.jar {
-            let jar = Jar::open(existing(path)?, self.vm.jdk()?.version)?;
+            let jar = Jar::open(&existing(target, options)?, self.vm.jdk()?.version)?;
             ensure!(
                 jar.attribute("Main-Class").is_some(),
                 "no main manifest attribute: {target} has no Main-Class line that ends with a line break; add one, \
@@ -83,22 +113,28 @@ impl ProgramArgs {
                 "Launcher-Agent-Class, in the manifest of {target}, is not supported: minijvm has no agent interface; \
                  to run without the agent, name the class, as in `minijvm -cp {target} Main`"
             );
-            options.class_path = vec![path.into()];
-            Ok(Launch::Jar(path.into()))
+            options.class_path = vec![path.clone()];
+            Ok(Launch::Jar(path))
         } else if self.module {
-            let module = target.split_once('/').map_or(target, |(module, _)| module);
-            options.properties.push(("jdk.module.main".into(), module.into()));
             Ok(Launch::Module(target.into()))
-        } else if self.source.is_some() || target.ends_with(".java") {
+        } else if self.source.is_some() {
             self.prepare_source_launcher(options);
-            Ok(Launch::Source(existing(path)?.into()))
+            Ok(Launch::Source(path))
+        } else if target.ends_with(".java") {
+            // Without such a file, it may be a class called `java` in a package.
+            if !path.exists() && advice::has_class(target, &options.class_path, self.vm.jdk()?.version) {
+                return Ok(Launch::Class(target.into()));
+            }
+            self.prepare_source_launcher(options);
+            Ok(Launch::Source(existing(target, options)?))
         } else if target.ends_with(".class") {
-            let main = class_file::locate(existing(path)?, &self.vm.jdk()?)?;
+            let main = class_file::locate(&existing(target, options)?, &self.vm.jdk()?)?;
             options.class_path.insert(0, main.root);
             Ok(Launch::Class(main.name))
         } else if target.ends_with(".jar") && path.is_file() {
             bail!("{target} is a jar; run it with `minijvm -jar {target}`")
         } else {
+            missing::advise_at_exit(target, options);
             Ok(Launch::Class(target.into()))
         }
     }
@@ -119,21 +155,8 @@ impl Program {
             minijvm_jdk::on_exit(statistics::print);
         }
         vm_thread::run(move || {
-            let vm = boot(self.options)?;
-            self.questions.answer(&vm)?;
+            let vm = self.questions.boot_and_answer(self.options, &self.settings, boot)?;
             Ok(vm.run_main(&self.launch, &self.arguments))
         })
-    }
-}
-
-fn existing(path: &Path) -> Result<&Path> {
-    let exists = path.try_exists().with_context(|| format!("cannot read {}", path.display()))?;
-    let source = path.with_extension("java");
-    match exists {
-        true => Ok(path),
-        false if source.exists() => {
-            bail!("{} does not exist; compile it first with `javac {}`", path.display(), source.display())
-        }
-        false => bail!("{} does not exist; check the file's name and the working folder", path.display()),
     }
 }

@@ -1,6 +1,7 @@
-//! `--version` and its three kin, which differ in their stream and in whether the program then runs.
+//! `--version` and its kin, which differ in their stream, in their detail, and in whether the program then runs.
 
 use anyhow::Result;
+use minijvm_jdk::{JavaValue, Vm};
 
 use crate::output::Output;
 use crate::settings::VmArgs;
@@ -13,35 +14,60 @@ pub struct VersionArgs {
     /// Print the versions of minijvm and of the JDK
     #[arg(short = 'V', long)]
     version: bool,
+    /// Print the JDK's version with its build number
+    #[arg(long)]
+    full_version: bool,
     #[arg(long, hide = true)]
     show_version: bool,
     #[arg(long, hide = true)]
     version_on_stderr: bool,
     #[arg(long, hide = true)]
+    full_version_on_stderr: bool,
+    #[arg(long, hide = true)]
     show_version_on_stderr: bool,
 }
 
 impl VersionArgs {
+    pub fn any(&self) -> bool {
+        self.replace_program() || self.show_version || self.show_version_on_stderr
+    }
+
     /// Whether printing the versions is all there is to do.
     pub fn replace_program(&self) -> bool {
         self.version || self.version_on_stderr
     }
 
-    /// Prints the versions if asked to.
-    pub fn print(&self, vm: &VmArgs) -> Result<()> {
+    /// Prints what needs no VM, and tells whether there was any such answer.
+    pub fn print_without_boot(&self, settings: &VmArgs) -> Result<bool> {
+        if self.full_version {
+            Output::Stdout.write(&format!("openjdk {}\n", settings.jdk()?.runtime_version))?;
+        } else if self.full_version_on_stderr {
+            Output::Stderr.write(&format!("openjdk full version \"{}\"\n", settings.jdk()?.runtime_version))?;
+        } else if self.version && settings.jdk().is_err() {
+            print_own(settings)?;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// Prints the versions if asked to. Scripts take `-version` as proof that a VM starts with their options.
+    pub fn print(&self, vm: &Vm, settings: &VmArgs) -> Result<()> {
         if self.version || self.show_version {
-            let library = match vm.jdk() {
-                Ok(jdk) => format!("JDK {} at {}", jdk.full_version, jdk.home.display()),
-                Err(error) => error.to_string(),
-            };
-            Output::Stdout.write(&format!("{OWN_VERSION}\n{library}\n"))?;
+            print_own(settings)?;
         }
         if self.version_on_stderr || self.show_version_on_stderr {
-            // Start scripts and build tools read the quoted Java version from the first line.
-            let jdk = vm.jdk()?;
-            let (version, home) = (jdk.full_version, jdk.home.display());
-            Output::Stderr.write(&format!("openjdk version \"{version}\"\n{OWN_VERSION} on the JDK at {home}\n"))?;
+            let to_standard_error = JavaValue::Boolean(true);
+            vm.call_static("java.lang.VersionProps", "print", "(Z)V", &[to_standard_error])?;
         }
         Ok(())
     }
+}
+
+fn print_own(settings: &VmArgs) -> Result<()> {
+    let library = match settings.jdk() {
+        Ok(jdk) => format!("JDK {} at {}", jdk.full_version, jdk.home.display()),
+        Err(error) => error.to_string(),
+    };
+    Output::Stdout.write(&format!("{OWN_VERSION}\n{library}\n"))
 }

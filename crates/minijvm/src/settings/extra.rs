@@ -4,20 +4,27 @@ use std::num::NonZero;
 
 use anyhow::{Context, Result, bail};
 use minijvm_jdk::{Options, Verification};
+use minijvm_sys::encoding;
 
-use crate::output;
+use super::{ignored, properties};
+use crate::output::{self, LauncherError};
 
-/// Options that steer HotSpot's compilers, archive or self-checks, and change nothing that a program may rely on.
-const TUNING: [&str; 9] = ["int", "mixed", "comp", "batch", "noclassgc", "rs", "debug", "diag", "check:jni"];
-const TUNING_PREFIXES: [&str; 4] = ["X:", "share:", "mn", "log:disable"];
+/// Options that steer HotSpot's compilers, collectors or archive, and change nothing that a program may rely on.
+const TUNING: [&str; 9] = ["int", "mixed", "comp", "batch", "noclassgc", "rs", "debug", "noagent", "log:async"];
+const TUNING_PREFIXES: [&str; 6] = ["share:", "mn", "maxf", "minf", "maxjitcodesize", "log:disable"];
 
-/// Options that start something beside the program. It runs as well without, but someone will look for the result.
-const HOTSPOT_SERVICES: [&str; 3] = ["X:StartFlightRecording", "X:OnOutOfMemoryError=", "X:OnError="];
+/// Whether the last of `flags` to say so wants unknown options passed over. Each is given without its `-X`.
+pub fn ignores_unrecognized<'a>(flags: impl Iterator<Item = &'a str>) -> bool {
+    flags.filter_map(|flag| flag.strip_suffix("IgnoreUnrecognizedVMOptions")).last() == Some("X:+")
+}
 
 /// Applies `flags`, each given without its `-X`.
 pub fn apply(flags: &[String], options: &mut Options) -> Result<()> {
     for flag in flags {
-        apply_one(flag, options).with_context(|| format!("-X{flag}"))?;
+        let is_known = apply_one(flag, options).with_context(|| format!("-X{flag}"))?;
+        if !is_known && !ignores_unrecognized(flags.iter().map(String::as_str)) {
+            bail!(LauncherError(format!("Unrecognized option: -X{flag}; `minijvm --help` lists the options")));
+        }
     }
     if options.initial_heap.zip(options.max_heap).is_some_and(|(initial, max)| initial > max) {
         bail!("the initial heap size (-Xms) is larger than the limit (-Xmx); lower the one or raise the other");
@@ -25,7 +32,8 @@ pub fn apply(flags: &[String], options: &mut Options) -> Result<()> {
     Ok(())
 }
 
-fn apply_one(flag: &str, options: &mut Options) -> Result<()> {
+/// It is `false` for an unknown flag.
+fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
     let after = |prefixes: &[&str]| prefixes.iter().find_map(|prefix| flag.strip_prefix(prefix));
     // To HotSpot a size of zero means the default, except as the heap's limit.
     let unless_zero = |size| (size != 0).then_some(size);
@@ -38,7 +46,7 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<()> {
     } else if let Some(kibibytes) = after(&["X:ThreadStackSize="]) {
         options.stack_size = unless_zero(parse_size(kibibytes)?.saturating_mul(1024));
     } else if let Some(size) = after(&["X:MaxDirectMemorySize="]) {
-        options.properties.push(("sun.nio.MaxDirectMemorySize".into(), parse_size(size)?.to_string()));
+        options.properties.push((properties::MAX_DIRECT_MEMORY.into(), parse_size(size)?.to_string()));
     } else if let Some(number) = after(&["X:MaxRAMPercentage="]) {
         let percentage = number.parse().ok().filter(|percentage| (0.0..=100.0).contains(percentage));
         options.max_heap_percentage = Some(percentage.context("write a number from 0 to 100")?);
@@ -46,16 +54,21 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<()> {
         options.processors = u16::try_from(parse_count(count)?).ok().and_then(NonZero::new);
     } else if let Some(count) = after(&["X:MaxJavaStackTraceDepth="]) {
         options.max_trace_depth = Some(parse_count(count)?);
+    } else if let Some(commands) = after(&["X:OnOutOfMemoryError="]) {
+        options.on_out_of_memory.push(commands.into());
     } else if let Some(name) = after(&["X:+", "X:-"]) {
         let is_on = flag.starts_with("X:+");
         match name {
             "DisableExplicitGC" => options.no_explicit_gc = is_on,
             "ExitOnOutOfMemoryError" => options.exit_on_out_of_memory = is_on,
+            "CrashOnOutOfMemoryError" => options.crash_on_out_of_memory = is_on,
+            "DisplayVMOutputToStderr" => options.messages_on_stderr = is_on,
+            "DisplayVMOutputToStdout" => options.messages_on_stderr &= !is_on,
             "ShowCodeDetailsInExceptionMessages" => options.no_null_messages = !is_on,
-            _ => log::debug!("ignoring -X{flag}"),
+            _ => ignored::pass_over(&flag[2..]),
         }
     } else if let Some(path) = after(&["bootclasspath/a:"]) {
-        options.boot_class_path.extend(std::env::split_paths(path));
+        options.boot_class_path.extend(std::env::split_paths(&encoding::encode(path)));
     } else if let Some(mode) = after(&["verify"]) {
         options.verification = match mode {
             "" | ":all" => Verification::All,
@@ -63,18 +76,30 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<()> {
             ":none" => Verification::None,
             _ => bail!("the modes are all, remote and none"),
         };
-    } else if after(&HOTSPOT_SERVICES).is_some() {
-        output::print_note(&format!("warning: -X{flag} is not supported, and is ignored"));
-    } else if TUNING.contains(&flag) || after(&TUNING_PREFIXES).is_some() {
+    } else if let Some(flag) = after(&["X:"]) {
+        ignored::pass_over(flag);
+    } else if flag == "check:jni" {
+        output::warn("-Xcheck:jni is ignored; minijvm has no extra checks for JNI calls");
+    } else if matches!(flag, "share:dump" | "prof") {
+        output::warn(&format!("-X{flag} is not supported, and is ignored"));
+    } else if TUNING.contains(&flag) || after(&TUNING_PREFIXES).is_some() || after(&["log:"]).is_some_and(is_quiet) {
         log::debug!("ignoring -X{flag}");
     } else if after(&["log"]).is_some() {
-        output::print_note(&format!("warning: -X{flag} is ignored; try -verbose:class, -verbose:gc or RUST_LOG"));
+        output::warn(&format!("-X{flag} is ignored; try -verbose:class, -verbose:gc or RUST_LOG"));
     } else if after(&["run"]).is_some() {
         bail!("not supported: minijvm has no agent or debugger interface; remove the option");
+    } else if after(&["bootclasspath:", "bootclasspath/p:"]).is_some() {
+        bail!("no longer a supported option since JDK 9; use --patch-module or -Xbootclasspath/a");
     } else {
-        bail!("unrecognized or unsupported option; `minijvm --help` lists the options");
+        return Ok(false);
     }
-    Ok(())
+    Ok(true)
+}
+
+/// Whether a setting of `-Xlog` asks for nothing that HotSpot would print in a sound run.
+fn is_quiet(setting: &str) -> bool {
+    let mut selections = setting.split(':').take(1).flat_map(|selections| selections.split(','));
+    selections.all(|selection| ["=off", "=error", "=warning"].iter().any(|level| selection.ends_with(level)))
 }
 
 /// A count, where a negative one means what zero does: the default, or no limit.
@@ -82,11 +107,13 @@ fn parse_count(text: &str) -> Result<usize> {
     Ok(text.parse::<isize>().ok().with_context(|| format!("`{text}` is not a whole number"))?.max(0) as usize)
 }
 
-/// A number of bytes, with an optional suffix `k`, `m`, `g` or `t`.
+/// A number of bytes, decimal or hexadecimal, with an optional suffix `k`, `m`, `g` or `t`.
 fn parse_size(text: &str) -> Result<usize> {
     let suffix = text.chars().last().and_then(|last| "kmgt".find(last.to_ascii_lowercase()));
     let (digits, unit) = suffix.map_or((text, 1), |index| (&text[..text.len() - 1], 1024 << (10 * index)));
-    let size = digits.parse::<usize>().ok().and_then(|count| count.checked_mul(unit));
+    let hexadecimal = digits.strip_prefix("0x").or(digits.strip_prefix("0X"));
+    let count = hexadecimal.map_or(digits.parse(), |digits| usize::from_str_radix(digits, 16));
+    let size = count.ok().and_then(|count| count.checked_mul(unit));
     size.with_context(|| format!("`{text}` is not a size; write a whole number and a unit, as in 512k, 64m or 2g"))
 }
 
@@ -96,7 +123,10 @@ mod tests {
 
     #[test]
     fn sizes_take_binary_units() {
-        assert_eq!(["7", "2k", "3M", "1g"].map(|text| parse_size(text).unwrap()), [7, 2048, 3 << 20, 1 << 30]);
+        assert_eq!(
+            ["7", "2k", "3M", "1g", "0x1Fk"].map(|text| parse_size(text).unwrap()),
+            [7, 2048, 3 << 20, 1 << 30, 31 << 10]
+        );
         for wrong in ["", "m", "1.5g", "12mb", "-1", "99999999999t", "1é"] {
             assert!(parse_size(wrong).is_err(), "{wrong}");
         }

@@ -2,24 +2,26 @@
 
 mod class_path;
 mod extra;
+mod ignored;
 mod modules;
+mod properties;
 
 use std::env;
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use minijvm_jdk::{AssertionRule, AssertionScope, Assertions, Jdk, Options};
+use minijvm_sys::encoding;
 
+pub use self::extra::ignores_unrecognized;
 use crate::output;
-
-const JMX_PORT: &str = "com.sun.management.jmxremote.port";
 
 #[derive(clap::Args, Clone)]
 #[group(skip)]
 pub struct VmArgs {
     /// The JDK to run on [default: the bundled runtime, JAVA_HOME, or the owner of `java` on PATH]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
-    java_home: Option<PathBuf>,
+    java_home: Option<String>,
     /// Folders and jars, joined by `:`; `dir/*` means the jars in dir [also: -cp, -classpath]
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
     class_path: Option<String>,
@@ -35,7 +37,7 @@ pub struct VmArgs {
     extra: Vec<String>,
     #[arg(long, hide = true)]
     assertions: Vec<String>,
-    #[arg(long, hide = true, value_parser = ["class", "gc", "jni", "module"])]
+    #[arg(long, hide = true)]
     verbose: Vec<String>,
     #[arg(long, hide = true)]
     vm_argument: Vec<String>,
@@ -46,24 +48,37 @@ pub struct VmArgs {
 impl VmArgs {
     /// The JDK that these options choose.
     pub fn jdk(&self) -> Result<Jdk> {
-        Ok(Jdk::find(self.java_home.as_deref())?)
+        let home = self.java_home.as_deref().map(encoding::encode);
+        Ok(Jdk::find(home.as_deref().map(Path::new))?)
     }
 
     /// What to boot with. The class path is that of `-cp` or `CLASSPATH`, and empty if there is neither.
     pub fn options(&self) -> Result<Options> {
         let mut options = Options::default();
-        options.java_home = self.java_home.clone();
-        let class_path = self.class_path.clone().or_else(|| Some(env::var_os("CLASSPATH")?.to_string_lossy().into()));
-        options.class_path = class_path.as_deref().map(class_path::expand).unwrap_or_default();
-        options.properties = self.properties.iter().map(|property| name_and_value(property)).collect();
-        if options.properties.iter().any(|(name, _)| name == JMX_PORT) {
-            output::print_note(&format!("warning: -D{JMX_PORT} is ignored: minijvm starts no JMX agent"));
+        let jdk = self.jdk()?;
+        if let Some(java) = &jdk.stands_in_for {
+            let (java, version, home) = (java.display(), jdk.version, jdk.home.display());
+            output::print_note(&format!(
+                "note: using JDK {version} at {home}, because `java` on PATH ({java}) belongs to no supported JDK; \
+                 set JAVA_HOME to choose one"
+            ));
         }
-        options.properties.extend(self.modules.properties());
+        options.java_home = Some(jdk.home);
+        let class_path = self.class_path.clone().or_else(|| env::var_os("CLASSPATH").map(encoding::decode));
+        options.class_path = class_path.as_deref().map(class_path::expand).unwrap_or_default();
+        options.properties = properties::parse(&self.properties);
+        options.properties.extend(self.modules.properties()?);
         options.enable_preview = self.enable_preview;
         options.no_finalization = self.finalization.as_deref() == Some("disabled");
-        options.verbose_class = self.verbose.iter().any(|subject| subject == "class");
-        options.verbose_gc = self.verbose.iter().any(|subject| subject == "gc");
+        for subject in &self.verbose {
+            match &**subject {
+                "class" => options.verbose_class = true,
+                "gc" => options.verbose_gc = true,
+                _ => {
+                    output::warn(&format!("-verbose:{subject} is ignored; minijvm has -verbose:class and -verbose:gc"))
+                }
+            }
+        }
         options.vm_arguments = self.vm_argument.clone();
         options.gc_stress = number_in("MINIJVM_GC_STRESS")?;
         options.code_stress = number_in("MINIJVM_CODE_STRESS")?;
@@ -72,11 +87,6 @@ impl VmArgs {
         extra::apply(&self.extra, &mut options)?;
         Ok(options)
     }
-}
-
-fn name_and_value(property: &str) -> (String, String) {
-    let (name, value) = property.split_once('=').unwrap_or((property, ""));
-    (name.into(), value.into())
 }
 
 fn number_in(variable: &str) -> Result<u32> {

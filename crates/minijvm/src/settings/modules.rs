@@ -1,5 +1,9 @@
 //! The module system's options. The JDK reads them from system properties while it boots.
 
+use anyhow::{Result, ensure};
+
+use crate::output;
+
 #[derive(clap::Args, Clone)]
 #[group(skip)]
 #[command(next_help_heading = "Module options")]
@@ -43,7 +47,8 @@ pub struct ModuleArgs {
 }
 
 impl ModuleArgs {
-    pub fn properties(&self) -> Vec<(String, String)> {
+    pub fn properties(&self) -> Result<Vec<(String, String)>> {
+        self.check()?;
         let shows_resolution = self.show_module_resolution.then(|| "true".into());
         let single = [
             ("jdk.module.path", &self.module_path),
@@ -68,6 +73,22 @@ impl ModuleArgs {
                 (0..).map(|index| format!("jdk.module.{name}.{index}")).zip(values.iter().cloned()).take(values.len()),
             );
         }
-        properties
+        Ok(properties)
+    }
+
+    /// What HotSpot objects to itself, in its words. The library checks the rest as it boots.
+    fn check(&self) -> Result<()> {
+        if let Some(mode) = &self.illegal_access {
+            output::warn(&format!("Ignoring option --illegal-access={mode}; open each package with --add-opens"));
+        }
+        for patch in &self.patch_module {
+            ensure!(patch.contains('='), "Missing '=' in --patch-module specification: write {patch}=PATH");
+        }
+        let base_patches = self.patch_module.iter().filter(|patch| patch.starts_with("java.base="));
+        ensure!(
+            base_patches.count() < 2,
+            "Cannot specify java.base more than once to --patch-module; join paths with `:`"
+        );
+        Ok(())
     }
 }

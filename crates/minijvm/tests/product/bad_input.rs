@@ -46,8 +46,10 @@ fn bad_options() {
         ("", "Usage"),
         ("-Da=1", "no program to run"),
         ("Absent", "Could not find or load main class Absent"),
-        ("-cp", "-cp needs a value"),
-        ("-fast Main", "unrecognized option `-fast`"),
+        ("-cp", "-cp requires class path"),
+        ("-fast Main", "Unrecognized option: -fast"),
+        ("-version:1.8", "Unrecognized option"),
+        ("--patch-module java.base Main", "Missing '='"),
         ("--fast Main", "--fast"),
         ("-Xfast Main", "-Xfast"),
         ("-Xmx1.5g Main", "not a size"),
@@ -59,7 +61,7 @@ fn bad_options() {
     ] {
         assert_refused(minijvm().args(line.split_whitespace()), cause);
     }
-    assert_refused(minijvm().env("JDK_JAVA_OPTIONS", "-jar a.jar").arg("Main"), "in JDK_JAVA_OPTIONS");
+    assert_refused(minijvm().env("JDK_JAVA_OPTIONS", "-jar a.jar").arg("Main"), "variable JDK_JAVA_OPTIONS");
     assert_refused(minijvm().env("MINIJVM_GC_STRESS", "yes").arg("Main"), "MINIJVM_GC_STRESS");
 }
 

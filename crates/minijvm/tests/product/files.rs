@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use minijvm_testkit::files_under;
+use minijvm_testkit::{compile, files_under};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
@@ -17,6 +17,10 @@ pub const ECHO: &str = r#"public class Main {
         System.out.println(java.util.Arrays.toString(args));
     }
 }"#;
+
+pub fn echo_class() -> Vec<u8> {
+    fs::read(compile(ECHO).join("Main.class")).unwrap()
+}
 
 /// A temporary folder with these files, each given by relative path and content.
 pub fn folder_with(files: &[(&str, impl AsRef<[u8]>)]) -> TempDir {

@@ -1,12 +1,11 @@
 //! Every way of naming a program and its options. Where `java` has the same form, both must give the same result.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use minijvm_testkit::{Run, Sources, compile, default_jdk, jdks, minijvm, minijvm_on};
 
-use crate::files::{ECHO, folder_with, jar};
+use crate::files::{ECHO, echo_class, folder_with, jar};
 
 /// The standard output of a command line that runs alike on `java`, on minijvm, and under `explain`.
 #[track_caller]
@@ -17,10 +16,6 @@ fn like_java(folder: &Path, variables: &[(&str, &str)], words: &[&str]) -> Strin
     let explained = run(minijvm().arg("explain"));
     assert_eq!((explained.code, &explained.stdout), (expected.code, &expected.stdout), "{explained}");
     expected.stdout
-}
-
-fn echo_class() -> Vec<u8> {
-    fs::read(compile(ECHO).join("Main.class")).unwrap()
 }
 
 /// A library class, and a main class in a package that prints a value from it.
@@ -106,6 +101,106 @@ fn flags_that_a_program_can_notice_have_their_effect() {
         like_java(&classes, &[], &words.split(' ').collect::<Vec<_>>()),
         "7\nnull\n5\ntrue\nTerminating due to java.lang.OutOfMemoryError: Java heap space\n"
     );
+}
+
+#[test]
+fn a_full_heap_and_a_long_array_set_off_the_flags_but_the_library_does_not() {
+    let classes = compile(
+        r#"public class Main { public static void main(String[] x) {
+            try { java.nio.ByteBuffer.allocateDirect(1 << 30); } catch (OutOfMemoryError e) { System.out.println("direct"); }
+            for (int i = 0; i < 2; i++) {
+                try { x = new String[Integer.parseInt(x[0])]; } catch (OutOfMemoryError e) { System.out.println("caught"); } } } }"#,
+    );
+    let run = |flag, length| like_java(&classes, &[], &["-Xmx32m", flag, "Main", length]);
+    assert_eq!(
+        run("-XX:+ExitOnOutOfMemoryError", "2147483647"),
+        "direct\nTerminating due to java.lang.OutOfMemoryError: Requested array size exceeds VM limit\n"
+    );
+    let output = run("-XX:OnOutOfMemoryError=echo one; echo 2%%", "100000000");
+    assert!(output.ends_with("one\n#   Executing /bin/sh -c \"echo 2%\"...\n2%\ncaught\ncaught\n"), "{output}");
+    let run = |flag| minijvm().env("CLASSPATH", &classes).args(["-Xmx32m", flag, "Main", "100000000"]).run();
+    assert_eq!(run("-XX:OnOutOfMemoryError=kill -9 %p").code, -libc::SIGKILL);
+    let outcome = run("-XX:+CrashOnOutOfMemoryError");
+    assert!(outcome.code == -libc::SIGABRT && outcome.stdout.contains("Aborting due to"), "{outcome}");
+}
+
+#[test]
+fn threads_that_run_out_of_memory_together_end_the_process_once() {
+    let classes = compile(
+        "public class Main { static volatile Object kept; public static void main(String[] x) {
+            var start = new java.util.concurrent.Phaser(8);
+            for (int i = 0; i < 8; i++) new Thread(() -> {
+                start.arriveAndAwaitAdvance();
+                while (true) try { kept = new long[Integer.MAX_VALUE]; } catch (OutOfMemoryError e) {} }).start(); } }",
+    );
+    let outcome = minijvm().current_dir(classes).args(["-XX:+ExitOnOutOfMemoryError", "Main"]).run();
+    assert_eq!((outcome.code, outcome.stdout.lines().count()), (3, 1), "{outcome}");
+}
+
+#[test]
+fn some_properties_are_not_the_users_to_set() {
+    let names = "java.vm.name java.vm.vendor java.vm.version java.vm.info java.vm.specification.name jdk.debug \
+                 java.vm.specification.vendor java.vm.specification.version sun.java.launcher sun.java.command \
+                 jdk.module.path jdk.module.addmods.0 jdk.boot.class.path.append sun.nio.MaxDirectMemorySize";
+    let flags = names.split(' ').map(|name| format!("-D{name}=changed"));
+    let words: Vec<_> = flags.chain(["Main".into()]).chain(names.split(' ').map(|name| format!("${name}"))).collect();
+    for mut vm in [default_jdk().tool("java"), minijvm()] {
+        let values = vm.current_dir(compile(ECHO)).args(&words).succeed();
+        assert!(!values.contains("changed"), "{values}");
+    }
+    let added = like_java(&compile(ECHO), &[], &["-Dsun.boot.library.path=more", "Main", "$sun.boot.library.path"]);
+    assert!(added.ends_with("/lib:more]\n"), "{added}");
+}
+
+#[test]
+fn a_dry_run_finds_main_and_initializes_nothing() {
+    let classes = compile("public class Main { static { System.exit(7); } public static void main(String[] x) {} }");
+    for jdk in jdks() {
+        let code = |class| minijvm_on(jdk).current_dir(&classes).args(["--dry-run", class]).run().code;
+        assert_eq!(["Main", "Absent", "java.lang.Object"].map(code), [0, 1, 1]);
+    }
+}
+
+#[test]
+fn a_class_may_be_called_java() {
+    let source = "package a; public class java { public static void main(String[] x) { System.out.print(x[0]); } }";
+    assert_eq!(like_java(&Sources::new([("a/java.java", source)]).compile(), &[], &["a.java", "x"]), "x");
+}
+
+#[test]
+fn a_wildcard_takes_only_what_can_be_an_entry() {
+    let folder = folder_with(&[("a/.jar", ""), ("a/x:y.jar", ""), ("a/z.Jar", ""), ("b/*", ""), ("b/x.jar", "")]);
+    let class_path = format!("{}:a/*:b/*", compile(ECHO).display());
+    assert!(
+        like_java(folder.path(), &[], &["-cp", &class_path, "Main", "$java.class.path"]).ends_with(":a/.jar:b/*]\n")
+    );
+}
+
+#[test]
+fn the_launcher_answers_and_refuses_as_java_does() {
+    for jdk in jdks() {
+        for line in [
+            "--full-version",
+            "-Xmx1.5g -fullversion",
+            "--add-modules=absent -version",
+            "-XX:+DisplayVMOutputToStderr --add-exports=java.base --version",
+            "-version -fast --list-modules",
+            "--limit-modules java.base --list-modules -version",
+            "--limit-modules java.base --show-module-resolution --show-resolved-modules -version",
+            "--validate-modules",
+            "--validate-modules -m absent",
+            "-Xdiag -Xmx0x4000000 -version",
+            "-cp -version",
+            "--add-exports= -version",
+            "--source 17 -m jdk.compiler",
+            "-jar -W",
+        ] {
+            let [ours, theirs] = [minijvm_on(jdk), jdk.tool("java")].map(|mut vm| vm.args(line.split(' ')).run());
+            assert_eq!((ours.code, &ours.stdout), (theirs.code, &theirs.stdout), "{line}: {ours}\njava: {theirs}");
+            let first = theirs.stderr.lines().next().unwrap_or_default();
+            assert!(ours.stderr.contains(first), "{line}: {ours}\njava: {theirs}");
+        }
+    }
 }
 
 #[test]
@@ -229,7 +324,7 @@ fn a_program_reads_its_flags_as_typed() {
         "public class Main { public static void main(String[] x) {
             System.out.print(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments()); } }",
     );
-    let words = ["-Da=1", "-cp", ".", "-ea", "--add-modules", "java.sql", "-Xmx64m", "Main", "-Db=2"];
+    let words = ["-Da=1", "-cp", ".", "-ea", "--add-modules", "java.sql", "-mx64m", "-Xdiag", "Main", "-Db=2"];
     assert_eq!(like_java(&classes, &[], &words), "[-Da=1, -ea, --add-modules=java.sql, -Xmx64m]");
 }
 

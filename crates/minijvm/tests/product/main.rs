@@ -1,10 +1,12 @@
 //! Tests that run the `minijvm` binary. They are modules of one test program, which keeps the build quick.
 
+mod advice;
 mod bad_input;
 mod call_sites;
 mod check;
 mod class_loading;
 mod compatibility;
+mod discovery;
 mod explain;
 mod files;
 mod handlers;
@@ -12,6 +14,7 @@ mod inspect;
 mod interpreter;
 mod jni;
 mod launcher;
+mod option_sources;
 mod races;
 mod random_programs;
 mod resources;

@@ -5,7 +5,7 @@ mod drawings;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{DiffLine, Hazard, Loading, Note, Outcome, Place, Report, Why, milliseconds};
-use crate::terminal::{counted, printable};
+use crate::terminal::printable;
 
 impl Report {
     pub fn html(&self) -> String {
@@ -21,7 +21,7 @@ impl Report {
                 }
                 body {
                     h1 { "Class initialization" }
-                    p.faint { (self.totals()) ", " (counted(self.hazards.len(), "hazard")) }
+                    p.faint { (self.totals()) ", " (self.verdict()) }
                     @for it in &self.hazards { (hazard(it)) }
                     @if self.order_differs() { (order_diff(self.order_diff.iter().flatten())) }
                     @for it in &self.why { (why(it)) }
