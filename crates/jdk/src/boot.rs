@@ -3,6 +3,7 @@
 use minijvm_interpreter::{Attached, Observer, Result, Runtime, RuntimeConfig, Thread, Trigger, Unattached};
 use minijvm_loader::source::{BOOTSTRAP_VIEW, ClassPath, Image};
 use minijvm_loader::{Registry, RegistryConfig};
+use minijvm_sys::encoding;
 
 use crate::host::JdkHost;
 use crate::hosted::HostedJdk;
@@ -90,7 +91,8 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
 fn patches(jdk: &HostedJdk) -> Vec<(String, ClassPath)> {
     let flags = jdk.options.properties.iter().filter(|(key, _)| key.starts_with("jdk.module.patch."));
     let patches = flags.filter_map(|(_, value)| value.split_once('='));
-    patches.map(|(module, paths)| (module.into(), ClassPath::open(paths.split(':'), BOOTSTRAP_VIEW))).collect()
+    let open = |paths: &str| ClassPath::open(paths.split(':').map(encoding::encode), BOOTSTRAP_VIEW);
+    patches.map(|(module, paths)| (module.into(), open(paths))).collect()
 }
 
 /// The order is the one that the library's initializers assume. It is `false` if the module system did not start.
@@ -110,8 +112,9 @@ fn start_library(thread: &Thread) -> Result<bool> {
     if jdk().capabilities.reflection_uses_method_handles {
         initialize(&["java/lang/invoke/MethodHandleNatives"])?;
     }
-    // The module system. The arguments ask for errors on standard error, with no stack trace.
-    if thread.call_static("java/lang/System", "initPhase2", "(ZZ)I", &[true.into(), false.into()])?.int() != 0 {
+    // The module system. The arguments choose the stream for errors, and ask for no stack trace.
+    let arguments = [jdk().options.messages_on_stderr.into(), false.into()];
+    if thread.call_static("java/lang/System", "initPhase2", "(ZZ)I", &arguments)?.int() != 0 {
         return Ok(false);
     }
     // The security manager and the system class loader.

@@ -18,6 +18,7 @@ use minijvm_loader::Registry;
 
 pub use attachment::{Attached, Unattached};
 pub use leaf::Leaf;
+pub use objects::ARRAY_TOO_LONG;
 pub use view::ThreadView;
 pub(crate) use view::Threads;
 

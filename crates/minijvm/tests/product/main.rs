@@ -1,10 +1,12 @@
 //! Tests that run the `minijvm` binary. They are modules of one test program, which keeps the build quick.
 
+mod advice;
 mod bad_input;
 mod call_sites;
 mod check;
 mod class_loading;
 mod compatibility;
+mod discovery;
 mod explain;
 mod files;
 mod handlers;
@@ -14,6 +16,7 @@ mod jars;
 mod jni;
 mod launcher;
 mod management;
+mod option_sources;
 mod races;
 mod random_programs;
 mod resources;
