@@ -6,6 +6,8 @@
 //!
 //! The two sides each set a flag and then read the other's. Only sequentially consistent accesses make sure that at
 //! least one sees the other.
+//!
+//! The last stop never ends: the world is *closed*, and every other thread retires when it wants to run again.
 
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
@@ -17,6 +19,8 @@ use minijvm_sys::sync::{AtomicBool, AtomicUsize, Condvar, Mutex, RwLock, RwLockW
 const SPINS: usize = 500;
 /// `enter_native` has no fence, so it can miss a request and fail to announce itself.
 const RECHECK: Duration = Duration::from_micros(500);
+/// About 300 ms. A thread that blocks inside a critical region must not keep the process from ending.
+const WAITS_TO_CLOSE: usize = SPINS + 600;
 
 /// One thread's side of the protocol.
 #[repr(C)]
@@ -26,12 +30,16 @@ pub(crate) struct Flags {
     limit: AtomicUsize,
     /// Whether the thread may be touching objects.
     running: AtomicBool,
+    /// Whether it has closed the world.
+    is_last: AtomicBool,
+    pub(crate) retired: AtomicBool,
 }
 
 impl Default for Flags {
     fn default() -> Flags {
         let no_limit = || AtomicUsize::new(usize::MAX);
-        Flags { poll: no_limit(), limit: no_limit(), running: AtomicBool::new(false) }
+        let no = || AtomicBool::new(false);
+        Flags { poll: no_limit(), limit: no_limit(), running: no(), is_last: no(), retired: no() }
     }
 }
 
@@ -50,6 +58,8 @@ impl Flags {
 pub(crate) struct Handshake<Member> {
     pub(crate) members: RwLock<Vec<Member>>,
     pub(crate) stop_wanted: AtomicBool,
+    /// Used only with `members` locked.
+    pub(crate) closed: AtomicBool,
     pub(crate) arrivals: (Mutex<()>, Condvar),
 }
 
@@ -70,9 +80,21 @@ impl<Member: AsRef<Flags>> Handshake<Member> {
             return self.set_poll_limit(own, own.limit.load(Relaxed));
         }
         self.enter_native(own);
-        let _no_stop = self.members.read();
+        let _no_stop = self.retire_if_closed(own, self.members.read());
         own.running.store(true, SeqCst);
         own.poll.store(own.limit.load(Relaxed), Relaxed);
+    }
+
+    /// Gives `lock` back if the thread may run, and otherwise never returns.
+    fn retire_if_closed<Lock>(&self, own: &Flags, lock: Lock) -> Lock {
+        if !self.closed.load(Relaxed) || own.is_last.load(Relaxed) {
+            return lock;
+        }
+        own.retired.store(true, Relaxed);
+        drop(lock);
+        loop {
+            std::thread::sleep(Duration::MAX);
+        }
     }
 
     #[inline]
@@ -100,7 +122,7 @@ impl<Member: AsRef<Flags>> Handshake<Member> {
     /// Waits, as a stopped thread, for the sole right to stop the world.
     pub(crate) fn claim<'a>(&'a self, own: &'a Flags) -> Claim<'a, Member> {
         self.enter_native(own);
-        let members = self.members.write();
+        let members = self.retire_if_closed(own, self.members.write());
         own.running.store(true, SeqCst);
         Claim { handshake: self, own, members: Some(members) }
     }
@@ -120,13 +142,24 @@ impl<Member: AsRef<Flags>> Claim<'_, Member> {
 
     /// Returns once all others are stopped. If one is late, `trap_loops` is switched on for the rest of the wait.
     pub(crate) fn stop(&self, trap_loops: impl Fn(bool)) {
+        self.stop_within(usize::MAX, trap_loops);
+    }
+
+    /// Stops all others for good, and returns whether they stopped in time.
+    pub(crate) fn close(self, trap_loops: impl Fn(bool)) -> bool {
+        self.own.is_last.store(true, Relaxed);
+        self.handshake.closed.store(true, Relaxed);
+        self.stop_within(WAITS_TO_CLOSE, trap_loops)
+    }
+
+    fn stop_within(&self, most_waits: usize, trap_loops: impl Fn(bool)) -> bool {
         let Handshake { stop_wanted, arrivals, .. } = self.handshake;
         let others = || self.members().iter().map(Member::as_ref).filter(|&other| !ptr::eq(other, self.own));
         stop_wanted.store(true, SeqCst);
         others().for_each(|other| other.poll.store(0, SeqCst));
         let mut waited = 0;
         for other in others() {
-            while other.running.load(SeqCst) {
+            while other.running.load(SeqCst) && waited < most_waits {
                 waited += 1;
                 if waited == SPINS / 8 {
                     trap_loops(true);
@@ -144,12 +177,13 @@ impl<Member: AsRef<Flags>> Claim<'_, Member> {
         if waited >= SPINS / 8 {
             trap_loops(false);
         }
+        waited < most_waits
     }
 }
 
 impl<Member> Drop for Claim<'_, Member> {
     fn drop(&mut self) {
-        self.handshake.stop_wanted.store(false, SeqCst);
+        self.handshake.stop_wanted.store(self.handshake.closed.load(Relaxed), SeqCst);
         if let Some(members) = self.members.take() {
             RwLockWriteGuard::unlock_fair(members);
         }

@@ -3,6 +3,7 @@
 //! A thread that is blocked or in native code counts as stopped, and must not touch objects or handles.
 
 use std::ptr;
+use std::sync::atomic::Ordering::Relaxed;
 
 use minijvm_sys::sync::{AtomicBool, Condvar, Mutex, RwLock};
 
@@ -28,6 +29,7 @@ impl AsRef<Flags> for Member {
 static WORLD: Handshake<Member> = Handshake {
     members: RwLock::new(Vec::new()),
     stop_wanted: AtomicBool::new(false),
+    closed: AtomicBool::new(false),
     arrivals: (Mutex::new(()), Condvar::new()),
 };
 
@@ -115,6 +117,16 @@ impl Mutator {
         let world = self.claim_world();
         world.stop();
         self.hold_still(|_| work())
+    }
+
+    /// Stops every other thread for good, while this one goes on. Returns whether they all stopped in time.
+    pub fn close_world(&self) -> bool {
+        self.claim_world().0.close(|on| heap().roots.trap_loops(on))
+    }
+
+    /// Whether the thread has tried to run since the world was closed, and so sleeps for ever.
+    pub fn is_retired(&self) -> bool {
+        self.flags.retired.load(Relaxed)
     }
 
     /// Waits for the sole right to stop the world.

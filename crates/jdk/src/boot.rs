@@ -3,6 +3,7 @@
 use minijvm_interpreter::{Attached, Observer, Result, Runtime, RuntimeConfig, Thread, Trigger, Unattached};
 use minijvm_loader::source::{ClassPath, Image, SourceError};
 use minijvm_loader::{Registry, RegistryConfig};
+use minijvm_sys::{cgroup, float, limits};
 
 use crate::host::JdkHost;
 use crate::hosted::HostedJdk;
@@ -41,6 +42,7 @@ pub(crate) fn boot(
     let found = Jdk::find(options.java_home.as_deref())?;
     let image = Image::open(found.image()).map_err(setup)?;
     let jdk = HostedJdk::install(found, options).ok_or(BootError::AlreadyBooted)?;
+    prepare_process(&jdk.options);
     jni_host::install(&jdk.home).map_err(setup)?;
 
     let runtime = Runtime::start(runtime_config(jdk, image)?, &JdkHost, observer).map_err(setup)?;
@@ -55,6 +57,18 @@ pub(crate) fn boot(
         Ok(false) => Err(BootError::Modules),
         Err(_) => Err(BootError::Exception(throwables::report_pending(&thread))),
     }
+}
+
+/// What HotSpot changes about the process that it inherits. Signals follow once there is a thread to handle them.
+fn prepare_process(options: &Options) {
+    if !options.keep_open_file_limit {
+        limits::allow_most_open_files();
+    }
+    if options.ignore_container {
+        cgroup::ignore();
+    }
+    // A preloaded library may have changed it.
+    float::set_standard_mode();
 }
 
 fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeConfig, BootError> {

@@ -1,8 +1,12 @@
 //! The end of the process.
+//!
+//! C's `exit` runs the destructors of native libraries. So Java's threads are stopped first, lest one of them use a
+//! library that has been taken apart.
 
 use std::io::{self, Write};
+use std::time::{Duration, Instant};
 
-use minijvm_interpreter::Thread;
+use minijvm_interpreter::{Thread, ThreadView};
 use parking_lot::Mutex;
 
 use crate::stack_trace;
@@ -15,20 +19,53 @@ static HOOKS: Mutex<Vec<ExitHook>> = Mutex::new(Vec::new());
 /// Held for good by the first thread to end the VM, so that a second cannot cut its hooks short.
 static ENDING: Mutex<()> = Mutex::new(());
 
+/// How long a native method that is still running gets to finish, as in HotSpot.
+const PATIENCE: Duration = Duration::from_millis(300);
+
 /// Internal: adds a hook that runs once when the VM exits or halts, after any of Java's shutdown hooks.
 pub fn on_exit(hook: ExitHook) {
     HOOKS.lock().push(hook);
 }
 
-pub(crate) fn run_hooks(thread: &Thread, code: i32) -> i32 {
+fn run_hooks(thread: &Thread, code: i32) -> i32 {
     std::mem::forget(thread.mutator().blocked(|| ENDING.lock()));
     let hooks = std::mem::take(&mut *HOOKS.lock());
     hooks.into_iter().fold(code, |code, hook| hook(thread, code))
 }
 
+/// Runs the hooks, stops every other thread for good, and gives the exit code.
+fn end_vm(thread: &Thread, code: i32) -> i32 {
+    let code = run_hooks(thread, code);
+    if thread.mutator().close_world() {
+        let deadline = Instant::now() + PATIENCE;
+        let is_busy = |other: &ThreadView| other.id() != thread.id() && is_in_library(*other);
+        while thread.stop_the_world(|threads| threads.iter().any(is_busy)) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+    code
+}
+
+/// Whether a thread is in the program's own C code. The JDK's has no destructors, and mostly waits for input.
+fn is_in_library(thread: ThreadView) -> bool {
+    let Some(method) = thread.frames().next().map(|frame| frame.method()) else { return false };
+    // A downcall of `java.lang.foreign` is a native method of a hidden class.
+    let is_programs = !method.class().is_trusted() || method.class().is_hidden();
+    method.is_native() && is_programs && !thread.is_retired()
+}
+
+/// Ends the VM of a program that has run to its end, and gives the exit code.
+pub(crate) fn destroy(thread: &Thread, code: i32) -> i32 {
+    let code = end_vm(thread, code);
+    minijvm_jni::announce_destroyed();
+    code
+}
+
 /// Ends the process at once: Java's shutdown hooks have run, or are not to.
 pub(crate) fn halt(thread: &Thread, code: i32) -> ! {
-    std::process::exit(run_hooks(thread, code))
+    let code = end_vm(thread, code);
+    minijvm_jni::announce_halt();
+    std::process::exit(code)
 }
 
 /// `-XX:+ExitOnOutOfMemoryError`, with the line and the code that supervisors know from HotSpot.

@@ -11,11 +11,12 @@ use minijvm_loader::{Class, Field, Method};
 use minijvm_sys::library::{Library, Visibility};
 
 use crate::exports::open_jdk_library;
-use crate::fields::{classes, methods};
+use crate::fields::{classes, fields, methods};
 use crate::natives::class_loader::DEFINE_CLASS;
-use crate::{direct_buffers, jdk, launch, reflection, threads};
+use crate::{direct_buffers, jdk, launch, reflection, stack_trace, threads};
 
 classes! { DIRECT_BUFFER = "sun/nio/ch/DirectBuffer" }
+fields! { "java/lang/String" { CHARACTERS: Object = "value" } }
 methods! {
     "java/lang/ClassLoader" {
         FIND_NATIVE = "findNative" "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
@@ -82,6 +83,10 @@ impl ClassLibrary for JniHost {
         reflection::class_argument(thread, DEFINE_CLASS.call(thread, &arguments)?.object())
     }
 
+    fn is_constructed_string(&self, thread: &Thread, string: Handle) -> bool {
+        CHARACTERS.object(thread, string).is_some()
+    }
+
     fn reflect_method<'t>(&self, thread: &'t Thread, method: Method) -> Result<Handle<'t>> {
         reflection::method_object(thread, method)
     }
@@ -123,5 +128,13 @@ impl ClassLibrary for JniHost {
 
     fn is_virtual_thread(&self, object: Handle) -> bool {
         threads::is_virtual(object)
+    }
+
+    fn stack_trace(&self, thread: &Thread) -> Vec<String> {
+        stack_trace::visible(thread.view()).iter().map(ToString::to_string).collect()
+    }
+
+    fn default_stack_size(&self) -> usize {
+        jdk().stack_size
     }
 }

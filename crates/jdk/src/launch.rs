@@ -42,7 +42,7 @@ pub(crate) fn run(thread: &Thread, launch: &Launch, arguments: &[String]) -> i32
     if thread.registry().boot().find_loaded("java/lang/Shutdown").is_some() {
         SHUTDOWN.call(thread, &[]).map_err(|_| thread.take_exception()).ok();
     }
-    exit::run_hooks(thread, code)
+    exit::destroy(thread, code)
 }
 
 fn run_main(thread: &Thread, launch: &Launch, arguments: &[String]) -> Result<()> {

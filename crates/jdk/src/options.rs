@@ -32,6 +32,12 @@ pub struct Options {
     pub exit_on_out_of_memory: bool,
     /// Makes `System.gc` do nothing (`-XX:+DisableExplicitGC`).
     pub no_explicit_gc: bool,
+    /// Leaves the limit on open files as it is (`-XX:-MaxFDLimit`). By default it is raised as far as allowed.
+    pub keep_open_file_limit: bool,
+    /// Leaves `SIGINT`, `SIGTERM`, `SIGHUP` and `SIGQUIT` alone (`-Xrs`), so they run no shutdown hook or thread dump.
+    pub reduce_signals: bool,
+    /// Counts the processors and memory of the machine, and not of its container (`-XX:-UseContainerSupport`).
+    pub ignore_container: bool,
     /// Never calls `finalize` (`--finalization=disabled`).
     pub no_finalization: bool,
     /// Gives the VM's `NullPointerException`s no message (`-XX:-ShowCodeDetailsInExceptionMessages`).

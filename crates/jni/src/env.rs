@@ -63,10 +63,14 @@ impl Env {
     /// `code` reaches the VM only through the JNI functions.
     pub(crate) unsafe fn call_c<T>(&self, code: impl FnOnce() -> T) -> T {
         let outer = self.locals.take();
-        // SAFETY: each JNI function leaves native code before it touches an object.
-        unsafe { self.thread().mutator().enter_native() };
+        // JNI forbids calling Java from a critical region, but HotSpot lets it pass.
+        let outer_regions = self.critical_regions.get();
+        if outer_regions == 0 {
+            // SAFETY: each JNI function leaves native code before it touches an object.
+            unsafe { self.thread().mutator().enter_native() };
+        }
         let result = code();
-        if self.critical_regions.replace(0) == 0 {
+        if self.critical_regions.replace(outer_regions) == 0 {
             self.thread().mutator().leave_native();
         }
         self.locals.replace(outer);
@@ -89,7 +93,7 @@ impl Env {
 
     /// Runs the body of a JNI function. If it throws, the exception stays pending and C gets `None`.
     pub(crate) fn try_run<T>(&self, body: impl FnOnce(&Thread) -> Result<T>) -> Option<T> {
-        self.in_vm(|thread| body(&thread.scope()).ok())
+        self.in_vm(|thread| setting_exception_aside(&thread.scope(), body).ok())
     }
 
     /// As `try_run`, for the functions that fail with zero.
@@ -104,6 +108,11 @@ impl Env {
 
     /// As `run`, for a Java value. An object becomes a new local reference.
     pub(crate) fn run_value<T: JavaType>(&self, body: impl FnOnce(&Thread) -> Result<Value<'_>>) -> T {
+        self.value_for_c(|thread| setting_exception_aside(thread, body))
+    }
+
+    /// As `run_value`, but `body` sees the pending exception.
+    pub(crate) fn value_for_c<T: JavaType>(&self, body: impl FnOnce(&Thread) -> Result<Value<'_>>) -> T {
         self.in_vm(|thread| {
             let scope = thread.scope();
             let Ok(value) = body(&scope) else { return T::default() };
@@ -169,6 +178,20 @@ impl Env {
     pub(crate) fn leave_critical_region(&self) {
         self.critical_regions.update(|count| count.saturating_sub(1));
     }
+}
+
+/// JNI allows few calls while an exception is pending, but libraries make them all. As in HotSpot, the function runs as
+/// if there were none, and the exception is pending again afterwards unless the function has thrown another.
+#[inline(always)]
+fn setting_exception_aside<'t, T>(thread: &'t Thread, body: impl FnOnce(&'t Thread) -> Result<T>) -> Result<T> {
+    let earlier = thread.take_exception();
+    let result = body(thread);
+    if let Some(earlier) = earlier
+        && thread.pending_exception().is_none()
+    {
+        let _pending = thread.throw_object(earlier);
+    }
+    result
 }
 
 /// Leaves an exception pending for a VM function that C called without a `JNIEnv`.

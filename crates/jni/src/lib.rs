@@ -25,7 +25,7 @@ use minijvm_loader::{Class, Field, Method};
 
 pub use downcall::call_native;
 pub use env::throw_from_c;
-pub use invocation::is_supported_version;
+pub use invocation::{announce_destroyed, announce_halt, is_supported_version};
 
 /// What JNI needs from the class library.
 pub trait ClassLibrary: Sync {
@@ -36,6 +36,9 @@ pub trait ClassLibrary: Sync {
     /// The class loader that `FindClass` asks.
     fn current_loader<'t>(&self, thread: &'t Thread) -> Result<Option<Handle<'t>>>;
     fn define_class(&self, thread: &Thread, name: Option<&str>, loader: Option<Handle>, bytes: &[u8]) -> Result<Class>;
+
+    /// False for a string from `AllocObject`, which has no characters yet.
+    fn is_constructed_string(&self, thread: &Thread, string: Handle) -> bool;
 
     fn reflect_method<'t>(&self, thread: &'t Thread, method: Method) -> Result<Handle<'t>>;
     fn reflect_field<'t>(&self, thread: &'t Thread, field: Field) -> Result<Handle<'t>>;
@@ -57,6 +60,10 @@ pub trait ClassLibrary: Sync {
     ) -> Option<Attached>;
     fn detach_thread(&self, thread: Attached);
     fn is_virtual_thread(&self, object: Handle) -> bool;
+    /// The lines of the thread's stack trace.
+    fn stack_trace(&self, thread: &Thread) -> Vec<String>;
+    /// In bytes.
+    fn default_stack_size(&self) -> usize;
 }
 
 static LIBRARY: OnceLock<&'static dyn ClassLibrary> = OnceLock::new();

@@ -25,10 +25,6 @@ pub(crate) trait JavaType: Copy + Default {
     const KIND: Kind;
     fn from_bits(bits: u64) -> Self;
     fn bits(self) -> u64;
-
-    fn value(self, thread: &Thread) -> Value<'_> {
-        value_from_bits(thread, Self::KIND, self.bits())
-    }
 }
 
 macro_rules! java_types {

@@ -21,6 +21,7 @@ impl World {
         let handshake = Handshake {
             members: Default::default(),
             stop_wanted: AtomicBool::new(false),
+            closed: AtomicBool::new(false),
             arrivals: Default::default(),
         };
         let threads: [Arc<Flags>; 2] = Default::default();

@@ -1,7 +1,12 @@
 //! Dynamic libraries.
 
 use std::ffi::{CStr, c_void};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::ptr::NonNull;
+
+use crate::float;
 
 /// A handle from `dlopen`, which C code may hold too. The library stays loaded until [`close`](Library::close).
 #[derive(Clone, Copy)]
@@ -32,8 +37,10 @@ impl Library {
             Visibility::Local => libc::RTLD_LOCAL,
             Visibility::Global => libc::RTLD_GLOBAL,
         };
+        // The constructor of a library that was built with `-ffast-math` has tiny results become zero.
         // SAFETY: the caller's promise.
-        if let Some(handle) = NonNull::new(unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_LAZY | flag) }) {
+        let handle = float::keeping_mode(|| unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_LAZY | flag) });
+        if let Some(handle) = NonNull::new(handle) {
             return Ok(Library(handle));
         }
         // SAFETY: after a failure, `dlerror` gives this thread's message.
@@ -52,6 +59,16 @@ impl Library {
         // SAFETY: the caller's promise.
         unsafe { libc::dlclose(self.0.as_ptr()) };
     }
+}
+
+/// Whether a library was built for another kind of processor. The dynamic linker says that such a file doesn't exist.
+pub fn is_for_another_processor(library: &Path) -> bool {
+    let machine = |file: &Path| {
+        let mut header = [0; 20];
+        File::open(file).ok()?.read_exact(&mut header).ok()?;
+        header.starts_with(b"\x7fELF").then_some([header[18], header[19]])
+    };
+    machine(library).zip(machine(Path::new("/proc/self/exe"))).is_some_and(|(its, ours)| its != ours)
 }
 
 /// Searches the executable, its dependencies and every [`Visibility::Global`] library.

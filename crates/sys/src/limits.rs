@@ -1,11 +1,40 @@
 //! What the machine has, and how much of it this process may use.
 
-use std::fs;
-use std::path::Path;
+use std::mem;
+
+use crate::cgroup;
 
 /// The bytes of memory in the machine, or that its container allows if those are fewer.
 pub fn memory() -> usize {
-    physical_memory().min(container_memory().unwrap_or(usize::MAX))
+    physical_memory().min(cgroup::own().memory().unwrap_or(usize::MAX))
+}
+
+/// How many processors the calling thread may run on, or its container's quota if that is lower.
+///
+/// The standard library's count rounds a quota down, and so leaves part of it unused.
+pub fn processors() -> usize {
+    // SAFETY: all zero is an empty set, and its size is passed along.
+    let allowed = unsafe {
+        let mut set: libc::cpu_set_t = mem::zeroed();
+        match libc::sched_getaffinity(0, size_of_val(&set), &mut set) {
+            0 => libc::CPU_COUNT(&set) as usize,
+            // The machine has more processors than the set has room for.
+            _ => libc::sysconf(libc::_SC_NPROCESSORS_ONLN) as usize,
+        }
+    };
+    allowed.min(cgroup::own().processors().unwrap_or(usize::MAX))
+}
+
+/// Raises the soft limit on open files (`ulimit -Sn`) to the hard one. Child processes inherit that.
+pub fn allow_most_open_files() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointers are to a live `rlimit`.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_max;
+            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+        }
+    }
 }
 
 /// The bytes that the process may map (`ulimit -v`), if there is a limit. Reserved addresses count too.
@@ -27,41 +56,4 @@ pub fn load_averages() -> Option<[f64; 3]> {
 fn physical_memory() -> usize {
     // SAFETY: `sysconf` has no preconditions.
     unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as usize * libc::sysconf(libc::_SC_PAGESIZE) as usize }
-}
-
-fn container_memory() -> Option<usize> {
-    cgroup_limit(Path::new("/sys/fs/cgroup"), &fs::read_to_string("/proc/self/cgroup").ok()?)
-}
-
-/// The lowest memory limit on the control groups in `membership` and their ancestors.
-fn cgroup_limit(mount: &Path, membership: &str) -> Option<usize> {
-    let limits = membership.lines().filter_map(|line| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (hierarchy, file) = match controllers {
-            "" => ("", "memory.max"),
-            "memory" => ("memory", "memory.limit_in_bytes"),
-            _ => return None,
-        };
-        let read = |group: &Path| fs::read_to_string(mount.join(hierarchy).join(group).join(file)).ok();
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(|group| read(group)?.trim().parse().ok()).min()
-    });
-    limits.min()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_lowest_limit_of_a_control_group_and_its_ancestors_applies() {
-        let mount = tempfile::tempdir().unwrap();
-        let files = [("a/b/memory.max", "max\n"), ("a/memory.max", "300\n"), ("memory/memory.limit_in_bytes", "500\n")];
-        for (file, text) in files.map(|(file, text)| (mount.path().join(file), text)) {
-            fs::create_dir_all(file.parent().unwrap()).unwrap();
-            fs::write(file, text).unwrap();
-        }
-        assert_eq!(cgroup_limit(mount.path(), "0::/a/b\n"), Some(300));
-        assert_eq!(cgroup_limit(mount.path(), "3:cpu:/a\n2:memory:/hidden/by/the/container\n"), Some(500));
-        assert_eq!(cgroup_limit(mount.path(), "0::/\n"), None);
-    }
 }

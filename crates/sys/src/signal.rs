@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::{mem, ptr};
 
-pub use libc::{SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ};
+pub use libc::{SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGUSR2, SIGXFSZ};
 
 /// The end that [`Action::forward`] writes to.
 static PIPE: AtomicI32 = AtomicI32::new(-1);
@@ -75,8 +75,20 @@ pub fn action(signal: c_int) -> Option<Action> {
 
 /// Returns the previous action, or `None` if the signal cannot be handled. Interrupted system calls go on.
 pub fn set_action(signal: c_int, action: Action) -> Option<Action> {
-    // SAFETY: every `Action` is fit to run.
-    unsafe { install(signal, action.0, libc::SA_RESTART) }
+    // SAFETY: every `Action` is fit to run. One that takes only the signal's number overlooks the other arguments.
+    unsafe { install(signal, action.0, libc::SA_RESTART | libc::SA_SIGINFO) }
+}
+
+/// Lets the calling thread, and those that it starts, receive `signals`. A process inherits which ones are blocked.
+pub fn unblock(signals: &[c_int]) {
+    // SAFETY: all zero is an empty set, and the pointers are to it.
+    unsafe {
+        let mut set: libc::sigset_t = mem::zeroed();
+        for &signal in signals {
+            libc::sigaddset(&mut set, signal);
+        }
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, &set, ptr::null_mut());
+    }
 }
 
 /// # Safety

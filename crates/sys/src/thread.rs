@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::time::Duration;
 use std::{io, ptr};
 
-use crate::clock;
+use crate::{clock, float};
 
 /// Starts a detached thread. Unlike `std::thread`, it maps no signal stack once started, which would abort the process
 /// just when a program has made more threads than the system allows.
@@ -13,6 +13,7 @@ pub fn spawn<F: FnOnce() + Send + 'static>(stack_size: usize, work: F) -> io::Re
     extern "C" fn begin<F: FnOnce()>(work: *mut c_void) -> *mut c_void {
         // SAFETY: `spawn` gave up this box for us.
         let work = unsafe { Box::from_raw(work.cast::<F>()) };
+        float::set_standard_mode();
         work();
         ptr::null_mut()
     }

@@ -57,6 +57,10 @@ impl<'a> ThreadView<'a> {
         self.0.mutator.is_running()
     }
 
+    pub fn is_retired(self) -> bool {
+        self.0.mutator.is_retired()
+    }
+
     /// The size of all the objects that it has made.
     pub fn allocated_bytes(self) -> usize {
         self.0.mutator.allocated_bytes()

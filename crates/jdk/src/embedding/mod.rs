@@ -46,7 +46,8 @@ impl Vm {
     }
 
     /// Runs a program as `java` does: calls `main`, waits for non-daemon threads, runs shutdown hooks, and returns
-    /// the exit code. `System.exit` ends the process instead, and so does the lack of a main class or method.
+    /// the exit code. Daemon threads are stopped by then. `System.exit` ends the process instead, and so does the lack
+    /// of a main class or method.
     pub fn run_main(self, launch: &Launch, arguments: &[String]) -> i32 {
         let code = self.enter(|thread| launch::run(thread, launch, arguments));
         // Native libraries check for this when the OS thread ends.

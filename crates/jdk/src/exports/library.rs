@@ -1,6 +1,6 @@
 //! Loading native libraries. `System.loadLibrary` gets here through libjava, which also runs `JNI_OnLoad`.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, CString, OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -12,6 +12,27 @@ pub(crate) fn open_jdk_library(home: &Path, name: &str, visibility: Visibility) 
     let path = CString::new(home.join("lib").join(name).as_os_str().as_bytes()).map_err(|error| error.to_string())?;
     // SAFETY: the JDK's native code is trusted.
     unsafe { Library::open(&path, visibility) }.map_err(|error| explain(&error))
+}
+
+/// Opens a library of the program's. `java` carries the JDK's `lib` folder as its RPATH, so there the library can depend
+/// on `libjawt.so` and the like by name. Here each such dependency is opened when the dynamic linker misses it.
+fn open_with_dependencies(path: &CStr) -> Result<Library, String> {
+    let mut supplied = Vec::new();
+    loop {
+        // SAFETY: a library that the program loads is trusted, as all native code is.
+        let error = match unsafe { Library::open(path, Visibility::Local) } {
+            Ok(library) => return Ok(library),
+            Err(error) => error,
+        };
+        // The message begins with the name that the linker failed on. The rest depends on the locale.
+        let missing = error.split(':').next().unwrap_or_default().to_owned();
+        let home = &crate::jdk().home;
+        if missing.contains('/') || supplied.contains(&missing) || !home.join("lib").join(&missing).is_file() {
+            return Err(explain(&error));
+        }
+        open_jdk_library(home, &missing, Visibility::Local)?;
+        supplied.push(missing);
+    }
 }
 
 /// Says so if the dynamic linker's complaint is about something that the VM should have exported.
@@ -29,13 +50,15 @@ fn explain(error: &str) -> String {
 unsafe extern "C" fn JVM_LoadLibrary(path: *const c_char, throw_on_failure: u8) -> Option<Library> {
     // SAFETY: libjava passes a terminated path.
     let path = unsafe { CStr::from_ptr(path) };
-    // SAFETY: a library that the program loads is trusted, as all native code is.
-    let error = match unsafe { Library::open(path, Visibility::Local) } {
+    let error = match open_with_dependencies(path) {
         Ok(library) => return Some(library),
-        Err(error) => explain(&error),
+        Err(error) => error,
     };
     if throw_on_failure != 0 {
-        let message = format!("{}: {error}", path.to_string_lossy());
+        let mut message = format!("{}: {error}", path.to_string_lossy());
+        if library::is_for_another_processor(Path::new(OsStr::from_bytes(path.to_bytes()))) {
+            message += " (Possible cause: it was built for another kind of processor)";
+        }
         // SAFETY: libjava calls this from a native method, so the thread stays attached and is in native code.
         unsafe { minijvm_jni::throw_from_c(Thread::current()?, "java/lang/UnsatisfiedLinkError", &message) };
     }

@@ -8,6 +8,7 @@ use minijvm_heap::{Global, Handle};
 use minijvm_interpreter::{Result, Thread};
 use minijvm_sys::c_call::Registers;
 use minijvm_sys::c_call::upcall::{self as entry_points, ENTRIES};
+use minijvm_sys::float;
 use parking_lot::Mutex;
 
 use super::{Storage, buffer_places, from_bits, storages, to_bits};
@@ -59,7 +60,7 @@ unsafe fn run(index: usize, registers: &mut Registers, stack: *const u64) {
     let mut call = |thread: &Thread| {
         let thread = &*thread.scope();
         // SAFETY: the caller's promise.
-        let outcome = unsafe { upcall.call(thread, registers, stack) };
+        let outcome = float::in_standard_mode(|| unsafe { upcall.call(thread, registers, stack) });
         // Nothing can be thrown through C. The JDK's wrapper catches what it can, and also exits.
         if outcome.is_err() {
             _ = writeln!(io::stderr(), "Unrecoverable exception in an upcall: {}", throwables::report_pending(thread));

@@ -1,6 +1,6 @@
 //! The library's one-line questions about the VM and the machine.
 
-use std::path::Path;
+use minijvm_sys::cgroup;
 
 use crate::jdk;
 use crate::typed_natives::{Natives, Rest, natives, yes};
@@ -11,14 +11,10 @@ pub(super) const NATIVES: Natives = natives! {
     // PreviewFeatures
     static "isPreviewEnabled" "()Z" => || jdk().options.enable_preview,
     // CgroupMetrics
-    static "isUseContainerSupport" "()Z" => yes,
-    static "isContainerized0" "()Z" => is_containerized,
+    static "isUseContainerSupport" "()Z" => || !jdk().options.ignore_container,
+    static "isContainerized0" "()Z" => || cgroup::own().is_container(),
     // VectorSupport: with no vector registers, the Vector API runs its scalar code.
     static "registerNatives" "()I" => || 0_i32,
     static "getMaxLaneCount" "(Ljava/lang/Class;)I" => |_: Rest| -1_i32,
     static "getCPUFeatures" "()Ljava/lang/String;" => String::new,
 };
-
-fn is_containerized() -> bool {
-    ["/.dockerenv", "/run/.containerenv"].iter().any(|marker| Path::new(marker).exists())
-}

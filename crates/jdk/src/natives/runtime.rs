@@ -1,9 +1,11 @@
 //! `java.lang.Runtime`.
 
-use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use minijvm_heap::{Handle, statistics};
 use minijvm_interpreter::Thread;
+use minijvm_sys::limits;
+use parking_lot::Mutex;
 
 use crate::jdk;
 use crate::typed_natives::{Natives, Rest, natives};
@@ -16,11 +18,17 @@ pub(super) const NATIVES: Natives = natives! {
     instance "gc" "()V" => collect,
 };
 
-/// It honours the affinity mask and a container's quota.
 pub(super) fn available_processors(_this: Handle) -> i32 {
-    static COUNT: LazyLock<i32> =
-        LazyLock::new(|| std::thread::available_parallelism().map_or(1, |count| count.get() as i32));
-    jdk().options.processors.map_or_else(|| *COUNT, |count| count.get().into())
+    jdk().options.processors.map_or_else(recent_processor_count, |count| count.get().into())
+}
+
+/// The affinity mask and a container's quota can change while a program runs, but reading them is slow.
+fn recent_processor_count() -> i32 {
+    const SHELF_LIFE: Duration = Duration::from_millis(20);
+    static LAST: Mutex<Option<(Instant, i32)>> = Mutex::new(None);
+    let mut last = LAST.lock();
+    last.take_if(|(counted, _)| counted.elapsed() > SHELF_LIFE);
+    last.get_or_insert_with(|| (Instant::now(), limits::processors() as i32)).1
 }
 
 fn free_memory(_this: Handle) -> i64 {

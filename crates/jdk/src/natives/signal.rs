@@ -17,5 +17,10 @@ const NAMES: &str = "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE
                      TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS";
 
 fn find(name: String) -> i32 {
+    let name = match name.as_str() {
+        "CLD" => "CHLD",
+        "POLL" => "IO",
+        name => name,
+    };
     NAMES.split(' ').position(|known| known == name).map_or(-1, |index| index as i32 + 1)
 }

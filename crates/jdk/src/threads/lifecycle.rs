@@ -7,6 +7,7 @@ use minijvm_heap::{Global, Handle};
 use minijvm_interpreter::sync::{self, Status};
 use minijvm_interpreter::{Attached, Result, Thread, Thrown, Unattached};
 use minijvm_loader::Class;
+use minijvm_sys::signal::{self, SIGBUS, SIGSEGV};
 
 use super::object::{self, DAEMON, EETOP, PRIORITY, STACK_SIZE, STATUS};
 use super::{carriers, live, os};
@@ -88,6 +89,8 @@ pub(crate) fn attach(
     group: &dyn Fn(&Thread) -> Option<Handle<'_>>,
     daemon: bool,
 ) -> Option<Attached> {
+    // C threads often block all signals, but a fault that is blocked ends the process without its handler.
+    signal::unblock(&[SIGBUS, SIGSEGV]);
     let attached = Unattached::new(jdk().runtime(), jdk().stack_size).ok()?.attach();
     {
         let thread = &*attached.scope();

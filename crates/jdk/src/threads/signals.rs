@@ -7,12 +7,12 @@ use std::io::{self, PipeReader, Read, Write};
 use minijvm_interpreter::Thread;
 pub(crate) use minijvm_sys::signal::raise;
 use minijvm_sys::signal::{
-    self, Action, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ,
+    self, Action, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGUSR2, SIGXFSZ,
 };
 
 use super::{dump, lifecycle, os};
-use crate::bus_errors;
 use crate::fields::methods;
+use crate::{bus_errors, jdk};
 
 methods! { "jdk/internal/misc/Signal" { DISPATCH = "dispatch" "(I)V" } }
 
@@ -23,14 +23,14 @@ const DISPATCHER_STACK: usize = 1 << 20;
 /// The signals that run the shutdown hooks.
 const SHUTDOWN: [c_int; 3] = [SIGHUP, SIGINT, SIGTERM];
 /// The signals that Java code may not handle.
-const RESERVED: [c_int; 5] = [SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGQUIT];
+const RESERVED: [c_int; 4] = [SIGFPE, SIGILL, SIGSEGV, SIGQUIT];
 
 /// `Signal.handle0`: returns the previous handler, or `None` if the signal cannot be handled.
 ///
 /// # Safety
 /// `handler` is `SIG_DFL`, `SIG_IGN`, [`JAVA_HANDLER`] or one that this function returned.
 pub(crate) unsafe fn handle(signal: c_int, handler: usize) -> Option<usize> {
-    if RESERVED.contains(&signal) {
+    if RESERVED.contains(&signal) || (SHUTDOWN.contains(&signal) && jdk().options.reduce_signals) {
         return None;
     }
     // Whoever started us asked for that, as `nohup` does.
@@ -49,14 +49,21 @@ pub(crate) unsafe fn handle(signal: c_int, handler: usize) -> Option<usize> {
 /// Installs the VM's own handlers, and starts the dispatcher.
 pub(super) fn set_up() -> io::Result<()> {
     let pipe = signal::open_pipe()?;
-    os::spawn(DISPATCHER_STACK, || dispatch_forever(pipe))?;
-    signal::set_action(SIGQUIT, Action::forward());
-    // The write that caused one of these fails too.
-    for signal in [SIGPIPE, SIGXFSZ] {
-        signal::set_action(signal, Action::disregard());
+    // The write that caused one of the first two fails too. HotSpot uses the third, and so survives it.
+    for signal in [SIGPIPE, SIGXFSZ, SIGUSR2] {
+        // A handler that a preloaded library or an embedding program has installed stays.
+        if matches!(signal::action(signal), Some(Action::DEFAULT | Action::IGNORE)) {
+            signal::set_action(signal, Action::disregard());
+        }
     }
     bus_errors::install_handler();
-    Ok(())
+    // Every later thread inherits this one's mask, which is that of whoever started the process.
+    signal::unblock(&[SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGUSR2]);
+    if !jdk().options.reduce_signals {
+        signal::set_action(SIGQUIT, Action::forward());
+        signal::unblock(&[SIGHUP, SIGINT, SIGTERM, SIGQUIT]);
+    }
+    os::spawn(DISPATCHER_STACK, || dispatch_forever(pipe))
 }
 
 /// Most programs never get a signal, so this becomes a Java thread only at the first.

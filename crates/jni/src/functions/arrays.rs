@@ -4,7 +4,7 @@ use minijvm_heap::{ELEMENTS_OFFSET, Handle, bulk};
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
 
-use super::{IsCopy, region, report_copy, room_to_lend, take_back};
+use super::{IsCopy, initialize_element, region, report_copy, room_to_lend, take_back};
 use crate::env::Env;
 use crate::reference::Object;
 use crate::types::JavaType;
@@ -21,7 +21,9 @@ pub(crate) extern "C" fn length(env: &Env, array: Object) -> i32 {
 
 pub(crate) extern "C" fn new_of_objects(env: &Env, length: i32, element: Object, initial: Object) -> Object {
     env.run_object(|thread| {
-        let array = thread.new_array(element.class(thread)?.array_class(thread)?, length)?;
+        let class = element.class(thread)?.array_class(thread)?;
+        initialize_element(thread, class)?;
+        let array = thread.new_array(class, length)?;
         if let Some(initial) = initial.get(thread) {
             // SAFETY: C is trusted to pass an instance of `element`. HotSpot doesn't check it either.
             (0..array.length()).for_each(|index| unsafe { array.set_element_unchecked(index, Some(initial)) });
@@ -51,8 +53,9 @@ pub(crate) extern "C" fn set_object(env: &Env, array: Object, index: i32, value:
         if let (Some(class), Some(element)) = (value.map(Class::of_handle), Class::of_handle(array).component())
             && !class.is_subtype_of(element)
         {
-            let message =
-                format!("type mismatch: can not store {} to {}[{index}]", class.java_name(), element.java_name());
+            let (value, array) = (class.java_name(), element.element().java_name());
+            let dimensions = "[]".repeat(element.name().bytes().take_while(|&byte| byte == b'[').count());
+            let message = format!("type mismatch: can not store {value} to {array}[{index}]{dimensions}");
             return Err(thread.throw("java/lang/ArrayStoreException", &message));
         }
         // SAFETY: the value's class was just checked.

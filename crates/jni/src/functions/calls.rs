@@ -1,8 +1,8 @@
 //! Calls from C into Java. Each exists for every result type and for the three ways of passing arguments.
 
-use minijvm_interpreter::Trigger;
+use minijvm_interpreter::{Result, Thread, Trigger, Value};
 use minijvm_sys::c_call::VaList;
-use minijvm_sys::variadic;
+use minijvm_sys::{float, variadic};
 
 use super::members::MethodId;
 use crate::arguments::Arguments;
@@ -10,13 +10,18 @@ use crate::env::Env;
 use crate::reference::Object;
 use crate::types::JavaType;
 
+/// Java computes as IEEE 754 says, whatever floating-point mode its caller has chosen.
+fn run_java<T: JavaType>(env: &Env, call: impl FnOnce(&Thread) -> Result<Value<'_>>) -> T {
+    float::in_standard_mode(|| env.run_value(call))
+}
+
 pub(crate) extern "C" fn call_virtual<T: JavaType, A: Arguments>(
     env: &Env,
     object: Object,
     id: MethodId,
     args: A,
 ) -> T {
-    env.run_value(|thread| {
+    run_java(env, |thread| {
         thread.call_virtual(id.get(), &args.collect(thread, Some(object.non_null(thread)?), id.get()))
     })
 }
@@ -28,18 +33,18 @@ pub(crate) extern "C" fn call_nonvirtual<T: JavaType, A: Arguments>(
     id: MethodId,
     args: A,
 ) -> T {
-    env.run_value(|thread| thread.call(id.get(), &args.collect(thread, Some(object.non_null(thread)?), id.get())))
+    run_java(env, |thread| thread.call(id.get(), &args.collect(thread, Some(object.non_null(thread)?), id.get())))
 }
 
 pub(crate) extern "C" fn call_static<T: JavaType, A: Arguments>(env: &Env, _class: Object, id: MethodId, args: A) -> T {
-    env.run_value(|thread| thread.call(id.get(), &args.collect(thread, None, id.get())))
+    run_java(env, |thread| thread.call(id.get(), &args.collect(thread, None, id.get())))
 }
 
 pub(crate) extern "C" fn new_object<A: Arguments>(env: &Env, class: Object, id: MethodId, args: A) -> Object {
-    env.run_object(|thread| {
+    run_java(env, |thread| {
         let object = thread.instantiate(class.class(thread)?, Trigger::Jni)?;
         thread.call(id.get(), &args.collect(thread, Some(object), id.get()))?;
-        Ok(object)
+        Ok(object.into())
     })
 }
 

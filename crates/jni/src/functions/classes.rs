@@ -1,7 +1,11 @@
 //! Class operations, and the registration of native methods.
 
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use minijvm_classfile::descriptor::return_type;
 use minijvm_interpreter::{Result, Thread, Trigger};
-use minijvm_loader::{Class, Loader, Method};
+use minijvm_loader::{Class, Loader, Method, Signature};
 
 use crate::env::Env;
 use crate::library;
@@ -9,8 +13,21 @@ use crate::modified_utf8::Text;
 use crate::reference::Object;
 use crate::types::Boolean;
 
+const NO_CLASS: &str = "java/lang/NoClassDefFoundError";
+
 pub(crate) extern "C" fn version(_: &Env) -> i32 {
     library().jni_version()
+}
+
+/// A name that is null or could be in a class file.
+fn class_name<'a>(thread: &Thread, name: &'a Text) -> Result<Option<Cow<'a, str>>> {
+    let longest = usize::from(u16::MAX);
+    match name.decoded() {
+        Some(decoded) if name.bytes().is_some_and(|bytes| bytes.len() > longest) => {
+            Err(thread.throw(NO_CLASS, &format!("Class name exceeds maximum length of {longest}: {decoded}")))
+        }
+        decoded => Ok(decoded),
+    }
 }
 
 pub(crate) extern "C" fn define(env: &Env, name: Text, loader: Object, bytes: *const u8, length: i32) -> Object {
@@ -20,15 +37,14 @@ pub(crate) extern "C" fn define(env: &Env, name: Text, loader: Object, bytes: *c
         _ => &[],
     };
     env.run_object(|thread| {
-        let class = library().define_class(thread, name.decoded().as_deref(), loader.get(thread), bytes)?;
+        let class = library().define_class(thread, class_name(thread, &name)?.as_deref(), loader.get(thread), bytes)?;
         Ok(class.mirror(thread.mutator()))
     })
 }
 
 pub(crate) extern "C" fn find(env: &Env, name: Text) -> Object {
     env.run_object(|thread| {
-        let name =
-            name.decoded().ok_or_else(|| thread.throw("java/lang/NoClassDefFoundError", "No class name given"))?;
+        let name = class_name(thread, &name)?.ok_or_else(|| thread.throw(NO_CLASS, "No class name given"))?;
         // HotSpot also takes a descriptor here, and libraries rely on it.
         let name = name.strip_prefix('L').and_then(|name| name.strip_suffix(';')).unwrap_or(&name);
         let class = Loader::of(thread, library().current_loader(thread)?)?.load(thread, name)?;
@@ -49,7 +65,13 @@ pub(crate) extern "C" fn is_assignable(env: &Env, from: Object, to: Object) -> B
 }
 
 pub(crate) extern "C" fn module(env: &Env, class: Object) -> Object {
-    env.run_value(|thread| thread.call_method(class.non_null(thread)?, "getModule", "()Ljava/lang/Module;", &[]))
+    env.run_value(|thread| match class.get(thread) {
+        None => Err(thread.throw("java/lang/NullPointerException", "class is null")),
+        Some(object) if Class::of_handle(object) != thread.registry().well_known().class => {
+            Err(thread.throw("java/lang/IllegalArgumentException", "Invalid class"))
+        }
+        Some(mirror) => thread.call_method(mirror, "getModule", "()Ljava/lang/Module;", &[]),
+    })
 }
 
 /// `JNINativeMethod`
@@ -64,10 +86,14 @@ impl Registration {
     fn method(&self, thread: &Thread, class: Class) -> Result<Method> {
         let (name, descriptor) =
             (self.name.decoded().unwrap_or_default(), self.descriptor.decoded().unwrap_or_default());
-        let message = match class.find_method(&name, &descriptor) {
+        let problem = match class.ancestry().find_map(|class| class.declared_method(&name, &descriptor)) {
             Some(method) if method.is_native() => return Ok(method),
-            Some(method) => format!("Method {method} is not declared as native"),
-            None => format!("Method '{}.{name}{descriptor}' name or signature does not match", class.java_name()),
+            Some(_) => "is not declared as native",
+            None => "name or signature does not match",
+        };
+        let message = match descriptor.starts_with('(') && !return_type(&descriptor).is_empty() {
+            true => format!("Method '{}' {problem}", Signature::new(&name, &descriptor).in_java(Some(class))),
+            false => format!("Method {}.{name}{descriptor} not found", class.java_name()),
         };
         Err(thread.throw("java/lang/NoSuchMethodError", &message))
     }
@@ -76,15 +102,29 @@ impl Registration {
 pub(crate) extern "C" fn register_natives(env: &Env, class: Object, methods: *const Registration, count: i32) -> i32 {
     env.run_status(|thread| {
         let class = class.class(thread)?;
+        let is_intrusion =
+            class.is_trusted() && Loader::of(thread, library().current_loader(thread)?)? != class.loader();
         for index in 0..count {
             // SAFETY: C passes an array of `count` entries.
             let registration = unsafe { &*methods.add(index as usize) };
             let method = registration.method(thread, class)?;
+            if is_intrusion {
+                warn_of_replacing(method);
+            }
             // SAFETY: C is trusted to register a function with the method's parameters.
             unsafe { method.set_native_address(registration.address) };
         }
         Ok(())
     })
+}
+
+fn warn_of_replacing(method: Method) {
+    let name = format!("{}.{}{}", method.class().java_name(), method.name(), method.descriptor());
+    _ = writeln!(
+        io::stderr(),
+        "minijvm: warning: Re-registering of platform native method: {name} from code in a different classloader; \
+         this has no effect on a method that the VM itself implements"
+    );
 }
 
 pub(crate) extern "C" fn unregister_natives(env: &Env, class: Object) -> i32 {

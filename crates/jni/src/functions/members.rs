@@ -1,13 +1,15 @@
 //! Method and field identifiers, their reflection objects, and access to fields.
 
-use minijvm_interpreter::{Result, Thread, Trigger};
+use minijvm_classfile::Kind;
+use minijvm_interpreter::{Result, Thread, Trigger, Value};
 use minijvm_loader::{Class, Field, Method};
 
+use super::initialize_element;
 use crate::env::Env;
 use crate::library;
 use crate::modified_utf8::Text;
 use crate::reference::Object;
-use crate::types::JavaType;
+use crate::types::{JavaType, value_from_bits};
 
 /// `jmethodID`
 #[derive(Clone, Copy, Default)]
@@ -40,14 +42,19 @@ pub(super) fn find_method(
     descriptor: &str,
     is_static: bool,
 ) -> Result<Method> {
-    thread.initialize(class, Trigger::Jni)?;
-    let found = match name {
-        "<init>" | "<clinit>" => class.declared_method(name, descriptor),
-        _ => class.find_method(name, descriptor),
+    initialize_element(thread, class)?;
+    let found = match class.find_method(name, descriptor) {
+        Some(method) if method.class() == class => Some(method),
+        Some(_) if name.starts_with('<') => None,
+        // Of several interfaces that declare it, the most specific counts.
+        Some(method) if method.class().is_interface() => {
+            Some(minijvm_linker::lookup_method(thread, None, class, name, descriptor, class.is_interface())?)
+        }
+        inherited => inherited,
     };
     found.filter(|method| method.is_static() == is_static).ok_or_else(|| {
         let modifier = if is_static { "static " } else { "" };
-        thread.throw("java/lang/NoSuchMethodError", &format!("{modifier}L{};.{name}{descriptor}", class.name()))
+        thread.throw("java/lang/NoSuchMethodError", &format!("{modifier}{}.{name}{descriptor}", class.descriptor()))
     })
 }
 
@@ -63,6 +70,16 @@ pub(crate) extern "C" fn method_id<const STATIC: bool>(
     })
 }
 
+/// Unlike resolution (JVMS 5.4.3.2), this passes over a field that is static where the other kind is wanted, or the
+/// reverse.
+fn find_field(class: Class, name: &str, descriptor: &str, is_static: bool) -> Option<Field> {
+    let declared_by = |class: Class| class.find_typed_field(name, descriptor).filter(|field| field.class() == class);
+    class.ancestry().find_map(|class| {
+        let in_interfaces = class.interfaces().iter().filter_map(|it| it.find_typed_field(name, descriptor));
+        declared_by(class).into_iter().chain(in_interfaces).find(|field| field.is_static() == is_static)
+    })
+}
+
 pub(crate) extern "C" fn field_id<const STATIC: bool>(
     env: &Env,
     class: Object,
@@ -71,9 +88,9 @@ pub(crate) extern "C" fn field_id<const STATIC: bool>(
 ) -> FieldId {
     env.run(|thread| {
         let class = class.class(thread)?;
-        thread.initialize(class, Trigger::Jni)?;
+        initialize_element(thread, class)?;
         let (name, descriptor) = (name.decoded().unwrap_or_default(), descriptor.decoded().unwrap_or_default());
-        match class.find_typed_field(&name, &descriptor).filter(|field| field.is_static() == STATIC) {
+        match find_field(class, &name, &descriptor, STATIC) {
             Some(field) => Ok(FieldId(field.bits())),
             None if STATIC => Err(thread.throw("java/lang/NoSuchFieldError", &name)),
             None => {
@@ -111,8 +128,13 @@ pub(crate) extern "C" fn get_field<T: JavaType>(env: &Env, object: Object, field
     env.run_value(|thread| Ok(thread.get_field(object.non_null(thread)?, field.get())))
 }
 
+/// As with `putfield`, a `boolean` field keeps only the lowest bit. Elsewhere any byte but zero is true.
+fn stored<T: JavaType>(thread: &Thread, value: T) -> Value<'_> {
+    value_from_bits(thread, T::KIND, if T::KIND == Kind::Boolean { value.bits() & 1 } else { value.bits() })
+}
+
 pub(crate) extern "C" fn set_field<T: JavaType>(env: &Env, object: Object, field: FieldId, value: T) {
-    env.run(|thread| object.non_null(thread).map(|object| thread.set_field(object, field.get(), value.value(thread))))
+    env.run(|thread| object.non_null(thread).map(|object| thread.set_field(object, field.get(), stored(thread, value))))
 }
 
 /// As in HotSpot, the identifier alone says whose static it is, so C may pass a subclass.
@@ -122,7 +144,7 @@ pub(crate) extern "C" fn get_static<T: JavaType>(env: &Env, _class: Object, fiel
 
 pub(crate) extern "C" fn set_static<T: JavaType>(env: &Env, _class: Object, field: FieldId, value: T) {
     env.run(|thread| {
-        thread.set_static(field.get(), value.value(thread));
+        thread.set_static(field.get(), stored(thread, value));
         Ok(())
     })
 }

@@ -12,9 +12,16 @@ pub(crate) mod objects;
 pub(crate) mod references;
 pub(crate) mod strings;
 
+use minijvm_interpreter::{Result, Thread, Trigger};
+use minijvm_loader::Class;
 use minijvm_sys::malloc;
 
 use crate::types::Boolean;
+
+/// Initializes a class. For an array class, HotSpot's JNI initializes the class of its elements.
+fn initialize_element(thread: &Thread, class: Class) -> Result<()> {
+    thread.initialize(class.element(), Trigger::Jni)
+}
 
 /// The `jboolean *isCopy` parameter, which may be null.
 type IsCopy<'a> = Option<&'a mut Boolean>;

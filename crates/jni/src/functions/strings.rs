@@ -5,6 +5,7 @@ use minijvm_interpreter::{Result, Thread, Value};
 
 use super::{IsCopy, lend, region, take_back};
 use crate::env::Env;
+use crate::library;
 use crate::modified_utf8::{self, Text};
 use crate::reference::Object;
 
@@ -26,25 +27,30 @@ pub(crate) extern "C" fn length(env: &Env, string: Object) -> i32 {
     env.run(|thread| Ok(thread.string_length(string.non_null(thread)?) as i32))
 }
 
-fn units(env: &Env, string: Object) -> Option<Vec<u16>> {
-    env.try_run(|thread| Ok(thread.string_utf16(string.non_null(thread)?)))
-}
-
 pub(crate) extern "C" fn utf_length_as_long(env: &Env, string: Object) -> i64 {
-    units(env, string).map_or(0, |units| modified_utf8::encode(&units).len() as i64)
+    env.run(|thread| Ok(modified_utf8::encode(&thread.string_utf16(string.non_null(thread)?)).len() as i64))
 }
 
 pub(crate) extern "C" fn utf_length(env: &Env, string: Object) -> i32 {
     utf_length_as_long(env, string).try_into().unwrap_or(i32::MAX)
 }
 
+/// C gets null for a string whose constructor has not run.
+fn units_to_lend(env: &Env, string: Object) -> Option<Vec<u16>> {
+    env.run(|thread| {
+        let string = string.non_null(thread)?;
+        Ok(Some(thread.string_utf16(string))
+            .filter(|units| !units.is_empty() || library().is_constructed_string(thread, string)))
+    })
+}
+
 /// Also serves `GetStringCritical`.
 pub(crate) extern "C" fn chars(env: &Env, string: Object, is_copy: IsCopy) -> *mut u16 {
-    units(env, string).map(|units| lend(&units, is_copy)).unwrap_or_default()
+    units_to_lend(env, string).map(|units| lend(&units, is_copy)).unwrap_or_default()
 }
 
 pub(crate) extern "C" fn utf_chars(env: &Env, string: Object, is_copy: IsCopy) -> *mut u8 {
-    units(env, string).map(|units| lend(&modified_utf8::encode(&units), is_copy)).unwrap_or_default()
+    units_to_lend(env, string).map(|units| lend(&modified_utf8::encode(&units), is_copy)).unwrap_or_default()
 }
 
 pub(crate) extern "C" fn release(_: &Env, _string: Object, copy: *mut u8) {

@@ -1,6 +1,7 @@
 //! Loading a new class's supertypes, and checking that it may have them (JVMS 5.3.5, steps 3 and 4).
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 
 use minijvm_classfile::{Access, ClassFile};
 use smallvec::SmallVec;
@@ -13,8 +14,8 @@ pub(super) struct Supertypes {
 }
 
 thread_local! {
-    /// The classes whose supertypes this thread is loading.
-    static WAITING: RefCell<Vec<(Loader, String)>> = const { RefCell::new(Vec::new()) };
+    /// The classes whose supertypes this thread is loading. It has no destructor, since C's destructors may load classes.
+    static WAITING: RefCell<ManuallyDrop<Vec<(Loader, String)>>> = const { RefCell::new(ManuallyDrop::new(Vec::new())) };
 }
 
 /// Refuses to load a class that is waiting, further up this thread's stack, for its own supertypes.
@@ -35,7 +36,10 @@ pub(super) fn load(context: &dyn Context, loader: Loader, file: &ClassFile, name
         check_circularity(context, loader, name)?;
         WAITING.with_borrow_mut(|waiting| waiting.push((loader, name.to_owned())));
         let outcome = loader.load(context, supertype);
-        WAITING.with_borrow_mut(Vec::pop);
+        WAITING.with_borrow_mut(|waiting| {
+            waiting.pop();
+            waiting.shrink_to_fit();
+        });
         outcome
     };
     let mismatch = |message: String| context.throw(errors::INCOMPATIBLE_CHANGE, &message);

@@ -8,7 +8,7 @@ use minijvm_jdk::{Options, Verification};
 use crate::output;
 
 /// Options that steer HotSpot's compilers, archive or self-checks, and change nothing that a program may rely on.
-const TUNING: [&str; 9] = ["int", "mixed", "comp", "batch", "noclassgc", "rs", "debug", "diag", "check:jni"];
+const TUNING: [&str; 8] = ["int", "mixed", "comp", "batch", "noclassgc", "debug", "diag", "check:jni"];
 const TUNING_PREFIXES: [&str; 4] = ["X:", "share:", "mn", "log:disable"];
 
 /// Options that start something beside the program. It runs as well without, but someone will look for the result.
@@ -51,9 +51,14 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<()> {
         match name {
             "DisableExplicitGC" => options.no_explicit_gc = is_on,
             "ExitOnOutOfMemoryError" => options.exit_on_out_of_memory = is_on,
+            "MaxFDLimit" => options.keep_open_file_limit = !is_on,
+            "ReduceSignalUsage" => options.reduce_signals = is_on,
+            "UseContainerSupport" => options.ignore_container = !is_on,
             "ShowCodeDetailsInExceptionMessages" => options.no_null_messages = !is_on,
             _ => log::debug!("ignoring -X{flag}"),
         }
+    } else if flag == "rs" {
+        options.reduce_signals = true;
     } else if let Some(path) = after(&["bootclasspath/a:"]) {
         options.boot_class_path.extend(std::env::split_paths(path));
     } else if let Some(mode) = after(&["verify"]) {

@@ -12,6 +12,7 @@ mod inspect;
 mod interpreter;
 mod jni;
 mod launcher;
+mod process;
 mod races;
 mod random_programs;
 mod resources;

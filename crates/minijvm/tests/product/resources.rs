@@ -7,7 +7,7 @@ use minijvm_testkit::{Fixture, Outcome, Run, compile, default_jdk, minijvm, mini
 use crate::files::ECHO;
 
 /// Runs `source` from a shell, after the command `setup`.
-fn after(setup: &str, flags: &[&str], source: &str) -> Outcome {
+pub fn after(setup: &str, flags: &[&str], source: &str) -> Outcome {
     let mut shell = Command::new("sh");
     shell.arg("-c").arg(format!("{setup} && exec \"$@\"")).arg("sh").arg(minijvm_path());
     shell.arg("--java-home").arg(&default_jdk().home).args(flags).arg("-cp").arg(compile(source)).arg("Main").run()

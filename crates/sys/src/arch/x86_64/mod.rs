@@ -3,6 +3,7 @@
 pub mod block;
 pub mod entries;
 pub mod escape;
+pub mod float_mode;
 mod instructions;
 pub mod registers;
 pub mod variadic;

@@ -1,0 +1,89 @@
+//! What the VM makes of the process that it inherits: its limits and its signals.
+
+use std::process::Command;
+
+use minijvm_testkit::{Outcome, Run, compile, default_jdk, minijvm, minijvm_path};
+
+use crate::resources::after;
+
+#[test]
+fn the_limit_on_open_files_is_raised_for_the_program_and_its_children() {
+    let source = r#"import java.io.*; import java.util.*;
+    public class Main { public static void main(String[] args) throws Exception {
+        new ProcessBuilder("sh", "-c", "ulimit -Sn").inheritIO().start().waitFor();
+        List<InputStream> open = new ArrayList<>();
+        try { while (open.size() < 300) open.add(new FileInputStream("/dev/null")); } catch (IOException e) {}
+        System.out.println(open.size() == 300);
+    } }"#;
+    let run = |flags| after("ulimit -Sn 100 && ulimit -Hn 500", flags, source).stdout;
+    assert_eq!(run(&[]), "500\ntrue\n");
+    assert_eq!(run(&["-XX:-MaxFDLimit"]), "100\nfalse\n");
+}
+
+#[test]
+fn the_count_of_processors_follows_the_affinity_mask() {
+    let source = r#"import java.nio.file.*;
+    public class Main { public static void main(String[] args) throws Exception {
+        Runtime.getRuntime().availableProcessors();
+        String first = Files.readString(Path.of("/proc/self/status")).split("Cpus_allowed_list:\\s*")[1].split("\\D")[0];
+        new ProcessBuilder("sh", "-c", "taskset -apc " + first + " $PPID").start().waitFor();
+        Thread.sleep(50);
+        System.out.println(Runtime.getRuntime().availableProcessors());
+    } }"#;
+    assert_eq!(minijvm().arg("-cp").arg(compile(source)).arg("Main").succeed(), "1\n");
+}
+
+/// Runs a program that sends itself `signal`, with the signal blocked or ignored as `setup` tells `env`.
+fn signalled(signal: &str, setup: &str, flags: &[&str]) -> Outcome {
+    let source = r#"public class Main { public static void main(String[] args) throws Exception {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+        new ProcessBuilder("sh", "-c", "kill -" + args[0] + " $PPID").start().waitFor();
+        Thread.sleep(2000);
+    } }"#;
+    let mut env = Command::new("env");
+    env.arg("--default-signal").arg(format!("{setup}={signal}")).arg(minijvm_path());
+    env.arg("--java-home")
+        .arg(&default_jdk().home)
+        .args(flags)
+        .arg("-cp")
+        .arg(compile(source))
+        .args(["Main", signal])
+        .run()
+}
+
+#[test]
+fn signals_arrive_though_the_parent_blocked_them_but_not_if_it_ignored_them() {
+    let end = |outcome: Outcome| (outcome.code, outcome.stdout);
+    for (signal, number) in [("HUP", libc::SIGHUP), ("INT", libc::SIGINT), ("TERM", libc::SIGTERM)] {
+        assert_eq!(end(signalled(signal, "--block-signal", &[])), (128 + number, "hook\n".into()));
+    }
+    assert!(signalled("QUIT", "--block-signal", &[]).stdout.starts_with("Full thread dump"));
+    assert_eq!(end(signalled("HUP", "--ignore-signal", &[])), (0, "hook\n".into()));
+    assert_eq!(end(signalled("USR2", "--default-signal", &[])), (0, "hook\n".into()));
+    assert_eq!(end(signalled("TERM", "--default-signal", &["-Xrs"])), (-libc::SIGTERM, String::new()));
+}
+
+#[test]
+fn signals_have_the_names_and_the_owners_that_they_have_under_java() {
+    let classes = compile(
+        r#"import sun.misc.*;
+        public class Main { public static void main(String[] args) {
+            for (String name : args) {
+                try {
+                    Signal signal = new Signal(name);
+                    System.out.println(name + " is " + signal.getNumber());
+                    Signal.handle(signal, Signal.handle(signal, received -> {}));
+                } catch (IllegalArgumentException e) {
+                    System.out.println(e.getMessage());
+                }
+            }
+        } }"#,
+    );
+    let names = "HUP INT QUIT ILL TRAP ABRT IOT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CLD CONT STOP TSTP \
+                 TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO POLL PWR SYS RTMIN SIGINT int";
+    for flags in [&[][..], &["-Xrs"]] {
+        let run =
+            |mut vm: Command| vm.args(flags).arg("-cp").arg(&classes).arg("Main").args(names.split(' ')).succeed();
+        assert_eq!(run(minijvm()), run(default_jdk().tool("java")), "{flags:?}");
+    }
+}
