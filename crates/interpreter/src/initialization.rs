@@ -137,7 +137,8 @@ fn run_initializer(thread: &Thread, class: Class) -> Result<()> {
     let initializer = class.declared_method("<clinit>", "()V").filter(|method| method.is_static());
     let Some(initializer) = initializer else { return Ok(()) };
     thread.runtime().observer().initializer_started(thread, class);
-    thread.call(initializer, &[]).map(drop)
+    // Initializers load native libraries, and as in HotSpot a floating-point mode that one sets up ends with it.
+    minijvm_sys::float::in_standard_mode(|| thread.call(initializer, &[])).map(drop)
 }
 
 /// Keeps an account of `exception`, as HotSpot does; the exception itself could keep anything alive.

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use crate::arch::float_mode::Mode;
 
-/// Runs `work` in the mode that IEEE 754 prescribes, and then gives the C caller its own mode back.
+/// Runs `work` in the mode that IEEE 754 prescribes, and then restores the caller's.
 #[inline]
 pub fn in_standard_mode<T>(work: impl FnOnce() -> T) -> T {
     let outer = Mode::current();
@@ -12,8 +12,8 @@ pub fn in_standard_mode<T>(work: impl FnOnce() -> T) -> T {
         set_standard_mode();
     }
     let result = work();
-    if outer != Mode::STANDARD {
-        // SAFETY: only C code leaves the standard mode, and that is what called us.
+    if Mode::current() != outer {
+        // SAFETY: the caller was running in this mode.
         unsafe { outer.set() };
     }
     result

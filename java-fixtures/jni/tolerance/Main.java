@@ -11,6 +11,7 @@ public class Main {
     static class Parent { int own = 7; static int shared = 8; boolean flag; Parent() { own++; } private int answer() { return 9; } }
     static class Child extends Parent { static int own; int shared; int answer() { return 10; } }
     static class Element { static { System.out.println("Element is initialized"); } }
+    static class Careless { static { flushTinyNumbers(); } }
     static class Late {}
     static class Later {}
     static class Latest {}
@@ -31,6 +32,7 @@ public class Main {
     static native void register();
     static native int registered();
     static native void changeFloatMode();
+    static native void flushTinyNumbers();
     static native void invocationInterface();
 
     public static void main(String[] args) {
@@ -40,6 +42,8 @@ public class Main {
         makeMistakes(new int[2][1][1]);
         register();
         changeFloatMode();
+        new Careless();
+        say("after an initializer: " + keepsTinyNumbers());
         Thread.setDefaultUncaughtExceptionHandler((thread, e) -> say(thread.getName() + " left " + e));
         invocationInterface();
         say("done");

@@ -149,6 +149,8 @@ NATIVE(void, register) {
     say(env, "unregistered %d", JNI(CallStaticIntMethod, STATIC("registered", "()I")));
 }
 
+NATIVE(void, flushTinyNumbers) { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); }
+
 NATIVE(void, changeFloatMode) {
     _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
     int in_java = JNI(CallStaticBooleanMethod, STATIC("keepsTinyNumbers", "()Z"));

@@ -1,4 +1,4 @@
-//! What the VM makes of the process that it inherits: its limits and its signals.
+//! What the VM makes of the process that it inherits: its limits and its signals, and how it ends it.
 
 use std::process::Command;
 
@@ -85,5 +85,31 @@ fn signals_have_the_names_and_the_owners_that_they_have_under_java() {
         let run =
             |mut vm: Command| vm.args(flags).arg("-cp").arg(&classes).arg("Main").args(names.split(' ')).succeed();
         assert_eq!(run(minijvm()), run(default_jdk().tool("java")), "{flags:?}");
+    }
+}
+
+#[test]
+fn the_end_of_the_vm_races_with_collections_new_threads_and_another_end() {
+    let classes = compile(
+        r#"public class Main {
+        static volatile Object sink;
+        static void repeat(java.util.concurrent.Callable<?> step) {
+            Thread daemon = new Thread(() -> { try { while (true) sink = step.call(); } catch (Exception e) { throw new Error(e); } });
+            daemon.setDaemon(true);
+            daemon.start();
+        }
+        public static void main(String[] args) throws Exception {
+            repeat(() -> new int[20_000]);
+            repeat(() -> { System.gc(); return Thread.getAllStackTraces(); });
+            repeat(() -> { synchronized (Main.class) { return new java.io.File("/").exists(); } });
+            repeat(() -> { Thread brief = new Thread(); brief.start(); brief.join(); return brief; });
+            Thread.sleep(30);
+            if (args[0].equals("twice")) repeat(() -> { Runtime.getRuntime().halt(0); return null; });
+            if (!args[0].equals("return")) synchronized (Main.class) { System.exit(0); }
+        } }"#,
+    );
+    for how in ["return", "exit", "twice"].repeat(8) {
+        let outcome = minijvm().arg("-cp").arg(&classes).args(["Main", how]).run();
+        assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""), "{how}");
     }
 }

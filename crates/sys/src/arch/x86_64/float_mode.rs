@@ -24,7 +24,7 @@ impl Mode {
     }
 
     /// # Safety
-    /// Unless this is the standard mode, which Rust assumes, the thread goes back to the C code that chose it.
+    /// Unless this is the standard mode, which Rust assumes, the thread goes back to code that was running in it.
     #[inline]
     pub unsafe fn set(self) {
         // SAFETY: the bits came from the register, so no reserved one is set.
