@@ -1,6 +1,6 @@
 //! The one check that the VM makes for a security manager: whether code may name a class in a package.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
@@ -16,8 +16,8 @@ methods! {
 }
 
 thread_local! {
-    /// The questions that this thread's security manager is answering. Its own code may raise one of them again.
-    static OPEN_QUESTIONS: RefCell<Vec<(Class, Class)>> = const { RefCell::new(Vec::new()) };
+    /// The question that the security manager is answering on this thread. Its own code may raise that one again.
+    static OPEN_QUESTION: Cell<Option<(Class, Class)>> = const { Cell::new(None) };
 }
 
 /// Throws `SecurityException` if a security manager denies the protection domain of `user` the package of `named`.
@@ -26,16 +26,16 @@ pub(crate) fn check(thread: &Thread, user: Class, named: Class) -> Result<()> {
     if is_jdk_code || named.is_primitive() || !jdk().capabilities.security_manager {
         return Ok(());
     }
-    let (thread, question) = (&*thread.scope(), (user, named));
+    let (thread, question) = (&*thread.scope(), Some((user, named)));
     let manager = SECURITY_MANAGER.object(thread, SYSTEM.get(thread)?.mirror(thread.mutator()));
-    if manager.is_none() || OPEN_QUESTIONS.with_borrow(|open| open.contains(&question)) {
+    if manager.is_none() || OPEN_QUESTION.get() == question {
         return Ok(());
     }
     let Some(domain) = protection_domain(thread, user) else { return Ok(()) };
     let arguments =
         [user.loader().object(thread.mutator()).into(), named.mirror(thread.mutator()).into(), domain.into()];
-    OPEN_QUESTIONS.with_borrow_mut(|open| open.push(question));
+    let outer = OPEN_QUESTION.replace(question);
     let answer = CHECK.call(thread, &arguments);
-    OPEN_QUESTIONS.with_borrow_mut(Vec::pop);
+    OPEN_QUESTION.set(outer);
     answer.map(drop)
 }

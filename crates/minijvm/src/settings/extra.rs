@@ -10,7 +10,7 @@ use super::{ignored, properties};
 use crate::output::{self, LauncherError};
 
 /// Options that steer HotSpot's compilers, collectors or archive, and change nothing that a program may rely on.
-const TUNING: [&str; 9] = ["int", "mixed", "comp", "batch", "noclassgc", "rs", "debug", "noagent", "log:async"];
+const TUNING: [&str; 8] = ["int", "mixed", "comp", "batch", "noclassgc", "debug", "noagent", "log:async"];
 const TUNING_PREFIXES: [&str; 6] = ["share:", "mn", "maxf", "minf", "maxjitcodesize", "log:disable"];
 
 /// Whether the last of `flags` to say so wants unknown options passed over. Each is given without its `-X`.
@@ -65,9 +65,14 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
             "DisplayVMOutputToStderr" => options.messages_on_stderr = is_on,
             "DisplayVMOutputToStdout" => options.messages_on_stderr &= !is_on,
             "RestrictContended" => options.unrestricted_contended = !is_on,
+            "MaxFDLimit" => options.keep_open_file_limit = !is_on,
+            "ReduceSignalUsage" => options.reduce_signals = is_on,
+            "UseContainerSupport" => options.ignore_container = !is_on,
             "ShowCodeDetailsInExceptionMessages" => options.no_null_messages = !is_on,
             _ => ignored::pass_over(&flag[2..]),
         }
+    } else if flag == "rs" {
+        options.reduce_signals = true;
     } else if let Some(path) = after(&["bootclasspath/a:"]) {
         options.boot_class_path.extend(std::env::split_paths(&encoding::encode(path)));
     } else if let Some(mode) = after(&["verify"]) {

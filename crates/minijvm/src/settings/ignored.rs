@@ -6,7 +6,7 @@ use minijvm_explain::suggest;
 use crate::output;
 
 /// The flags that `extra` or the scanner acts on. A switch starts with `+`, and any other ends with `=`.
-const EFFECTIVE: [&str; 18] = [
+const EFFECTIVE: [&str; 21] = [
     "ActiveProcessorCount=",
     "+CrashOnOutOfMemoryError",
     "+DisableExplicitGC",
@@ -17,13 +17,16 @@ const EFFECTIVE: [&str; 18] = [
     "+IgnoreUnrecognizedVMOptions",
     "InitialHeapSize=",
     "MaxDirectMemorySize=",
+    "+MaxFDLimit",
     "MaxHeapSize=",
     "MaxJavaStackTraceDepth=",
     "MaxRAMPercentage=",
     "OnOutOfMemoryError=",
+    "+ReduceSignalUsage",
     "+RestrictContended",
     "+ShowCodeDetailsInExceptionMessages",
     "ThreadStackSize=",
+    "+UseContainerSupport",
     "VMOptionsFile=",
 ];
 
@@ -39,7 +42,7 @@ const MISSED: [(&[&str], &str); 10] = [
     (&["+PrintGC"], "try -verbose:gc"),
     (&["+Print", "+Log", "+Trace", "NativeMemoryTracking=s", "NativeMemoryTracking=d"], "minijvm has no such report"),
     (&["ArchiveClassesAtExit=", "DumpLoadedClassList=", "AOTCacheOutput="], "minijvm writes no class archives"),
-    (&["MaxRAM=", "MaxRAMFraction=", "-UseContainerSupport"], "set the heap's limit with -Xmx"),
+    (&["MaxRAM=", "MaxRAMFraction="], "set the heap's limit with -Xmx"),
     (&["AutoBoxCacheMax="], "minijvm keeps the library's cache of boxes"),
     (&["-StackTraceInThrowable", "+ShowHiddenFrames"], "stack traces stay as they are"),
 ];

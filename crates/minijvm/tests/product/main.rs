@@ -17,6 +17,7 @@ mod jni;
 mod launcher;
 mod management;
 mod option_sources;
+mod process;
 mod races;
 mod random_programs;
 mod resources;
