@@ -201,9 +201,10 @@ impl<'g> Scanner<'g> {
         if let Some(wanted) = spelling::value_wanted_by(name) {
             let is_option = |value: &str| value.starts_with('-') && name == option;
             let is_given = |value: &String| !is_option(value) && (!value.is_empty() || name == "--class-path");
-            let problem = format!("{typed} requires {wanted}");
-            // `java` refuses a doubtful value too, but a command line that once ran must go on running.
-            if !is_given(value.as_ref().ok_or(LauncherError(problem.clone()))?) {
+            if !value.as_ref().is_some_and(is_given) {
+                let problem = format!("{typed} requires {wanted}");
+                // `java` refuses them all, but a command line that once ran must go on running.
+                ensure!(value.is_some() && spelling::may_be_doubtful(name), LauncherError(problem));
                 output::warn(&problem);
             }
         }

@@ -95,6 +95,11 @@ pub fn value_wanted_by(option: &str) -> Option<&'static str> {
     }
 }
 
+/// Whether the JDK boots if this option's value is empty or looks like an option.
+pub fn may_be_doubtful(option: &str) -> bool {
+    !matches!(option, "--add-exports" | "--add-opens" | "--add-reads" | "--patch-module")
+}
+
 /// How `RuntimeMXBean.getInputArguments` lists `flag`, which the grammar spells as `option`.
 pub fn as_vm_argument(flag: &str, option: &str) -> Option<String> {
     let starts_with = |prefixes: &[&str]| prefixes.iter().any(|prefix| option.starts_with(prefix));

@@ -191,7 +191,7 @@ fn the_launcher_answers_and_refuses_as_java_does() {
             "--validate-modules -m absent",
             "-Xdiag -Xmx0x4000000 -version",
             "-cp",
-            "--add-exports",
+            "--add-exports= -version",
             "--source 17 -m jdk.compiler",
             "-jar -W",
         ] {
