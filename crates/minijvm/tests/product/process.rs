@@ -1,5 +1,6 @@
 //! What the VM makes of the process that it inherits: its limits and its signals, and how it ends it.
 
+use std::fs;
 use std::process::Command;
 
 use minijvm_testkit::{Outcome, Run, compile, default_jdk, minijvm, minijvm_path};
@@ -31,6 +32,40 @@ fn the_count_of_processors_follows_the_affinity_mask() {
         System.out.println(Runtime.getRuntime().availableProcessors());
     } }"#;
     assert_eq!(minijvm().arg("-cp").arg(compile(source)).arg("Main").succeed(), "1\n");
+}
+
+#[test]
+fn a_containers_limits_apply_unless_container_support_is_off() {
+    // Preloaded, this makes the VM read its control groups from the working folder.
+    let redirect = r#"#include <fcntl.h>
+    #include <string.h>
+    int open64(const char *path, int flags, int mode) {
+        int is_mocked = !strcmp(path, "/proc/self/cgroup") || !strcmp(path, "/proc/self/mountinfo");
+        return openat(AT_FDCWD, is_mocked ? strrchr(path, '/') + 1 : path, flags, mode);
+    }"#;
+    let folder = tempfile::tempdir().unwrap();
+    let mounts = format!("9 1 0:9 / {} rw - cgroup2 none rw", folder.path().display());
+    let limits = [("cpu.max", "20000 100000"), ("memory.max", "536870912")];
+    for (file, text) in [("redirect.c", redirect), ("cgroup", "0::/"), ("mountinfo", &mounts)].iter().chain(&limits) {
+        fs::write(folder.path().join(file), format!("{text}\n")).unwrap();
+    }
+    Command::new("cc").current_dir(&folder).args(["-shared", "-fPIC", "-o", "redirect.so", "redirect.c"]).succeed();
+    let classes = compile(
+        r#"public class Main { public static void main(String[] args) {
+            System.out.println(Runtime.getRuntime().availableProcessors() + " " + (Runtime.getRuntime().maxMemory() >> 20));
+        } }"#,
+    );
+    let run = |preload: &str, flag: &str| {
+        minijvm()
+            .current_dir(&folder)
+            .env("LD_PRELOAD", preload)
+            .args([flag, "-cp"])
+            .arg(&classes)
+            .arg("Main")
+            .succeed()
+    };
+    assert_eq!(run("./redirect.so", "-XX:+UseContainerSupport"), "1 128\n");
+    assert_eq!(run("./redirect.so", "-XX:-UseContainerSupport"), run("", "-XX:-UseContainerSupport"));
 }
 
 /// Runs a program that sends itself `signal`, with the signal blocked or ignored as `setup` tells `env`.
