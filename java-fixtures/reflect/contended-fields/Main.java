@@ -20,6 +20,8 @@ public class Main extends Assembler {
         contended(fields, "also", "Ljava/lang/Object;", null);
         contended(fields, "left", "I", "pair");
         contended(fields, "right", "Ljava/lang/Object;", "pair");
+        contended(fields, "blank", "I", "");
+        contended(fields, "blankToo", "I", "");
         Gen whole = cls("Whole", OBJECT).field(0, "first", "I").field(0, "second", "I");
         whole.w.visitAnnotation(CONTENDED, true).visitEnd();
         return new Loader(fields, whole, cls("Heir", "Fields").init("Fields").field(0, "later", "I"));
@@ -48,6 +50,7 @@ public class Main extends Assembler {
             for (int j = 0; j < i; j++) compare(names[j] + ", " + names[i], offset(fields, names[j]), offset(fields, names[i]));
             if (i > 0) compare(names[i] + ", a subclass's", offset(fields, names[i]), offset(heir, "later"));
         }
+        compare("two groups without a name", offset(fields, "blank"), offset(fields, "blankToo"));
         compare("header, first", 0, offset(whole, "first"));
         compare("first, second", offset(whole, "first"), offset(whole, "second"));
         compare("header, a LongAdder's cell", 0, offset(Class.forName("java.util.concurrent.atomic.Striped64$Cell"), "value"));

@@ -16,7 +16,11 @@ pub(super) struct Contention {
 
 impl Contention {
     pub(super) fn of(file: &ClassFile) -> Contention {
-        let group_name = |annotations| file.annotation_elements(annotations, CONTENDED);
+        let group_name = |annotations| match *file.annotation_elements(annotations, CONTENDED)? {
+            // One element: its name, the tag of a string, and that string's index.
+            [_, _, b's', high, low] => file.pool().utf8_bytes(u16::from_be_bytes([high, low])),
+            _ => Some(&[][..]),
+        };
         let (mut groups, mut named) = (Vec::<Vec<usize>>::new(), HashMap::new());
         for (slot, field) in file.fields().iter().enumerate().filter(|(_, f)| !f.access.contains(Access::STATIC)) {
             let Some(name) = file.member_attribute(field, ANNOTATIONS).and_then(group_name) else { continue };
