@@ -27,15 +27,17 @@ pub(crate) fn check(thread: &Thread, user: Class, named: Class) -> Result<()> {
         return Ok(());
     }
     let (thread, question) = (&*thread.scope(), Some((user, named)));
-    let manager = SECURITY_MANAGER.object(thread, SYSTEM.get(thread)?.mirror(thread.mutator()));
-    if manager.is_none() || OPEN_QUESTION.get() == question {
-        return Ok(());
-    }
     let Some(domain) = protection_domain(thread, user) else { return Ok(()) };
-    let arguments =
-        [user.loader().object(thread.mutator()).into(), named.mirror(thread.mutator()).into(), domain.into()];
-    let outer = OPEN_QUESTION.replace(question);
-    let answer = CHECK.call(thread, &arguments);
-    OPEN_QUESTION.set(outer);
-    answer.map(drop)
+    let (loader, mutator) = (user.loader(), thread.mutator());
+    if SECURITY_MANAGER.object(thread, SYSTEM.get(thread)?.mirror(mutator)).is_some() {
+        if OPEN_QUESTION.get() == question || loader.has_granted(mutator, domain, named) {
+            return Ok(());
+        }
+        let outer = OPEN_QUESTION.replace(question);
+        let answer = CHECK.call(thread, &[loader.object(mutator).into(), named.mirror(mutator).into(), domain.into()]);
+        OPEN_QUESTION.set(outer);
+        answer?;
+    }
+    loader.grant(mutator, domain, named);
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! A class loader as the VM sees it: the classes that it has defined or was asked for (JVMS 5.3).
 
+mod grants;
 mod lifetime;
 mod object;
 
@@ -45,6 +46,7 @@ pub(crate) struct LoaderData {
     classes: Mutex<HashMap<&'static str, Class>>,
     /// The other loaders that defined some of those, and that it therefore keeps alive.
     kept: Mutex<HashSet<Loader>>,
+    grants: Mutex<Vec<grants::Grants>>,
     pub(crate) modules: Modules,
 }
 
@@ -58,7 +60,7 @@ impl Loader {
         let classes = Mutex::new(HashMap::with_capacity(if role == Role::Boot { 800 } else { 0 }));
         Loader(allocate(|place| {
             let modules = Modules::new(Loader(place), role == Role::Boot);
-            LoaderData { id, role, owner, object, classes, kept: Mutex::default(), modules }
+            LoaderData { id, role, owner, object, classes, kept: Mutex::default(), grants: Mutex::default(), modules }
         }))
     }
 
