@@ -13,7 +13,9 @@ pub use hierarchy::Loaded;
 pub use link::link;
 pub use prepare::prepare;
 pub use resolve::access::{check_class_access, nest_host};
-pub use resolve::lookup::{lookup_field, lookup_method, missing_method};
+pub use resolve::lookup::{
+    check_field_loaders, check_method_access, check_method_loaders, lookup_field, lookup_method, missing_method,
+};
 pub use resolve::operand::{field_operand, method_operand, new_operand};
 pub use resolve::select::{cast_failure, not_implemented, select, select_special, selection};
 pub use resolve::{peek_class, peek_field, resolve_class, resolve_field, resolve_method};

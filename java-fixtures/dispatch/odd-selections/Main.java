@@ -45,13 +45,22 @@ public class Main extends Assembler {
         show(label, runner("ldc #0; pop; iconst_0; ireturn", constant), holder);
     }
 
-    /** A public lookup acts for no class, so two loaders may each have their own version of a parameter's class. */
-    static void publicLookups() throws Throwable {
-        for (int i = 0; i < 2; i++) {
-            Loader loader = new Loader(cls("T", OBJECT).method(PUBLIC_STATIC, "take(LT;)I", 1, 1, "iconst_5; ireturn"));
-            Class<?> type = loader.loadClass("T");
-            MethodHandle take = MethodHandles.publicLookup().findStatic(type, "take", MethodType.methodType(int.class, type));
-            System.out.println("public lookup: " + take.invoke(null));
+    /** A lookup binds its class's loader to the classes in a member's type. A public lookup acts for no class. */
+    static void membersOfTwoLoaders(String label, MethodHandles.Lookup lookup, String name) throws Throwable {
+        String descriptor = "L" + name + ";";
+        Loader[] loaders = new Loader[2];
+        for (int i = 0; i < loaders.length; i++) {
+            Gen both = cls(name, OBJECT).field(PUBLIC_STATIC, "kept", descriptor)
+                .method(PUBLIC_STATIC, "take(" + descriptor + ")I", 1, 1, "iconst_5; ireturn");
+            loaders[i] = new Loader(both);
+            Class<?> type = loaders[i].loadClass(name);
+            try {
+                Object result = name.equals("Field") ? lookup.findStaticGetter(type, "kept", type).invoke()
+                    : lookup.findStatic(type, "take", MethodType.methodType(int.class, type)).invoke(null);
+                System.out.println(label + ", " + name + ": " + result);
+            } catch (ReflectiveOperationException e) {
+                System.out.println(label + ", " + name + ": " + e.getClass().getName() + " from " + e.getCause().getClass().getName());
+            }
         }
     }
 
@@ -70,6 +79,9 @@ public class Main extends Assembler {
         String damaged = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/Strinh;Ljava/lang/Class;)Ljava/lang/Object;";
         Handle bootstrap = new Handle(H_INVOKESTATIC, "java/lang/invoke/ConstantBootstraps", "nullConstant", damaged, false);
         constant("damaged bootstrap descriptor", new ConstantDynamic("c", "Ljava/lang/Object;", bootstrap));
-        publicLookups();
+        for (String name : new String[] {"Method", "Field"}) {
+            membersOfTwoLoaders("public lookup", MethodHandles.publicLookup(), name);
+            membersOfTwoLoaders("own lookup", MethodHandles.lookup(), name);
+        }
     }
 }

@@ -153,7 +153,8 @@ pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Resul
             }
             // The member comes before the classes in its descriptor, so a wrong descriptor is a missing member.
             let wanted = minijvm_loader::Signature::new(member.name, member.descriptor);
-            member_name::find(thread, Some(caller), kind, class, wanted)?;
+            let user = member_name::Caller { class: caller, is_public_lookup: false };
+            member_name::find(thread, Some(user), kind, class, wanted)?;
             METHOD_HANDLE.call(thread, &member_arguments(thread, caller, kind, class, member.name, member.descriptor)?)
         }
         _ => {

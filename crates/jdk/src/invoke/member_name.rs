@@ -143,9 +143,17 @@ fn descriptor(thread: &Thread, ty: Handle) -> Result<String> {
     }
 }
 
+/// The class that a member is looked up for.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller {
+    pub class: Class,
+    /// A public lookup acts for no class in particular, so it binds no loader.
+    pub is_public_lookup: bool,
+}
+
 /// Resolves a reference as the instruction for its kind would. The JDK itself checks a field's accessibility and
 /// whether it is static.
-pub(crate) fn resolve(thread: &Thread, name: Handle, caller: Option<Class>) -> Result<()> {
+pub(crate) fn resolve(thread: &Thread, name: Handle, caller: Option<Caller>) -> Result<()> {
     if target(name).is_some() {
         return Ok(());
     }
@@ -171,17 +179,27 @@ pub(crate) fn resolve(thread: &Thread, name: Handle, caller: Option<Class>) -> R
 /// The member that a reference of this kind to the class `named` stands for.
 pub(super) fn find(
     thread: &Thread,
-    caller: Option<Class>,
+    caller: Option<Caller>,
     kind: u8,
     named: Class,
     wanted: Signature,
 ) -> Result<Member> {
     minijvm_linker::link(thread, named)?;
     if kind < INVOKE_VIRTUAL {
-        return minijvm_linker::lookup_field(thread, None, named, wanted.name, wanted.descriptor).map(Member::Field);
+        let field = minijvm_linker::lookup_field(thread, None, named, wanted.name, wanted.descriptor)?;
+        if let Some(Caller { class, is_public_lookup: false }) = caller {
+            minijvm_linker::check_field_loaders(thread, class, field)?;
+        }
+        return Ok(Member::Field(field));
     }
     let is_interface = if kind == INVOKE_VIRTUAL { false } else { kind == INVOKE_INTERFACE || named.is_interface() };
-    let method = minijvm_linker::lookup_method(thread, caller, named, wanted.name, wanted.descriptor, is_interface)?;
+    let method = minijvm_linker::lookup_method(thread, None, named, wanted.name, wanted.descriptor, is_interface)?;
+    if let Some(caller) = caller {
+        minijvm_linker::check_method_access(thread, caller.class, named, method)?;
+        if !caller.is_public_lookup {
+            minijvm_linker::check_method_loaders(thread, caller.class, method)?;
+        }
+    }
     if method.is_static() != (kind == INVOKE_STATIC) {
         let expected = match kind {
             INVOKE_STATIC => "Expected static",
@@ -191,7 +209,8 @@ pub(super) fn find(
         return Err(thread.throw(errors::INCOMPATIBLE_CHANGE, &format!("{expected} method {method}")));
     }
     if matches!(kind, INVOKE_SPECIAL | NEW_INVOKE_SPECIAL) && !method.is_signature_polymorphic() {
-        return minijvm_linker::select_special(thread, caller.unwrap_or(named), named, method).map(Member::Method);
+        let current = caller.map_or(named, |caller| caller.class);
+        return minijvm_linker::select_special(thread, current, named, method).map(Member::Method);
     }
     Ok(Member::Method(method))
 }

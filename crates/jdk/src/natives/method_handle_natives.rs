@@ -59,8 +59,7 @@ fn resolve<'t>(
     lookup_mode: i32,
     is_speculative: bool,
 ) -> Result<Option<Handle<'t>>> {
-    // A public lookup acts for no class in particular, so it binds no loader.
-    let caller = caller.filter(|_| lookup_mode & UNCONDITIONAL == 0);
+    let caller = caller.map(|class| member_name::Caller { class, is_public_lookup: lookup_mode & UNCONDITIONAL != 0 });
     match member_name::resolve(thread, name, caller) {
         Err(_) if is_speculative && throwables::is_pending(thread, errors::LINKAGE) => {
             thread.take_exception();

@@ -22,7 +22,14 @@ pub fn lookup_field(
     if !is_accessible(context, from, class, holder, field.access())? {
         return Err(inaccessible(context, from, holder, field.access(), &format!("field {field}")));
     }
-    if let Err(conflict) = context.registry().constrain(descriptor, [from.loader(), holder.loader()]) {
+    check_field_loaders(context, from, field)?;
+    Ok(field)
+}
+
+/// The loading constraint of JVMS 5.3.4, for a reference from `from` to `field`.
+pub fn check_field_loaders(context: &dyn Context, from: Class, field: Field) -> Result<()> {
+    let (name, holder) = (field.name(), field.class());
+    context.registry().constrain(field.descriptor(), [from.loader(), holder.loader()]).map_err(|conflict| {
         let message = format!(
             "loader constraint violation: when resolving field \"{name}\" of type {conflict}, the class loader {} of the \
              current class, {from}, and the class loader {} for the field's defining {}, {holder}, have different \
@@ -33,9 +40,8 @@ pub fn lookup_field(
             [from, holder].map(|class| describe_class(context, class, true)).join("; "),
             conflict = conflict.replace('/', "."),
         );
-        return Err(context.throw(errors::LINKAGE, &message));
-    }
-    Ok(field)
+        context.throw(errors::LINKAGE, &message)
+    })
 }
 
 /// JVMS 5.4.3.3, or 5.4.3.4 if `is_interface`. The method's class is prepared, so its dispatch is known.
@@ -61,19 +67,25 @@ pub fn lookup_method(
         return Err(context.throw(errors::NO_SUCH_METHOD, &message));
     }
     prepare(context.mutator(), holder);
-    from.map_or(Ok(()), |from| check_method_use(context, from, class, method)).map(|()| method)
+    if let Some(from) = from {
+        check_method_access(context, from, class, method)?;
+        check_method_loaders(context, from, method)?;
+    }
+    Ok(method)
 }
 
-fn check_method_use(context: &dyn Context, from: Class, named: Class, method: Method) -> Result<()> {
+/// JVMS 5.4.4, for a reference from `from` to a method of `named`.
+pub fn check_method_access(context: &dyn Context, from: Class, named: Class, method: Method) -> Result<()> {
     let holder = method.class();
     let is_array_clone = named.is_array() && method.name() == "clone";
     if !is_array_clone && !is_accessible(context, from, named, holder, method.access())? {
         return Err(inaccessible(context, from, holder, method.access(), &format!("method {method}")));
     }
-    check_method_loaders(context, from, method)
+    Ok(())
 }
 
-pub(super) fn check_method_loaders(context: &dyn Context, from: Class, method: Method) -> Result<()> {
+/// The loading constraints of JVMS 5.3.4, for a reference from `from` to `method`.
+pub fn check_method_loaders(context: &dyn Context, from: Class, method: Method) -> Result<()> {
     let holder = method.class();
     if from.loader() == holder.loader() {
         return Ok(());
