@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Journal, LoaderId, ThreadId};
-use crate::report::{Ask, LoadedClass, LoaderEntry, Loading};
+use crate::report::loading::{Ask, LoadedClass, LoaderEntry, Loading};
 
 pub struct LoaderRecord {
     /// Not unique.

@@ -188,6 +188,7 @@ impl Journal {
             shown.push(Initialization {
                 class: class.name.clone(),
                 loader: loader_names[class.loader.0].clone(),
+                source: class.source.clone(),
                 thread: attempt.thread_name.clone(),
                 thread_index: attempt.thread.0,
                 cause: attempt.cause.clone(),

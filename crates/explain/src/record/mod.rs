@@ -61,6 +61,7 @@ impl Recorder {
             initializations,
             has_run,
             hazards: state.journal.hazards(*all),
+            remarks: Vec::new(),
             why: why.iter().flat_map(|name| why::answer(&state, &classes, class_path, name)).collect(),
             loading: loaders.then(|| state.journal.loading(*all)),
             order_diff: None,

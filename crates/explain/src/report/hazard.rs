@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub struct Hazard {
     pub class: String,
     pub field: Option<String>,
+    /// Other fields that go wrong for the same cause, each as `class.field`.
+    pub further_fields: Vec<String>,
     pub at: Option<Place>,
     /// One line that names the problem.
     pub summary: String,
@@ -16,6 +18,10 @@ pub struct Hazard {
     pub cycle: Vec<Edge>,
     /// From `check`: the classes that show the hazard when touched first, the most direct one first.
     pub first_touches: Vec<String>,
+    /// From `check`: what a client would use to make the first touch, or for a deadlock risk each of the two.
+    pub entries: Vec<String>,
+    /// Why this is only a remark, if it is one.
+    pub doubt: Option<String>,
     pub facts: Facts,
 }
 
@@ -64,8 +70,9 @@ pub struct Place {
 impl Hazard {
     /// A hazard with no field, place, notes or cycle yet.
     pub fn new(class: &str, summary: String, facts: Facts) -> Self {
-        let (notes, cycle, first_touches) = Default::default();
-        Hazard { class: class.to_owned(), field: None, at: None, summary, notes, cycle, first_touches, facts }
+        let (field, further_fields, at, notes, cycle, first_touches, entries, doubt) = Default::default();
+        let class = class.to_owned();
+        Hazard { class, field, further_fields, at, summary, notes, cycle, first_touches, entries, doubt, facts }
     }
 
     pub fn kind(&self) -> &'static str {

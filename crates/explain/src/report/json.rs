@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{CheckReport, Facts, Hazard, Initialization, Loading, Note, Place, Report, Why};
+use super::{CheckReport, Facts, Hazard, Initialization, Note, Place, Report, Why};
 
 const VERSION: u32 = 1;
 
@@ -19,7 +19,7 @@ impl Report {
             report["why"] = each(&self.why, why);
         }
         if let Some(loading) = &self.loading {
-            (report["loaders"], report["classes"]) = loaders_and_classes(loading);
+            loading.add_to_json(&mut report);
         }
         if let Some(diff) = &self.order_diff {
             let lines = each(diff, |line| json!(format!("{} {}", line.sign, line.class)));
@@ -104,18 +104,6 @@ fn why(it: &Why) -> Value {
         "notes": each(&it.notes, note),
         "stack": each(&it.stack, |frame| json!(frame.to_string())),
     })
-}
-
-fn loaders_and_classes(loading: &Loading) -> (Value, Value) {
-    let loaders = each(&loading.loaders, |it| {
-        let parent = it.parent.map(|parent| &loading.loaders[parent].name);
-        json!({"name": it.name, "class": it.class, "parent": parent, "classes_defined": it.classes_defined})
-    });
-    let classes = each(&loading.classes, |it| {
-        let requests = each(&it.requests, |asks| each(asks, |ask| json!({"loader": ask.loader, "method": ask.method})));
-        json!({"class": it.class, "loader": it.loader, "source": it.source, "requests": requests, "phases": it.phases})
-    });
-    (loaders, classes)
 }
 
 fn note(it: &Note) -> Value {

@@ -6,12 +6,14 @@ mod dot;
 mod hazard;
 mod html;
 mod json;
+pub mod loading;
 mod sarif;
 mod text;
 
 use std::time::Duration;
 
 pub use hazard::{BlockedThread, Edge, Facts, Hazard, Note, Place};
+use loading::Loading;
 
 /// One run of a program.
 #[derive(Default)]
@@ -21,6 +23,8 @@ pub struct Report {
     /// Whether a main class was started, and the report covers any class.
     pub has_run: bool,
     pub hazards: Vec<Hazard>,
+    /// What is possible, but unproven or out of a client's reach.
+    pub remarks: Vec<Hazard>,
     pub why: Vec<Why>,
     pub loading: Option<Loading>,
     /// With `--expect`: the expected order against the actual one.
@@ -30,6 +34,8 @@ pub struct Report {
 pub struct Initialization {
     pub class: String,
     pub loader: String,
+    /// The jar or folder that the class came from.
+    pub source: Option<String>,
     pub thread: String,
     /// Tells threads of the same name apart.
     pub thread_index: usize,
@@ -100,35 +106,6 @@ pub struct Why {
     pub stack: Vec<Place>,
 }
 
-/// The answer to `--loaders`.
-pub struct Loading {
-    pub loaders: Vec<LoaderEntry>,
-    pub classes: Vec<LoadedClass>,
-}
-
-pub struct LoaderEntry {
-    pub name: String,
-    /// The bootstrap loader is part of the VM, and has no class.
-    pub class: Option<String>,
-    pub parent: Option<usize>,
-    pub classes_defined: usize,
-}
-
-pub struct LoadedClass {
-    pub class: String,
-    pub loader: String,
-    pub source: Option<String>,
-    /// For each distinct request that led to this class, who was asked, in order.
-    pub requests: Vec<Vec<Ask>>,
-    pub phases: Vec<&'static str>,
-}
-
-pub struct Ask {
-    pub loader: String,
-    /// `loadClass` or `findClass`.
-    pub method: &'static str,
-}
-
 /// A class name after a space if both orders have it there, `-` if only the expected one does, or else `+`.
 pub struct DiffLine {
     pub sign: char,
@@ -139,9 +116,12 @@ pub struct DiffLine {
 #[derive(Default)]
 pub struct CheckReport {
     pub hazards: Vec<Hazard>,
+    pub remarks: Vec<Hazard>,
     /// How many first touches ran to their end.
     pub checked: usize,
     pub not_checked: Vec<NotChecked>,
+    /// The signal that cut the run short.
+    pub signal: Option<i32>,
 }
 
 pub struct NotChecked {

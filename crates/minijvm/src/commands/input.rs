@@ -23,6 +23,11 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    /// The VM's options, without a look at the inputs.
+    pub fn options(&self) -> Result<Options> {
+        self.vm.options()
+    }
+
     /// As for `java`, a class name is looked up in the working folder if there is no class path.
     pub fn read(&self) -> Result<(Vec<Input>, Jdk, Options)> {
         let (jdk, mut options) = (self.vm.jdk()?, self.vm.options()?);

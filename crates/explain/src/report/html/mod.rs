@@ -4,7 +4,7 @@ mod drawings;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{DiffLine, Hazard, Loading, Note, Outcome, Place, Report, Why, milliseconds};
+use super::{DiffLine, Hazard, Note, Outcome, Place, Report, Why, milliseconds};
 use crate::terminal::printable;
 
 impl Report {
@@ -30,7 +30,7 @@ impl Report {
                     h2 { "Timeline" }
                     p.faint { "In order, but not to scale. The top row gives the time at which each bar starts." }
                     (drawings::timeline(&self.initializations))
-                    @if let Some(it) = &self.loading { (loading(it)) }
+                    @if let Some(it) = &self.loading { (it.html()) }
                 }
             }
         };
@@ -92,36 +92,7 @@ fn why(why: &Why) -> Markup {
     }
 }
 
-fn loading(loading: &Loading) -> Markup {
-    html! {
-        h2 { "Loaders" }
-        div.scroll { table {
-            (heading(&["Loader", "Type", "Classes defined"]))
-            @for (lines, index) in loading.outline() {
-                @let loader = &loading.loaders[index];
-                tr {
-                    td { span.faint { (lines) } b { (printable(&loader.name)) } }
-                    td { (printable(loader.class.as_deref().unwrap_or("the VM"))) }
-                    td { (loader.classes_defined) }
-                }
-            }
-        } }
-        h2 { "Loaded classes" }
-        div.scroll { table {
-            (heading(&["Class", "Asked", "Defined", "Phases"]))
-            @for class in &loading.classes {
-                tr {
-                    td { b { (printable(&class.class)) } }
-                    td { @for request in class.request_texts() { div { (printable(&request)) } } }
-                    td { (printable(&class.definition_text())) }
-                    td { (class.phases.join(", ")) }
-                }
-            }
-        } }
-    }
-}
-
-fn heading(titles: &[&str]) -> Markup {
+pub(super) fn heading(titles: &[&str]) -> Markup {
     html! { tr { @for title in titles { th { (title) } } } }
 }
 
