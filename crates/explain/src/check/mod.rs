@@ -112,7 +112,7 @@ fn merge(runs: &Runs) -> CheckReport {
         Some(NotChecked { class: class.clone(), reason: findings.stopped.clone()? })
     };
     let not_checked: Vec<_> = runs.iter().filter_map(stopped).collect();
-    CheckReport { hazards, remarks: Vec::new(), checked: runs.len() - not_checked.len(), not_checked, signal: None }
+    CheckReport { hazards, checked: runs.len() - not_checked.len(), not_checked, ..CheckReport::default() }
 }
 
 fn merge_sightings(mut sightings: Vec<(&String, &Hazard)>) -> Hazard {
