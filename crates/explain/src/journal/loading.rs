@@ -12,6 +12,8 @@ pub struct LoaderRecord {
     pub parent: Option<LoaderId>,
 }
 
+pub(super) type Loaders = Vec<LoaderRecord>;
+
 /// A call of `loadClass` or `findClass`.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Delegation {

@@ -19,7 +19,7 @@ use crate::report::{Cause, Edge, Hazard, Initialization, Outcome, Place};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClassId(usize);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LoaderId(usize);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +28,7 @@ pub struct ThreadId(usize);
 #[derive(Default)]
 pub struct Journal {
     classes: Vec<ClassRecord>,
-    loaders: Vec<LoaderRecord>,
+    loaders: loading::Loaders,
     threads: Vec<ThreadRecord>,
     /// In the order in which they were triggered.
     attempts: Vec<Attempt>,

@@ -1,6 +1,7 @@
 //! The observer that `explain` and `check` give to the VM. It copies what happens into a [`Journal`].
 
 mod identities;
+mod loaders;
 mod observer;
 mod why;
 
@@ -48,7 +49,8 @@ impl Recorder {
     /// What has happened so far. `deadlocks` come from [`deadlock::watch`](crate::deadlock::watch); a probable one
     /// is left out if its class has got through after all.
     pub fn report(&self, thread: &Thread, deadlocks: &[Hazard]) -> Report {
-        let Settings { all, why, class_path, loaders, expected } = &self.settings;
+        let Settings { all, why, class_path, expected, .. } = &self.settings;
+        let loading = self.loading(thread);
         let classes = if why.is_empty() { Vec::new() } else { thread.runtime().registry().classes() };
         let state = self.state.lock();
         let initializations = state.journal.initializations(*all, self.started.elapsed());
@@ -63,8 +65,8 @@ impl Recorder {
             hazards: state.journal.hazards(*all),
             remarks: Vec::new(),
             why: why.iter().flat_map(|name| why::answer(&state, &classes, class_path, name)).collect(),
-            loading: loaders.then(|| state.journal.loading(*all)),
-            order_diff: None,
+            loading,
+            ..Default::default()
         };
         let still_holds = |it: &&Hazard| it.is_proven_deadlock() || state.journal.is_unfinished(&it.class);
         report.hazards.extend(deadlocks.iter().filter(still_holds).cloned());

@@ -8,13 +8,13 @@ use minijvm_loader::{Class, Event, Field, Method};
 
 use super::identities::State;
 use super::{Recorder, why};
-use crate::journal::{Author, Delegation, Read, Write};
+use crate::journal::{Author, Read, Write};
 use crate::report::Outcome;
 use crate::vm::{bytecode, frames, objects};
 
 impl Recorder {
     /// Runs `record` on the locked state, and frees the handles that it makes.
-    fn with_state(&self, thread: &Thread, record: impl FnOnce(&Thread, &mut State)) {
+    pub(super) fn with_state(&self, thread: &Thread, record: impl FnOnce(&Thread, &mut State)) {
         record(&thread.scope(), &mut self.state.lock());
     }
 }
@@ -141,25 +141,18 @@ impl Observer for Recorder {
     }
 
     fn watches_calls(&self, method: Method) -> bool {
-        is_uncaught_dispatch(method) || (self.settings.loaders && delegation_step(method).is_some())
+        is_uncaught_dispatch(method) || self.watches_for_loaders(method)
     }
 
     fn entered(&self, thread: &Thread, method: Method, arguments: Args) {
-        let arguments = arguments.values();
+        if !is_uncaught_dispatch(method) {
+            return self.entered_for_loaders(thread, method, arguments);
+        }
+        let exception = arguments.values()[1].object();
         self.with_state(thread, |thread, state| {
-            let Some(step) = delegation_step(method) else {
-                if let Some(failure) = arguments[1].object().and_then(|exception| state.failure(thread, exception)) {
-                    state.journal.leave_uncaught(failure, objects::thread_name(thread, thread.view()));
-                }
-                return;
-            };
-            let name_index = usize::from(!method.is_static());
-            let Some(name) = arguments[name_index].object() else { return };
-            let is_bootstrap = method.name() == "findBootstrapClassOrNull";
-            let loader = state.loader(thread, if is_bootstrap { None } else { arguments[0].object() });
-            let depth = thread.frames().filter(|frame| delegation_step(frame.method()).is_some()).count();
-            let id = state.thread();
-            state.journal.ask(id, depth, thread.string(name), Delegation { loader, method: step });
+            if let Some(failure) = exception.and_then(|exception| state.failure(thread, exception)) {
+                state.journal.leave_uncaught(failure, objects::thread_name(thread, thread.view()));
+            }
         });
     }
 
@@ -180,18 +173,4 @@ impl Observer for Recorder {
 
 fn is_uncaught_dispatch(method: Method) -> bool {
     method.name() == "dispatchUncaughtException" && method.class().name() == objects::THREAD
-}
-
-/// Which of the two public steps of delegation `method` is. The JDK's own loaders take them under other names.
-fn delegation_step(method: Method) -> Option<&'static str> {
-    let is_jdks = method.class().is_trusted();
-    let step = match method.name() {
-        "loadClass" if !method.is_static() => "loadClass",
-        "findClass" if !method.is_static() => "findClass",
-        "loadClassOrNull" | "findBootstrapClassOrNull" if is_jdks => "loadClass",
-        "findClassOnClassPathOrNull" if is_jdks => "findClass",
-        _ => return None,
-    };
-    let takes_name = method.descriptor().starts_with("(Ljava/lang/String;");
-    (takes_name && method.class().ancestry().any(|class| class.name() == "java/lang/ClassLoader")).then_some(step)
 }
