@@ -77,14 +77,3 @@ fn an_input_is_a_jar_a_class_file_or_a_class_name() {
         assert!(outcome.code == 2 && outcome.stderr.contains(complaint), "{outcome}");
     }
 }
-
-#[test]
-fn sarif_points_at_the_line() {
-    let classes = fixture("constructor-write-lost").classes();
-    let log: Value =
-        serde_json::from_str(&minijvm().args(["check", "--format", "sarif"]).arg(classes).run().stdout).unwrap();
-    let result = &log["runs"][0]["results"][0];
-    assert_eq!(result["ruleId"], "lost-write");
-    let place = json!({"artifactLocation": {"uri": "Main.java"}, "region": {"startLine": 12}});
-    assert_eq!(result["locations"][0]["physicalLocation"], place);
-}

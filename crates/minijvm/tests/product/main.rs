@@ -21,6 +21,7 @@ mod process;
 mod races;
 mod random_programs;
 mod resources;
+mod sarif;
 mod sources;
 mod truths;
 mod verify;
