@@ -14,6 +14,7 @@ impl Report {
             "version": VERSION,
             "initializations": each(&self.initializations, initialization),
             "hazards": each(&self.hazards, hazard),
+        "remarks": each(&self.remarks, remark),
         });
         if !self.why.is_empty() {
             report["why"] = each(&self.why, why);
@@ -35,6 +36,7 @@ impl CheckReport {
             "version": VERSION,
             "initializations": [],
             "hazards": each(&self.hazards, hazard),
+        "remarks": each(&self.remarks, remark),
             "checked": self.checked,
             "not_checked": each(&self.not_checked, |it| json!({"class": it.class, "reason": it.reason})),
         });
@@ -64,9 +66,11 @@ fn hazard(it: &Hazard) -> Value {
         "kind": it.kind(),
         "class": it.class,
         "field": it.field,
+        "further_fields": it.further_fields,
         "at": place(&it.at),
         "first_touch": it.first_touches.first(),
         "first_touches": it.first_touches,
+        "entries": it.entries,
         "message": it.message(),
         "notes": each(&it.notes, note),
         "cycle": each(&it.cycle, |edge| {
@@ -93,6 +97,12 @@ fn hazard(it: &Hazard) -> Value {
         hazard[name] = value;
     }
     hazard
+}
+
+fn remark(it: &Hazard) -> Value {
+    let mut remark = hazard(it);
+    remark["reason"] = json!(it.doubt);
+    remark
 }
 
 fn why(it: &Why) -> Value {

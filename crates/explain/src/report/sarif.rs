@@ -54,7 +54,7 @@ fn result(hazard: &Hazard) -> Value {
         "locations": each(hazard.at.as_slice(), location),
         "relatedLocations": related.collect::<Value>(),
         "partialFingerprints": {"subject/v1": subject},
-        "properties": {"firstTouches": hazard.first_touches},
+        "properties": {"firstTouches": hazard.first_touches, "entries": hazard.entries},
     })
 }
 

@@ -16,9 +16,10 @@ impl Report {
         }
         sections.extend(self.loading.iter().flat_map(Loading::sections));
         sections.extend(self.hazards.iter().map(Hazard::text));
+        sections.extend(remark_list(&self.remarks));
         sections.extend(self.why.iter().map(Why::text));
         sections.extend(self.order_text());
-        sections.push(closing_line(&self.totals(), &self.hazards, self.has_run));
+        sections.push(closing_line(&self.totals(), &self.hazards, &self.remarks, self.has_run));
         sections.join("\n")
     }
 
@@ -86,6 +87,7 @@ impl Report {
 impl CheckReport {
     pub fn text(&self) -> String {
         let mut sections: Vec<_> = self.hazards.iter().map(Hazard::text).collect();
+        sections.extend(remark_list(&self.remarks));
         let mut totals = format!("{} checked", counted(self.checked, "class"));
         if !self.not_checked.is_empty() {
             let mut table = Table::default();
@@ -95,7 +97,7 @@ impl CheckReport {
             sections.push(format!("{}\n{}", styled(STRONG, "not checked:"), table.render("  ")));
             totals += &format!(", {} not checked", self.not_checked.len());
         }
-        sections.push(closing_line(&totals, &self.hazards, self.checked > 0));
+        sections.push(closing_line(&totals, &self.hazards, &self.remarks, self.checked > 0));
         sections.join("\n")
     }
 }
@@ -105,6 +107,9 @@ impl Hazard {
         let mut table = note_table(&self.brief_lines());
         if !self.first_touches.is_empty() {
             table.row([(PLAIN, format!("first touch: {}", listed(&self.first_touches, FIRST_TOUCHES_SHOWN)))]);
+        }
+        if !self.entries.is_empty() {
+            table.row([(PLAIN, format!("entry: {}", listed(&self.entries, FIRST_TOUCHES_SHOWN)))]);
         }
         table.row([(FAINT, format!("help: {}", self.help()))]);
         headline(self.is_error(), &self.summary, self.kind()) + &table.render("  ")
@@ -134,11 +139,24 @@ fn note_table(notes: &[Note]) -> Table {
     table
 }
 
-fn closing_line(totals: &str, hazards: &[Hazard], has_run: bool) -> String {
+fn remark_list(remarks: &[Hazard]) -> Option<String> {
+    let lines = |remark: &Hazard| {
+        let place = remark.at.as_ref().map(|at| format!(" at {}", styled(PLACE, &at.source()))).unwrap_or_default();
+        let kind = styled(FAINT, &format!("[{}]", remark.kind()));
+        let doubt = remark.doubt.as_ref().map(|doubt| format!("  {}\n", styled(FAINT, doubt))).unwrap_or_default();
+        format!("{} {}{place} {kind}\n{doubt}", styled(STRONG, "remark:"), styled(PLAIN, &remark.summary))
+    };
+    (!remarks.is_empty()).then(|| remarks.iter().map(lines).collect())
+}
+
+fn closing_line(totals: &str, hazards: &[Hazard], remarks: &[Hazard], has_run: bool) -> String {
     let verdict = match hazards.len() {
         0 if !has_run => styled(WARNING, NOTHING_RAN),
         0 => styled(GOOD, "no hazards"),
         count => styled(WARNING, &counted(count, "hazard")),
     };
-    format!("{totals}, {verdict}\n")
+    match remarks.len() {
+        0 => format!("{totals}, {verdict}\n"),
+        count => format!("{totals}, {}, {verdict}\n", counted(count, "remark")),
+    }
 }
