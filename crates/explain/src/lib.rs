@@ -11,9 +11,11 @@
 
 #![forbid(unsafe_code)]
 
+pub mod aliases;
 pub mod check;
 pub mod deadlock;
 pub mod expect;
+pub mod files;
 pub mod inspect;
 mod journal;
 pub mod naming;

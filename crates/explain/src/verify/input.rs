@@ -1,28 +1,34 @@
-//! The jars, folders and class files that the user names.
+//! The jars, folders, class files and modules that the user names.
 
 use std::path::{Path, PathBuf};
 
 use minijvm_classfile::{Access, ClassFile};
-use minijvm_loader::source::{Entry, SourceError, read_file};
+use minijvm_loader::source::{Entry, Image, SourceError, read_file};
 
 pub struct Input {
     pub(super) path: PathBuf,
-    /// What to put on the class path for it. A class file outside its package's folder has nothing.
+    /// What to put on the class path for it. A module has nothing, nor has a class file outside its package's folder.
     pub root: Option<PathBuf>,
     /// The internal names of its classes.
     pub names: Vec<String>,
-    /// `None` for a single class file.
-    entry: Option<Entry>,
+    source: Source,
+}
+
+enum Source {
+    /// A jar or a folder.
+    Entry(Entry),
+    ClassFile,
+    Module(Image),
 }
 
 impl Input {
-    /// Opens `path` as Java `release` sees it.
-    pub fn open(path: &Path, release: u32) -> Result<Self, SourceError> {
-        if path.is_dir() || path.extension().is_none_or(|extension| extension != "class") {
-            let entry = Entry::open(path, release)?;
-            let names = entry.class_names()?;
-            return Ok(Self { path: path.into(), root: Some(path.into()), names, entry: Some(entry) });
-        }
+    /// The classes `names` of a jar or folder, as Java `release` sees it.
+    pub fn classes_in(path: &Path, names: Vec<String>, release: u32) -> Result<Self, SourceError> {
+        let source = Source::Entry(Entry::open(path, release)?);
+        Ok(Self { path: path.into(), root: Some(path.into()), names, source })
+    }
+
+    pub fn class_file(path: &Path) -> Result<Self, SourceError> {
         let name = match ClassFile::parse_trusted(read_file(path)?.into()) {
             Ok(file) if file.access().contains(Access::MODULE) => None,
             Ok(file) if !file.name().is_empty() => Some(file.name().to_owned()),
@@ -33,20 +39,24 @@ impl Input {
             let root = full.ancestors().nth(expected.components().count())?;
             full.ends_with(expected).then(|| root.to_owned())
         });
-        Ok(Self { path: path.into(), root, names: Vec::from_iter(name), entry: None })
+        Ok(Self { path: path.into(), root, names: Vec::from_iter(name), source: Source::ClassFile })
     }
 
-    /// One class of the jar or folder at `path`.
-    pub fn class_in(path: &Path, name: String, release: u32) -> Result<Self, SourceError> {
-        let entry = Some(Entry::open(path, release)?);
-        Ok(Self { path: path.into(), root: Some(path.into()), names: vec![name], entry })
+    /// The classes `names` of a module in the JDK's image. The VM must have resolved that module.
+    pub fn module(module: &str, names: Vec<String>, image: &Path) -> Result<Self, SourceError> {
+        Ok(Self { path: module.into(), root: None, names, source: Source::Module(Image::open(image)?) })
+    }
+
+    pub(super) fn is_module(&self) -> bool {
+        matches!(self.source, Source::Module(_))
     }
 
     /// An entry whose path is no class name, as in `v1.2/A.class`, gives no bytes.
     pub(super) fn read(&self, name: &str) -> Result<Vec<u8>, SourceError> {
-        match &self.entry {
-            Some(entry) => Ok(entry.find(name)?.unwrap_or_default()),
-            None => read_file(&self.path),
+        match &self.source {
+            Source::Entry(entry) => Ok(entry.find(name)?.unwrap_or_default()),
+            Source::ClassFile => read_file(&self.path),
+            Source::Module(image) => Ok(image.class(name)?.map(|(_, bytes)| bytes.into_owned()).unwrap_or_default()),
         }
     }
 }

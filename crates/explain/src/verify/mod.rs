@@ -17,6 +17,7 @@ use minijvm_loader::source::{ClassPath, SourceError};
 pub use input::Input;
 pub use report::Report;
 
+use crate::aliases::Aliases;
 use crate::naming::built_in_loader;
 use abstract_methods::AbstractMethods;
 use stages::Subject;
@@ -41,6 +42,7 @@ pub fn verify(
     inputs: &[Input],
     class_path: &[PathBuf],
     release: u32,
+    aliases: &Aliases,
     mut class_done: impl FnMut(),
 ) -> Result<Report, Error> {
     let mut verifier = Verifier { thread, report: Report::default(), abstract_methods: AbstractMethods::default() };
@@ -50,21 +52,19 @@ pub fn verify(
     let visible = ClassPath::open(class_path, release);
     let mut done = HashSet::new();
     for input in inputs {
-        if input.names.is_empty() {
-            verifier.report.warn(format!("{} holds no classes", input.path.display()));
-        }
+        let input_name = &aliases.name_of(&input.path);
         let mut own_loader = None;
         for name in &input.names {
             let bytes = input.read(name)?;
             let is_visible = visible.find(name).is_ok_and(|found| found.is_some_and(|found| found.bytes == bytes));
             // A class that another of its name hides is verified as if its input came first.
             let loader = match own_loader {
-                _ if is_visible => application,
+                _ if is_visible || input.is_module() => application,
                 Some(loader) => loader,
                 None => *own_loader.insert(new_loader(thread, input.root.iter().chain(class_path)).map_err(no_loader)?),
             };
             if done.insert((loader, name)) {
-                verifier.verify_class(Subject { input, name, loader }, bytes);
+                verifier.verify_class(Subject { input, input_name, name, loader }, bytes);
             }
             class_done();
         }

@@ -16,6 +16,8 @@ use crate::vm::objects;
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
     pub input: &'a Input,
+    /// What the report calls the input.
+    pub input_name: &'a str,
     pub name: &'a str,
     pub loader: Loader,
 }
@@ -24,7 +26,7 @@ impl Subject<'_> {
     pub fn problem(self, stage: Stage, file: Option<&ClassFile>, failure: Failure) -> Problem {
         Problem {
             class: dotted(self.name),
-            input: self.input.path.display().to_string(),
+            input: self.input_name.to_owned(),
             stage,
             method: None,
             offset: None,
@@ -68,12 +70,12 @@ impl Verifier<'_> {
     pub(super) fn verify_class(&mut self, subject: Subject, bytes: Vec<u8>) {
         let _scope = self.thread.mutator().scope();
         self.report.classes += 1;
-        let file = match self.check_format(subject.name, bytes) {
+        let file = match self.check_format(subject, bytes) {
             Ok(file) => file,
             Err(failure) => return self.report.problems.push(subject.problem(Stage::Format, None, failure)),
         };
         let class = match self.load(subject, &file) {
-            Ok(class) if class.loader() == subject.loader => class,
+            Ok(class) if class.loader() == subject.loader || subject.input.is_module() => class,
             Ok(_) => return self.report.skip(subject.name, "the JDK has a class of this name".into()),
             Err(Thrown) => return self.note_load_failure(subject, &file),
         };
@@ -84,12 +86,17 @@ impl Verifier<'_> {
         self.abstract_methods.add_class(subject, class);
     }
 
-    fn check_format(&self, name: &str, bytes: Vec<u8>) -> Result<ClassFile, Failure> {
+    fn check_format(&self, subject: Subject, bytes: Vec<u8>) -> Result<ClassFile, Failure> {
+        let name = subject.name;
         if name.contains('.') {
             return Err(Failure::new(errors::NO_CLASS_DEFINITION, format!("{name}.class is not a path for a class")));
         }
         let config = self.thread.registry().config();
-        let rules = Rules { newest: config.newest_version, preview: config.preview, ..Rules::default() };
+        let rules = Rules {
+            newest: config.newest_version,
+            preview: config.preview || subject.input.is_module(),
+            ..Rules::default()
+        };
         match ClassFile::parse_for(bytes.into(), rules) {
             Ok(file) if file.name() == name => Ok(file),
             Ok(file) => Err(Failure::new(errors::NO_CLASS_DEFINITION, format!("{name} (wrong name: {})", file.name()))),
@@ -98,7 +105,7 @@ impl Verifier<'_> {
     }
 
     fn load(&self, subject: Subject, file: &ClassFile) -> Result<Class, Thrown> {
-        if subject.input.root.is_some() {
+        if subject.input.root.is_some() || subject.input.is_module() {
             return subject.loader.load(self.thread, subject.name);
         }
         let definition = Definition { bytes: file.bytes().to_vec().into(), ..Definition::default() };

@@ -1,5 +1,7 @@
 //! Zip archives, with the entries that `java.util.zip.ZipFile` finds in them.
 
+pub(super) mod files;
+
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;

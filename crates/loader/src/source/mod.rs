@@ -9,6 +9,7 @@ mod jar;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+pub use archive::files::JarFiles;
 pub use class_path::{ClassPath, Entry, Found};
 pub use image::{Image, ImageClass, Jimage};
 pub use jar::{BOOTSTRAP_VIEW, Jar};

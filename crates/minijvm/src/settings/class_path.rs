@@ -12,7 +12,7 @@ pub fn expand(class_path: &str) -> Vec<PathBuf> {
 
 /// The jars that a wildcard stands for, by name. As in `java`, a wildcard stays as it is if it matches nothing, or
 /// if a file is really called `*`.
-fn jars_matching(entry: &str) -> Option<Vec<PathBuf>> {
+pub fn jars_matching(entry: &str) -> Option<Vec<PathBuf>> {
     let folder = entry.strip_suffix('*').filter(|folder| folder.is_empty() || folder.ends_with('/'))?;
     let folder = PathBuf::from(encoding::encode(folder));
     let names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|file| file.file_name());

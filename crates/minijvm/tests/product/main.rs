@@ -10,6 +10,7 @@ mod discovery;
 mod explain;
 mod files;
 mod handlers;
+mod inputs;
 mod inspect;
 mod interpreter;
 mod jars;

@@ -1,61 +1,64 @@
 //! From the inputs of `check` to the classes that it touches.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use minijvm_explain::check::Check;
 use minijvm_jdk::{Jdk, Options};
-use minijvm_loader::source::{ClassPath, Entry};
+use minijvm_loader::source::ClassPath;
 
-use crate::commands::input::{Input, InputArgs, find_class};
+use crate::commands::input::{Input, InputArgs, Inputs, Unpacked, find_class};
 use crate::program::class_file;
 
 pub struct Subjects {
-    inputs: Vec<Source>,
+    /// The internal names of the classes in the inputs' jars and folders, but for an application's libraries.
+    classes: Vec<String>,
+    /// The classes that are named one by one, as they were typed.
+    named: Vec<String>,
+    /// The modules of the JDK among the inputs.
+    pub modules: Vec<String>,
     jdk: Jdk,
     /// Its class path starts with the inputs.
     pub options: Options,
-}
-
-/// The classes of one input: the folder or jar that it adds to the class path, and the one class that it names.
-struct Source {
-    root: Option<PathBuf>,
-    class: Option<String>,
+    /// The temporary files on that class path, which go when this is dropped, and what a report calls them.
+    pub unpacked: Unpacked,
 }
 
 pub fn read(args: &InputArgs) -> Result<Subjects> {
-    let (inputs, jdk, mut options) = args.read()?;
-    let inputs: Vec<_> = inputs.into_iter().map(|input| Source::of(input, &jdk)).collect::<Result<_>>()?;
-    options.class_path.splice(0..0, inputs.iter().filter_map(|input| input.root.clone()));
-    Ok(Subjects { inputs, jdk, options })
-}
-
-impl Source {
-    fn of(input: Input, jdk: &Jdk) -> Result<Source> {
-        Ok(match input {
-            Input::File(path) if path.is_file() && path.extension().is_some_and(|it| it == "class") => {
-                let located = class_file::locate(&path, jdk)?;
-                Source { root: Some(located.root), class: Some(located.name) }
+    let Inputs { list, jdk, options, unpacked } = args.read()?;
+    let mut subjects = Subjects { classes: Vec::new(), named: Vec::new(), modules: Vec::new(), jdk, options, unpacked };
+    let mut paths = Vec::new();
+    for input in list {
+        match input {
+            Input::Roots(roots) => {
+                paths.extend(roots.iter().map(|root| root.path.clone()));
+                subjects.classes.extend(roots.into_iter().filter(|it| !it.is_dependency).flat_map(|it| it.classes));
             }
-            Input::File(path) => Source { root: Some(path), class: None },
-            Input::Class(name) => Source { root: None, class: Some(name) },
-        })
+            Input::ClassFile(path) => {
+                let located = class_file::locate(&path, &subjects.jdk)?;
+                paths.push(located.root);
+                subjects.named.push(located.name);
+            }
+            Input::Class(name) => subjects.named.push(name),
+            Input::Module { name, .. } => subjects.modules.push(name),
+        }
     }
+    subjects.options.class_path.splice(0..0, paths);
+    Ok(subjects)
 }
 
 impl Subjects {
     pub fn plan(&self) -> Result<Check> {
-        let (inputs, paths, jdk) = (&self.inputs, &self.options.class_path, &self.jdk);
-        let class_path = &ClassPath::open(paths, jdk.version);
-        let mut names = Vec::new();
-        for input in inputs {
-            if let Some(class) = &input.class {
-                names.push(find_class(class_path, class, paths, jdk.version)?.0);
-            } else if let Some(root) = &input.root {
-                let classes = Entry::open(root, jdk.version)?.class_names()?;
-                ensure!(!classes.is_empty(), "{} holds no class files", root.display());
-                names.extend(classes);
-            }
+        self.read_classes().map_err(|error| self.unpacked.reword(error))
+    }
+
+    fn read_classes(&self) -> Result<Check> {
+        if let Some(module) = self.modules.first() {
+            bail!("{module} is a module of the JDK, which `check` does not support");
+        }
+        let (paths, release) = (&self.options.class_path, self.jdk.version);
+        let class_path = &ClassPath::open(paths, release);
+        let mut names = self.classes.clone();
+        for class in &self.named {
+            names.push(find_class(class_path, class, paths, release)?.0);
         }
         names.sort_unstable();
         names.dedup();
