@@ -12,10 +12,12 @@
 #![forbid(unsafe_code)]
 
 pub mod aliases;
+mod causes;
 pub mod check;
 pub mod deadlock;
 pub mod expect;
 pub mod files;
+mod flow;
 pub mod inspect;
 mod journal;
 pub mod naming;

@@ -23,6 +23,8 @@ pub trait Observer: Sync {
     fn found_unusable(&self, thread: &Thread, class: Class) {}
     /// Told five times a second while the thread waits for another to initialize `class`.
     fn still_waiting(&self, thread: &Thread, class: Class) {}
+    /// The time of a `wait`, `park` or `sleep` is up. The thread still shows as waiting.
+    fn wait_expired(&self, thread: &Thread) {}
 
     /// Whether to be told of each access to the class's statics, until it is initialized. Its own static methods'
     /// reads of a final field are told only until that is set.
@@ -33,11 +35,20 @@ pub trait Observer: Sync {
     /// Told before the store.
     fn static_write(&self, thread: &Thread, field: Field, value: Value) {}
 
+    /// Whether to be told of the next access to an instance field. Asked only while its class is being initialized.
+    fn watches_instances(&self, field: Field) -> bool {
+        false
+    }
+    /// Told before the access, which is a read if nothing is `stored`.
+    fn instance_accessed(&self, thread: &Thread, object: Handle, field: Field, stored: Option<Value>) {}
+
     /// Whether to be told of each call of a method that has bytecode.
     fn watches_calls(&self, method: Method) -> bool {
         false
     }
     fn entered(&self, thread: &Thread, method: Method, arguments: Args) {}
+    /// A user's method whose calls are watched is about to run `monitorenter`.
+    fn locking(&self, thread: &Thread, object: Handle) {}
 
     /// The innermost frame stands at the handler.
     fn caught(&self, thread: &Thread, exception: Handle) {}

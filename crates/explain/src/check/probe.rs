@@ -12,6 +12,7 @@ use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
 use crate::naming::built_in_loader;
+use crate::record::locks::LockUses;
 use crate::report::{Edge, Facts, Hazard};
 use crate::vm::objects;
 use crate::{Recorder, deadlock};
@@ -23,6 +24,7 @@ pub(super) struct Findings {
     /// The user's classes, in the order in which they were triggered.
     pub triggered: Vec<String>,
     pub edges: Vec<Edge>,
+    pub locks: LockUses,
     /// Why the class counts as not checked.
     pub stopped: Option<String>,
 }
@@ -92,7 +94,7 @@ impl Probe {
             lack = lack.take().or(unusable.contains(&self.class).then(|| format!("it lacks a dependency: {missing}")));
             false
         });
-        let triggered: Vec<_> = report.initializations.into_iter().map(|it| it.class).collect();
+        let triggered = self.recorder.triggered();
         let stopped = match end {
             End::Stopped(reason) => Some(reason),
             End::Threw(exception) if !triggered.contains(&self.class) => {
@@ -100,7 +102,8 @@ impl Probe {
             }
             _ => lack,
         };
-        let findings = Findings { hazards, triggered, edges: self.recorder.edges(), stopped };
+        let findings =
+            Findings { hazards, triggered, edges: self.recorder.edges(), locks: self.recorder.lock_uses(), stopped };
         let written = serde_json::to_vec(&findings).map_err(Into::into).and_then(|json| std::fs::write(&*file, json));
         written.map_or(1, |()| 0)
     }

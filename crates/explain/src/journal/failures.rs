@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use super::{ClassId, Journal, ThreadId};
+use crate::causes::CAUGHT_ON_PURPOSE;
+use crate::flow::probes::Recovery;
 use crate::report::{Facts, Hazard, Note, Place};
 
 /// How many catches, and how many later uses, are kept for one failure.
@@ -28,6 +30,12 @@ pub struct Thrown {
     pub statement: Option<Place>,
 }
 
+impl Thrown {
+    fn missing(&self) -> Option<&String> {
+        self.chain.iter().find(|exception| MISSING.iter().any(|class| exception.starts_with(class)))
+    }
+}
+
 pub(super) struct Failure {
     thrown: Thrown,
     /// The class that threw, then those that failed because of it.
@@ -40,6 +48,8 @@ pub(super) struct Failure {
     /// The name of the thread that the exception ended.
     uncaught_in: Option<String>,
     later_uses: Vec<(ClassId, Option<Place>)>,
+    /// Whether the code that tried the class was ready for this, and no other code has used it since.
+    is_expected: bool,
 }
 
 #[derive(PartialEq)]
@@ -67,6 +77,7 @@ impl Journal {
         if let Some(earlier) = earlier {
             self.failures[earlier.0].unusable.push(class);
             self.failures[earlier.0].latest = now;
+            self.failures[earlier.0].is_expected = false;
             return earlier;
         }
         let causes = self.in_progress(thread).rev().filter(|it| self.class(it.class).is_users || it.class == class);
@@ -82,22 +93,42 @@ impl Journal {
             catches,
             uncaught_in: None,
             later_uses,
+            is_expected: false,
         });
         FailureId(self.failures.len() - 1)
     }
 
-    pub fn catch(&mut self, failure: FailureId, at: Place, is_users: bool) {
-        keep(&mut self.failures[failure.0].catches, Catch { at, is_users });
+    pub fn catch(&mut self, id: FailureId, at: Place, catcher: ClassId, recovery: Recovery) {
+        let (failure, catcher) = (&self.failures[id.0], self.class(catcher));
+        // A framework catches everything. Only the jar or folder that tried the class can be probing for it.
+        let trier = failure.unusable.last().and_then(|&class| self.attempt(class)?.cause.at.as_ref());
+        let has_tried = trier.is_some_and(|trier| {
+            self.classes().any(|(_, class)| class.name == trier.class && class.source == catcher.source)
+        });
+        let is_on_purpose = match recovery {
+            Recovery::Answers => true,
+            Recovery::Swallows => failure.thrown.missing().is_some(),
+            Recovery::None => false,
+        };
+        let is_users = catcher.is_users;
+        let failure = &mut self.failures[id.0];
+        failure.is_expected = is_users && has_tried && is_on_purpose && failure.later_uses.is_empty();
+        keep(&mut failure.catches, Catch { at, is_users });
     }
 
     pub fn leave_uncaught(&mut self, failure: FailureId, thread: String) {
         self.failures[failure.0].uncaught_in = Some(thread);
+        self.failures[failure.0].is_expected = false;
     }
 
     /// Code at `at` needs `class`, whose initialization has failed (JVMS 5.5, step 5).
-    pub fn use_unusable(&mut self, class: ClassId, at: Option<Place>) {
-        if let Some(failure) = self.failure_where(|unusable| unusable == class) {
-            keep(&mut self.failures[failure.0].later_uses, (class, at));
+    pub fn use_unusable(&mut self, class: ClassId, at: Option<Place>, is_probe: bool) {
+        let Some(failure) = self.failure_where(|unusable| unusable == class) else { return };
+        let failure = &mut self.failures[failure.0];
+        let probes_again = is_probe || at.as_ref().is_some_and(|at| failure.reached_from.contains(at));
+        if !(failure.is_expected && probes_again) {
+            failure.is_expected = false;
+            keep(&mut failure.later_uses, (class, at));
         }
     }
 
@@ -139,9 +170,10 @@ impl Journal {
         let unusable: Vec<_> = failure.unusable.iter().map(|&class| self.class(class).name.clone()).collect();
         let (class, cause) = (unusable[0].clone(), chain[0].clone());
         let summary = format!("{class}{} fails to initialize: {cause}", self.loader_remark(failure.unusable[0]));
-        let missing = chain.iter().find(|exception| MISSING.iter().any(|class| exception.starts_with(class))).cloned();
+        let missing = failure.thrown.missing().cloned();
+        let doubt = failure.is_expected.then(|| CAUGHT_ON_PURPOSE.to_owned());
         let facts = Facts::FailedInit { cause, caught_at: catches.pop().flatten(), unusable, missing };
-        Hazard { at: at.clone(), notes, ..Hazard::new(&class, summary, facts) }
+        Hazard { at: at.clone(), notes, doubt, ..Hazard::new(&class, summary, facts) }
     }
 }
 

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 pub use failures::{FailureId, Thrown};
 pub use loading::{Delegation, LoaderRecord};
-pub use statics::{Activation, Author, Read, ReadUse, Static, Write};
+pub use statics::{Activation, Author, Fate, Read, ReadUse, Static, Write};
 
 use crate::report::{Cause, Edge, Hazard, Initialization, Outcome, Place};
 
@@ -163,6 +163,11 @@ impl Journal {
         self.needs.iter().map(|(&(from, to), cause)| self.edge(from, to, cause)).collect()
     }
 
+    pub fn triggered(&self) -> Vec<String> {
+        let classes = self.attempts.iter().map(|attempt| self.class(attempt.class));
+        classes.filter(|class| class.is_users).map(|class| class.name.clone()).collect()
+    }
+
     pub fn hazards(&self, with_jdk: bool) -> Vec<Hazard> {
         let mut hazards = self.static_hazards();
         hazards.extend(self.failure_hazards(with_jdk));
@@ -212,7 +217,7 @@ impl Journal {
         self.in_progress(thread).filter(|attempt| self.class(attempt.class).is_users)
     }
 
-    fn innermost_users(&self, thread: ThreadId) -> Option<ClassId> {
+    pub fn innermost_users(&self, thread: ThreadId) -> Option<ClassId> {
         self.users_in_progress(thread).next_back().map(|attempt| attempt.class)
     }
 

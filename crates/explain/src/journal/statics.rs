@@ -1,15 +1,16 @@
 //! The hazards `early-read` and `lost-write`, from the accesses to a class's statics while it is being initialized.
+//! The fields of its singleton count as statics here.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::{ClassId, Journal, ThreadId};
-use crate::report::{Edge, Facts, Hazard, Note, Place};
+use crate::report::{Edge, Facts, FieldName, Hazard, Note, Place, Symptom};
 
 /// How many distinct call stacks are kept for the early reads of one field.
 const READS_KEPT: usize = 32;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Static {
     pub class: ClassId,
     pub slot: usize,
@@ -23,11 +24,22 @@ pub struct Activation(pub Vec<(u64, u16)>);
 #[derive(Default)]
 pub struct ReadUse {
     /// The offsets that it can still reach, if it is a method that may be called again.
-    pub ahead: Option<BTreeSet<u16>>,
+    pub ahead: Option<BTreeSet<usize>>,
     /// The code that it runs after a test for the default value: `if (x == null) load();`.
     pub guarded: Range<u16>,
     /// Whether it is `<clinit>`, and computes another static from the value: `static int a = C.b;`.
     pub is_copied: bool,
+    pub fate: Fate,
+}
+
+#[derive(Default, PartialEq)]
+pub enum Fate {
+    #[default]
+    Used,
+    /// It is a null that the reader, or a caller that it is returned to, only compares with null.
+    Tested,
+    /// It goes straight into an instance field.
+    Stored(FieldName),
 }
 
 pub struct Read {
@@ -37,6 +49,8 @@ pub struct Read {
     pub at: Option<Place>,
     /// Where the innermost `<clinit>` is at the time.
     pub statement: Option<Place>,
+    /// Where the field's own initializer is at the time.
+    pub origin: Option<Place>,
 }
 
 pub struct Write {
@@ -44,6 +58,7 @@ pub struct Write {
     pub name: String,
     pub value: String,
     pub at: Option<Place>,
+    pub origin: Option<Place>,
     pub is_default: bool,
     /// Whether the field held something else.
     pub changes: bool,
@@ -63,6 +78,8 @@ pub(super) struct Statics {
     fields: BTreeMap<ClassId, Vec<FieldState>>,
     early_reads: Vec<EarlyRead>,
     lost_writes: Vec<LostWrite>,
+    /// The fields that were read early, for good or ill.
+    read_early: BTreeSet<Static>,
 }
 
 #[derive(Default)]
@@ -78,6 +95,7 @@ struct Store {
     name: String,
     value: String,
     at: Option<Place>,
+    origin: Option<Place>,
 }
 
 struct EarlyRead {
@@ -126,12 +144,29 @@ impl Statics {
     }
 }
 
+impl EarlyRead {
+    /// The field that keeps the default value, or else what was computed from it.
+    fn symptom(&self) -> Option<Symptom> {
+        let (result, statement) = self.result.as_ref().zip(self.read.statement.as_ref())?;
+        let holder = FieldName { class: statement.class.clone(), name: result.name.clone() };
+        let is_instance_of = |class: &str| {
+            result.value.ends_with(&format!(" {class}")) || result.value.starts_with(&format!("{class}."))
+        };
+        Some(match &self.read.usage.fate {
+            Fate::Stored(inner) if is_instance_of(&inner.class) => {
+                Symptom { path: vec![holder, inner.clone()], value: self.read.value.clone() }
+            }
+            _ => Symptom { path: vec![holder], value: result.value.clone() },
+        })
+    }
+}
+
 impl Read {
     /// If the reading activation is still running at `write`: its offset, and whether it makes the store itself.
     fn position_at(&self, write: &Write) -> Option<(u16, bool)> {
         let (&(method, _), callers) = self.activation.0.split_last()?;
         let (&(writer, offset), callees) = write.activation.0.strip_prefix(callers)?.split_first()?;
-        let is_ahead = self.usage.ahead.as_ref().is_none_or(|ahead| ahead.contains(&offset));
+        let is_ahead = self.usage.ahead.as_ref().is_none_or(|ahead| ahead.contains(&offset.into()));
         (writer == method && is_ahead).then_some((offset, callees.is_empty()))
     }
 
@@ -151,6 +186,10 @@ impl Journal {
         !state.is_stored && state.early_reads < READS_KEPT
     }
 
+    pub fn was_read_early(&self, field: Static) -> bool {
+        self.statics.read_early.contains(&field)
+    }
+
     pub fn knows_read(&self, field: Static, activation: &Activation) -> bool {
         self.statics.early_reads.iter().any(|early| early.field == field && early.read.activation == *activation)
     }
@@ -164,8 +203,10 @@ impl Journal {
 
     pub fn early_read(&mut self, thread: ThreadId, field: Static, name: &str, read: Read) {
         self.statics.state(field).early_reads += 1;
+        self.statics.read_early.insert(field);
         let path: Vec<_> = self.users_in_progress(thread).skip_while(|attempt| attempt.class != field.class).collect();
-        let mut cycle: Vec<_> = path.windows(2).map(|it| self.edge(it[0].class, it[1].class, &it[1].cause)).collect();
+        let steps: Vec<_> = path.windows(2).collect();
+        let mut cycle = Edge::abridge(&steps, |it| self.edge(it[0].class, it[1].class, &it[1].cause));
         if let (Some(first), Some(last)) = (cycle.first(), cycle.last()) {
             let label = format!("reads {}.{name}", first.from);
             cycle.push(Edge { from: last.to.clone(), to: first.from.clone(), label, at: read.at.clone() });
@@ -181,7 +222,7 @@ impl Journal {
             statics.excuse_reads(field, &write);
         }
 
-        let store = Store { name: write.name, value: write.value, at: write.at };
+        let store = Store { name: write.name, value: write.value, at: write.at, origin: write.origin };
         for early in &mut statics.early_reads {
             if early.field == field && is_own && !write.is_default {
                 early.set.get_or_insert_with(|| store.clone());
@@ -207,7 +248,11 @@ impl Journal {
     /// One hazard for each field and kind, however often it happened.
     pub(super) fn static_hazards(&self) -> Vec<Hazard> {
         let mut early_reads: Vec<(Static, Vec<&EarlyRead>, &Store)> = Vec::new();
-        for early in &self.statics.early_reads {
+        // A read that only tests for null counts only if the field has no other.
+        let (tests, uses): (Vec<_>, Vec<_>) =
+            self.statics.early_reads.iter().partition(|early| early.read.usage.fate == Fate::Tested);
+        let is_used = |field| uses.iter().any(|early| early.field == field && early.set.is_some());
+        for &early in uses.iter().chain(tests.iter().filter(|early| !is_used(early.field))) {
             let Some(set) = &early.set else { continue };
             match early_reads.iter_mut().find(|(field, ..)| *field == early.field) {
                 Some((_, reads, _)) if reads.iter().any(|known| known.read.at == early.read.at) => {}
@@ -237,7 +282,7 @@ impl Journal {
         for EarlyRead { read, result, .. } in reads {
             notes.push(Note::by(format!("read as {}", read.value), &read.at));
             match (result, &read.statement) {
-                (Some(Store { name, value, at }), Some(statement)) => {
+                (Some(Store { name, value, at, .. }), Some(statement)) => {
                     // An enum constant is its own value.
                     let target = format!("{}.{name}", statement.class);
                     let outcome = if *value == target { String::new() } else { format!(", which becomes {value}") };
@@ -253,7 +298,16 @@ impl Journal {
         notes.extend(first.cycle.split_last().into_iter().flat_map(|(_, way_in)| way_in).map(Edge::note));
         let facts = Facts::EarlyRead { read: first.read.value.clone(), set: set.value.clone(), set_at: set.at.clone() };
         let hazard = self.field_hazard(first.field.class, &first.name, "is read before it is set", facts);
-        Hazard { at: first.read.at.clone(), notes, cycle: first.cycle.clone(), ..hazard }
+        let is_expected = first.read.usage.fate == Fate::Tested;
+        Hazard {
+            at: first.read.at.clone(),
+            notes,
+            cycle: first.cycle.clone(),
+            origin: first.read.origin.clone().filter(|_| !is_expected),
+            symptoms: reads.iter().filter_map(|early| early.symptom()).collect(),
+            doubt: is_expected.then(|| "it is only tested for null".to_owned()),
+            ..hazard
+        }
     }
 
     fn lost_write_hazard(&self, LostWrite { field, lost, author, set }: &LostWrite) -> Hazard {
@@ -262,7 +316,9 @@ impl Journal {
         notes.push(Note::by(format!("overwritten with {}", set.value), &set.at));
         let facts = Facts::LostWrite { stored: lost.value.clone(), set: set.value.clone(), set_at: set.at.clone() };
         let hazard = self.field_hazard(field.class, &lost.name, "loses a value to its own initializer", facts);
-        Hazard { at: lost.at.clone(), notes, ..hazard }
+        let path = vec![FieldName { class: hazard.class.clone(), name: lost.name.clone() }];
+        let symptoms = vec![Symptom { path, value: set.value.clone() }];
+        Hazard { at: lost.at.clone(), notes, origin: lost.origin.clone(), symptoms, ..hazard }
     }
 
     fn field_hazard(&self, class: ClassId, field: &str, problem: &str, facts: Facts) -> Hazard {

@@ -8,7 +8,7 @@ use minijvm_loader::{Class, Event, Field, Method};
 
 use super::identities::State;
 use super::{Recorder, why};
-use crate::journal::{Author, Read, Write};
+use crate::flow::probes;
 use crate::report::Outcome;
 use crate::vm::{bytecode, frames, objects};
 
@@ -16,6 +16,13 @@ impl Recorder {
     /// Runs `record` on the locked state, and frees the handles that it makes.
     pub(super) fn with_state(&self, thread: &Thread, record: impl FnOnce(&Thread, &mut State)) {
         record(&thread.scope(), &mut self.state.lock());
+    }
+
+    /// The innermost of the user's classes that this thread is initializing.
+    pub(super) fn initializing(&self) -> Option<String> {
+        let mut state = self.state.lock();
+        let thread = state.thread();
+        state.journal.innermost_users(thread).map(|class| state.journal.class(class).name.clone())
     }
 }
 
@@ -34,6 +41,7 @@ impl Observer for Recorder {
     }
 
     fn initialization_claimed(&self, thread: &Thread, class: Class, trigger: Trigger) {
+        self.record_held_locks(thread, class);
         let cause = frames::cause(thread.view(), class, trigger);
         let is_asked_about = self.settings.why.iter().any(|typed| why::names(typed, class.name()));
         let stack =
@@ -86,7 +94,11 @@ impl Observer for Recorder {
     fn found_unusable(&self, thread: &Thread, class: Class) {
         self.with_state(thread, |thread, state| {
             let class = state.class(thread, class);
-            state.journal.use_unusable(class, frames::user_place(thread.view()));
+            let is_probe = frames::from_user(thread.view()).next().is_some_and(|frame| {
+                let method = frame.method();
+                frame.bci().is_some_and(|bci| probes::probes_at(method.file(), method.member(), bci.into()))
+            });
+            state.journal.use_unusable(class, frames::user_place(thread.view()), is_probe);
         });
     }
 
@@ -95,57 +107,33 @@ impl Observer for Recorder {
     }
 
     fn static_read(&self, thread: &Thread, field: Field, value: Value) {
-        self.with_state(thread, |thread, state| {
-            let (id, key) = (state.thread(), state.field(thread, field));
-            // A compile-time constant has its value without a store, and an `assert` that runs early is meant to be
-            // checked (JLS 14.10).
-            if !state.journal.read(key) || value.bits() != 0 || field.name() == "$assertionsDisabled" {
-                return;
-            }
-            let activation = frames::activation(thread.view());
-            if state.journal.knows_read(key, &activation) {
-                return;
-            }
-            let usage =
-                frames::from_user(thread.view()).next().and_then(|it| bytecode::read_use(it.method(), it.bci()?));
-            let read = Read {
-                activation,
-                usage: usage.unwrap_or_default(),
-                value: objects::describe_value(thread, field.kind(), value),
-                at: frames::user_place(thread.view()),
-                statement: frames::initializer_place(thread.view()),
-            };
-            state.journal.early_read(id, key, field.name(), read);
-        });
+        self.record_read(thread, field, value);
     }
 
     fn static_write(&self, thread: &Thread, field: Field, value: Value) {
-        self.with_state(thread, |thread, state| {
-            let (id, key, author) =
-                (state.thread(), state.field(thread, field), frames::author(thread.view(), field.class()));
-            if matches!(author, Author::Initializer) && state.journal.is_settled(key) {
-                return;
-            }
-            let old = thread.get_field(field.class().mirror(thread.mutator()), field);
-            let write = Write {
-                activation: frames::activation(thread.view()),
-                name: field.name().to_owned(),
-                value: objects::describe_value(thread, field.kind(), value),
-                at: frames::user_place(thread.view()),
-                is_default: value.bits() == 0,
-                changes: value.bits() != old.bits(),
-                author,
-            };
-            state.journal.write(id, key, write);
-        });
+        let thread = &*thread.scope();
+        self.record_write(thread, field.class().mirror(thread.mutator()), field, value);
+    }
+
+    fn watches_instances(&self, field: Field) -> bool {
+        self.watches_singleton(field)
+    }
+
+    fn instance_accessed(&self, thread: &Thread, object: Handle, field: Field, stored: Option<Value>) {
+        self.singleton_accessed(thread, object, field, stored);
+    }
+
+    fn locking(&self, thread: &Thread, object: Handle) {
+        self.record_lock(thread, object);
     }
 
     fn watches_calls(&self, method: Method) -> bool {
-        is_uncaught_dispatch(method) || self.watches_for_loaders(method)
+        is_uncaught_dispatch(method) || self.watches_for_loaders(method) || self.watches_for_locks(method)
     }
 
     fn entered(&self, thread: &Thread, method: Method, arguments: Args) {
         if !is_uncaught_dispatch(method) {
+            self.entered_for_locks(thread, method, arguments);
             return self.entered_for_loaders(thread, method, arguments);
         }
         let exception = arguments.values()[1].object();
@@ -163,9 +151,12 @@ impl Observer for Recorder {
         self.with_state(thread, |thread, state| {
             if let Some(failure) = state.failure(thread, exception)
                 && let Some(frame) = thread.frames().next()
-                && frame.bci().is_some_and(|bci| bytecode::is_catch(frame.method(), bci))
+                && let Some(bci) = frame.bci().filter(|&bci| bytecode::is_catch(frame.method(), bci))
             {
-                state.journal.catch(failure, frames::frame_place(frame), frames::is_users(frame.method().class()));
+                let method = frame.method();
+                let recovery = probes::recovery_at(method.file(), method.member(), bci.into());
+                let catcher = state.class(thread, method.class());
+                state.journal.catch(failure, frames::frame_place(frame), catcher, recovery);
             }
         });
     }

@@ -22,7 +22,24 @@ pub struct Hazard {
     pub entries: Vec<String>,
     /// Why this is only a remark, if it is one.
     pub doubt: Option<String>,
+    /// The statement of the field's own initializer that led to it.
+    pub origin: Option<Place>,
+    pub symptoms: Vec<Symptom>,
     pub facts: Facts,
+}
+
+/// A wrong value that stays behind.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Symptom {
+    /// A field that an initializer set, and perhaps a field of the object in it.
+    pub path: Vec<FieldName>,
+    pub value: String,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct FieldName {
+    pub class: String,
+    pub name: String,
 }
 
 /// What is particular to each kind of hazard.
@@ -70,9 +87,21 @@ pub struct Place {
 impl Hazard {
     /// A hazard with no field, place, notes or cycle yet.
     pub fn new(class: &str, summary: String, facts: Facts) -> Self {
-        let (field, further_fields, at, notes, cycle, first_touches, entries, doubt) = Default::default();
-        let class = class.to_owned();
-        Hazard { class, field, further_fields, at, summary, notes, cycle, first_touches, entries, doubt, facts }
+        Hazard {
+            class: class.to_owned(),
+            field: None,
+            further_fields: Vec::new(),
+            at: None,
+            summary,
+            notes: Vec::new(),
+            cycle: Vec::new(),
+            first_touches: Vec::new(),
+            entries: Vec::new(),
+            doubt: None,
+            origin: None,
+            symptoms: Vec::new(),
+            facts,
+        }
     }
 
     pub fn kind(&self) -> &'static str {
@@ -170,6 +199,20 @@ impl Note {
 }
 
 impl Edge {
+    /// The edges for `steps`, with one for the middle of a long way. Each class on it can have a finding of its own,
+    /// and the report must still grow linearly.
+    pub fn abridge<T>(steps: &[T], edge: impl Fn(&T) -> Edge) -> Vec<Edge> {
+        const KEPT_AT_EACH_END: usize = 6;
+        if steps.len() <= 2 * KEPT_AT_EACH_END + 2 {
+            return steps.iter().map(edge).collect();
+        }
+        let (start, rest) = steps.split_at(KEPT_AT_EACH_END);
+        let (middle, end) = rest.split_at(rest.len() - KEPT_AT_EACH_END);
+        let label = format!("through {} more classes", middle.len() - 1);
+        let bridge = Edge { to: edge(&end[0]).from, label, ..edge(&middle[0]) };
+        start.iter().map(&edge).chain([bridge]).chain(end.iter().map(&edge)).collect()
+    }
+
     /// "Tariff needs Invoice: invokestatic Invoice.symbol"
     pub fn note(&self) -> Note {
         Note::new(format!("{} needs {}: {}", self.from, self.to, self.label), &self.at)

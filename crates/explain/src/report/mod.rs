@@ -12,7 +12,7 @@ mod text;
 
 use std::time::Duration;
 
-pub use hazard::{BlockedThread, Edge, Facts, Hazard, Note, Place};
+pub use hazard::{BlockedThread, Edge, Facts, FieldName, Hazard, Note, Place, Symptom};
 use loading::Loading;
 
 /// One run of a program.

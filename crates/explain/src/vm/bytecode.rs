@@ -1,13 +1,17 @@
 //! What the instructions at a frame's offset say about its intent.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use minijvm_classfile::MemberRef;
 use minijvm_classfile::bytecode::{Condition, Instruction, Invocation, decode, instructions};
+use minijvm_classfile::{Kind, MemberRef};
+use minijvm_interpreter::Frame;
 use minijvm_loader::Method;
 
-use crate::journal::ReadUse;
+use crate::flow;
+use crate::flow::null_use::{self, NullUse};
+use crate::journal::{Fate, ReadUse};
+use crate::naming::dotted;
+use crate::report::FieldName;
 
 /// The field or method that the instruction at `bci` names, if it is a static one.
 pub fn static_member(method: &Method, bci: u16) -> Option<MemberRef<'_>> {
@@ -21,9 +25,9 @@ pub fn static_member(method: &Method, bci: u16) -> Option<MemberRef<'_>> {
 
 /// What `method` does with the static that it reads at `bci`, itself or through a call.
 pub fn read_use(method: Method, bci: u16) -> Option<ReadUse> {
-    let code = method.code()?.bytecode;
     let is_initializer = method.name() == "<clinit>";
-    let mut usage = ReadUse { ahead: if is_initializer { None } else { ahead(method, bci) }, ..ReadUse::default() };
+    let ahead = method.code().filter(|_| !is_initializer).map(|code| flow::reachable(&code, bci.into(), |_| false));
+    let (code, mut usage) = (method.code()?.bytecode, ReadUse { ahead, ..ReadUse::default() });
     if let (Instruction::GetStatic(field), next) = decode(code, bci.into()).ok()? {
         usage.guarded = guarded(code, next).unwrap_or_default();
         usage.is_copied = is_initializer && is_copied(code, field, next);
@@ -31,20 +35,22 @@ pub fn read_use(method: Method, bci: u16) -> Option<ReadUse> {
     Some(usage)
 }
 
-/// `bci`, and the offsets that a run of `method` can go on to from there.
-fn ahead(method: Method, bci: u16) -> Option<BTreeSet<u16>> {
-    let code = method.code()?;
-    let (mut reached, mut pending) = (BTreeSet::new(), vec![usize::from(bci)]);
-    while let Some(offset) = pending.pop() {
-        if reached.insert(offset as u16) {
-            let (instruction, next) = decode(code.bytecode, offset).ok()?;
-            let goes_on = instruction.falls_through() || matches!(instruction, Instruction::Jsr(_));
-            pending.extend(instruction.targets().chain(goes_on.then_some(next)));
-            let handlers = code.handlers().filter(|handler| handler.covers(offset));
-            pending.extend(handlers.map(|handler| usize::from(handler.target)));
+/// What becomes of a default value that the first of `frames` has just read. Its callers follow it.
+pub fn fate_of_default<'a>(frames: impl Iterator<Item = Frame<'a>>, kind: Kind) -> Fate {
+    for frame in frames {
+        let method = frame.method();
+        let Some((code, bci)) = method.code().zip(frame.bci()) else { break };
+        match null_use::of(&code, method.file().pool(), bci.into()) {
+            NullUse::Returned => {}
+            NullUse::Tested if kind == Kind::Reference => return Fate::Tested,
+            NullUse::Stored(index) => {
+                let Some(field) = method.file().pool().member(index) else { break };
+                return Fate::Stored(FieldName { class: dotted(field.class), name: field.name.to_owned() });
+            }
+            NullUse::Tested | NullUse::Other => break,
         }
     }
-    Some(reached)
+    Fate::Used
 }
 
 /// If the instruction at `test` compares with zero or null, the code that runs only for that value.

@@ -1,19 +1,25 @@
 //! Places and causes, from a thread's stack.
 
+use std::sync::OnceLock;
+
 use minijvm_classfile::Access;
 use minijvm_interpreter::{Frame, ThreadView, Trigger};
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Class, Field, Method};
 
 use super::bytecode;
 use crate::journal::{Activation, Author};
 use crate::report::{Cause, Place};
+
+/// The JDK's modules that `check` was asked about. Their classes count as the user's.
+pub static CHECKED_MODULES: OnceLock<Vec<String>> = OnceLock::new();
 
 /// Whether `class` is the program's or a library's: not in the JDK, and not made by it for a lambda or a proxy.
 pub fn is_users(class: Class) -> bool {
     let is_generated = (class.is_hidden() && class.access().contains(Access::SYNTHETIC))
         || class.is_magic_accessor()
         || class.superclass().is_some_and(|superclass| superclass.name() == "java/lang/reflect/Proxy");
-    !(class.is_known_well_formed() || is_generated)
+    let is_checked = || CHECKED_MODULES.get().is_some_and(|it| it.iter().any(|it| class.module().name() == Some(it)));
+    !is_generated && (!class.is_known_well_formed() || (!class.is_hidden() && is_checked()))
 }
 
 /// Whether a user wrote `method`. Before Java 11, `javac` reached private members through `access$000` and the like.
@@ -48,12 +54,20 @@ pub fn user_place(thread: ThreadView) -> Option<Place> {
     from_user(thread).next().map(frame_place)
 }
 
-/// The place in the innermost `<clinit>` of a user's class.
-pub fn initializer_place(thread: ThreadView) -> Option<Place> {
-    thread
-        .frames()
-        .find(|frame| frame.method().name() == "<clinit>" && is_users(frame.method().class()))
-        .map(frame_place)
+/// Whether `method` is the one that should set `field`: its class's `<clinit>`, or else a constructor.
+fn initializes(method: Method, field: Field) -> bool {
+    method.class() == field.class() && method.name() == if field.is_static() { "<clinit>" } else { "<init>" }
+}
+
+/// The place in the innermost initializer of a user's class, at an access to `field`.
+pub fn statement(thread: ThreadView, field: Field) -> Option<Place> {
+    let is_initializer = |it: Method| initializes(it, field) || (it.name() == "<clinit>" && is_users(it.class()));
+    thread.frames().find(|frame| is_initializer(frame.method())).map(frame_place)
+}
+
+/// How far the initializer of `field` has got. It has not started while its class waits for a supertype.
+pub fn origin(thread: ThreadView, field: Field) -> Option<Place> {
+    thread.frames().find(|frame| initializes(frame.method(), field)).map(frame_place)
 }
 
 pub fn activation(thread: ThreadView) -> Activation {

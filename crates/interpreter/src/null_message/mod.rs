@@ -8,6 +8,7 @@ use minijvm_classfile::{Kind, Pool};
 use minijvm_loader::Method;
 
 use expression::{Describer, method_name};
+pub use sources::slots_moved;
 use sources::{Sources, argument_slots};
 
 /// What the instruction at `bci` could not do, and what was null. `None` if the exception was made with `new`.

@@ -89,7 +89,7 @@ impl State {
 }
 
 /// How many slots an instruction pops and how many it pushes. A cast leaves its operand where it is.
-fn slots_moved(instruction: Instruction, pool: Pool) -> Option<(usize, usize)> {
+pub fn slots_moved(instruction: Instruction, pool: Pool) -> Option<(usize, usize)> {
     use Instruction::*;
     let field = |index| Some(Kind::of(pool.member(index)?.descriptor).slots());
     let call = |receiver: bool, descriptor| {

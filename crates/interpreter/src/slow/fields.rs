@@ -27,7 +27,15 @@ fn access(site: Site, field: Field) -> Rewrite {
 
 pub(super) fn resolve_instance(site: Site, index: u16) -> Result<Start> {
     let field = resolve_field(site, index, false)?;
-    Ok(site.resolved(access(site, field).x(field.offset() as u32)))
+    if !site.thread.is_watching_instances(field) {
+        return Ok(site.resolved(access(site, field).x(field.offset() as u32)));
+    }
+    let (thread, object) = (site.thread, site.non_null(1)?);
+    let stored = site.is_store().then(|| site.value(field.kind(), site.input(2)));
+    thread.runtime().observer().instance_accessed(thread, object, field, stored);
+    let Some(value) = stored else { return Ok(site.complete(thread.get_field(object, field))) };
+    thread.set_field(object, field, value);
+    Ok(site.proceed())
 }
 
 pub(super) fn resolve_static(site: Site, index: u16) -> Result<Start> {

@@ -25,6 +25,7 @@ pub(super) fn update(site: Site) -> Result<Start> {
         Operation::LockListed => {
             let object = site.non_null(1)?;
             let regains_own = is_own(object) && !sync::holds_lock(thread, object);
+            thread.runtime().observer().locking(thread, object);
             sync::lock(thread, object);
             if !regains_own {
                 thread.listed_locks.borrow_mut().push((fp, Global::new(object)));

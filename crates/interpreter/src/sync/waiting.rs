@@ -37,7 +37,11 @@ fn block(thread: &Thread, signal: u32, timeout: Option<Duration>) -> bool {
         if parker.take(signal) {
             return true;
         }
-        if is_interrupted(thread) || !thread.mutator().blocked(|| parker.wait_for(signal | INTERRUPTED, deadline)) {
+        if is_interrupted(thread) {
+            return false;
+        }
+        if !thread.mutator().blocked(|| parker.wait_for(signal | INTERRUPTED, deadline)) {
+            thread.runtime().observer().wait_expired(thread);
             return false;
         }
     }

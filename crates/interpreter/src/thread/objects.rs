@@ -148,6 +148,10 @@ impl Thread {
         !class.is_initialized() && self.runtime().observer().watches_statics(class)
     }
 
+    pub(crate) fn is_watching_instances(&self, field: Field) -> bool {
+        !field.class().is_initialized() && self.runtime().observer().watches_instances(field)
+    }
+
     /// Reads a static, and tells the observer. Its class is not initialized by this.
     pub fn get_static(&self, field: Field) -> Value<'_> {
         let value = self.get_field(field.class().mirror(self.mutator()), field);

@@ -73,7 +73,8 @@ pub(crate) fn translate(mutator: &Mutator, method: Method, observed: bool) -> Tr
     const NO_BYTECODE: Untranslatable = Untranslatable("it has no bytecode");
     let version = Source::of(method).ok_or(NO_BYTECODE)?;
     let source = version.code().ok_or(NO_BYTECODE)?;
-    let survey = Survey::of(method, &source)?;
+    let mut survey = Survey::of(method, &source)?;
+    survey.lists_locks |= observed && !method.class().is_trusted();
     let mut translator = Translator {
         mutator,
         method,

@@ -25,6 +25,7 @@ pub(super) struct Survey {
     pub monitor: Option<u16>,
     pub has_subroutines: bool,
     /// It uses monitors, and lacks the handler for any exception with which a compiler makes sure to release them.
+    /// An observed method lists its locks too, since that takes the slow path.
     pub lists_locks: bool,
 }
 
