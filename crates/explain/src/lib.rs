@@ -20,6 +20,7 @@ pub mod files;
 mod flow;
 pub mod inspect;
 mod journal;
+mod leaks;
 pub mod naming;
 pub mod only;
 mod record;

@@ -54,6 +54,10 @@ impl Table {
         self.free.push(cell);
     }
 
+    pub(crate) fn objects(&self) -> impl Iterator<Item = Address> {
+        self.chunks.iter().copied().flatten().filter_map(referent)
+    }
+
     /// Replaces each young referent by what `update` makes of it.
     pub(crate) fn update_young(&mut self, mut update: impl FnMut(Address) -> Option<Address>) {
         self.young.retain(|cell| replace(cell, &mut update).is_some_and(Ref::is_young));

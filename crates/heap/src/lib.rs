@@ -15,6 +15,7 @@ mod config;
 mod coverage;
 mod generations;
 mod global;
+mod graph;
 mod handle;
 mod handshake;
 mod locals;

@@ -123,6 +123,13 @@ impl Mutator {
         Handle::new(self.locals.push(object.bits()))
     }
 
+    /// The handles that it has now, oldest first.
+    pub fn handles(&self) -> Vec<Handle<'_>> {
+        let slots = (0..self.locals.used.get()).map(|index| self.locals.slot(index));
+        let objects = slots.filter(|slot| (1..OWNER_TAG).contains(&slot.get()));
+        objects.map(|slot| Handle::new(NonNull::from(slot).cast())).collect()
+    }
+
     /// Keeps `owner` alive until the innermost scope ends. A new owner needs this until an object names it.
     pub fn keep_alive(&self, owner: Owner) {
         self.locals.push(u64::from(owner.0) | OWNER_TAG);

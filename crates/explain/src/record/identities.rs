@@ -8,10 +8,11 @@ use minijvm_heap::{Handle, Weak};
 use minijvm_interpreter::Thread;
 use minijvm_loader::{Class, Field};
 
+use super::loaders::Lifecycles;
 use crate::journal::{ClassId, ClassRecord, FailureId, Journal, LoaderId, LoaderRecord, Static, ThreadId};
 use crate::vm::{frames, objects};
 
-const CLASS_LOADER: &str = "java/lang/ClassLoader";
+pub(super) const CLASS_LOADER: &str = "java/lang/ClassLoader";
 /// The object through which the JDK's own loaders ask the bootstrap loader.
 const BOOTSTRAP_STAND_IN: &str = "jdk/internal/loader/ClassLoaders$BootClassLoader";
 
@@ -23,8 +24,12 @@ thread_local! {
 pub(super) struct State {
     pub journal: Journal,
     pub bootstrap: LoaderId,
+    pub lifecycles: Lifecycles,
+    /// The thread that booted the VM, and then ran `main`.
+    pub main_thread: Option<ThreadId>,
     classes: HashMap<u64, ClassId>,
-    loaders: Vec<(Weak, LoaderId)>,
+    /// By [`label_of`], which few loaders share.
+    loaders: HashMap<Option<String>, Vec<(Weak, LoaderId)>>,
     exceptions: Vec<(Weak, FailureId)>,
 }
 
@@ -32,7 +37,15 @@ impl Default for State {
     fn default() -> Self {
         let mut journal = Journal::default();
         let bootstrap = journal.add_loader(LoaderRecord { name: "bootstrap".to_owned(), class: None, parent: None });
-        State { journal, bootstrap, classes: HashMap::new(), loaders: Vec::new(), exceptions: Vec::new() }
+        State {
+            journal,
+            bootstrap,
+            lifecycles: Lifecycles::default(),
+            main_thread: None,
+            classes: HashMap::new(),
+            loaders: HashMap::new(),
+            exceptions: Vec::new(),
+        }
     }
 }
 
@@ -40,6 +53,7 @@ impl State {
     pub fn thread(&mut self) -> ThreadId {
         let id = THREAD.get().unwrap_or_else(|| self.journal.add_thread());
         THREAD.set(Some(id));
+        self.main_thread.get_or_insert(id);
         id
     }
 
@@ -68,7 +82,7 @@ impl State {
         let chain = successors(object, parent_of).take_while(|&it| Class::of_handle(it).name() != BOOTSTRAP_STAND_IN);
         let (mut unknown, mut nearest_known) = (Vec::new(), self.bootstrap);
         for object in chain {
-            if let Some(known) = look_up(&self.loaders, object) {
+            if let Some(known) = self.loaders.get(&label_of(thread, object)).and_then(|alike| look_up(alike, object)) {
                 nearest_known = known;
                 break;
             }
@@ -82,7 +96,11 @@ impl State {
         let name = objects::string_field(thread, object, CLASS_LOADER, "name");
         let name = name.unwrap_or_else(|| class.rsplit('.').next().unwrap_or_default().to_owned());
         let id = self.journal.add_loader(LoaderRecord { name, class: Some(class), parent: Some(parent) });
-        remember(&mut self.loaders, object, id);
+        if self.loaders.len() == self.loaders.capacity() {
+            self.loaders.retain(|_, alike| alike.iter().any(|(known, _)| !known.is_cleared()));
+            self.loaders.reserve(self.loaders.len());
+        }
+        remember(self.loaders.entry(label_of(thread, object)).or_default(), object, id);
         id
     }
 
@@ -96,6 +114,12 @@ impl State {
     }
 }
 
+/// The JDK's label for a loader, such as `'plugin' @1b6d3586`. An address would change, and drawing an identity hash
+/// would change the hashes that the program draws later.
+fn label_of(thread: &Thread, loader: Handle) -> Option<String> {
+    objects::string_field(thread, loader, CLASS_LOADER, "nameAndId")
+}
+
 fn look_up<Id: Copy>(table: &[(Weak, Id)], object: Handle) -> Option<Id> {
     table.iter().rfind(|(known, _)| known.refers_to(object)).map(|&(_, id)| id)
 }
@@ -104,6 +128,7 @@ fn remember<Id>(table: &mut Vec<(Weak, Id)>, object: Handle, id: Id) {
     // Dead entries go only when the table would grow, so that a run of additions takes linear time.
     if table.len() == table.capacity() {
         table.retain(|(known, _)| !known.is_cleared());
+        table.reserve(table.len());
     }
     table.push((Weak::new(object), id));
 }

@@ -34,6 +34,11 @@ impl<'a> ThreadView<'a> {
         frames::frames(&self.0.stack)
     }
 
+    /// What native code and the VM hold for it, outside its frames.
+    pub fn handles(self) -> Vec<Handle<'a>> {
+        self.0.mutator.handles()
+    }
+
     pub(crate) fn activations(self) -> impl Iterator<Item = Activation<'a>> {
         frames::activations(&self.0.stack)
     }

@@ -16,6 +16,7 @@ mod interpreter;
 mod jars;
 mod jni;
 mod launcher;
+mod leaks;
 mod management;
 mod option_sources;
 mod process;

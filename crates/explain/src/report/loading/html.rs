@@ -9,6 +9,7 @@ use crate::terminal::printable;
 impl Loading {
     pub(in crate::report) fn html(&self) -> Markup {
         html! {
+            (self.leaks.html())
             h2 { "Loaders" }
             div.scroll { table {
                 (heading(&["Loader", "Type", "Classes defined"]))

@@ -17,5 +17,6 @@ impl Loading {
             json!({"class": it.class, "loader": it.loader, "source": it.source, "requests": requests, "phases": it.phases})
         });
         (report["loaders"], report["classes"]) = (loaders, classes);
+        self.leaks.add_to_json(report);
     }
 }

@@ -2,12 +2,16 @@
 
 mod html;
 mod json;
+mod leaks;
 mod text;
+
+pub use leaks::{Leak, Leaks, Path, Root, RootKind, Step, Via};
 
 /// The answer to `--loaders`.
 pub struct Loading {
     pub loaders: Vec<LoaderEntry>,
     pub classes: Vec<LoadedClass>,
+    pub leaks: Leaks,
 }
 
 pub struct LoaderEntry {

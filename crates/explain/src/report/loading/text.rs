@@ -6,7 +6,9 @@ use crate::terminal::{FAINT, PLAIN, STRONG, Table, counted, styled};
 
 impl Loading {
     pub(in crate::report) fn sections(&self) -> Vec<String> {
-        vec![self.hierarchy(), self.class_list()]
+        let mut sections = vec![self.hierarchy(), self.class_list()];
+        sections.extend(self.leaks.sections());
+        sections
     }
 
     /// The loaders from the top down, each with the lines to draw before it.

@@ -1,0 +1,42 @@
+//! The references that the collector follows, for code that only looks at them.
+//!
+//! Reading them is safe at any time, but they add up to one picture only while the world is stopped.
+
+use crate::metadata::STORE;
+use crate::shape::Form;
+use crate::{Owner, Ref, Still, Strength, global};
+
+impl<'a> Ref<'a> {
+    /// Visits the objects in its fields or elements, each with its offset. A reference object's referent is left out,
+    /// and so is the collector's own link to the next such object.
+    pub fn for_each_reference(self, mut visit: impl FnMut(usize, Ref<'a>)) {
+        let description = self.shape().description();
+        description.for_each_strong_slot(self, |slot| {
+            let offset = slot.0 - self.start();
+            if let Some(target) = slot.get()
+                && offset != usize::from(description.discovered)
+            {
+                visit(offset, target);
+            }
+        });
+    }
+
+    /// How firmly it holds what, if it is a `java.lang.ref.Reference`.
+    pub fn referent(self) -> Option<(Strength, Option<Ref<'a>>)> {
+        let description = self.shape().description();
+        let Form::Reference(strength) = description.form else { return None };
+        Some((strength, self.slot(description.referent.into()).get()))
+    }
+}
+
+impl<'a> Still<'a> {
+    /// The objects in the [`Root`](crate::Root)s of `owner`.
+    pub fn roots_of(self, owner: Owner) -> Vec<Ref<'a>> {
+        STORE.lock().roots(owner).filter_map(|slot| slot.get()).collect()
+    }
+
+    /// The objects that [`Global`](crate::Global)s keep.
+    pub fn globals(self) -> Vec<Ref<'a>> {
+        global::STRONG.lock().objects().collect()
+    }
+}
