@@ -4,6 +4,7 @@
 //! folder, only source files are opened, and two files that fit equally well count as none.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -81,8 +82,8 @@ impl Sources {
     /// The text of a line, without the blanks around it. It is not yet [printable](crate::terminal::printable).
     pub fn line(&self, class: &str, file: &str, number: u16) -> Option<String> {
         let source = self.find(class, file)?;
-        let line = source.lines.get(usize::from(number).checked_sub(1)?)?;
-        (!line.is_empty()).then(|| line.clone())
+        let line = source.line(number)?.trim();
+        (!line.is_empty()).then(|| line.to_owned())
     }
 
     /// Git's top level, or else the working folder.
@@ -145,13 +146,24 @@ impl SourceFile {
         let path = root.join(relative).canonicalize().ok().filter(|path| path.starts_with(root) && path.is_file())?;
         let bytes = read_file(&path).ok()?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let lines = text.replace("\r\n", "\n").split(['\n', '\r']).map(|line| line.trim().to_owned()).collect();
+        let lines = text.replace("\r\n", "\n").split(['\n', '\r']).map(str::to_owned).collect();
         Some(SourceFile { path, lines })
+    }
+
+    fn line(&self, number: u16) -> Option<&str> {
+        Some(self.lines.get(usize::from(number).checked_sub(1)?)?)
+    }
+
+    /// Where the text of a line lies, in UTF-16 units and counted from 1.
+    pub fn columns(&self, number: u16) -> Option<Range<usize>> {
+        let line = self.line(number)?.trim_end();
+        let end = line.encode_utf16().count() + 1;
+        Some(end - line.trim_start().encode_utf16().count()..end)
     }
 
     /// Scala may declare a package in several steps.
     fn package(&self) -> String {
-        let declarations = self.lines.iter().filter_map(|line| line.strip_prefix("package "));
+        let declarations = self.lines.iter().filter_map(|line| line.trim_start().strip_prefix("package "));
         let names = declarations.filter_map(|rest| rest.trim_start().split([';', ' ', '\t', '{', ':', '/']).next());
         names.collect::<Vec<_>>().join(".")
     }

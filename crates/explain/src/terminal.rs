@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use anstyle::{AnsiColor, Style};
+use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 pub const PLAIN: Style = Style::new();
@@ -15,6 +16,8 @@ pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 
 /// A wider cell pushes the rest of its own row to the right, and not every other row too.
 const WIDEST_COLUMN: usize = 72;
+
+const COLUMN_GAP: usize = 3;
 
 /// Spells out, as `\n` or `\u{1b}`, every character that could move the cursor, restyle or reorder a line.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -48,6 +51,44 @@ pub fn listed(names: &[impl AsRef<str>], most: usize) -> String {
     if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
 }
 
+/// `text`, cut after `most` characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or(text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+/// Styled `text` with no line wider than `width`. A line first gives up the padding between its columns, and then
+/// goes on below, indented.
+pub fn fitted(text: &str, width: usize) -> String {
+    let fit = |line: &str| {
+        let excess = textwrap::core::display_width(line).saturating_sub(width);
+        if excess == 0 {
+            return line.to_owned();
+        }
+        let (indent, rest) = line.split_at(line.len() - line.trim_start_matches(' ').len());
+        let hanging = " ".repeat((indent.len() + 4).min(width / 2));
+        let options = textwrap::Options::new(width)
+            .subsequent_indent(&hanging)
+            .word_separator(WordSeparator::AsciiSpace)
+            .word_splitter(WordSplitter::NoHyphenation);
+        textwrap::fill(&format!("{indent}{}", with_less_padding(rest, excess)), options)
+    };
+    text.split('\n').map(fit).collect::<Vec<_>>().join("\n")
+}
+
+/// Removes up to `excess` spaces from gaps that are wider than a table's narrowest.
+fn with_less_padding(line: &str, mut excess: usize) -> String {
+    let gap = " ".repeat(COLUMN_GAP);
+    let mut kept = String::new();
+    for letter in line.chars() {
+        if letter == ' ' && excess > 0 && kept.ends_with(&gap) {
+            excess -= 1;
+        } else {
+            kept.push(letter);
+        }
+    }
+    kept
+}
+
 /// Rows of cells in aligned columns. Cells are made [`printable`], and a column with no text takes no room.
 #[derive(Default)]
 pub struct Table {
@@ -62,8 +103,23 @@ impl Table {
         self.rows.push(row);
     }
 
-    /// The table's lines, each after `indent`.
-    pub fn render(&self, indent: &str) -> String {
+    /// How wide its columns are together.
+    pub fn width(&self) -> usize {
+        let widths = self.column_widths().into_iter().filter(|&width| width > 0);
+        widths.map(|width| width + COLUMN_GAP).sum::<usize>().saturating_sub(COLUMN_GAP)
+    }
+
+    /// Empties the `expendable` columns, in order, until the table fits.
+    pub fn within(mut self, width: usize, expendable: &[usize]) -> Table {
+        for &column in expendable {
+            if self.width() > width {
+                self.rows.iter_mut().filter_map(|row| row.get_mut(column)).for_each(|(_, text)| text.clear());
+            }
+        }
+        self
+    }
+
+    fn column_widths(&self) -> Vec<usize> {
         let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
         // A row of one cell is a remark that spans the columns.
         for row in self.rows.iter().filter(|row| row.len() > 1) {
@@ -71,6 +127,12 @@ impl Table {
                 *width = text.width().clamp(*width, WIDEST_COLUMN);
             }
         }
+        widths
+    }
+
+    /// The table's lines, each after `indent`.
+    pub fn render(&self, indent: &str) -> String {
+        let widths = self.column_widths();
         let mut lines = String::new();
         for row in &self.rows {
             let mut padding = indent.to_owned();
@@ -80,7 +142,7 @@ impl Table {
                     padding.clear();
                 }
                 if width > 0 {
-                    padding += &" ".repeat(width.saturating_sub(text.width()) + 3);
+                    padding += &" ".repeat(width.saturating_sub(text.width()) + COLUMN_GAP);
                 }
             }
             lines.push('\n');
@@ -96,6 +158,14 @@ mod tests {
     #[test]
     fn control_characters_are_spelled_out() {
         assert_eq!(printable("a\x1b[2J\n\u{202e}é"), r"a\u{1b}[2J\n\u{202e}é");
+    }
+
+    #[test]
+    fn a_wide_line_loses_padding_and_then_wraps() {
+        assert_eq!(fitted("  ab          cd\nshort\n", 12), "  ab      cd\nshort\n");
+        assert_eq!(fitted("one two three 単位単位単位", 12), "one two\n    three\n    単位単位\n    単位");
+        let bold = styled(STRONG, "twelve chars");
+        assert_eq!(fitted(&bold, 12), bold);
     }
 
     #[test]

@@ -3,16 +3,22 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use minijvm_explain::terminal;
 use minijvm_sys::encoding;
+use terminal_size::Width;
+
+/// Below this, wrapped text is harder to read than what the terminal makes of long lines.
+const NARROWEST: usize = 20;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct OutputArgs {
-    /// Write the report to this file
+    /// Write the report to this file; %p stands for the process id
     #[arg(short, long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     output: Option<String>,
 }
@@ -53,9 +59,19 @@ impl OutputArgs {
 
     /// Opens the file, so that a wrong path shows before the work starts. Its content stays until a report is written.
     pub fn open(&self, default: Output) -> Result<Output> {
-        let Some(path) = &self.output else { return Ok(default) };
-        let file = File::options().create(true).append(true).open(encoding::encode(path));
+        let Some(path) = self.path() else { return Ok(default) };
+        let file = File::options().create(true).append(true).open(encoding::encode(&path));
         Ok(Output::File(path.clone(), file.with_context(|| format!("cannot write {path}"))?))
+    }
+
+    /// Whether the report would replace the file at `other`.
+    pub fn is_same_file(&self, other: &str) -> bool {
+        let identity = |path: &str| std::fs::metadata(encoding::encode(path)).ok().map(|it| (it.dev(), it.ino()));
+        self.path().and_then(|path| identity(&path)).is_some_and(|own| Some(own) == identity(other))
+    }
+
+    fn path(&self) -> Option<String> {
+        Some(self.output.as_ref()?.replace("%p", &std::process::id().to_string()))
     }
 }
 
@@ -65,13 +81,27 @@ impl Output {
         Ok(Output::KeptStderr(copy.into()))
     }
 
+    /// How many columns a line may take: `COLUMNS`, or else the terminal's width, if this is one.
+    pub fn width(&self) -> Option<usize> {
+        let size = || match self {
+            Output::Stdout => terminal_size::terminal_size_of(io::stdout()),
+            Output::Stderr => terminal_size::terminal_size_of(io::stderr()),
+            Output::KeptStderr(file) | Output::File(_, file) => terminal_size::terminal_size_of(file),
+        };
+        let wanted = std::env::var("COLUMNS").ok().and_then(|columns| columns.trim().parse().ok());
+        wanted.or_else(|| size().map(|(Width(width), _)| width.into())).filter(|&width| width >= NARROWEST)
+    }
+
     /// Writes a whole report as it is. In a file it replaces what was there.
     pub fn write(&self, report: &str) -> Result<()> {
         self.deliver(report, &mut io::stdout(), &mut io::stderr())
     }
 
-    /// Writes a whole report that has ANSI styles. They reach only a terminal, and only if `NO_COLOR` allows.
+    /// Writes a whole report that has ANSI styles, within the [width](Self::width). The styles reach only a terminal,
+    /// and only if `NO_COLOR` allows.
     pub fn write_styled(&self, report: &str) -> Result<()> {
+        let fitted = self.width().map(|width| terminal::fitted(report, width));
+        let report = fitted.as_deref().unwrap_or(report);
         let plain = || anstream::adapter::strip_str(report).to_string();
         match self {
             Output::File(..) => self.write(&plain()),
@@ -122,5 +152,5 @@ pub fn warn(message: &str) {
 /// Prints a line on standard error. It may quote the user's text, so control characters are spelled out.
 pub fn print_note(line: &str) {
     // There is nowhere left to report that standard error has failed.
-    let _ = Output::Stderr.write(&format!("{}\n", minijvm_explain::terminal::printable(line)));
+    let _ = Output::Stderr.write(&format!("{}\n", terminal::printable(line)));
 }

@@ -1,5 +1,7 @@
 //! The tree and the hazards as a Graphviz graph.
 
+use std::collections::HashSet;
+
 use super::{Outcome, Place, Report, milliseconds};
 use crate::terminal::printable;
 
@@ -10,10 +12,10 @@ impl Report {
             "node [shape=box, style=rounded, fontname=Helvetica]".to_owned(),
             "edge [fontname=Helvetica, fontsize=10]".to_owned(),
         ];
-        let mut threads = Vec::new();
-        for (index, it) in self.initializations.iter().enumerate() {
-            if !threads.contains(&it.thread_index) {
-                threads.push(it.thread_index);
+        let folded = self.folded();
+        let mut threads = HashSet::new();
+        for (index, it) in folded.rows.iter().enumerate() {
+            if threads.insert(it.thread_index) {
                 let name = label([format!("thread {}", it.thread)]);
                 lines.push(format!("thread{} [label={name}, shape=ellipse]", it.thread_index));
             }
@@ -24,11 +26,16 @@ impl Report {
             lines.push(format!("class{index} [label={name}, color={colour}]"));
 
             let parent = it.parent.map_or(format!("thread{}", it.thread_index), |parent| format!("class{parent}"));
-            let trigger = label([self.trigger_text(it), Place::source_of(&it.cause.at)]);
+            let trigger = label([folded.trigger_text(it), Place::source_of(&it.cause.at)]);
             lines.push(format!("{parent} -> class{index} [label={trigger}]"));
         }
-        for (index, hazard) in self.hazards.iter().enumerate() {
-            let title = label([format!("{}: {}", hazard.kind(), hazard.summary)]);
+        for (index, jar) in folded.jars.iter().enumerate() {
+            let name = label([jar.name.clone(), jar.size(), jar.troubles()]);
+            lines.push(format!("jar{index} [label={name}, shape=folder]"));
+        }
+        for (index, (hazard, is_known)) in self.findings().all().enumerate() {
+            let known = if is_known == Some(true) { "known " } else { "" };
+            let title = label([format!("{known}{}: {}", hazard.kind(), hazard.summary)]);
             lines.push(format!("subgraph cluster{index} {{ label={title}; color=red; fontname=Helvetica"));
             let notes =
                 hazard.brief_lines().into_iter().map(|note| format!("{}  {}", note.text, Place::source_of(&note.at)));
@@ -40,6 +47,10 @@ impl Report {
                 lines.push(format!("  cycle{index}_{step} -> cycle{index}_{next} [label={text}, color=red]"));
             }
             lines.push("}".to_owned());
+        }
+        if !self.review.gone.is_empty() {
+            let gone = self.review.gone.iter().map(|it| format!("gone {}: {}", it.identity.kind, it.identity.label()));
+            lines.push(format!("gone [shape=note, label={}]", label(gone)));
         }
         format!("digraph initialization {{\n  {}\n}}\n", lines.join("\n  "))
     }

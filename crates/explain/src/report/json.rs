@@ -4,18 +4,16 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{CheckReport, Facts, Hazard, Initialization, Note, Place, Report, Why};
-
-const VERSION: u32 = 1;
+use super::{CheckReport, Facts, Findings, Hazard, Initialization, NotChecked, Note, Place, Report, Why};
+use crate::stored::VERSION;
 
 impl Report {
     pub fn json(&self) -> String {
         let mut report = json!({
             "version": VERSION,
             "initializations": each(&self.initializations, initialization),
-            "hazards": each(&self.hazards, hazard),
-        "remarks": each(&self.remarks, remark),
         });
+        self.findings().add_to_json(&mut report);
         if !self.why.is_empty() {
             report["why"] = each(&self.why, why);
         }
@@ -32,16 +30,35 @@ impl Report {
 
 impl CheckReport {
     pub fn json(&self) -> String {
-        let report = json!({
-            "version": VERSION,
-            "initializations": [],
-            "hazards": each(&self.hazards, hazard),
-        "remarks": each(&self.remarks, remark),
-            "checked": self.checked,
-            "not_checked": each(&self.not_checked, |it| json!({"class": it.class, "reason": it.reason})),
-        });
+        let skipped =
+            |it: &NotChecked| marked(json!({"class": it.class, "reason": it.reason}), self.is_known_as_not_checked(it));
+        let mut report = json!({"version": VERSION, "initializations": []});
+        self.findings().add_to_json(&mut report);
+        report["checked"] = json!(self.checked);
+        report["not_checked"] = each(&self.not_checked, skipped);
+        if let Some(signal) = self.signal {
+            report["signal"] = json!(signal);
+        }
         format!("{report:#}\n")
     }
+}
+
+impl Findings<'_> {
+    fn add_to_json(self, report: &mut Value) {
+        report["hazards"] = self.all().map(|(it, is_known)| marked(hazard(it), is_known)).collect();
+        report["remarks"] = each(self.remarks, remark);
+        if self.has_baseline() {
+            report["gone"] = each(&self.review.gone, |it| it.json.clone());
+            report["not_seen"] = each(&self.review.not_seen, |it| it.json.clone());
+        }
+    }
+}
+
+fn marked(mut entry: Value, is_known: Option<bool>) -> Value {
+    if let Some(is_known) = is_known {
+        entry["known"] = json!(is_known);
+    }
+    entry
 }
 
 fn initialization(it: &Initialization) -> Value {
@@ -49,6 +66,7 @@ fn initialization(it: &Initialization) -> Value {
     json!({
         "class": it.class,
         "loader": it.loader,
+        "source": it.source,
         "thread": it.thread,
         "trigger": it.cause.trigger,
         "member": it.cause.member,
@@ -61,7 +79,7 @@ fn initialization(it: &Initialization) -> Value {
     })
 }
 
-fn hazard(it: &Hazard) -> Value {
+pub(super) fn hazard(it: &Hazard) -> Value {
     let mut hazard = json!({
         "kind": it.kind(),
         "class": it.class,

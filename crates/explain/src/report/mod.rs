@@ -2,18 +2,33 @@
 //!
 //! `docs/reports.md` describes the formats. Every string here may come from the program, so each format escapes all.
 
+mod baseline;
 mod dot;
 mod hazard;
 mod html;
+mod identity;
 mod json;
 pub mod loading;
+mod review;
 mod sarif;
+#[cfg(test)]
+mod tests;
 mod text;
+mod tree;
 
 use std::time::Duration;
 
+pub use baseline::Baseline;
 pub use hazard::{BlockedThread, Edge, Facts, FieldName, Hazard, Note, Place, Symptom};
 use loading::Loading;
+pub use review::{Criteria, Findings, Review};
+use tree::outline;
+
+use crate::sources::Sources;
+use crate::terminal::shortened;
+
+/// In characters. Generated code can have a whole class on one line.
+const LONGEST_SOURCE_LINE: usize = 160;
 
 /// One run of a program.
 #[derive(Default)]
@@ -29,8 +44,10 @@ pub struct Report {
     pub loading: Option<Loading>,
     /// With `--expect`: the expected order against the actual one.
     pub order_diff: Option<Vec<DiffLine>>,
+    pub review: Review,
 }
 
+#[derive(Clone)]
 pub struct Initialization {
     pub class: String,
     pub loader: String,
@@ -122,6 +139,7 @@ pub struct CheckReport {
     pub not_checked: Vec<NotChecked>,
     /// The signal that cut the run short.
     pub signal: Option<i32>,
+    pub review: Review,
 }
 
 pub struct NotChecked {
@@ -140,58 +158,23 @@ impl Report {
         started.sort_unstable();
         started.into_iter().map(|(_, class)| class).collect()
     }
-
-    /// The tree from top to bottom: each initialization with the lines to draw before it.
-    fn outline(&self) -> Vec<(String, &Initialization)> {
-        let parents: Vec<_> = self.initializations.iter().map(|it| it.parent).collect();
-        outline(&parents).into_iter().map(|(lines, index)| (lines, &self.initializations[index])).collect()
-    }
-
-    /// The trigger, and for a supertype the fact that surprises people.
-    fn trigger_text(&self, initialization: &Initialization) -> String {
-        let label = initialization.cause.label();
-        match initialization.parent.map(|parent| &self.initializations[parent]) {
-            Some(subclass) if initialization.is_parents_supertype && initialization.order.is_some() => {
-                format!("{label}, runs before {}", subclass.class)
-            }
-            _ => label,
-        }
-    }
 }
 
-/// Orders a forest depth first, and draws its branches. A chain can be thousands deep, so this does not recurse.
-fn outline(parents: &[Option<usize>]) -> Vec<(String, usize)> {
-    let mut children = vec![Vec::new(); parents.len()];
-    let mut pending = Vec::new();
-    for (index, parent) in parents.iter().enumerate().rev() {
-        match *parent {
-            Some(parent) => children[parent].push(index),
-            None => pending.push((index, String::new(), "", "")),
-        }
-    }
-    let mut rows = Vec::new();
-    while let Some((index, above, branch, below)) = pending.pop() {
-        rows.push((format!("{above}{branch}"), index));
-        for (from_end, &child) in children[index].iter().enumerate() {
-            let (branch, continuation) = if from_end == 0 { ("└─ ", "   ") } else { ("├─ ", "│  ") };
-            pending.push((child, format!("{above}{below}"), branch, continuation));
-        }
-    }
-    rows
+/// Each note with the source line of its place, as `19 | return late;`, unless the note before has the same place.
+fn quoted(notes: Vec<Note>, sources: &Sources) -> impl Iterator<Item = (Note, Option<String>)> {
+    let quote = |at: &Place| {
+        let line = sources.line(&at.class, at.file.as_ref()?, at.line?)?.replace('\t', " ");
+        Some(format!("{} | {}", at.line?, shortened(&line, LONGEST_SOURCE_LINE)))
+    };
+    let mut previous = None;
+    notes.into_iter().map(move |note| {
+        let line = note.at.as_ref().and_then(quote);
+        let is_repeated = line == previous;
+        previous = line.clone();
+        (note, line.filter(|_| !is_repeated))
+    })
 }
 
 fn milliseconds(duration: Duration) -> String {
     format!("{:.2} ms", duration.as_secs_f64() * 1e3)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn outline_keeps_each_subtree_together_when_threads_interleave() {
-        let rows = outline(&[None, None, Some(0), Some(1), Some(2), Some(0)]);
-        let drawn: Vec<_> = rows.iter().map(|(lines, index)| format!("{lines}{index}")).collect();
-        assert_eq!(drawn, ["0", "├─ 2", "│  └─ 4", "└─ 5", "1", "└─ 3"]);
-    }
 }

@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Command;
 use minijvm_sys::encoding;
 
+pub use self::splitting::split_variable;
 use self::words::{Word, Words};
 use crate::output::{self, LauncherError};
 
@@ -81,7 +82,7 @@ impl<'g> Scanner<'g> {
         let before = self.scan_vm_variable(VM_VARIABLE)?;
         let after = self.scan_vm_variable(OVERRIDING_VARIABLE)?;
         let place = format!("environment variable {LAUNCHER_VARIABLE}");
-        self.scan_launcher_options(splitting::split_variable(&launcher_options, &place)?, &place)?;
+        self.scan_launcher_options(split_variable(&launcher_options, &place)?, &place)?;
         self.scan_command_line(Words::new(words.into_iter().skip(self.subcommand.is_some().into())))?;
 
         let flags = self.flags_file.as_deref().map(flags_in).transpose()?.unwrap_or_default();
@@ -99,7 +100,7 @@ impl<'g> Scanner<'g> {
 
     /// HotSpot reads these variables itself, and takes any word in them for an option.
     fn scan_vm_variable(&mut self, variable: &str) -> Result<Vec<String>> {
-        let mut words = Words::new(splitting::split_variable(&picked_up(variable, ""), variable)?);
+        let mut words = Words::new(split_variable(&picked_up(variable, ""), variable)?);
         while let Some(Word { text, .. }) = words.next(self.expands_files)? {
             let rule = "which may hold options but not the program to run";
             ensure!(!spelling::names_program(&text), "`{text}` is not allowed in {variable}, {rule}");

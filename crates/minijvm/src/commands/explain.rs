@@ -1,10 +1,11 @@
 //! `minijvm explain`: runs a program, and reports how its classes were initialized.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::Result;
-use minijvm_explain::report::{Facts, Hazard, Report};
+use anyhow::{Context, Result, anyhow};
+use clap::{Args as _, Command, FromArgMatches};
+use minijvm_explain::report::{Criteria, Facts, Hazard, Report};
 use minijvm_explain::{Recorder, Settings, deadlock, expect};
 use minijvm_interpreter::Thread;
 use minijvm_jdk::{Jdk, Options, Vm, on_exit};
@@ -12,14 +13,28 @@ use minijvm_loader::source::{ClassPath, read_file};
 use minijvm_sys::encoding;
 use parking_lot::Mutex;
 
+use super::criteria::CriteriaArgs;
 use super::{FINDINGS, NOT_STARTED};
+use crate::arguments::split_variable;
 use crate::output::{self, Output, OutputArgs};
-use crate::program::ProgramArgs;
+use crate::program::{Program, ProgramArgs};
+
+/// Holds options of `explain` for a plain run, whose command line a build tool writes.
+const VARIABLE: &str = "MINIJVM_EXPLAIN";
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Show the JDK's classes too
+    #[command(flatten)]
+    report: ReportArgs,
+    #[command(flatten)]
+    program: ProgramArgs,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct ReportArgs {
+    /// Show the JDK's classes too, and fold no jar
     #[arg(long)]
     all: bool,
     /// Give the stack that initialized this class, or say why nothing did; may be repeated
@@ -28,7 +43,7 @@ pub struct Args {
     /// Show the class loaders, and who was asked for each class
     #[arg(long)]
     loaders: bool,
-    /// Exit with code 3 if there is any hazard
+    /// Exit with code 3 if there is any hazard that the baseline lacks
     #[arg(long)]
     deny: bool,
     /// Exit with code 3 and a diff unless initializers start in the order that this file lists, one class per line
@@ -40,7 +55,25 @@ pub struct Args {
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
-    program: ProgramArgs,
+    criteria: CriteriaArgs,
+}
+
+impl ReportArgs {
+    pub fn of_the_environment() -> Result<Option<ReportArgs>> {
+        let Some(value) = std::env::var_os(VARIABLE).map(encoding::decode) else { return Ok(None) };
+        let words = split_variable(&value, VARIABLE)?;
+        if words.is_empty() {
+            return Ok(None);
+        }
+        let bare = Command::new(VARIABLE).no_binary_name(true).disable_help_flag(true).args_override_self(true);
+        let matches = ReportArgs::augment_args(bare).try_get_matches_from(words);
+        matches.and_then(|matches| ReportArgs::from_arg_matches(&matches)).map(Some).map_err(|error| {
+            let text = error.to_string();
+            let problem = text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty());
+            let problem = problem.map(str::trim).collect::<Vec<_>>().join(" ");
+            anyhow!("{VARIABLE}: {problem}; it holds options of `minijvm explain`, such as `--format text`")
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Default, clap::ValueEnum)]
@@ -58,6 +91,7 @@ struct Session {
     output: Output,
     format: Format,
     deny: bool,
+    criteria: Arc<Criteria>,
     /// The probable deadlocks of the latest report. Its lock also keeps reports apart.
     standing: Mutex<Vec<Hazard>>,
 }
@@ -66,6 +100,16 @@ static SESSION: OnceLock<Session> = OnceLock::new();
 
 pub fn run(args: Args) -> Result<i32> {
     let Some(program) = args.program.prepare()? else { return Ok(0) };
+    start_session(&program, args.report)?.run(program)
+}
+
+pub fn run_for_the_environment(program: Program, args: ReportArgs) -> Result<i32> {
+    start_session(&program, args).context(VARIABLE)?.run(program)
+}
+
+fn start_session(program: &Program, args: ReportArgs) -> Result<&'static Session> {
+    let criteria = args.criteria.read(&args.output, args.format == Some(Format::Json))?;
+    let criteria = Arc::new(Criteria { is_unfolded: args.all, ..criteria });
     let expected = args
         .expect
         .map(|path| read_file(encoding::encode(&path).as_ref()))
@@ -76,14 +120,7 @@ pub fn run(args: Args) -> Result<i32> {
     let recorder =
         Recorder::start(Settings { all: args.all, why: args.why, class_path, loaders: args.loaders, expected });
     let (format, deny) = (args.output.format(args.format), args.deny);
-    let session = SESSION.get_or_init(|| Session { recorder, output, format, deny, standing: Mutex::default() });
-
-    program.run(|options| {
-        let vm = Vm::boot_observed(options, recorder)?;
-        on_exit(|thread, code| SESSION.wait().at_exit(thread, code));
-        deadlock::watch(&vm, |thread, deadlocks| session.at_look(thread, deadlocks))?;
-        Ok(vm)
-    })
+    Ok(SESSION.get_or_init(|| Session { recorder, output, format, deny, criteria, standing: Mutex::default() }))
 }
 
 fn class_path(options: &Options) -> Result<ClassPath> {
@@ -94,12 +131,28 @@ fn class_path(options: &Options) -> Result<ClassPath> {
 }
 
 impl Session {
+    fn run(&'static self, program: Program) -> Result<i32> {
+        program.run(|options| {
+            let vm = Vm::boot_observed(options, self.recorder)?;
+            on_exit(|thread, code| SESSION.wait().at_exit(thread, code));
+            deadlock::watch(&vm, |thread, deadlocks| self.at_look(thread, deadlocks))?;
+            Ok(vm)
+        })
+    }
+
+    fn report(&self, thread: &Thread, deadlocks: &[Hazard]) -> Report {
+        let mut report = self.recorder.report(thread, deadlocks);
+        report.apply(&self.criteria);
+        report
+    }
+
     fn at_look(&self, thread: &Thread, deadlocks: &[Hazard]) {
         let mut standing = thread.mutator().blocked(|| self.standing.lock());
         let is_proven = deadlocks.iter().any(Hazard::is_proven_deadlock);
         if is_proven || deadlocks.iter().any(|new| standing.iter().all(|known| known.class != new.class)) {
-            self.deliver(&self.recorder.report(thread, deadlocks));
-            if is_proven || self.deny {
+            let report = self.report(thread, deadlocks);
+            self.deliver(&report);
+            if is_proven || (self.deny && report.findings().has_new()) {
                 std::process::exit(FINDINGS);
             }
             *standing = deadlocks.to_vec();
@@ -109,13 +162,15 @@ impl Session {
     fn at_exit(&self, thread: &Thread, code: i32) -> i32 {
         // The lock stays taken, so that this report is the last.
         let standing = parking_lot::MutexGuard::leak(thread.mutator().blocked(|| self.standing.lock()));
-        let report = self.recorder.report(thread, standing);
+        let report = self.report(thread, standing);
         // Ctrl-C after a probable deadlock has nothing to add to the report that is already there.
         let is_stuck = report.hazards.iter().any(|hazard| matches!(hazard.facts, Facts::Deadlock { .. }));
         let is_delivered = is_stuck || self.deliver(&report);
-        if report.order_differs() || (self.deny && !report.hazards.is_empty()) {
+        // A misspelled filter must not turn a gate into one that always opens.
+        let denies_nothing = self.deny && report.filter_matches_nothing();
+        if report.order_differs() || (self.deny && report.findings().has_new()) {
             FINDINGS
-        } else if is_delivered || code != 0 {
+        } else if (is_delivered && !denies_nothing) || code != 0 {
             code
         } else {
             NOT_STARTED
@@ -125,18 +180,24 @@ impl Session {
     /// Writes the report, or else says why it could not.
     fn deliver(&self, report: &Report) -> bool {
         let is_in_file = matches!(self.output, Output::File(..));
+        let text = || report.text(self.output.width());
         let outcome = match self.format {
             // A blank line sets the report off from what the program printed.
-            Format::Text if !is_in_file => self.output.write_styled(&format!("\n{}", report.text())),
-            Format::Text => self.output.write_styled(&report.text()),
+            Format::Text if !is_in_file => self.output.write_styled(&format!("\n{}", text())),
+            Format::Text => self.output.write_styled(&text()),
             Format::Json => self.output.write(&report.json()),
             Format::Dot => self.output.write(&report.dot()),
             Format::Html => self.output.write(&report.html()),
         };
         // A log should show why the command failed, even if the report is in a file.
-        let reasons = report.hazards.iter().filter(|it| self.deny || it.is_proven_deadlock()).map(Hazard::text);
+        let denied = report.findings().new_hazards().filter(|it| self.deny && !it.is_proven_deadlock());
+        let proven = report.hazards.iter().filter(|it| it.is_proven_deadlock());
+        let reasons = denied.chain(proven).map(|hazard| hazard.text(&self.criteria.sources));
         let reasons: String = reasons.chain(report.order_text()).collect();
         let outcome = outcome.and_then(|()| if is_in_file { Output::Stderr.write_styled(&reasons) } else { Ok(()) });
+        if let Some(warning) = report.filter_warning() {
+            output::warn(&warning);
+        }
         outcome.inspect_err(output::print_error).is_ok()
     }
 }

@@ -1,6 +1,7 @@
 //! The subcommands. Each has a module with an `Args` for clap and a `run` that returns the exit code.
 
 mod check;
+mod criteria;
 mod explain;
 mod generate;
 mod input;

@@ -1,8 +1,11 @@
 //! `minijvm [run]`: runs a program as `java` does.
 
 use minijvm_explain::deadlock::PlainRun;
+use minijvm_explain::report::Hazard;
+use minijvm_explain::sources::Sources;
 use minijvm_jdk::Vm;
 
+use super::explain;
 use crate::output::Output;
 use crate::program::ProgramArgs;
 
@@ -24,7 +27,8 @@ Also, as for java:
   @<FILE>                             Read more arguments from a file
   -XX:+IgnoreUnrecognizedVMOptions    Pass over unknown options
 Tuning flags (-server, -Xint, -Xshare:..., -XX:...) are accepted. CLASSPATH, JDK_JAVA_OPTIONS and
-JAVA_TOOL_OPTIONS are read, and RUST_LOG turns on the VM's own logs.";
+JAVA_TOOL_OPTIONS are read. MINIJVM_EXPLAIN='<options>' makes a plain run an `explain`, and
+RUST_LOG turns on the VM's own logs.";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -33,9 +37,17 @@ pub struct Args {
     program: ProgramArgs,
 }
 
-/// The program goes on waiting, as it would under `java`, whether or not the diagnosis can be written.
-static OBSERVER: PlainRun = PlainRun::new(|deadlock| drop(Output::Stderr.write_styled(&deadlock.text())));
+static OBSERVER: PlainRun = PlainRun::new(print_deadlock);
 
 pub fn run(args: Args) -> anyhow::Result<i32> {
-    args.program.prepare()?.map_or(Ok(0), |program| program.run(|options| Ok(Vm::boot_observed(options, &OBSERVER)?)))
+    let Some(program) = args.program.prepare()? else { return Ok(0) };
+    match explain::ReportArgs::of_the_environment()? {
+        Some(report) if !program.options.dry_run => explain::run_for_the_environment(program, report),
+        _ => program.run(|options| Ok(Vm::boot_observed(options, &OBSERVER)?)),
+    }
+}
+
+/// The program goes on waiting, as it would under `java`, whether or not the diagnosis can be written.
+fn print_deadlock(deadlock: &Hazard) {
+    let _ = Output::Stderr.write_styled(&deadlock.text(&Sources::new(&[]).unwrap_or_default()));
 }

@@ -2,12 +2,14 @@
 
 mod advice;
 mod bad_input;
+mod baseline;
 mod call_sites;
 mod check;
 mod class_loading;
 mod compatibility;
 mod discovery;
 mod explain;
+mod explain_variable;
 mod files;
 mod handlers;
 mod inputs;
@@ -18,10 +20,13 @@ mod jni;
 mod launcher;
 mod leaks;
 mod management;
+mod only;
 mod option_sources;
 mod process;
+mod project;
 mod races;
 mod random_programs;
+mod report_layout;
 mod resources;
 mod sarif;
 mod sources;

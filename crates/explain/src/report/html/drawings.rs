@@ -6,6 +6,7 @@ use std::time::Duration;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
+use crate::report::tree::{DEEPEST_INDENT, pruned};
 use crate::report::{Edge, Initialization, Place, milliseconds};
 use crate::terminal::printable;
 
@@ -15,10 +16,33 @@ const NODE_HEIGHT: usize = 30;
 const NODE_SPACING: usize = 78;
 /// The room on the left for the edge that closes a cycle.
 const MARGIN: usize = 40;
+/// A timeline is as wide as its bars are many, and as high as they are deep.
+const MOST_BARS: usize = 200;
+
+/// The longest initializations, down to the depth that the tree indents.
+pub(super) fn timeline(initializations: &[Initialization]) -> Markup {
+    let depths = depths(initializations);
+    let mut drawn: Vec<_> = (0..depths.len()).filter(|&index| depths[index] <= DEEPEST_INDENT).collect();
+    drawn.sort_by_key(|&index| std::cmp::Reverse(initializations[index].duration));
+    let drawn: BTreeSet<_> = drawn.into_iter().take(MOST_BARS).collect();
+    let left_out = initializations.len() - drawn.len();
+    html! {
+        (bars(&pruned(initializations, |index| drawn.contains(&index))))
+        @if left_out > 0 { p.faint { "Left out as too short or too deep: " (left_out) "." } }
+    }
+}
+
+fn depths(initializations: &[Initialization]) -> Vec<usize> {
+    let mut depths: Vec<usize> = Vec::new();
+    for it in initializations {
+        depths.push(it.parent.map_or(0, |parent| depths[parent] + 1));
+    }
+    depths
+}
 
 /// One lane per thread, with a bar for each initialization under the bar of the one that caused it. Initializers take
 /// from a microsecond to seconds, so the grid has a column for each start and end, as wide as its text needs.
-pub(super) fn timeline(initializations: &[Initialization]) -> Markup {
+fn bars(initializations: &[Initialization]) -> Markup {
     let starts: BTreeSet<_> = initializations.iter().map(|it| it.start).collect();
     let ends = initializations.iter().map(|it| it.start + it.duration);
     let mut moments: Vec<_> = starts.iter().copied().chain(ends).collect();
@@ -27,11 +51,8 @@ pub(super) fn timeline(initializations: &[Initialization]) -> Markup {
     // Grid lines count from 1, and the first column has the names of the threads.
     let column = |moment: Duration| moments.partition_point(|&earlier| earlier < moment) + 2;
 
-    let mut depths: Vec<usize> = Vec::new();
     let mut lanes: BTreeMap<usize, Vec<(usize, &Initialization)>> = BTreeMap::new();
-    for it in initializations {
-        let depth = it.parent.map_or(0, |parent| depths[parent] + 1);
-        depths.push(depth);
+    for (depth, it) in depths(initializations).into_iter().zip(initializations) {
         lanes.entry(it.thread_index).or_default().push((depth, it));
     }
     let lanes = lanes.values().scan(2, |next_row, bars| {

@@ -1,0 +1,204 @@
+//! `--baseline`: which hazards an earlier report already had, and which of its hazards no longer appear.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::identity::{Identity, without_numbers};
+use crate::stored::{self, StoredError};
+
+pub struct Baseline {
+    pub(super) hazards: Vec<StoredHazard>,
+    not_checked: BTreeSet<String>,
+}
+
+#[derive(Clone)]
+pub(super) struct StoredHazard {
+    pub identity: Identity,
+    pub json: Value,
+}
+
+/// Each message goes after the file's name and a colon.
+#[derive(Debug, thiserror::Error)]
+pub enum BaselineError {
+    #[error(transparent)]
+    Unreadable(#[from] StoredError),
+    #[error("it is a report of `verify`, not of `check` or `explain`")]
+    OfVerify,
+    #[error("it is a damaged report: {0}")]
+    Damaged(#[from] serde_json::Error),
+}
+
+#[derive(Deserialize)]
+struct StoredReport {
+    hazards: Vec<Value>,
+    #[serde(default)]
+    not_seen: Vec<Value>,
+    #[serde(default)]
+    not_checked: Vec<StoredClass>,
+    signal: Option<i32>,
+}
+
+#[derive(Deserialize)]
+struct StoredClass {
+    class: String,
+}
+
+pub(super) struct Matching {
+    /// For each fresh hazard.
+    pub is_known: Vec<bool>,
+    /// For each stored hazard: whether a fresh one covers some of it.
+    pub is_covered: Vec<bool>,
+}
+
+/// A kind of hazard, and a field or class.
+type Key<'a> = (&'a str, String);
+
+impl Baseline {
+    pub fn parse(file: &[u8]) -> Result<Baseline, BaselineError> {
+        let report = stored::parse(file)?;
+        if report.get("problems").is_some() {
+            return Err(BaselineError::OfVerify);
+        }
+        let report = StoredReport::deserialize(report)?;
+        let mut hazards = Vec::new();
+        for mut json in report.hazards.into_iter().chain(report.not_seen) {
+            let identity = Identity::deserialize(&json)?;
+            if let Some(fields) = json.as_object_mut() {
+                fields.shift_remove("known");
+            }
+            hazards.push(StoredHazard { identity, json });
+        }
+        // Nobody accepted the classes that a signal kept a run from reaching.
+        let accepted = report.not_checked.iter().filter(|_| report.signal.is_none());
+        Ok(Baseline { hazards, not_checked: accepted.map(|it| without_numbers(&it.class)).collect() })
+    }
+
+    pub(super) fn lists_as_not_checked(&self, class: &str) -> bool {
+        self.not_checked.contains(&without_numbers(class))
+    }
+
+    pub(super) fn compare(&self, fresh: &[Identity]) -> Matching {
+        let stored: Vec<_> = self.hazards.iter().map(|it| &it.identity).collect();
+        let (old, new) = shared_keys(&stored, fresh);
+        let mut matching = Matching {
+            is_known: fresh.iter().map(|it| !it.is_cycle() && keys(it).all(|key| new.contains(&key))).collect(),
+            is_covered: stored.iter().map(|it| keys(it).any(|key| !it.is_cycle() && old.contains(&key))).collect(),
+        };
+        matching.add_cycles(&stored, fresh);
+        matching
+    }
+}
+
+fn keys(hazard: &Identity) -> impl Iterator<Item = Key<'_>> {
+    hazard.subjects().into_iter().map(|subject| (&*hazard.kind, subject))
+}
+
+/// The stored keys and the fresh keys that have a partner on the other side. A key that was renumbered has one
+/// partner at most, so that a hazard in one anonymous class does not excuse the same in a second one.
+fn shared_keys<'a>(stored: &[&'a Identity], fresh: &'a [Identity]) -> (BTreeSet<Key<'a>>, BTreeSet<Key<'a>>) {
+    let all_old: BTreeSet<_> = stored.iter().flat_map(|it| keys(it)).collect();
+    let all_new: BTreeSet<_> = fresh.iter().flat_map(keys).collect();
+    let mut old = &all_old & &all_new;
+    let mut new = old.clone();
+    let mut vacant: BTreeMap<Key, Vec<&Key>> = BTreeMap::new();
+    for key in all_old.difference(&all_new) {
+        vacant.entry((key.0, without_numbers(&key.1))).or_default().push(key);
+    }
+    for key in all_new.difference(&all_old) {
+        if let Some(partner) = vacant.get_mut(&(key.0, without_numbers(&key.1))).and_then(Vec::pop) {
+            old.insert(partner.clone());
+            new.insert(key.clone());
+        }
+    }
+    (old, new)
+}
+
+/// The classes of a cycle, and the first touches that lead into it, without their numbers.
+struct Cycle<'a> {
+    index: usize,
+    kind: &'a str,
+    classes: BTreeSet<String>,
+    ways_in: BTreeSet<String>,
+}
+
+fn cycles<'a>(hazards: impl Iterator<Item = &'a Identity>) -> Vec<Cycle<'a>> {
+    let cycle = |(index, hazard): (usize, &'a Identity)| Cycle {
+        index,
+        kind: &hazard.kind,
+        classes: hazard.classes().into_iter().map(without_numbers).collect(),
+        ways_in: hazard.first_touches.iter().map(|class| without_numbers(class)).collect(),
+    };
+    hazards.enumerate().filter(|(_, hazard)| hazard.is_cycle()).map(cycle).collect()
+}
+
+impl Matching {
+    /// A report shows one round trip through a tangle of classes, and the next may show another. So after the equal
+    /// cycles are paired, a stored cycle that is left stands for one fresh cycle that it overlaps.
+    fn add_cycles(&mut self, stored: &[&Identity], fresh: &[Identity]) {
+        let (stored, fresh) = (cycles(stored.iter().copied()), cycles(fresh.iter()));
+        for new in &fresh {
+            for old in stored.iter().filter(|old| old.kind == new.kind && old.classes == new.classes) {
+                (self.is_known[new.index], self.is_covered[old.index]) = (true, true);
+            }
+        }
+        for new in &fresh {
+            let overlaps = |old: &&Cycle| {
+                let shares_a_class = !old.classes.is_disjoint(&new.classes);
+                old.kind == new.kind && (shares_a_class || old.ways_in.intersection(&new.classes).count() > 1)
+            };
+            let partner = stored.iter().filter(|old| !self.is_covered[old.index]).find(overlaps);
+            if let Some(old) = partner.filter(|_| !self.is_known[new.index]) {
+                (self.is_known[new.index], self.is_covered[old.index]) = (true, true);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn compare(stored: &[Value], fresh: &[Value]) -> (Vec<bool>, Vec<bool>) {
+        let baseline = Baseline::parse(json!({"version": 1, "hazards": stored}).to_string().as_bytes()).unwrap();
+        let fresh: Vec<_> = fresh.iter().map(|it| Identity::deserialize(it).unwrap()).collect();
+        let matching = baseline.compare(&fresh);
+        (matching.is_known, matching.is_covered)
+    }
+
+    fn read(class: &str, field: &str, further: &[&str]) -> Value {
+        json!({"kind": "early-read", "class": class, "field": field, "further_fields": further})
+    }
+
+    fn risk(classes: &[&str]) -> Value {
+        let cycle: Vec<_> = classes.iter().map(|class| json!({"from": class})).collect();
+        json!({"kind": "deadlock-risk", "class": classes[0], "cycle": cycle})
+    }
+
+    #[test]
+    fn a_hazard_is_known_if_all_its_fields_are() {
+        let stored = [read("A", "x", &[]), read("A", "y", &[]), read("B", "z", &[])];
+        assert_eq!(compare(&stored, &[read("A", "y", &["A.x"])]), (vec![true], vec![true, true, false]));
+        assert_eq!(compare(&stored, &[read("A", "x", &["A.w"])]), (vec![false], vec![true, false, false]));
+        let lost = json!({"kind": "lost-write", "class": "A", "field": "x"});
+        assert_eq!(compare(&stored[..1], &[lost]), (vec![false], vec![false]));
+    }
+
+    #[test]
+    fn a_renumbered_class_is_known_and_a_second_one_is_not() {
+        let stored = [read("A$1", "x", &[])];
+        assert_eq!(compare(&stored, &[read("A$2", "x", &[])]), (vec![true], vec![true]));
+        assert_eq!(compare(&stored, &[read("A$2", "x", &[]), read("A$1", "x", &[])]).0, [false, true]);
+    }
+
+    #[test]
+    fn a_cycle_is_known_by_its_classes() {
+        let stored = [risk(&["A", "B"]), risk(&["X", "Y"])];
+        assert_eq!(compare(&stored, &[risk(&["B", "A"]), risk(&["P", "Q"])]), (vec![true, false], vec![true, false]));
+        assert_eq!(compare(&stored, &[risk(&["C", "A"])]).0, [true]);
+        assert_eq!(compare(&stored, &[risk(&["C", "A"]), risk(&["A", "B"])]).0, [false, true]);
+    }
+}
