@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use insta::assert_snapshot;
-use minijvm_testkit::{Outcome, Run, compile, jdks, minijvm, minijvm_on};
+use minijvm_testkit::{Outcome, Run, compile, default_jdk, jdks, minijvm, minijvm_on};
 use serde_json::{Value, json};
 
 /// What the programs share. Each `Plugin` defines its own copy of `Part`.
@@ -114,6 +114,39 @@ fn each_kind_of_leak_has_its_shortest_path() {
         let step = json!({"via": "element", "field": null, "index": 1, "times": 1, "object": "Part"});
         assert_eq!(report["leaks"][0]["path"][0], step);
     }
+}
+
+#[test]
+fn native_code_holds_loaders_too() {
+    let source = r#"#include <jni.h>
+        void Java_Main_keep(JNIEnv *env, jclass main, jobject strong, jobject weak) {
+            (*env)->NewGlobalRef(env, strong);
+            (*env)->NewWeakGlobalRef(env, weak);
+            (*env)->CallStaticObjectMethod(env, main, (*env)->GetStaticMethodID(env, main, "make", "()Ljava/lang/Object;"));
+        }
+        void Java_Main_hold(JNIEnv *env, jclass main) {
+            (*env)->CallStaticObjectMethod(env, main, (*env)->GetStaticMethodID(env, main, "make", "()Ljava/lang/Object;"));
+            (*env)->CallStaticVoidMethod(env, main, (*env)->GetStaticMethodID(env, main, "exit", "()V"));
+        }"#;
+    let program = r#"
+        static native void keep(Object strong, Object weak);
+        static native void hold();
+        static Object make() { return Plugin.stopped("local"); }
+        static void exit() { System.exit(0); }
+        public static void main(String[] args) {
+            System.load(args[0]);
+            keep(Plugin.partOf("global"), Plugin.partOf("weak"));
+            hold();
+        }"#;
+    let folder = tempfile::tempdir().unwrap();
+    let (library, mut compiler) = (folder.path().join("libkeep.so"), Command::new("cc"));
+    for headers in ["include", "include/linux"] {
+        compiler.arg("-I").arg(default_jdk().home.join(headers));
+    }
+    let compiled = compiler.args(["-shared", "-fPIC", "-xc", "-", "-o"]).arg(&library).run_with_input(source);
+    assert_eq!(compiled.code, 0, "{compiled}");
+    let report = report_of(&explain(minijvm(), "json", program).arg(library).run());
+    assert_eq!(chains(&report), ["global: global class classLoader", "local#2: handle main"]);
 }
 
 #[test]
