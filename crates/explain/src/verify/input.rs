@@ -12,6 +12,8 @@ pub struct Input {
     /// The internal names of its classes.
     pub names: Vec<String>,
     source: Source,
+    /// Whether it is a whole jar or folder, so that its service files count too.
+    pub(super) is_whole: bool,
 }
 
 enum Source {
@@ -25,7 +27,12 @@ impl Input {
     /// The classes `names` of a jar or folder, as Java `release` sees it.
     pub fn classes_in(path: &Path, names: Vec<String>, release: u32) -> Result<Self, SourceError> {
         let source = Source::Entry(Entry::open(path, release)?);
-        Ok(Self { path: path.into(), root: Some(path.into()), names, source })
+        Ok(Self { path: path.into(), root: Some(path.into()), names, source, is_whole: true })
+    }
+
+    /// One class of a jar or folder.
+    pub fn class_in(path: &Path, name: String, release: u32) -> Result<Self, SourceError> {
+        Ok(Self { is_whole: false, ..Self::classes_in(path, vec![name], release)? })
     }
 
     pub fn class_file(path: &Path) -> Result<Self, SourceError> {
@@ -39,12 +46,18 @@ impl Input {
             let root = full.ancestors().nth(expected.components().count())?;
             full.ends_with(expected).then(|| root.to_owned())
         });
-        Ok(Self { path: path.into(), root, names: Vec::from_iter(name), source: Source::ClassFile })
+        Ok(Self { path: path.into(), root, names: Vec::from_iter(name), source: Source::ClassFile, is_whole: false })
     }
 
     /// The classes `names` of a module in the JDK's image. The VM must have resolved that module.
     pub fn module(module: &str, names: Vec<String>, image: &Path) -> Result<Self, SourceError> {
-        Ok(Self { path: module.into(), root: None, names, source: Source::Module(Image::open(image)?) })
+        Ok(Self {
+            path: module.into(),
+            root: None,
+            names,
+            source: Source::Module(Image::open(image)?),
+            is_whole: false,
+        })
     }
 
     pub(super) fn is_module(&self) -> bool {

@@ -3,13 +3,26 @@
 use std::collections::HashSet;
 
 use minijvm_classfile::bytecode::{Instruction, Invocation, instructions};
-use minijvm_classfile::{Constant, descriptor};
+use minijvm_classfile::{ClassFile, Constant, MemberRef, descriptor};
 use minijvm_linker as linker;
-use minijvm_loader::{Method, Result};
+use minijvm_loader::{Method, Thrown};
 
 use super::Verifier;
-use super::report::Stage;
-use super::stages::{Subject, take_failure};
+use super::abstract_methods::is_bridge;
+use super::report::{Failure, Stage};
+use super::stages::Subject;
+
+/// An exception is pending.
+struct Unresolved {
+    /// The index of the constant, if it is a field or method that failed.
+    member: Option<u16>,
+}
+
+impl From<Thrown> for Unresolved {
+    fn from(Thrown: Thrown) -> Self {
+        Unresolved { member: None }
+    }
+}
 
 impl Verifier<'_> {
     pub(super) fn check_references(&mut self, subject: Subject, method: Method) {
@@ -20,50 +33,80 @@ impl Verifier<'_> {
         let mut reported = HashSet::new();
         for (bci, instruction) in instructions(code.bytecode).chain(catches) {
             let _scope = self.thread.mutator().scope();
-            if self.resolve(method, instruction).is_ok() {
+            let Err(unresolved) = self.resolve(method, instruction) else { continue };
+            let failure = self.take_failure();
+            let member = unresolved.member.and_then(|index| method.file().pool().member(index));
+            let absent = failure.absent_class.clone().or_else(|| self.absent_from_nest(method, member?, &failure));
+            if !reported.insert((code.line_at(bci), failure.message.clone())) {
                 continue;
             }
-            let failure = take_failure(self.thread);
-            if let Some(absent) = &failure.absent_class {
-                self.report.note_missing(absent, subject.name);
-            } else if reported.insert((code.line_at(bci), failure.message.clone())) {
-                let problem = subject.problem_in(Stage::References, method.file(), method.slot(), Some(bci), failure);
-                self.report.problems.push(problem);
+            let mut problem = subject.problem_in(Stage::References, method.file(), method.slot(), Some(bci), failure);
+            match (absent, &*problem.error) {
+                (Some(absent), _) => self.report.note_missing(&absent, problem),
+                (None, "java.lang.AbstractMethodError") if is_bridge(method) => {
+                    self.abstract_methods.add_broken_bridge(method, problem);
+                }
+                (None, "java.lang.NoSuchMethodError" | "java.lang.NoSuchFieldError") => {
+                    let first = subject.input.root.as_deref().filter(|_| subject.is_hidden);
+                    problem.hidden_copy = member.and_then(|member| self.search.hidden_copy_with(member, first));
+                    self.report.problems.add(problem);
+                }
+                (None, _) => self.report.problems.add(problem),
             }
         }
     }
 
-    fn resolve(&mut self, from: Method, instruction: Instruction) -> Result<()> {
+    /// Nested classes may use each other's private members only if their outermost class loads. If that lacks a
+    /// supertype, the absent class is all that is wrong.
+    fn absent_from_nest(&mut self, from: Method, member: MemberRef, failure: &Failure) -> Option<String> {
+        fn host_of(file: &ClassFile) -> Option<&str> {
+            file.pool().class_name(file.nest_host()?)
+        }
+        let loader = from.class().loader();
+        let (host, target) = (host_of(from.file())?, loader.find_loaded(member.class)?);
+        if !failure.message.contains("Nest host resolution of") || host_of(target.file()?) != Some(host) {
+            return None;
+        }
+        loader.load(self.thread, host).err()?;
+        self.take_failure().absent_class
+    }
+
+    fn resolve(&mut self, from: Method, instruction: Instruction) -> Result<(), Unresolved> {
         use Instruction::*;
         let (thread, class) = (self.thread, from.class());
+        let in_member = |index| move |Thrown| Unresolved { member: Some(index) };
+        let field = |index, is_static, is_write| {
+            linker::field_operand(thread, from, index, is_static, is_write).map(drop).map_err(in_member(index))
+        };
         match instruction {
-            GetField(index) => linker::field_operand(thread, from, index, false, false).map(drop),
-            PutField(index) => linker::field_operand(thread, from, index, false, true).map(drop),
-            GetStatic(index) => linker::field_operand(thread, from, index, true, false).map(drop),
-            PutStatic(index) => linker::field_operand(thread, from, index, true, true).map(drop),
-            Invoke(invocation, index) => self.resolve_call(from, invocation, index),
-            New(index) => linker::new_operand(thread, class, index).map(drop),
+            GetField(index) => field(index, false, false),
+            PutField(index) => field(index, false, true),
+            GetStatic(index) => field(index, true, false),
+            PutStatic(index) => field(index, true, true),
+            Invoke(invocation, index) => self.resolve_call(from, invocation, index).map_err(in_member(index)),
+            New(index) => Ok(linker::new_operand(thread, class, index).map(drop)?),
             NewReferenceArray(index) | NewMultiArray(index, _) | CheckCast(index) | InstanceOf(index) => {
-                linker::resolve_class(thread, class, index).map(drop)
+                Ok(linker::resolve_class(thread, class, index).map(drop)?)
             }
             Ldc(index) | Ldc2(index) | InvokeDynamic(index) => self.resolve_constant(from, index),
             _ => Ok(()),
         }
     }
 
-    fn resolve_call(&mut self, from: Method, invocation: Invocation, index: u16) -> Result<()> {
+    fn resolve_call(&mut self, from: Method, invocation: Invocation, index: u16) -> Result<(), Thrown> {
         let (thread, class) = (self.thread, from.class());
         let method = linker::method_operand(thread, class, index, invocation)?;
         if invocation != Invocation::Special {
             self.abstract_methods.add_call(method);
         } else if let Some(member) = from.file().pool().member(index) {
-            linker::select_special(thread, class, linker::resolve_class(thread, class, member.class_index)?, method)?;
+            let named = linker::resolve_class(thread, class, member.class_index)?;
+            self.abstract_methods.add_super_call(linker::select_special(thread, class, named, method)?);
         }
         Ok(())
     }
 
     /// Resolves a loadable constant or call site, and those that it is made from.
-    fn resolve_constant(&mut self, from: Method, index: u16) -> Result<()> {
+    fn resolve_constant(&mut self, from: Method, index: u16) -> Result<(), Unresolved> {
         let (file, pool) = (from.file(), from.file().pool());
         // Dynamic constants may refer to each other, even in a circle.
         let (mut pending, mut seen) = (vec![index], HashSet::new());
@@ -84,7 +127,7 @@ impl Verifier<'_> {
     }
 
     /// A method handle links like the instruction that it behaves as (JVMS 5.4.3.5).
-    fn resolve_handle(&mut self, from: Method, kind: u8, index: u16) -> Result<()> {
+    fn resolve_handle(&mut self, from: Method, kind: u8, index: u16) -> Result<(), Unresolved> {
         let behaviour = match kind {
             1 => Instruction::GetField(index),
             2 => Instruction::GetStatic(index),
@@ -96,11 +139,11 @@ impl Verifier<'_> {
             _ => Instruction::Invoke(Invocation::Interface, index),
         };
         self.resolve(from, behaviour)?;
-        self.resolve_types(from, from.file().pool().member(index).map_or("V", |member| member.descriptor))
+        Ok(self.resolve_types(from, from.file().pool().member(index).map_or("V", |member| member.descriptor))?)
     }
 
     /// Loads the classes in a field or method descriptor.
-    fn resolve_types(&self, from: Method, descriptor: &str) -> Result<()> {
+    fn resolve_types(&self, from: Method, descriptor: &str) -> Result<(), Thrown> {
         let value = if descriptor.starts_with('(') { descriptor::return_type(descriptor) } else { descriptor };
         let mut types = descriptor::parameters(descriptor).chain([value]);
         types.try_for_each(|ty| from.class().load_descriptor(self.thread, ty).map(drop))

@@ -20,6 +20,8 @@ pub(super) struct Subject<'a> {
     pub input_name: &'a str,
     pub name: &'a str,
     pub loader: Loader,
+    /// Whether `loader` searches its input first, because another copy wins on the class path.
+    pub is_hidden: bool,
 }
 
 impl Subject<'_> {
@@ -34,6 +36,7 @@ impl Subject<'_> {
             line: None,
             error: failure.error,
             message: failure.message,
+            hidden_copy: None,
         }
     }
 
@@ -67,12 +70,25 @@ pub(super) fn take_failure(thread: &Thread) -> Failure {
 }
 
 impl Verifier<'_> {
+    /// Takes the pending exception.
+    pub(super) fn take_failure(&mut self) -> Failure {
+        let failure = take_failure(self.thread);
+        self.watch(&failure);
+        failure
+    }
+
+    /// Keeps what may be a failure of our own, and no finding.
+    fn watch(&mut self, failure: &Failure) {
+        self.ran_out_of_memory |= failure.error == "java.lang.OutOfMemoryError";
+        self.absent.extend(failure.absent_class.clone());
+    }
+
     pub(super) fn verify_class(&mut self, subject: Subject, bytes: Vec<u8>) {
         let _scope = self.thread.mutator().scope();
-        self.report.classes += 1;
+        self.report.classes.push(dotted(subject.name));
         let file = match self.check_format(subject, bytes) {
             Ok(file) => file,
-            Err(failure) => return self.report.problems.push(subject.problem(Stage::Format, None, failure)),
+            Err(failure) => return self.report.problems.add(subject.problem(Stage::Format, None, failure)),
         };
         let class = match self.load(subject, &file) {
             Ok(class) if class.loader() == subject.loader || subject.input.is_module() => class,
@@ -113,17 +129,17 @@ impl Verifier<'_> {
     }
 
     fn note_load_failure(&mut self, subject: Subject, file: &ClassFile) {
-        let failure = take_failure(self.thread);
+        let failure = self.take_failure();
         match &failure.absent_class {
             Some(absent) if *absent == dotted(subject.name) => {
                 self.report.skip(subject.name, "its package belongs to a module".into());
             }
             Some(absent) => {
                 self.report.skip(subject.name, format!("its supertype {absent} is missing"));
-                self.report.note_missing(absent, subject.name);
+                self.report.note_missing(absent, subject.problem(Stage::Metadata, Some(file), Failure::default()));
                 self.check_bytecode(subject, Loaded::without_subject(self.thread, subject.loader), file);
             }
-            None => self.report.problems.push(subject.problem(Stage::Metadata, Some(file), failure)),
+            None => self.report.problems.add(subject.problem(Stage::Metadata, Some(file), failure)),
         }
     }
 
@@ -137,13 +153,14 @@ impl Verifier<'_> {
             message.extend(why.instruction.map(|(bci, mnemonic)| format!(" (@{bci}: {mnemonic})")));
             message.extend(why.reason.map(|reason| format!(": {reason}")));
             let (failure, bci) = (Failure::new(why.exception_class, message), why.instruction.map(|(bci, _)| bci));
-            self.report.problems.push(subject.problem_in(Stage::Bytecode, file, why.method, bci, failure));
+            self.report.problems.add(subject.problem_in(Stage::Bytecode, file, why.method, bci, failure));
             rejected.insert(why.method);
         }
         for failure in hierarchy.failures {
-            match &failure.absent_class {
-                Some(absent) => self.report.note_missing(absent, subject.name),
-                None => self.report.problems.push(subject.problem(Stage::Bytecode, Some(file), failure)),
+            self.watch(&failure);
+            match (failure.absent_class.clone(), subject.problem(Stage::Bytecode, Some(file), failure)) {
+                (Some(absent), user) => self.report.note_missing(&absent, user),
+                (None, problem) => self.report.problems.add(problem),
             }
         }
         rejected

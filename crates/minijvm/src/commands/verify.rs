@@ -1,19 +1,35 @@
 //! `minijvm verify`: links classes eagerly and reports what would fail at run time.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use minijvm_explain::aliases::Aliases;
-use minijvm_explain::verify::{self, Report, verify};
+use minijvm_explain::only::Only;
+use minijvm_explain::sources::Sources;
+use minijvm_explain::suggest;
+use minijvm_explain::verify::{self, Baseline, Report, verify};
 use minijvm_jdk::{Jdk, Options, Vm};
-use minijvm_loader::source::ClassPath;
+use minijvm_loader::source::{ClassPath, read_file};
+use minijvm_sys::encoding;
 
 use super::FINDINGS;
 use super::input::{Input, InputArgs, Inputs, find_class};
-use crate::output::{Output, OutputArgs};
+use crate::output::{self, Output, OutputArgs};
 use crate::{progress, vm_thread};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
+    /// Also exit with code 3 if a class is missing or was not checked, or a service file names no usable provider
+    #[arg(long)]
+    strict: bool,
+    /// Report only on this package with its subpackages, or this class; may be repeated
+    #[arg(long, value_name = "PACKAGE", value_parser = Only::parse_name)]
+    only: Vec<String>,
+    /// An earlier JSON report of verify. Its findings are known, and only new ones fail
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    baseline: Option<String>,
+    /// Folders, joined by `:`, in which to look for source files before the usual ones
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::DirPath)]
+    source_path: Vec<String>,
     /// The report's format [default: text]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -31,17 +47,58 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<i32> {
+    let baseline = args.baseline.as_deref().map(read_baseline).transpose()?;
+    let (only, sources) = (Only::new(&args.only), Sources::new(&args.source_path)?);
     let Inputs { list, jdk, mut options, unpacked } = args.inputs.read()?;
     let inputs = open(list, &jdk, &mut options).map_err(|error| unpacked.reword(error))?;
-    let format = args.output.format(args.format);
+    expect_matches(&only, &inputs)?;
+    let format = args.format()?;
     let output = args.output.open(Output::Stdout)?;
-    let report = link(&inputs, options, jdk.version, &unpacked.aliases).map_err(|error| unpacked.reword(error))?;
+    let mut report = link(&inputs, options, jdk.version, &unpacked.aliases).map_err(|error| unpacked.reword(error))?;
     drop(unpacked);
+
+    if let Some(baseline) = &baseline {
+        report.compare_with(baseline);
+    }
+    report.narrow(&only);
     match format {
-        Format::Text => output.write_styled(&report.text())?,
+        Format::Text => output.write_styled(&report.text(&sources))?,
         Format::Json => output.write(&report.json())?,
     }
-    Ok(if report.has_problems() { FINDINGS } else { 0 })
+    let is_too_lax = args.strict && report.has_new_gaps();
+    if is_too_lax {
+        output::print_note("error: a class or provider is missing or was not checked, which --strict does not allow");
+    }
+    Ok(if report.has_new_problems() || is_too_lax { FINDINGS } else { 0 })
+}
+
+impl Args {
+    /// A report that replaces its baseline is JSON, so that it can be the next one.
+    fn format(&self) -> Result<Format> {
+        match self.baseline.as_ref().filter(|path| self.output.is_same_file(path)) {
+            Some(path) if matches!(self.format, Some(Format::Text)) => {
+                bail!("the report would replace the baseline {path} with text; use `--format json`")
+            }
+            Some(_) => Ok(Format::Json),
+            None => Ok(self.output.format(self.format)),
+        }
+    }
+}
+
+fn read_baseline(path: &str) -> Result<Baseline> {
+    let file = read_file(encoding::encode(path).as_ref()).context("--baseline")?;
+    Baseline::parse(&file).with_context(|| format!("cannot use {path} as a baseline"))
+}
+
+/// With a misspelled name, the run would pass whatever it found.
+fn expect_matches(only: &Only, inputs: &[verify::Input]) -> Result<()> {
+    let classes: Vec<_> = inputs.iter().flat_map(|input| &input.names).collect();
+    let Some(name) = only.unmatched(&classes).first().copied() else { return Ok(()) };
+    let packages: Vec<_> =
+        classes.iter().filter_map(|class| Some(class.rsplit_once('/')?.0.replace('/', "."))).collect();
+    let nearest = suggest::nearest(name, packages.iter().map(String::as_str));
+    let hint = nearest.map(|package| format!("; did you mean {package}?")).unwrap_or_default();
+    bail!("--only {name} matches no class of the inputs{hint}")
 }
 
 /// Opens the inputs, and has `options` make them loadable.
@@ -63,7 +120,7 @@ fn open(list: Vec<Input>, jdk: &Jdk, options: &mut Options) -> Result<Vec<verify
             Input::Class(typed) => {
                 let class_path = ClassPath::open(&options.class_path, release);
                 let (name, origin) = find_class(&class_path, &typed, &options.class_path, release)?;
-                inputs.push(verify::Input::classes_in(origin, vec![name], release)?);
+                inputs.push(verify::Input::class_in(origin, name, release)?);
             }
             Input::Module { name, classes } => {
                 inputs.push(verify::Input::module(&name, classes, &jdk.image())?);

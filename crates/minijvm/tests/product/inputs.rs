@@ -14,11 +14,11 @@ use crate::files::folder_with;
 const EARLY_READ: &str = "static int early = read(); static int late = 1; static int read() { return late; }";
 
 /// A zip file with these entries, stored in this order.
-pub fn archive(entries: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+pub fn archive(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in entries {
         let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-        archive.start_file(*name, stored).unwrap();
+        archive.start_file(name.as_ref(), stored).unwrap();
         archive.write_all(content.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()

@@ -32,3 +32,5 @@ mod sarif;
 mod sources;
 mod truths;
 mod verify;
+mod verify_conflicts;
+mod verify_gate;
