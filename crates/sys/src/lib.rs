@@ -22,6 +22,7 @@ pub mod mapping;
 pub mod math;
 pub mod signal;
 pub mod stack;
+pub mod streams;
 pub mod sync;
 pub mod thread;
 

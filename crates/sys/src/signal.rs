@@ -110,6 +110,12 @@ pub fn raise(signal: c_int) {
     unsafe { libc::raise(signal) };
 }
 
+/// Kills every process in the group that `leader` started.
+pub fn kill_group(leader: u32) {
+    // SAFETY: `killpg` has no preconditions.
+    unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
+}
+
 /// Has a segmentation fault print `last_words` before it ends the process.
 pub fn explain_segmentation_faults(last_words: &'static str) {
     static LAST_WORDS: OnceLock<&str> = OnceLock::new();

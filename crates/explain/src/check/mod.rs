@@ -1,140 +1,164 @@
-//! `minijvm check`: initializes each class as the first one touched, in a process of its own, and merges what appears.
+//! `minijvm check`: initializes each class as the first one touched, in a process of its own, and judges what appears.
+//!
+//! | Step | Modules |
+//! | --- | --- |
+//! | Read the class files | `library`, `entries`, `uses` |
+//! | Make the first touches | `child`, `probe`, `runs` |
+//! | Ask which of them a client can make | `cycles`, `routes`, `judge` |
+//! | List the findings | `merge`, `risks`, `reproducers` |
 
-mod candidates;
 mod child;
 mod cycles;
+mod entries;
+mod judge;
+mod library;
+mod merge;
 mod probe;
+mod reproducers;
+mod risks;
+mod routes;
+mod runs;
+mod uses;
 
-use std::collections::BTreeMap;
 use std::io;
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use minijvm_loader::source::{ClassPath, SourceError};
+use minijvm_loader::source::SourceError;
 use parking_lot::Mutex;
 
+pub use library::Sources;
 pub use probe::probe;
+pub use reproducers::Reproducer;
 
-use crate::report::{CheckReport, Facts, Hazard, NotChecked};
-use candidates::Candidates;
-use cycles::Cycles;
+use crate::causes;
+use crate::naming::dotted;
+use crate::report::{CheckReport, NotChecked};
+use child::Outcome;
+use judge::{Judge, Proofs, Standing};
+use library::{Library, is_restricted, package_of};
 use probe::Findings;
-
-/// The findings of each first touch, by class name.
-type Runs = BTreeMap<String, Findings>;
+use routes::Locking;
+use runs::Runs;
+use uses::Uses;
 
 pub struct Check {
-    candidates: Candidates,
+    library: Library,
+    modules: Vec<String>,
+    /// The subjects that have or inherit a `<clinit>`, by names with dots: those that source code can name.
+    open: Vec<String>,
+    /// The others. They get a run only if a client can reach them before anything else has initialized them.
+    restricted: Vec<String>,
 }
 
 /// How to run the first touches.
 pub struct Runner<'a> {
-    /// A command that calls [`probe`] for a class, with the file that it is to write.
-    pub command: &'a (dyn Fn(&str, &std::path::Path) -> Command + Sync),
+    /// A command that calls [`probe`] for a class.
+    pub command: &'a (dyn Fn(&str) -> Command + Sync),
     pub timeout: Duration,
     /// Called as each class is dealt with.
     pub progress: &'a (dyn Fn() + Sync),
+    /// The signal that has asked the check to end, if one has.
+    pub signal: &'a (dyn Fn() -> Option<i32> + Sync),
+}
+
+pub struct Checked {
+    pub report: CheckReport,
+    /// For some of the report's hazards.
+    pub reproducers: Vec<Reproducer>,
+    /// The classes that were not checked through no fault of theirs.
+    pub own_failures: Vec<NotChecked>,
 }
 
 impl Check {
     /// Reads the classes `subjects`, by internal name, and finds those that have or inherit a `<clinit>`.
-    pub fn plan(class_path: &ClassPath, subjects: &[String]) -> Result<Check, SourceError> {
-        Ok(Check { candidates: Candidates::find(class_path, subjects)? })
+    pub fn plan(sources: &Sources, subjects: &[String]) -> Result<Check, SourceError> {
+        let library = Library::read(sources, subjects)?;
+        let files = subjects.iter().filter_map(|name| library.get(name)).filter(|it| library.runs_an_initializer(it));
+        let (restricted, open): (Vec<_>, Vec<_>) = files.partition(|file| is_restricted(file));
+        let [open, restricted] = [open, restricted].map(|files| files.iter().map(|it| dotted(it.name())).collect());
+        let modules = sources.modules.iter().flat_map(|(_, names)| names.to_vec()).collect();
+        Ok(Check { library, modules, open, restricted })
     }
 
     /// The subjects whose class files cannot be used.
     pub fn unreadable(&self) -> &[NotChecked] {
-        &self.candidates.unreadable
+        &self.library.unreadable
+    }
+
+    /// The modules of the JDK that are checked.
+    pub fn modules(&self) -> &[String] {
+        &self.modules
     }
 
     /// How often [`Runner::progress`] will be called.
     pub fn steps(&self) -> usize {
-        self.candidates.open.len() + self.candidates.restricted.len()
+        self.open.len() + self.restricted.len()
     }
 
-    pub fn run(self, runner: &Runner) -> io::Result<CheckReport> {
-        let candidates = self.candidates;
-        let mut runs = runner.touch_all(&candidates.open)?;
+    pub fn run(self, runner: &Runner) -> io::Result<Checked> {
+        let Check { mut library, open, mut restricted, .. } = self;
+        let mut runs = Runs::default();
+        let mut own_failures = runner.touch_all(&open, &mut runs)?;
+        let concealed = runs.touches.iter().filter(|(_, run)| run.is_concealed);
+        library.concealed = concealed.map(|(class, _)| package_of(&class.replace('.', "/")).to_owned()).collect();
+        let mut not_checked = std::mem::take(&mut library.unreadable);
 
-        // Only the runs show the cycles, and a restricted class's own run can be the first to show its cycle.
-        let cycles = Cycles::of(&runs);
-        let (entries, inside): (Vec<_>, Vec<_>) =
-            candidates.restricted.iter().cloned().partition(|class| candidates.can_precede(class, class, &cycles));
-        inside.iter().for_each(|_| (runner.progress)());
-        runs.append(&mut runner.touch_all(&entries)?);
-        let cycles = Cycles::of(&runs);
-        runs.retain(|class, findings| {
-            // No program reaches a private class before the only class that refers to it.
-            let is_possible = |other: &str| candidates.can_precede(class, other, &cycles);
-            findings.triggered.retain(|other| is_possible(other));
-            findings.hazards.retain(|hazard| is_possible(&hazard.class));
-            is_possible(class)
-        });
+        // Only the runs show what an initializer leads to.
+        let uses = Uses::of(&library);
+        let is_possible =
+            |judge: &Judge, class: &str| judge.standing(class, class, Locking::Any) != Standing::Impossible;
+        let judge = Judge::new(&library, &uses, &runs);
+        restricted.extract_if(.., |class| !is_possible(&judge, class)).for_each(|_| (runner.progress)());
+        own_failures.extend(runner.touch_all(&restricted, &mut runs)?);
 
-        let mut report = merge(&runs);
-        report.not_checked.extend(candidates.unreadable);
-        report.not_checked.sort_by(|a, b| a.class.cmp(&b.class));
-        Ok(report)
+        // A restricted class's own run can be the first to show its cycle.
+        let judge = Judge::new(&library, &uses, &runs);
+        let mut checked = 0;
+        for class in open.iter().chain(restricted.iter().filter(|class| is_possible(&judge, class))) {
+            match runs.touches[class].stopped.clone() {
+                Some(reason) => not_checked.push(NotChecked { class: class.clone(), reason }),
+                None => checked += 1,
+            }
+        }
+        not_checked.sort_by(|a, b| a.class.cmp(&b.class));
+
+        let mut proofs = Proofs::new();
+        let mut findings = judge.merged_findings(&mut proofs);
+        findings.extend(judge.cycle_risks(&mut proofs));
+        findings.extend(judge.lock_risks(&mut proofs));
+        let (hazards, remarks) = causes::sort_out(findings);
+        let reproducers = reproducers::of(&hazards, &proofs, &library);
+        let report =
+            CheckReport { hazards, remarks, checked, not_checked, signal: (runner.signal)(), ..Default::default() };
+        Ok(Checked { report, reproducers, own_failures })
     }
 }
 
 impl Runner<'_> {
-    fn touch_all(&self, classes: &[String]) -> io::Result<Runs> {
-        let (next, runs) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-        std::thread::scope(|scope| {
-            for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
-                scope.spawn(|| {
-                    while let Some(class) = classes.get(next.fetch_add(1, Relaxed)) {
-                        let findings = child::touch(self, class);
-                        runs.lock().push(findings.map(|findings| (class.clone(), findings)));
-                        (self.progress)();
+    /// Adds a run for each class, and returns the failures of our own.
+    fn touch_all(&self, classes: &[String], runs: &mut Runs) -> io::Result<Vec<NotChecked>> {
+        let (next, runs, failures) = (AtomicUsize::new(0), Mutex::new(runs), Mutex::new(Vec::new()));
+        let work = || {
+            while let Some(class) = classes.get(next.fetch_add(1, Relaxed)) {
+                let findings = match child::touch(self, class)? {
+                    Outcome::Seen(findings) => findings,
+                    Outcome::OwnFailure(reason) => {
+                        failures.lock().push(NotChecked { class: class.clone(), reason: reason.clone() });
+                        Findings { stopped: Some(reason), ..Findings::default() }
                     }
-                });
+                };
+                runs.lock().add(class, findings);
+                (self.progress)();
             }
-        });
-        runs.into_inner().into_iter().collect()
+            io::Result::Ok(())
+        };
+        std::thread::scope(|scope| {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+            workers.into_iter().try_for_each(|worker| worker.join().expect("a worker does not panic"))
+        })?;
+        Ok(failures.into_inner())
     }
-}
-
-/// Lists each finding once, as the first touch that is closest to it saw it.
-fn merge(runs: &Runs) -> CheckReport {
-    let mut sightings: BTreeMap<_, Vec<(&String, &Hazard)>> = BTreeMap::new();
-    for (touch, findings) in runs {
-        for hazard in &findings.hazards {
-            sightings.entry((&hazard.class, hazard.kind(), &hazard.field)).or_default().push((touch, hazard));
-        }
-    }
-    let mut hazards: Vec<_> = sightings.into_values().map(merge_sightings).collect();
-    hazards.extend(Cycles::of(runs).risks(runs));
-
-    let stopped = |(class, findings): (&String, &Findings)| {
-        Some(NotChecked { class: class.clone(), reason: findings.stopped.clone()? })
-    };
-    let not_checked: Vec<_> = runs.iter().filter_map(stopped).collect();
-    CheckReport { hazards, checked: runs.len() - not_checked.len(), not_checked, ..CheckReport::default() }
-}
-
-fn merge_sightings(mut sightings: Vec<(&String, &Hazard)>) -> Hazard {
-    sightings.sort_by_key(|&(touch, hazard)| *touch != hazard.class);
-    let mut merged = sightings[0].1.clone();
-    for (touch, hazard) in sightings {
-        if !merged.first_touches.contains(touch) {
-            merged.first_touches.push(touch.clone());
-        }
-        match (&mut merged.facts, &hazard.facts) {
-            (Facts::FailedInit { unusable, .. }, Facts::FailedInit { unusable: more, .. }) => {
-                let new: Vec<_> = more.iter().filter(|class| !unusable.contains(class)).cloned().collect();
-                unusable.extend(new);
-            }
-            // Another way into a cycle can make other code read the field.
-            (Facts::EarlyRead { .. }, _) if merged.notes.iter().all(|note| note.at != hazard.at) => {
-                let mut read = hazard.notes[0].clone();
-                read.text = format!("also {}, if {touch} is first", read.text);
-                merged.notes.push(read);
-            }
-            _ => {}
-        }
-    }
-    merged
 }

@@ -1,32 +1,36 @@
 //! The child's side of one first touch.
 
-use std::io;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Write};
 use std::process::exit;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use minijvm_interpreter::{Thread, Thrown, Value};
 use minijvm_jdk::{Vm, on_exit};
+use minijvm_loader::Class;
 use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
-use crate::naming::built_in_loader;
+use crate::naming::{built_in_loader, package};
 use crate::record::locks::LockUses;
 use crate::report::{Edge, Facts, Hazard};
-use crate::vm::objects;
+use crate::vm::{frames, objects};
 use crate::{Recorder, deadlock};
 
 /// What one first touch showed.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Findings {
-    pub hazards: Vec<Hazard>,
+    /// Hazards and remarks, one for each field.
+    pub findings: Vec<Hazard>,
     /// The user's classes, in the order in which they were triggered.
     pub triggered: Vec<String>,
     pub edges: Vec<Edge>,
     pub locks: LockUses,
     /// Why the class counts as not checked.
     pub stopped: Option<String>,
+    /// Whether the class is in a package that its module does not export.
+    pub is_concealed: bool,
 }
 
 /// How a first touch ends.
@@ -41,16 +45,22 @@ enum End<'a> {
 struct Probe {
     recorder: &'static Recorder,
     class: String,
-    /// Whichever thread takes this lock first keeps it, and writes the file.
-    file: Mutex<PathBuf>,
+    is_concealed: bool,
+    /// Whichever thread takes this lock first keeps it, and writes the findings.
+    pipe: Mutex<File>,
 }
 
 static PROBE: OnceLock<Probe> = OnceLock::new();
 
-/// Initializes `class` on a VM that `recorder` observes, and writes the findings to `file`. The result is the process's
-/// exit code. If the initializer does not return, another thread writes the file and ends the process.
-pub fn probe(vm: &Vm, recorder: &'static Recorder, class: &str, timeout: Duration, file: PathBuf) -> io::Result<i32> {
-    let probe = PROBE.get_or_init(|| Probe { recorder, class: class.to_owned(), file: Mutex::new(file) });
+/// Initializes `class` on a VM that `recorder` observes, and writes the findings to `pipe`. The result is the process's
+/// exit code. If the initializer does not return, another thread writes them and ends the process.
+pub fn probe(vm: &Vm, recorder: &'static Recorder, class: &str, timeout: Duration, mut pipe: File) -> io::Result<i32> {
+    let is_concealed = frames::CHECKED_MODULES.get().is_some_and(|modules| !modules.is_empty())
+        && vm.enter(|thread| {
+            is_concealed(thread, class).inspect_err(|Thrown| _ = thread.take_exception()).unwrap_or(true)
+        });
+    pipe.write_all(b"\n")?;
+    let probe = PROBE.get_or_init(|| Probe { recorder, class: class.to_owned(), is_concealed, pipe: Mutex::new(pipe) });
     let started = Instant::now();
     on_exit(|thread, code| {
         PROBE.wait().end(thread, End::Stopped(format!("its initialization exits with code {code}")))
@@ -65,14 +75,22 @@ pub fn probe(vm: &Vm, recorder: &'static Recorder, class: &str, timeout: Duratio
     })?;
 
     vm.enter(|thread| {
-        let exception = initialize(thread, class).err().and_then(|Thrown| thread.take_exception());
+        let exception = for_name(thread, class, true).err().and_then(|Thrown| thread.take_exception());
         let description = exception.map(|exception| objects::exception_chain(thread, exception).swap_remove(0));
         Ok(probe.end(thread, description.map_or(End::Returned, End::Threw)))
     })
 }
 
-fn initialize<'t>(thread: &'t Thread, class: &str) -> Result<Value<'t>, Thrown> {
-    let arguments = [thread.new_string(class)?.into(), true.into(), built_in_loader(thread, "getSystemClassLoader")?];
+fn is_concealed(thread: &Thread, class: &str) -> Result<bool, Thrown> {
+    let mirror = thread.non_null(for_name(thread, class, false)?.object())?;
+    let module = thread.non_null(thread.call_method(mirror, "getModule", "()Ljava/lang/Module;", &[])?.object())?;
+    let package = thread.new_string(package(class))?.into();
+    Ok(thread.call_method(module, "isExported", "(Ljava/lang/String;)Z", &[package])?.bits() == 0)
+}
+
+fn for_name<'t>(thread: &'t Thread, class: &str, initialize: bool) -> Result<Value<'t>, Thrown> {
+    let arguments =
+        [thread.new_string(class)?.into(), initialize.into(), built_in_loader(thread, "getSystemClassLoader")?];
     thread.call_static(
         "java/lang/Class",
         "forName",
@@ -83,13 +101,17 @@ fn initialize<'t>(thread: &'t Thread, class: &str) -> Result<Value<'t>, Thrown> 
 
 impl Probe {
     fn end(&self, thread: &Thread, end: End) -> i32 {
-        let file = MutexGuard::leak(thread.mutator().blocked(|| self.file.lock()));
-        let report = self.recorder.report(thread, if let End::Deadlocked(deadlocks) = end { deadlocks } else { &[] });
-        let mut hazards = report.hazards;
+        let pipe = MutexGuard::leak(thread.mutator().blocked(|| self.pipe.lock()));
+        let deadlocks = if let End::Deadlocked(deadlocks) = end { deadlocks } else { &[] };
+        // Each other class has a run of its own, but for the private ones that are nested in this one.
+        let is_own = |class: Class| {
+            class.java_name().strip_prefix(&self.class).is_some_and(|it| it.is_empty() || it.starts_with('$'))
+        };
+        let mut findings = self.recorder.findings(thread, deadlocks, is_own);
 
         // A failure for lack of a dependency says something about the class path, and nothing about the code.
         let mut lack = None;
-        hazards.retain(|hazard| {
+        findings.retain(|hazard| {
             let Facts::FailedInit { missing: Some(missing), unusable, .. } = &hazard.facts else { return true };
             lack = lack.take().or(unusable.contains(&self.class).then(|| format!("it lacks a dependency: {missing}")));
             false
@@ -102,9 +124,9 @@ impl Probe {
             }
             _ => lack,
         };
-        let findings =
-            Findings { hazards, triggered, edges: self.recorder.edges(), locks: self.recorder.lock_uses(), stopped };
-        let written = serde_json::to_vec(&findings).map_err(Into::into).and_then(|json| std::fs::write(&*file, json));
+        let (edges, locks, is_concealed) = (self.recorder.edges(), self.recorder.lock_uses(), self.is_concealed);
+        let findings = Findings { findings, triggered, edges, locks, stopped, is_concealed };
+        let written = serde_json::to_string(&findings).map_err(Into::into).and_then(|json| writeln!(pipe, "{json}"));
         written.map_or(1, |()| 0)
     }
 }

@@ -1,22 +1,28 @@
-//! The processes of `check`: how the parent starts one, and what it does.
+//! The processes of `check`: how the parent starts them, and what each does.
 
-use std::env;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 use std::time::Duration;
+use std::{env, fs, thread};
 
-use anyhow::{Context, Result};
-use minijvm_explain::check::{Check, Runner, probe};
-use minijvm_explain::report::CheckReport;
-use minijvm_explain::{Recorder, Settings};
+use anyhow::{Context, Result, bail};
+use minijvm_explain::Recorder;
+use minijvm_explain::check::{Check, Checked, Runner, probe};
+use minijvm_explain::report::{CheckReport, Note};
 use minijvm_jdk::{Options, Vm};
+use minijvm_sys::signal::{self, Action, SIGHUP, SIGINT, SIGTERM};
+use minijvm_sys::{encoding, streams};
 
 use crate::{progress, vm_thread};
 
-/// A child process has its parent's command line. These variables give it a class, and a file for what it finds.
+/// A child process has its parent's command line. These variables give it a class, and what the inputs came to.
 const FIRST_TOUCH: &str = "MINIJVM_CHECK_FIRST_TOUCH";
-const FINDINGS_FILE: &str = "MINIJVM_CHECK_FINDINGS";
 const CLASS_PATH: &str = "MINIJVM_CHECK_CLASS_PATH";
+const MODULES: &str = "MINIJVM_CHECK_MODULES";
+
+static SIGNAL: OnceLock<i32> = OnceLock::new();
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -24,40 +30,86 @@ pub struct RunArgs {
     /// How long one class may take to initialize before it is listed as not checked
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
     timeout: Duration,
+    /// Write Java programs that show the hazards on any JVM into this folder
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    reproducers: Option<String>,
 }
 
 pub fn run(check: Check, options: &Options, args: &RunArgs) -> Result<CheckReport> {
-    let timeout = args.timeout;
     let executable = env::current_exe().context("cannot find minijvm's own file")?;
     let class_path = env::join_paths(&options.class_path).context("a name with a `:` cannot be on a class path")?;
-    let command = |class: &str, findings: &Path| {
+    let modules = check.modules().join(",");
+    let command = |class: &str| {
         let mut command = Command::new(&executable);
-        command
-            .args(env::args_os().skip(1))
-            .env(FIRST_TOUCH, class)
-            .env(FINDINGS_FILE, findings)
-            .env(CLASS_PATH, &class_path);
+        command.args(env::args_os().skip(1)).env(FIRST_TOUCH, class);
+        command.args((!modules.is_empty()).then(|| format!("--add-modules={modules}")));
+        command.env(CLASS_PATH, &class_path).env(MODULES, &modules);
         command
     };
+    let folder = args.reproducers.as_deref().map(|folder| PathBuf::from(encoding::encode(folder)));
+    if let Some(folder) = &folder {
+        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
+
     let bar = progress::bar("checking", check.steps());
-    check.run(&Runner { command: &command, timeout, progress: &|| bar.inc(1) }).context("cannot run a child process")
+    let (progress, signal) = (&|| bar.inc(1), &|| SIGNAL.get().copied());
+    let runner = Runner { command: &command, timeout: args.timeout, progress, signal };
+    let mut checked = noting_signals(|| check.run(&runner))?.context("cannot run a child process")?;
+    if let Some(folder) = &folder {
+        write_reproducers(&mut checked, folder)?;
+    }
+    if let Some(failure) = checked.own_failures.first() {
+        bail!("cannot check {}: {}", failure.class, failure.reason);
+    }
+    Ok(checked.report)
+}
+
+/// While `work` runs, a signal that would end the process sets [`SIGNAL`] instead.
+fn noting_signals<T>(work: impl FnOnce() -> T) -> Result<T> {
+    let mut pipe = signal::open_pipe()?;
+    thread::Builder::new().spawn(move || {
+        let mut number = [0];
+        pipe.read_exact(&mut number).map(|()| SIGNAL.get_or_init(|| number[0].into()))?;
+        // A write to a closed pipe would be a signal of its own.
+        std::io::copy(&mut pipe, &mut std::io::sink())
+    })?;
+    // Whoever started us may have asked for one to be ignored, as `nohup` does.
+    let ending = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&it| signal::action(it) != Some(Action::IGNORE));
+    let before: Vec<_> = ending.filter_map(|it| Some((it, signal::set_action(it, Action::forward())?))).collect();
+    let outcome = work();
+    for (number, action) in before {
+        signal::set_action(number, action);
+    }
+    Ok(outcome)
+}
+
+fn write_reproducers(checked: &mut Checked, folder: &Path) -> Result<()> {
+    for reproducer in &checked.reproducers {
+        let path = folder.join(&reproducer.file_name);
+        fs::write(&path, &reproducer.source).with_context(|| format!("cannot write {}", path.display()))?;
+        let note = Note::new(format!("reproducer: {}", path.display()), &None);
+        checked.report.hazards[reproducer.hazard].notes.push(note);
+    }
+    Ok(())
 }
 
 pub struct FirstTouch {
     class: String,
-    findings: PathBuf,
 }
 
 impl FirstTouch {
     pub fn of_this_process() -> Option<FirstTouch> {
-        Some(FirstTouch { class: env::var(FIRST_TOUCH).ok()?, findings: env::var_os(FINDINGS_FILE)?.into() })
+        Some(FirstTouch { class: env::var(FIRST_TOUCH).ok()? })
     }
 
     pub fn make(self, mut options: Options, args: &RunArgs) -> Result<i32> {
-        options.class_path = env::split_paths(&env::var_os(CLASS_PATH).unwrap_or_default()).collect();
+        let pipe = streams::take_stdout()?;
+        let class_path = env::var_os(CLASS_PATH).filter(|paths| !paths.is_empty());
+        options.class_path = class_path.iter().flat_map(env::split_paths).collect();
+        let modules: Vec<_> = env::var(MODULES)?.split_terminator(',').map(str::to_owned).collect();
         vm_thread::run(|| {
-            let recorder = Recorder::start(Settings::default());
-            Ok(probe(&Vm::boot_observed(options, recorder)?, recorder, &self.class, args.timeout, self.findings)?)
+            let recorder = Recorder::start_for_check(modules);
+            Ok(probe(&Vm::boot_observed(options, recorder)?, recorder, &self.class, args.timeout, pipe)?)
         })
     }
 }

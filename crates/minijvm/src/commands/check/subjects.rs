@@ -1,9 +1,9 @@
 //! From the inputs of `check` to the classes that it touches.
 
-use anyhow::{Result, bail, ensure};
-use minijvm_explain::check::Check;
+use anyhow::{Result, ensure};
+use minijvm_explain::check::{Check, Sources};
 use minijvm_jdk::{Jdk, Options};
-use minijvm_loader::source::ClassPath;
+use minijvm_loader::source::{ClassPath, Image};
 
 use crate::commands::input::{Input, InputArgs, Inputs, Unpacked, find_class};
 use crate::program::class_file;
@@ -38,7 +38,10 @@ pub fn read(args: &InputArgs) -> Result<Subjects> {
                 subjects.named.push(located.name);
             }
             Input::Class(name) => subjects.named.push(name),
-            Input::Module { name, .. } => subjects.modules.push(name),
+            Input::Module { name, classes } => {
+                subjects.modules.push(name);
+                subjects.classes.extend(classes);
+            }
         }
     }
     subjects.options.class_path.splice(0..0, paths);
@@ -51,9 +54,6 @@ impl Subjects {
     }
 
     fn read_classes(&self) -> Result<Check> {
-        if let Some(module) = self.modules.first() {
-            bail!("{module} is a module of the JDK, which `check` does not support");
-        }
         let (paths, release) = (&self.options.class_path, self.jdk.version);
         let class_path = &ClassPath::open(paths, release);
         let mut names = self.classes.clone();
@@ -62,7 +62,8 @@ impl Subjects {
         }
         names.sort_unstable();
         names.dedup();
-        let check = Check::plan(class_path, &names)?;
+        let image = (!self.modules.is_empty()).then(|| Image::open(self.jdk.image())).transpose()?;
+        let check = Check::plan(&Sources { class_path, modules: image.map(|it| (it, &self.modules[..])) }, &names)?;
         // Otherwise the wrong folder would pass as free of hazards.
         if let unreadable @ [first, ..] = check.unreadable() {
             ensure!(

@@ -1,0 +1,104 @@
+//! Lists each finding of the runs once, as the first touch that is closest to it saw it.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::judge::{FIRST_TOUCHES_KEPT, Judge, Proofs, Standing, conclude};
+use super::routes::Locking;
+use crate::causes::CAUGHT_ON_PURPOSE;
+use crate::report::{Facts, Hazard, Note};
+
+/// How many other readers of a field a finding names.
+const READERS_KEPT: usize = 8;
+
+struct Sighting<'a> {
+    touch: &'a str,
+    finding: &'a Hazard,
+    standing: Standing,
+}
+
+impl Judge<'_> {
+    pub(super) fn merged_findings(&self, proofs: &mut Proofs) -> Vec<Hazard> {
+        let mut sightings: BTreeMap<_, Vec<(&str, &Hazard)>> = BTreeMap::new();
+        for (touch, run) in &self.runs.touches {
+            for it in &run.findings {
+                sightings.entry((&it.class, it.kind(), &it.field)).or_default().push((touch, it));
+            }
+        }
+        join_failures(sightings.into_values().filter_map(|sightings| self.merge(&sightings, proofs)))
+    }
+
+    fn merge(&self, seen: &[(&str, &Hazard)], proofs: &mut Proofs) -> Option<Hazard> {
+        let weigh = |&(touch, finding): &(_, _)| {
+            let finding: &Hazard = finding;
+            Sighting { touch, finding, standing: self.standing(touch, &finding.class, Locking::Any) }
+        };
+        let mut sightings: Vec<_> = seen.iter().map(weigh).filter(|it| it.standing != Standing::Impossible).collect();
+        let weakness = |it: &Sighting| (it.finding.doubt.is_some(), it.standing.route().is_none());
+        let least = sightings.iter().map(weakness).min()?;
+        sightings.retain(|it| weakness(it) == least);
+        sightings.sort_by_key(|it| (it.standing.rank(), it.touch != it.finding.class));
+
+        let mut merged = combine(&sightings);
+        let is_caught = || seen.iter().any(|(_, it)| it.doubt.is_some()) || self.is_probed(&merged.class);
+        if matches!(merged.facts, Facts::FailedInit { .. }) && is_caught() {
+            merged.doubt = Some(CAUGHT_ON_PURPOSE.to_owned());
+        }
+        conclude(&mut merged, &[(sightings[0].touch, &sightings[0].standing)], proofs);
+        Some(merged)
+    }
+}
+
+fn combine(sightings: &[Sighting]) -> Hazard {
+    let mut merged = sightings[0].finding.clone();
+    let most_notes = merged.notes.len() + READERS_KEPT;
+    for &Sighting { touch, finding, .. } in sightings {
+        add_touch(&mut merged, touch);
+        add_unusable(&mut merged, finding);
+        // Another way into a cycle can make other code read the field.
+        if matches!(merged.facts, Facts::EarlyRead { .. })
+            && merged.notes.len() < most_notes
+            && merged.notes.iter().all(|note| note.at != finding.at)
+        {
+            merged.notes.push(Note::new(format!("also {}, if {touch} is first", finding.notes[0].text), &finding.at));
+        }
+    }
+    merged
+}
+
+/// Classes that fail with one exception from one place have one cause.
+fn join_failures(findings: impl Iterator<Item = Hazard>) -> Vec<Hazard> {
+    let (mut joined, mut by_cause) = (Vec::new(), HashMap::new());
+    for finding in findings {
+        let index = match (&finding.facts, &finding.at) {
+            (Facts::FailedInit { cause, .. }, Some(at)) => {
+                *by_cause.entry((cause.clone(), at.to_string(), finding.doubt.is_some())).or_insert(joined.len())
+            }
+            _ => joined.len(),
+        };
+        match joined.get_mut(index) {
+            Some(known) => {
+                add_unusable(known, &finding);
+                finding.first_touches.iter().for_each(|touch| add_touch(known, touch));
+            }
+            None => joined.push(finding),
+        }
+    }
+    joined
+}
+
+fn add_touch(finding: &mut Hazard, touch: &str) {
+    let touches = &mut finding.first_touches;
+    if touches.len() < FIRST_TOUCHES_KEPT && touches.iter().all(|known| known != touch) {
+        touches.push(touch.to_owned());
+    }
+}
+
+fn add_unusable(finding: &mut Hazard, other: &Hazard) {
+    if let (Facts::FailedInit { unusable, .. }, Facts::FailedInit { unusable: more, .. }) =
+        (&mut finding.facts, &other.facts)
+    {
+        let known: HashSet<_> = unusable.iter().collect();
+        let new: Vec<_> = more.iter().filter(|class| !known.contains(class)).cloned().collect();
+        unusable.extend(new);
+    }
+}
