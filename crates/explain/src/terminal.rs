@@ -109,10 +109,15 @@ impl Table {
         widths.map(|width| width + COLUMN_GAP).sum::<usize>().saturating_sub(COLUMN_GAP)
     }
 
-    /// Empties the `expendable` columns, in order, until the table fits.
-    pub fn within(mut self, width: usize, expendable: &[usize]) -> Table {
-        for &column in expendable {
-            if self.width() > width {
+    /// Keeps each of the `optional` columns, in order, if there is still room for it.
+    pub fn within(mut self, width: usize, optional: &[usize]) -> Table {
+        let widths = self.column_widths();
+        let need = |column: usize| widths.get(column).filter(|&&it| it > 0).map_or(0, |it| it + COLUMN_GAP);
+        let mut used = self.width().saturating_sub(optional.iter().map(|&column| need(column)).sum());
+        for &column in optional {
+            if used + need(column) <= width {
+                used += need(column);
+            } else {
                 self.rows.iter_mut().filter_map(|row| row.get_mut(column)).for_each(|(_, text)| text.clear());
             }
         }
@@ -138,7 +143,9 @@ impl Table {
             let mut padding = indent.to_owned();
             for ((style, text), &width) in row.iter().zip(&widths) {
                 if !text.is_empty() {
-                    lines += &format!("{padding}{style}{text}{style:#}");
+                    // Indentation stays outside the style, where `fitted` looks for it.
+                    let (blanks, words) = text.split_at(text.len() - text.trim_start_matches(' ').len());
+                    lines += &format!("{padding}{blanks}{style}{words}{style:#}");
                     padding.clear();
                 }
                 if width > 0 {
@@ -166,6 +173,13 @@ mod tests {
         assert_eq!(fitted("one two three 単位単位単位", 12), "one two\n    three\n    単位単位\n    単位");
         let bold = styled(STRONG, "twelve chars");
         assert_eq!(fitted(&bold, 12), bold);
+    }
+
+    #[test]
+    fn a_narrow_table_keeps_the_columns_that_fit() {
+        let mut table = Table::default();
+        table.row(["one", "far too wide", "two", "three"].map(|text| (PLAIN, text)));
+        assert_eq!(table.within(12, &[1, 2, 3]).render(""), "one   two\n");
     }
 
     #[test]

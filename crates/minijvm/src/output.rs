@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use minijvm_explain::terminal;
 use minijvm_sys::encoding;
-use terminal_size::Width;
+use rustix::termios::tcgetwinsize;
 
 /// Below this, wrapped text is harder to read than what the terminal makes of long lines.
 const NARROWEST: usize = 20;
@@ -84,12 +84,12 @@ impl Output {
     /// How many columns a line may take: `COLUMNS`, or else the terminal's width, if this is one.
     pub fn width(&self) -> Option<usize> {
         let size = || match self {
-            Output::Stdout => terminal_size::terminal_size_of(io::stdout()),
-            Output::Stderr => terminal_size::terminal_size_of(io::stderr()),
-            Output::KeptStderr(file) | Output::File(_, file) => terminal_size::terminal_size_of(file),
+            Output::Stdout => tcgetwinsize(io::stdout()),
+            Output::Stderr => tcgetwinsize(io::stderr()),
+            Output::KeptStderr(file) | Output::File(_, file) => tcgetwinsize(file),
         };
         let wanted = std::env::var("COLUMNS").ok().and_then(|columns| columns.trim().parse().ok());
-        wanted.or_else(|| size().map(|(Width(width), _)| width.into())).filter(|&width| width >= NARROWEST)
+        wanted.or_else(|| size().ok().map(|size| size.ws_col.into())).filter(|&width| width >= NARROWEST)
     }
 
     /// Writes a whole report as it is. In a file it replaces what was there.

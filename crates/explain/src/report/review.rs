@@ -1,10 +1,11 @@
 //! Applies `--only` and `--baseline` to a finished report, and gives the formats one view of its findings.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::baseline::{Baseline, StoredHazard};
 use super::identity::Identity;
+use super::loading::{Leak, Via};
 use super::{CheckReport, Hazard, NotChecked, Outcome, Report, tree};
 use crate::expect;
 use crate::only::Only;
@@ -93,6 +94,8 @@ impl Report {
         self.has_run &= !self.initializations.is_empty();
         if let Some(loading) = &mut self.loading {
             loading.classes.retain(|it| only.covers(&it.class));
+            let loaders: HashSet<_> = loading.classes.iter().map(|it| &it.loader).collect();
+            loading.leaks.reachable.retain(|leak| loaders.contains(&leak.loader) || is_held_inside(leak, only));
         }
         if let Some(diff) = self.order_diff.take() {
             let expected = diff.into_iter().filter(|line| line.sign != '+' && only.covers(&line.class));
@@ -114,6 +117,20 @@ impl Report {
     pub fn filter_matches_nothing(&self) -> bool {
         !self.review.unmatched.is_empty() && self.review.unmatched == self.review.criteria.only.names()
     }
+}
+
+/// Whether a class inside has a part in keeping the loader alive.
+fn is_held_inside(leak: &Leak, only: &Only) -> bool {
+    let root = &leak.path.root;
+    let mut names = vec![&root.object];
+    names.extend(root.field.iter().chain(root.at.iter().map(|at| &at.class)));
+    for step in &leak.path.steps {
+        names.push(&step.object);
+        if let Via::Field { class, .. } | Via::Static { class, .. } = &step.via {
+            names.push(class);
+        }
+    }
+    names.into_iter().any(|name| only.covers(name))
 }
 
 impl CheckReport {

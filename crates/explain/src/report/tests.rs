@@ -46,3 +46,33 @@ fn an_interrupted_check_says_so_briefly_and_excuses_no_class() {
     assert_eq!(parsed(report.sarif())["runs"][0]["invocations"][0]["executionSuccessful"], false);
     assert!(!Baseline::parse(report.json().as_bytes()).unwrap().lists_as_not_checked("C1"));
 }
+
+/// The classes that keep a row, in a run of these, of which the first is the main class, and 300 of a library.
+fn rows_of_big_run(classes: &[(&str, &str)], library_source: &str) -> Vec<String> {
+    let all = classes.iter().copied().chain([("org.library.Part", library_source); 300]);
+    let initializations = all.enumerate().map(|(index, (class, source))| Initialization {
+        class: class.into(),
+        loader: "app".into(),
+        source: Some(source.into()),
+        thread: "main".into(),
+        thread_index: 0,
+        cause: Cause { trigger: if index == 0 { "launch" } else { "new" }, member: None, at: None },
+        parent: None,
+        is_parents_supertype: false,
+        order: None,
+        outcome: Outcome::Done,
+        start: Duration::ZERO,
+        duration: Duration::ZERO,
+    });
+    let report = Report { initializations: initializations.collect(), ..Report::default() };
+    report.folded().rows.into_iter().map(|row| row.class).collect()
+}
+
+#[test]
+fn the_users_own_classes_keep_their_rows_however_they_are_packed() {
+    let (jar, own) = ("file:/app.jar", ["com.shop.cli.Main", "com.shop.core.Cart"]);
+    assert_eq!(rows_of_big_run(&own.map(|class| (class, jar)), "file:/library.jar"), own);
+    assert_eq!(rows_of_big_run(&own.map(|class| (class, jar)), jar), own);
+    let nested = [("boot.Launcher", jar), ("boot.Archive", jar), ("com.shop.App", "jar:file:/app.jar!/classes!/")];
+    assert_eq!(rows_of_big_run(&nested, "jar:file:/app.jar!/lib/library.jar!/"), ["boot.Launcher", "com.shop.App"]);
+}

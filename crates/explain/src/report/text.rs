@@ -53,12 +53,12 @@ impl Report {
 
 impl Folded<'_> {
     fn tree(&self, width: Option<usize>) -> Option<String> {
-        /// The loader, time, thread, trigger and place, in the order in which a narrow terminal loses them.
-        const EXPENDABLE: [usize; 5] = [4, 6, 3, 1, 2];
+        /// The trigger, place, thread, time and loader, in the order in which they get room in a narrow terminal.
+        const OPTIONAL: [usize; 5] = [1, 2, 3, 6, 4];
         let full = self.table(None)?;
         Some(match width.filter(|&width| full.width() > width) {
             None => full.render(""),
-            Some(width) => self.table(Some(width / 2))?.within(width, &EXPENDABLE).render(""),
+            Some(width) => self.table(Some(width / 2))?.within(width, &OPTIONAL).render(""),
         })
     }
 

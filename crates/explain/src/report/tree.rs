@@ -62,26 +62,25 @@ impl Report {
     }
 
     /// The user's code is in class folders and in the main class's jar. That jar is only a launcher if it holds a
-    /// class folder. If it is big itself, it has libraries packed into it, and only the main class's package counts.
+    /// class folder. If it is big itself, it has libraries packed into it, and only the main class's domain counts.
     fn own_code(&self) -> impl Fn(&Initialization) -> bool {
         let main = self.initializations.iter().find(|it| it.cause.trigger == "launch");
-        let main_source = main.map_or(&None, |it| &it.source);
-        let main_package = main.and_then(|it| it.class.rsplit_once('.')).map(|(package, _)| format!("{package}."));
+        let (main_class, main_source) = main.map_or(("", &None), |it| (&it.class, &it.source));
         let jar_path = main_source.as_deref().map(|source| source.trim_start_matches("file:"));
         let mut folders = self.initializations.iter().filter_map(|it| it.source.as_deref()).filter(|it| is_folder(it));
         let is_launcher = jar_path.is_some_and(|jar| folders.any(|folder| folder.contains(jar)));
-
-        let in_main_jar: Vec<_> = self.initializations.iter().filter(|it| it.source == *main_source).collect();
-        let is_in_package = move |it: &Initialization| match &main_package {
-            Some(package) => it.class.starts_with(package),
-            None => !it.class.contains('.'),
-        };
-        let is_packed = in_main_jar.len() > BIG_RUN;
+        let is_packed = self.initializations.iter().filter(|it| it.source == *main_source).count() > BIG_RUN;
         move |it| {
-            let is_in_main_jar = it.source == *main_source && !is_launcher && (!is_packed || is_in_package(it));
-            is_in_main_jar || it.source.as_deref().is_some_and(is_folder)
+            let is_in_main_jar = it.source == *main_source && !is_launcher;
+            let is_packed_library = is_packed && !domain(&it.class).eq(domain(main_class));
+            (is_in_main_jar && !is_packed_library) || it.source.as_deref().is_some_and(is_folder)
         }
     }
+}
+
+/// The first two parts of a class's package, such as `com` and `example`.
+fn domain(class: &str) -> impl Iterator<Item = &str> {
+    class.rsplit_once('.').map_or("", |(package, _)| package).split('.').take(2)
 }
 
 impl Jar<'_> {

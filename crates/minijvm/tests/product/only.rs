@@ -53,3 +53,14 @@ fn a_filter_that_matches_nothing_does_not_pass() {
     assert!(project.exits(0, "explain --only ap -cp out app.Main").stderr.contains("--only ap matches no class"));
     project.exits(1, "explain --deny --only ap -cp out app.Main");
 }
+
+#[test]
+fn a_leak_counts_for_the_package_that_holds_the_loader() {
+    let keeps = "public static java.net.URLClassLoader kept = new java.net.URLClassLoader(new java.net.URL[0]);
+        static { try { kept.close(); } catch (Exception e) {} }";
+    let project = Project::with(&[("app.Main", "static { lib.Cache.kept.getName(); }"), ("lib.Cache", keeps)]);
+    for (package, leaks) in [("lib", 1), ("app", 0)] {
+        project.exits(0, &format!("explain --loaders --only {package} --format json -o report.json -cp out app.Main"));
+        assert_eq!(project.json("report.json")["leaks"].as_array().unwrap().len(), leaks, "{package}");
+    }
+}
