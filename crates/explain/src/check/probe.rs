@@ -70,7 +70,8 @@ pub fn probe(vm: &Vm, recorder: &'static Recorder, class: &str, timeout: Duratio
             exit(probe.end(thread, End::Deadlocked(deadlocks)));
         } else if started.elapsed() > timeout {
             let reason = format!("its initialization takes more than {} s", timeout.as_secs_f64());
-            exit(probe.end(thread, End::Stopped(reason)));
+            let timed = deadlock::timed(thread, false);
+            exit(probe.end(thread, if timed.is_empty() { End::Stopped(reason) } else { End::Deadlocked(&timed) }));
         }
     })?;
 

@@ -2,6 +2,7 @@
 
 mod snapshot;
 mod waits;
+mod workers;
 
 use std::io;
 use std::time::{Duration, Instant};
@@ -12,6 +13,7 @@ use minijvm_loader::Class;
 use parking_lot::Mutex;
 
 use crate::report::Hazard;
+use snapshot::Timeouts;
 
 const INTERVAL: Duration = Duration::from_millis(200);
 /// A thread that has been woken looks blocked until it gets a core, so waits count only once they have lasted. Two
@@ -29,7 +31,7 @@ impl Suspicions {
     fn confirm(&mut self, thread: &Thread) -> Vec<Hazard> {
         let earlier = std::mem::take(&mut self.0);
         let mut confirmed = Vec::new();
-        for waits::Deadlock { hazard, evidence } in waits::diagnose(&snapshot::take(thread)) {
+        for waits::Deadlock { hazard, evidence } in waits::diagnose(&snapshot::take(thread, Timeouts::Count)) {
             let since =
                 earlier.iter().find(|(known, _)| *known == evidence).map_or_else(Instant::now, |&(_, since)| since);
             self.0.push((evidence, since));
@@ -39,6 +41,13 @@ impl Suspicions {
         }
         confirmed
     }
+}
+
+/// The deadlocks through an initializer that only a timeout ends. With `expired`, that of the calling thread's wait.
+pub(crate) fn timed(thread: &Thread, expired: bool) -> Vec<Hazard> {
+    let deadlocks = waits::diagnose_timed(&snapshot::take(thread, Timeouts::Ignore)).into_iter();
+    let is_wanted = |it: &waits::Deadlock| !expired || it.evidence.iter().any(|&(id, _)| id == thread.id());
+    deadlocks.filter(is_wanted).map(|it| it.hazard).collect()
 }
 
 /// Starts a thread, unseen by Java, that gives `listener` the current deadlocks five times a second.

@@ -6,6 +6,7 @@ use minijvm_interpreter::{Thread, ThreadView, initializing_thread};
 use minijvm_loader::Class;
 
 use super::waits::{Activity, Obstacle, ThreadState, Wait};
+use super::workers::works_for;
 use crate::report::Note;
 use crate::vm::{bytecode, frames, objects};
 
@@ -32,15 +33,24 @@ struct Snapshot<'a> {
     /// The thread that looks, and owns the handles.
     viewer: &'a Thread,
     threads: Vec<ThreadView<'a>>,
+    timeouts: Timeouts,
 }
 
-pub(super) fn take(viewer: &Thread) -> Vec<ThreadState> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Timeouts {
+    /// A thread in a timed wait is going to run.
+    Count,
+    /// It waits like any other, and for its worker if it has one.
+    Ignore,
+}
+
+pub(super) fn take(viewer: &Thread, timeouts: Timeouts) -> Vec<ThreadState> {
     let viewer = &*viewer.scope();
     viewer.stop_the_world(|threads| {
         // The order in which threads start is a race, and the same deadlock should read the same in every run.
         let mut threads = threads.to_vec();
         threads.sort_by_cached_key(|&thread| objects::thread_name(viewer, thread));
-        let snapshot = Snapshot { viewer, threads };
+        let snapshot = Snapshot { viewer, threads, timeouts };
         let awaited = snapshot.threads.iter().filter_map(|thread| match thread.waiting() {
             VmWait::Initialization(class) => Some(class),
             _ => None,
@@ -52,6 +62,10 @@ pub(super) fn take(viewer: &Thread) -> Vec<ThreadState> {
             activity: snapshot.activity(thread),
             at: frames::user_place(thread),
             progress: (thread.id(), thread.waits()),
+            has_timeout: matches!(
+                thread.waiting(),
+                VmWait::Notification { timed: true, .. } | VmWait::Park { timed: true }
+            ),
         };
         snapshot.threads.iter().map(state).collect()
     })
@@ -81,27 +95,53 @@ impl Snapshot<'_> {
                     Some(owner),
                 )
             }),
-            VmWait::Monitor(object) => with_id(sync::owner_of(object)).map_or(Activity::Live, |owner| {
-                let monitor = objects::describe_object(self.viewer, object);
-                waiting(
-                    Obstacle::Other(format!("the monitor of {monitor}, held by {}", self.label(owner))),
-                    Some(owner),
-                )
-            }),
+            VmWait::Monitor(object) => with_id(sync::owner_of(object))
+                .map_or(Activity::Live, |owner| waiting(self.monitor(thread, object, owner), Some(owner))),
             wait if is_idle(thread, wait) => Activity::Idle,
-            VmWait::Notification { object, timed: false } => {
+            VmWait::Notification { object, timed } if !timed || self.timeouts == Timeouts::Ignore => {
                 let joined = self.with_object(object).filter(|_| is_in(thread, objects::THREAD, "join"));
                 let what = joined.map_or_else(|| unowned(thread), |joined| format!("{} to end", self.label(joined)));
-                waiting(Obstacle::Other(what), joined)
+                waiting(Obstacle::Other(what), joined.or_else(|| self.worker_of(thread).filter(|_| timed)))
             }
-            VmWait::Park { timed: false } => {
+            VmWait::Park { timed } if !timed || self.timeouts == Timeouts::Ignore => {
                 let owner = self.lock_owner(thread);
                 let what =
                     owner.map_or_else(|| unowned(thread), |owner| format!("a lock held by {}", self.label(owner)));
-                waiting(Obstacle::Other(what), owner)
+                waiting(Obstacle::Other(what), owner.or_else(|| self.worker_of(thread).filter(|_| timed)))
             }
             VmWait::None | VmWait::Sleep | VmWait::Notification { .. } | VmWait::Park { .. } => Activity::Live,
         }
+    }
+
+    /// A loader locks itself while it loads a class, or if it is parallel capable, an object for that class's name.
+    fn monitor(&self, thread: ThreadView, object: Handle, owner: usize) -> Obstacle {
+        let held = format!("held by {}", self.label(owner));
+        if let Some(loader) = objects::loader_name(self.viewer, object) {
+            return Obstacle::Loader { what: format!("the lock of loader {loader}, {held}"), loader };
+        }
+        let loading = thread.frames().next().filter(|frame| frame.method().name().starts_with("loadClass"));
+        let parameter = |index| loading?.object_parameter(self.viewer.mutator(), index);
+        match parameter(0).and_then(|it| objects::loader_name(self.viewer, it)) {
+            Some(loader) => {
+                let name = parameter(1).filter(|&it| Class::of_handle(it).name() == "java/lang/String");
+                let class = name.map_or("a class".to_owned(), |name| self.viewer.string(name));
+                Obstacle::Loader { what: format!("the lock of loader {loader} for {class}, {held}"), loader }
+            }
+            None => {
+                Obstacle::Other(format!("the monitor of {}, {held}", objects::describe_object(self.viewer, object)))
+            }
+        }
+    }
+
+    /// A thread that works for `thread`, and waits for a class that `thread` is initializing.
+    fn worker_of(&self, thread: ThreadView) -> Option<usize> {
+        let is_worker = |&other: &ThreadView| match other.waiting() {
+            VmWait::Initialization(class) => {
+                initializing_thread(class) == Some(thread.id()) && works_for(self.viewer, other, class, thread)
+            }
+            _ => false,
+        };
+        (self.timeouts == Timeouts::Ignore).then(|| self.threads.iter().position(is_worker))?
     }
 
     /// The thread that holds the `java.util.concurrent` lock on which `thread` is parked.

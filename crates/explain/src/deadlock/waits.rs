@@ -11,6 +11,7 @@ pub struct ThreadState {
     pub at: Option<Place>,
     /// Differs from one snapshot to the next if the thread has woken in between.
     pub progress: (u32, u64),
+    pub has_timeout: bool,
 }
 
 pub enum Activity {
@@ -32,8 +33,19 @@ pub enum Obstacle {
         class: String,
         purpose: Option<Note>,
     },
+    Loader {
+        loader: String,
+        what: String,
+    },
     /// Completes "waits for ...".
     Other(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Certainty {
+    Proven,
+    Probable,
+    UntilTimeout,
 }
 
 pub struct Deadlock {
@@ -51,10 +63,14 @@ impl ThreadState {
         if let Obstacle::Initialization { class, .. } = &self.wait()?.obstacle { Some(class) } else { None }
     }
 
+    fn awaited_loader(&self) -> Option<&str> {
+        if let Obstacle::Loader { loader, .. } = &self.wait()?.obstacle { Some(loader) } else { None }
+    }
+
     fn waits_for(&self) -> String {
         match self.wait().map(|wait| &wait.obstacle) {
             Some(Obstacle::Initialization { class, .. }) => format!("{class} to be initialized"),
-            Some(Obstacle::Other(what)) => what.clone(),
+            Some(Obstacle::Other(what) | Obstacle::Loader { what, .. }) => what.clone(),
             None => "a task".to_owned(),
         }
     }
@@ -67,13 +83,7 @@ impl ThreadState {
 /// The cycles of waits with owners, which are proven. If there is none, and a thread waits for an initializer while
 /// no thread can run, that is a probable deadlock.
 pub fn diagnose(threads: &[ThreadState]) -> Vec<Deadlock> {
-    let cycles = (0..threads.len()).filter_map(|start| {
-        let path = owners_from(threads, start);
-        let closes = threads[path[path.len() - 1]].wait()?.owner == Some(start);
-        // A thread that joins itself is a way to keep a program alive, and each cycle counts once.
-        (closes && path.len() > 1 && path.iter().all(|&member| member >= start)).then_some(path)
-    });
-    let proven: Vec<_> = cycles.map(|cycle| deadlock(threads, &cycle, true)).collect();
+    let proven: Vec<_> = cycles(threads).map(|cycle| deadlock(threads, &cycle, Certainty::Proven)).collect();
     if !proven.is_empty() || threads.iter().any(|thread| matches!(thread.activity, Activity::Live)) {
         return proven;
     }
@@ -81,7 +91,23 @@ pub fn diagnose(threads: &[ThreadState]) -> Vec<Deadlock> {
     // The last of the owners waits for something that has none. Presumably the first thread was to provide it.
     let mut cycle = owners_from(threads, waiter);
     cycle.rotate_right(1);
-    vec![deadlock(threads, &cycle, false)]
+    vec![deadlock(threads, &cycle, Certainty::Probable)]
+}
+
+/// The cycles through an initializer that only a timeout ends.
+pub fn diagnose_timed(threads: &[ThreadState]) -> Vec<Deadlock> {
+    let has = |cycle: &[usize], test: fn(&ThreadState) -> bool| cycle.iter().any(|&index| test(&threads[index]));
+    let timed = cycles(threads).filter(|it| has(it, |it| it.has_timeout) && has(it, |it| it.awaited_class().is_some()));
+    timed.map(|cycle| deadlock(threads, &cycle, Certainty::UntilTimeout)).collect()
+}
+
+fn cycles(threads: &[ThreadState]) -> impl Iterator<Item = Vec<usize>> {
+    (0..threads.len()).filter_map(move |start| {
+        let path = owners_from(threads, start);
+        let closes = threads[path[path.len() - 1]].wait()?.owner == Some(start);
+        // A thread that joins itself is a way to keep a program alive, and each cycle counts once.
+        (closes && path.len() > 1 && path.iter().all(|&member| member >= start)).then_some(path)
+    })
 }
 
 /// `start`, the thread that it waits for, and so on until there is none or one comes again.
@@ -95,10 +121,11 @@ fn owners_from(threads: &[ThreadState], start: usize) -> Vec<usize> {
     path
 }
 
-fn deadlock(threads: &[ThreadState], cycle: &[usize], proven: bool) -> Deadlock {
+fn deadlock(threads: &[ThreadState], cycle: &[usize], certainty: Certainty) -> Deadlock {
+    let is_probable = certainty == Certainty::Probable;
     let is_stuck_behind = |&index: &usize| {
         let leads_to_cycle = || owners_from(threads, index).iter().any(|owner| cycle.contains(owner));
-        !cycle.contains(&index) && threads[index].awaited_class().is_some() && (!proven || leads_to_cycle())
+        !cycle.contains(&index) && threads[index].awaited_class().is_some() && (is_probable || leads_to_cycle())
     };
     let indexes = cycle.iter().copied().chain((0..threads.len()).filter(is_stuck_behind));
     let members: Vec<_> = indexes.map(|index| &threads[index]).collect();
@@ -110,23 +137,29 @@ fn deadlock(threads: &[ThreadState], cycle: &[usize], proven: bool) -> Deadlock 
             classes => format!(" is initializing {classes}"),
         };
         notes.push(Note::new(thread.label() + &doing, &None));
-        notes.push(Note::new(format!("  waits for {}", thread.waits_for()), &thread.at));
+        let limit = if thread.has_timeout { ", until its time is up" } else { "" };
+        notes.push(Note::new(format!("  waits for {}{limit}", thread.waits_for()), &thread.at));
         if let Some(Obstacle::Initialization { purpose: Some(purpose), .. }) = thread.wait().map(|wait| &wait.obstacle)
         {
             notes.push(Note::new(format!("  {}", purpose.text), &purpose.at));
         }
     }
-    if !proven {
+    if is_probable {
         notes.push(Note::new("no thread can run or time out".to_owned(), &None));
     }
 
     let mut classes: Vec<_> = members.iter().filter_map(|thread| thread.awaited_class()).collect();
     classes.sort_unstable();
     classes.dedup();
-    let summary = match listed(&classes, classes.len()) {
-        names if names.is_empty() => format!("{} threads wait for each other forever", cycle.len()),
-        names if proven => format!("the initialization of {names} can never finish"),
-        names => format!("probable deadlock in the initialization of {names}"),
+    let loaders: Vec<_> = members.iter().filter_map(|thread| thread.awaited_loader()).collect();
+    let summary = match (listed(&classes, classes.len()), certainty) {
+        (names, _) if names.is_empty() => {
+            let place = if loaders.is_empty() { String::new() } else { format!(" in loaders {}", listed(&loaders, 3)) };
+            format!("{} threads wait for each other forever{place}", cycle.len())
+        }
+        (names, Certainty::Proven) => format!("the initialization of {names} can never finish"),
+        (names, Certainty::Probable) => format!("probable deadlock in the initialization of {names}"),
+        (names, Certainty::UntilTimeout) => format!("the initialization of {names} deadlocks until a wait times out"),
     };
 
     let edges = members[..cycle.len()].iter().enumerate().map(|(step, thread)| Edge {
@@ -143,12 +176,25 @@ fn deadlock(threads: &[ThreadState], cycle: &[usize], proven: bool) -> Deadlock 
     });
     let at = members.iter().find_map(|thread| thread.at.clone());
     let class = classes.first().copied().or(at.as_ref().map(|at| at.class.as_str())).unwrap_or_default();
-    let hazard = Hazard::new(class, summary, Facts::Deadlock { proven, threads: blocked.collect() });
-    let evidence = match proven {
-        true => cycle.iter().map(|&index| threads[index].progress).collect(),
-        false => threads.iter().filter(|thread| thread.wait().is_some()).map(|thread| thread.progress).collect(),
+    let hazard = Hazard::new(
+        class,
+        summary,
+        Facts::Deadlock { proven: certainty == Certainty::Proven, threads: blocked.collect() },
+    );
+    let evidence = match is_probable {
+        false => cycle.iter().map(|&index| threads[index].progress).collect(),
+        true => threads.iter().filter(|thread| thread.wait().is_some()).map(|thread| thread.progress).collect(),
     };
-    Deadlock { hazard: Hazard { at, notes, cycle: edges.collect(), ..hazard }, evidence }
+    Deadlock {
+        hazard: Hazard {
+            at,
+            notes,
+            cycle: edges.collect(),
+            has_timeout: certainty == Certainty::UntilTimeout,
+            ..hazard
+        },
+        evidence,
+    }
 }
 
 #[cfg(test)]
@@ -156,7 +202,14 @@ mod tests {
     use super::*;
 
     fn thread(activity: Activity) -> ThreadState {
-        ThreadState { name: "t".to_owned(), initializing: Vec::new(), activity, at: None, progress: (0, 0) }
+        ThreadState {
+            name: "t".to_owned(),
+            initializing: Vec::new(),
+            activity,
+            at: None,
+            progress: (0, 0),
+            has_timeout: false,
+        }
     }
 
     fn needs_class(owner: usize) -> ThreadState {

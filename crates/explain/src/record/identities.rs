@@ -93,8 +93,7 @@ impl State {
 
     fn add_loader(&mut self, thread: &Thread, object: Handle, parent: LoaderId) -> LoaderId {
         let class = Class::of_handle(object).java_name();
-        let name = objects::string_field(thread, object, CLASS_LOADER, "name");
-        let name = name.unwrap_or_else(|| class.rsplit('.').next().unwrap_or_default().to_owned());
+        let name = objects::loader_name(thread, object).unwrap_or_default();
         let id = self.journal.add_loader(LoaderRecord { name, class: Some(class), parent: Some(parent) });
         if self.loaders.len() == self.loaders.capacity() {
             self.loaders.retain(|_, alike| alike.iter().any(|(known, _)| !known.is_cleared()));

@@ -6,6 +6,7 @@ mod loaders;
 pub(crate) mod locks;
 mod observer;
 mod singletons;
+mod timeouts;
 mod unvisited;
 mod why;
 
@@ -45,6 +46,8 @@ pub struct Recorder {
     /// Until an initializer fails, a caught exception is of no interest and takes no lock.
     has_failures: AtomicBool,
     singletons: Mutex<singletons::Singletons>,
+    /// The deadlocks that a timeout has ended.
+    timeouts: Mutex<Vec<Hazard>>,
     /// Only `check` records which monitors the initializers take.
     locks: Option<Mutex<locks::Locks>>,
 }
@@ -62,8 +65,16 @@ impl Recorder {
     }
 
     fn new(settings: Settings, locks: Option<Mutex<locks::Locks>>) -> &'static Recorder {
-        let (state, has_failures, singletons) = Default::default();
-        Box::leak(Box::new(Recorder { settings, started: Instant::now(), state, has_failures, singletons, locks }))
+        let (state, has_failures, singletons, timeouts) = Default::default();
+        Box::leak(Box::new(Recorder {
+            settings,
+            started: Instant::now(),
+            state,
+            has_failures,
+            singletons,
+            timeouts,
+            locks,
+        }))
     }
 
     /// What has happened so far. `deadlocks` come from [`deadlock::watch`](crate::deadlock::watch); a probable one
@@ -105,7 +116,10 @@ impl Recorder {
         let state = self.state.lock();
         let mut findings = state.journal.hazards(self.settings.all);
         let still_holds = |it: &&Hazard| it.is_proven_deadlock() || state.journal.is_unfinished(&it.class);
-        findings.extend(deadlocks.iter().filter(still_holds).cloned());
+        let mut timeouts = self.timeouts.lock().clone();
+        timeouts.retain(|ended| deadlocks.iter().all(|it| it.class != ended.class));
+        timeouts.iter_mut().for_each(|deadlock| timeouts::absorb_symptoms(deadlock, &mut findings));
+        findings.extend(timeouts.into_iter().chain(deadlocks.iter().filter(still_holds).cloned()));
 
         let mut known: Vec<_> = classes.into_iter().filter_map(|it| Some((state.known_class(it)?, it))).collect();
         known.sort_by_key(|&(id, _)| id);

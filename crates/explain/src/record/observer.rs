@@ -102,6 +102,10 @@ impl Observer for Recorder {
         });
     }
 
+    fn wait_expired(&self, thread: &Thread) {
+        self.record_timeout(thread);
+    }
+
     fn watches_statics(&self, class: Class) -> bool {
         frames::is_users(class)
     }

@@ -25,6 +25,8 @@ pub struct Hazard {
     /// The statement of the field's own initializer that led to it.
     pub origin: Option<Place>,
     pub symptoms: Vec<Symptom>,
+    /// Whether it is a deadlock that a timeout ends.
+    pub has_timeout: bool,
     pub facts: Facts,
 }
 
@@ -100,6 +102,7 @@ impl Hazard {
             doubt: None,
             origin: None,
             symptoms: Vec::new(),
+            has_timeout: false,
             facts,
         }
     }
@@ -116,7 +119,7 @@ impl Hazard {
 
     /// An error stopped something; a warning is a wrong value, or a hang that is not certain.
     pub fn is_error(&self) -> bool {
-        matches!(self.facts, Facts::FailedInit { .. }) || self.is_proven_deadlock()
+        matches!(self.facts, Facts::FailedInit { .. }) || self.is_proven_deadlock() || self.has_timeout
     }
 
     pub fn is_proven_deadlock(&self) -> bool {
@@ -139,11 +142,19 @@ impl Hazard {
                 "initialize the field above the code that stores into it, or drop its initializer"
             }
             Facts::FailedInit { .. } => "an initializer never runs twice: fix the cause, or move the work to a method",
+            Facts::Deadlock { threads, .. }
+                if threads.iter().any(|it| it.waits_for.starts_with("the lock of loader")) =>
+            {
+                "loaders that delegate to each other must be parallel capable, and hold no lock of their own meanwhile"
+            }
             Facts::Deadlock { threads, .. } if threads.iter().all(|thread| thread.initializing.is_empty()) => {
                 "have every thread take its locks in the same order"
             }
             Facts::Deadlock { .. } => {
                 "other threads cannot use a class until its initializer ends, so it must not wait for them"
+            }
+            Facts::DeadlockRisk if self.cycle.iter().any(|edge| edge.to.starts_with("the monitor of ")) => {
+                "initialize the class before taking the monitor, or keep the monitor out of its initializer"
             }
             Facts::DeadlockRisk => "move the statics that close the cycle to a class of their own",
         }

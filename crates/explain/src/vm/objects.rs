@@ -39,6 +39,12 @@ pub fn thread_name(thread: &Thread, subject: ThreadView) -> String {
     name.unwrap_or_else(|| "main".to_owned())
 }
 
+/// What a report calls `object`, if it is a class loader: its `getName()`, or else its class without the package.
+pub fn loader_name(thread: &Thread, object: Handle) -> Option<String> {
+    let name = field(thread, object, "java/lang/ClassLoader", "name")?.object().map(|name| thread.string(name));
+    name.or_else(|| Some(Class::of_handle(object).java_name().rsplit('.').next()?.to_owned()))
+}
+
 pub fn describe_value(thread: &Thread, kind: Kind, value: Value) -> String {
     match (kind, value) {
         (Kind::Boolean, Value::Int(int)) => (int != 0).to_string(),

@@ -74,8 +74,13 @@ impl<'t> Site<'t> {
 
     /// The bits of input `a`, `b` or `c`, by number.
     pub(super) fn input(self, operand: usize) -> u64 {
-        let is_constant = operand == 2 && self.opcode().mode().has_constant();
-        if is_constant { self.ip().fixed_xy() } else { self.fp.get(self.ip().operand(operand).into()) }
+        if operand != 2 || !self.opcode().mode().has_constant() {
+            self.fp.get(self.ip().operand(operand).into())
+        } else if self.opcode().operation().form().has_narrow_constant() {
+            self.ip().fixed_y() as i32 as u64
+        } else {
+            self.ip().fixed_xy()
+        }
     }
 
     /// What an operand that was just read holds, given the kind that the instruction takes there.
