@@ -28,7 +28,7 @@ impl Verifier<'_> {
             for (line, provider) in providers(&content) {
                 let reason = if line == 1 && encoding_rs::Encoding::for_bom(&content).is_some() {
                     Some("follows a byte order mark; save the file as UTF-8 without one".into())
-                } else if !is_class_name(&provider) {
+                } else if !is_class_name(&provider) || (service.is_none() && !provider.contains('.')) {
                     // Without a class for the service, this may be a framework's file in a format of its own.
                     service.map(|_| "is not the name of a class".into())
                 } else {
@@ -47,7 +47,9 @@ impl Verifier<'_> {
     fn fault_of(&mut self, loader: Loader, service: Option<Class>, name: &str) -> Option<String> {
         let provider = match self.load_named(loader, name) {
             Ok(provider) => provider,
-            Err(failure) if failure.absent_class.as_deref() == Some(name) => return Some("is missing".into()),
+            Err(failure) if failure.absent_class.as_deref() == Some(name) => {
+                return Some(BrokenService::MISSING.into());
+            }
             // A provider for an optional library is never asked for without that library.
             Err(failure) => {
                 return service.map(|_| format!("cannot be loaded: {}: {}", failure.error, failure.message));

@@ -66,6 +66,10 @@ pub(super) fn take_failure(thread: &Thread) -> Failure {
     let is_absence = |&cause: &_| Class::of_handle(cause).name() == errors::CLASS_NOT_FOUND;
     let mut failure = Failure::new(Class::of_handle(exception).name(), message(exception));
     failure.absent_class = objects::causes(thread, exception).filter(is_absence).last().map(message);
+    // The bootstrap loader gives no cause, only the name.
+    if Class::of_handle(exception).name() == errors::NO_CLASS_DEFINITION && !failure.message.contains(' ') {
+        failure.absent_class.get_or_insert_with(|| dotted(&failure.message));
+    }
     failure
 }
 

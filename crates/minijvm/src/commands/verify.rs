@@ -18,7 +18,7 @@ use crate::{progress, vm_thread};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Also exit with code 3 if a class is missing or was not checked, or a service file names no usable provider
+    /// Also exit with code 3 if a class is missing or was not checked
     #[arg(long)]
     strict: bool,
     /// Report only on this package with its subpackages, or this class; may be repeated
@@ -65,11 +65,11 @@ pub fn run(args: Args) -> Result<i32> {
         Format::Text => output.write_styled(&report.text(&sources))?,
         Format::Json => output.write(&report.json())?,
     }
-    let is_too_lax = args.strict && report.has_new_gaps();
-    if is_too_lax {
-        output::print_note("error: a class or provider is missing or was not checked, which --strict does not allow");
+    let has_gaps = args.strict && report.has_new_gaps();
+    if has_gaps {
+        output::print_note("error: a class is missing or was not checked, which --strict does not allow");
     }
-    Ok(if report.has_new_problems() || is_too_lax { FINDINGS } else { 0 })
+    Ok(if report.has_new_problems() || has_gaps { FINDINGS } else { 0 })
 }
 
 impl Args {

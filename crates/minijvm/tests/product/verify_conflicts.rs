@@ -113,7 +113,7 @@ fn a_service_file_must_name_providers() {
     let files = [
         ("META-INF/services/p.S", lines),
         ("META-INF/services/java.lang.Runnable", "\u{feff}# saved by an editor"),
-        ("META-INF/services/optional.Service", "p.S$Stranger\nkey=value"),
+        ("META-INF/services/optional.Service", "p.S$Stranger\nkey=value\nword"),
     ];
     let folder = folder_with(&[("app.jar", jar_of(&Sources::new([("p/S.java", source)]).compile(), "", &files))]);
     let services = report(&folder, "--strict app.jar", 3)["services"].take();
@@ -133,6 +133,9 @@ fn a_service_file_must_name_providers() {
     let outcome = verify(&folder, "app.jar");
     let warning = "warning: META-INF/services/p.S:4 (in app.jar): old.Csv is missing\n";
     assert!(outcome.code == 0 && outcome.stdout.contains(warning), "{outcome}");
+
+    let only_unfit = jar_of(&Sources::new([("p/S.java", source)]).compile(), "", &[(files[0].0, "p.S$Needy")]);
+    assert_eq!(report(&folder_with(&[("app.jar", only_unfit)]), "--strict app.jar", 0)["services"][0]["line"], 1);
 }
 
 #[test]
@@ -173,6 +176,17 @@ fn a_nest_whose_host_lacks_a_supertype_lacks_only_that() {
     } class Gone {}";
     let folder = folder_with(&[("app.jar", jar_of(&Sources::new([("p/Host.java", source)]).compile(), "p/Host", &[]))]);
     assert_eq!(report(&folder, "app.jar", 0)["missing"][0]["referenced_by"], json!(["p.Host", "p.Host$B"]));
+
+    let message = "(Nest host resolution of p.Host$B with host p.Host failed: java.lang.NoClassDefFoundError: p/Gone)";
+    let of_the_first_release = json!({
+        "version": 1,
+        "problems": [{"class": "p.Host$B", "input": "app.jar", "stage": "references",
+            "error": "java.lang.IllegalAccessError", "message": message}],
+        "missing": [{"package": "p", "classes": ["p.Gone"], "referenced_by": ["p.Host"]}],
+        "not_checked": [{"class": "p.Host", "reason": "its supertype p.Gone is missing"}],
+    });
+    fs::write(folder.path().join("known.json"), of_the_first_release.to_string()).unwrap();
+    report(&folder, "--strict --baseline known.json app.jar", 0);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::causes::{without_hashes, without_loaders};
 use super::{BrokenService, Conflict, Findings, MissingUse, Problem, Report, SealedPackage, Skipped, grouped};
+use crate::naming::dotted;
 use crate::stored::{self, StoredError};
 use crate::terminal::listed;
 
@@ -73,7 +74,7 @@ impl Baseline {
     /// The users of each missing class. The first release listed them only for its whole package.
     fn users_of_missing(&self) -> BTreeMap<&str, BTreeSet<&str>> {
         let exact = grouped(&self.missing_uses, |it| &*it.missing);
-        let mut users = BTreeMap::new();
+        let mut users: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for package in &self.missing {
             for class in &package.classes {
                 let of_class = match exact.get(&**class) {
@@ -81,6 +82,13 @@ impl Baseline {
                     None => package.referenced_by.iter().map(String::as_str).collect(),
                 };
                 users.insert(&**class, of_class);
+            }
+        }
+        // The first release gave a problem for each private access in a nest whose host lacked a supertype.
+        for problem in self.problems.iter().filter(|it| it.message.contains("Nest host resolution of")) {
+            let absent = dotted(problem.message.trim_end_matches(')').rsplit(' ').next().unwrap_or_default());
+            if let Some(users) = users.get_mut(&*absent) {
+                users.insert(&problem.class);
             }
         }
         users
@@ -106,8 +114,10 @@ impl Report {
             let text = format!("the sealed package {} was split", it.package);
             gone.push(Gone::new("sealed-package", it, &[&it.package], text));
         }
-        for it in compare(&mut self.services, &baseline.services, |it| vec![format!("{} {}", it.service, it.provider)])
-        {
+        let entry = |it: &BrokenService| {
+            vec![format!("{} {} {}", it.service, it.provider, it.reason == BrokenService::MISSING)]
+        };
+        for it in compare(&mut self.services, &baseline.services, entry) {
             let text = format!("{}: {} {}", it.file, it.provider, it.reason);
             gone.push(Gone::new("service", it, &[&it.provider, &it.service], text));
         }

@@ -107,6 +107,10 @@ pub(super) struct BrokenService {
     pub reason: String,
 }
 
+impl BrokenService {
+    pub const MISSING: &str = "is missing";
+}
+
 /// Findings of one kind.
 #[derive(Serialize)]
 pub(super) struct Findings<T>(Vec<Marked<T>>);
@@ -225,9 +229,11 @@ impl Report {
         !self.problems.fresh().is_empty()
     }
 
-    /// Whether a class or provider is missing or was not checked, and the baseline does not say so.
+    /// Whether a class is missing or was not checked, and the baseline does not say so.
     pub fn has_new_gaps(&self) -> bool {
-        !(self.missing.fresh().is_empty() && self.skipped.fresh().is_empty() && self.services.fresh().is_empty())
+        // A provider's other faults do not count: many frameworks read service files by rules of their own.
+        let lacks_a_provider = self.services.fresh().iter().any(|it| it.reason == BrokenService::MISSING);
+        lacks_a_provider || !self.missing.fresh().is_empty() || !self.skipped.fresh().is_empty()
     }
 }
 
