@@ -36,7 +36,7 @@ pub trait Observer: Sync {
     fn static_write(&self, thread: &Thread, field: Field, value: Value) {}
 
     /// Whether to be told of the next access to an instance field. Asked only while its class is being initialized.
-    fn watches_instances(&self, field: Field) -> bool {
+    fn watches_instances(&self, field: Field, is_store: bool) -> bool {
         false
     }
     /// Told before the access, which is a read if nothing is `stored`.

@@ -33,9 +33,16 @@ pub fn minijvm_on(jdk: &Jdk) -> Command {
 pub(crate) fn command(program: &Path, jdk: &Jdk) -> Command {
     let mut command = Command::new(program);
     command.env("JAVA_HOME", &jdk.home).env("LC_ALL", "C.UTF-8");
-    for variable in
-        ["CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "RUST_LOG", "CLICOLOR_FORCE"]
-    {
+    for variable in [
+        "CLASSPATH",
+        "JAVA_TOOL_OPTIONS",
+        "JDK_JAVA_OPTIONS",
+        "_JAVA_OPTIONS",
+        "RUST_LOG",
+        "CLICOLOR_FORCE",
+        "COLUMNS",
+        "MINIJVM_EXPLAIN",
+    ] {
         command.env_remove(variable);
     }
     command

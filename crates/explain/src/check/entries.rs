@@ -20,13 +20,13 @@ pub(super) struct Entry {
     pub is_public: bool,
 }
 
-/// From the plainest way to initialize a class to the one that may do the most besides.
+/// The ways to initialize a class, the plainest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Way {
     Read,
     New,
-    Extend,
     Call,
+    Extend,
 }
 
 impl Library {

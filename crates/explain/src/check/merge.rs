@@ -78,6 +78,7 @@ fn join_failures(findings: impl Iterator<Item = Hazard>) -> Vec<Hazard> {
         match joined.get_mut(index) {
             Some(known) => {
                 add_unusable(known, &finding);
+                known.further_classes.push(finding.class.clone());
                 finding.first_touches.iter().for_each(|touch| add_touch(known, touch));
             }
             None => joined.push(finding),

@@ -46,6 +46,7 @@ use uses::Uses;
 pub struct Check {
     library: Library,
     modules: Vec<String>,
+    subjects: Vec<String>,
     /// The subjects that have or inherit a `<clinit>`, by names with dots: those that source code can name.
     open: Vec<String>,
     /// The others. They get a run only if a client can reach them before anything else has initialized them.
@@ -67,8 +68,6 @@ pub struct Checked {
     pub report: CheckReport,
     /// For some of the report's hazards.
     pub reproducers: Vec<Reproducer>,
-    /// The classes that were not checked through no fault of theirs.
-    pub own_failures: Vec<NotChecked>,
 }
 
 impl Check {
@@ -79,12 +78,18 @@ impl Check {
         let (restricted, open): (Vec<_>, Vec<_>) = files.partition(|file| is_restricted(file));
         let [open, restricted] = [open, restricted].map(|files| files.iter().map(|it| dotted(it.name())).collect());
         let modules = sources.modules.iter().flat_map(|(_, names)| names.to_vec()).collect();
-        Ok(Check { library, modules, open, restricted })
+        let subjects = subjects.iter().map(|name| dotted(name)).collect();
+        Ok(Check { library, modules, subjects, open, restricted })
     }
 
     /// The subjects whose class files cannot be used.
     pub fn unreadable(&self) -> &[NotChecked] {
         &self.library.unreadable
+    }
+
+    /// By names with dots, with or without a `<clinit>`.
+    pub fn subjects(&self) -> &[String] {
+        &self.subjects
     }
 
     /// The modules of the JDK that are checked.
@@ -130,9 +135,16 @@ impl Check {
         findings.extend(judge.lock_risks(&mut proofs));
         let (hazards, remarks) = causes::sort_out(findings);
         let reproducers = reproducers::of(&hazards, &proofs, &library);
-        let report =
-            CheckReport { hazards, remarks, checked, not_checked, signal: (runner.signal)(), ..Default::default() };
-        Ok(Checked { report, reproducers, own_failures })
+        let report = CheckReport {
+            hazards,
+            remarks,
+            checked,
+            not_checked,
+            signal: (runner.signal)(),
+            own_failures,
+            ..Default::default()
+        };
+        Ok(Checked { report, reproducers })
     }
 }
 

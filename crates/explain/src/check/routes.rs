@@ -196,21 +196,20 @@ impl<'a> Search<'a, '_> {
             uses.initializing(method.file).iter().for_each(|&site| self.arrive(site, step));
             return self.routes.direct_entry(method.file);
         }
-        let mut is_callable = false;
-        if is_complete && (!method.needs_an_instance() || package_of(method.file.name()).is_empty()) {
-            if let Some(entry) = library.entry(method.file, method.member) {
-                return Some(entry);
-            }
-        }
+        let is_in_a_program = package_of(method.file.name()).is_empty();
         if is_complete
-            && method.needs_an_instance()
-            && let Some(entry) = library.instance_entry(method)
+            && (!method.needs_an_instance() || is_in_a_program)
+            && let Some(entry) = library.entry(method.file, method.member)
         {
-            is_callable = true;
-            let then = step.then.clone().or(Some(entry));
+            return Some(entry);
+        }
+        let on_an_instance =
+            (is_complete && method.needs_an_instance()).then(|| library.instance_entry(method)).flatten();
+        if let Some(entry) = &on_an_instance {
             if is_interface(method.file) {
                 return library.direct_entries(method.file).into_iter().find(|it| it.way == Way::Extend);
             }
+            let then = Some(step.then.as_ref().unwrap_or(entry).clone());
             for constructor in Method::all(method.file).filter(|it| it.is_constructor()) {
                 if !self.routes.takes_a_spoiler(constructor.descriptor()) {
                     self.add(Step { method: constructor, then: then.clone(), ..step.clone() });
@@ -218,7 +217,7 @@ impl<'a> Search<'a, '_> {
             }
         }
         // A lock is held across a call only if the callee is certain.
-        let overridden = method.needs_an_instance() && is_complete && !is_callable;
+        let overridden = method.needs_an_instance() && is_complete && on_an_instance.is_none();
         uses.calling(method, overridden).into_iter().for_each(|site| self.arrive(site, step));
         None
     }

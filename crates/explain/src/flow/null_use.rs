@@ -18,8 +18,6 @@ pub enum NullUse {
     Tested,
     /// It is also returned, so the caller decides.
     Returned,
-    /// `putfield` stores it in the field that has this pool index.
-    Stored(u16),
     Other,
 }
 
@@ -93,7 +91,6 @@ impl State {
             (Return(kind), _) if kind != Kind::Void => {
                 return if self.stack.last() == Some(&Followed) { Err(NullUse::Returned) } else { Ok(Vec::new()) };
             }
-            (PutField(index), [_, Followed]) => return Err(NullUse::Stored(index)),
             _ if operands.contains(&Followed) => return Err(NullUse::Other),
             _ => {}
         }

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 pub use failures::{FailureId, Thrown};
 pub use loading::{Delegation, LoaderRecord};
-pub use statics::{Activation, Author, Fate, Read, ReadUse, Static, Write};
+pub use statics::{Activation, Author, Read, ReadUse, Static, Write};
 
 use crate::report::{Cause, Edge, Hazard, Initialization, Outcome, Place};
 

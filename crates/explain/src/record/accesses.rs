@@ -1,5 +1,6 @@
 //! What a read or a store of a watched field adds to the journal.
 
+use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Thread, Value};
 use minijvm_loader::Field;
@@ -26,7 +27,10 @@ impl Recorder {
             let mut usage = reader.and_then(|it| bytecode::read_use(it.method(), it.bci()?)).unwrap_or_default();
             // A constructor cannot be updating a field that it may set only once.
             usage.is_copied |= field.is_final() && !field.is_static();
-            usage.fate = bytecode::fate_of_default(frames::from_user(view), field.kind());
+            usage.is_only_tested =
+                field.kind() == Kind::Reference && bytecode::only_tests_null(frames::from_user(view));
+            let mut callers = frames::from_user(view).take_while(|frame| frame.method().name() != "<clinit>");
+            usage.computes = callers.find(|frame| frame.method().is_constructor()).and_then(bytecode::field_being_set);
             let read = Read {
                 activation,
                 usage,
@@ -47,7 +51,10 @@ impl Recorder {
             if matches!(author, Author::Initializer) && state.journal.is_settled(key) {
                 return;
             }
+            let object =
+                if let Value::Ref(object) = value { object.filter(|_| state.journal.awaits_results()) } else { None };
             let write = Write {
+                contents: object.map(|object| objects::describe_fields(thread, object)).unwrap_or_default(),
                 activation: frames::activation(view),
                 name: field.name().to_owned(),
                 value: objects::describe_value(thread, field.kind(), value),

@@ -119,8 +119,8 @@ impl Observer for Recorder {
         self.record_write(thread, field.class().mirror(thread.mutator()), field, value);
     }
 
-    fn watches_instances(&self, field: Field) -> bool {
-        self.watches_singleton(field)
+    fn watches_instances(&self, field: Field, is_store: bool) -> bool {
+        self.watches_singleton(field, is_store)
     }
 
     fn instance_accessed(&self, thread: &Thread, object: Handle, field: Field, stored: Option<Value>) {

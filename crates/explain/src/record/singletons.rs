@@ -10,7 +10,7 @@ use minijvm_loader::{Class, Field, Method};
 use super::Recorder;
 use crate::vm::frames;
 
-/// After so many accesses a field runs at full speed, even if nothing has stored into it.
+/// After so many reads, or stores into other instances, those run at full speed even if the field is still unset.
 const ACCESSES_WATCHED: usize = 1000;
 
 /// By the id of the class.
@@ -20,16 +20,30 @@ pub(super) struct Singletons(HashMap<u64, Singleton>);
 struct Singleton {
     /// The first instance that was accessed.
     object: Option<Weak>,
-    /// For each field: how many more accesses are of interest.
-    watched: Vec<usize>,
+    /// For each field: how many more reads, and how many more stores, are of interest.
+    watched: Vec<[usize; 2]>,
 }
 
 impl Singletons {
     fn of(&mut self, class: Class) -> &mut Singleton {
         self.0.entry(class.id()).or_insert_with(|| {
             let count = if is_singleton(class) { class.fields().count() } else { 0 };
-            Singleton { object: None, watched: vec![ACCESSES_WATCHED; count] }
+            Singleton { object: None, watched: vec![[ACCESSES_WATCHED; 2]; count] }
         })
+    }
+}
+
+impl Singleton {
+    /// Counts an access, and tells whether it is one to the singleton's field before that is set.
+    fn count(&mut self, object: Handle, field: Field, is_store: bool) -> bool {
+        let is_it = self.object.get_or_insert_with(|| Weak::new(object)).refers_to(object);
+        let left = &mut self.watched[field.slot()];
+        let Some(fewer) = left[usize::from(is_store)].checked_sub(1) else { return false };
+        left[usize::from(is_store)] = fewer;
+        if is_it && is_store {
+            *left = [0; 2];
+        }
+        is_it
     }
 }
 
@@ -45,23 +59,21 @@ fn is_initializer(method: Method) -> bool {
 }
 
 impl Recorder {
-    pub(super) fn watches_singleton(&self, field: Field) -> bool {
+    pub(super) fn watches_singleton(&self, field: Field, is_store: bool) -> bool {
         frames::is_users(field.class())
             && !field.access().contains(Access::SYNTHETIC)
-            && self.singletons.lock().of(field.class()).watched.get(field.slot()).is_some_and(|&left| left > 0)
+            && self
+                .singletons
+                .lock()
+                .of(field.class())
+                .watched
+                .get(field.slot())
+                .is_some_and(|left| left[usize::from(is_store)] > 0)
     }
 
     pub(super) fn singleton_accessed(&self, thread: &Thread, object: Handle, field: Field, stored: Option<Value>) {
-        {
-            let mut singletons = self.singletons.lock();
-            let singleton = singletons.of(field.class());
-            let is_it = singleton.object.get_or_insert_with(|| Weak::new(object)).refers_to(object);
-            let left = &mut singleton.watched[field.slot()];
-            let was_watched = *left > 0;
-            *left = if is_it && stored.is_some() { 0 } else { left.saturating_sub(1) };
-            if !is_it || !was_watched {
-                return;
-            }
+        if !self.singletons.lock().of(field.class()).count(object, field, stored.is_some()) {
+            return;
         }
         match stored {
             None => self.record_read(thread, field, thread.get_field(object, field)),

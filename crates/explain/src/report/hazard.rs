@@ -10,6 +10,8 @@ pub struct Hazard {
     pub field: Option<String>,
     /// Other fields that go wrong for the same cause, each as `class.field`.
     pub further_fields: Vec<String>,
+    /// Other classes that fail for the same cause.
+    pub further_classes: Vec<String>,
     pub at: Option<Place>,
     /// One line that names the problem.
     pub summary: String,
@@ -27,6 +29,8 @@ pub struct Hazard {
     pub symptoms: Vec<Symptom>,
     /// Whether it is a deadlock that a timeout ends.
     pub has_timeout: bool,
+    /// The file of the Java program that shows it.
+    pub reproducer: Option<String>,
     pub facts: Facts,
 }
 
@@ -93,6 +97,7 @@ impl Hazard {
             class: class.to_owned(),
             field: None,
             further_fields: Vec::new(),
+            further_classes: Vec::new(),
             at: None,
             summary,
             notes: Vec::new(),
@@ -103,6 +108,7 @@ impl Hazard {
             origin: None,
             symptoms: Vec::new(),
             has_timeout: false,
+            reproducer: None,
             facts,
         }
     }

@@ -10,7 +10,7 @@ use super::{Hazard, json};
 use crate::only::Only;
 use crate::terminal::listed;
 
-/// The first release wrote all of these fields but `further_fields`.
+/// The first release wrote all of these fields but the two `further` ones.
 #[derive(Clone, Deserialize)]
 pub(super) struct Identity {
     pub kind: String,
@@ -18,6 +18,8 @@ pub(super) struct Identity {
     field: Option<String>,
     #[serde(default)]
     further_fields: Vec<String>,
+    #[serde(default)]
+    further_classes: Vec<String>,
     #[serde(default)]
     pub first_touches: Vec<String>,
     #[serde(default)]
@@ -62,6 +64,7 @@ impl Identity {
     pub fn classes(&self) -> BTreeSet<&str> {
         let mut classes = BTreeSet::from([&*self.class]);
         classes.extend(self.further_fields.iter().filter_map(|field| class_of_member(field)));
+        classes.extend(self.further_classes.iter().map(String::as_str));
         if self.kind == "deadlock-risk" {
             classes.extend(self.cycle.iter().filter_map(|edge| edge.from.as_deref()));
         }

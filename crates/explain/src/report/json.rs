@@ -85,6 +85,7 @@ pub(super) fn hazard(it: &Hazard) -> Value {
         "class": it.class,
         "field": it.field,
         "further_fields": it.further_fields,
+        "reproducer": it.reproducer,
         "at": place(&it.at),
         "first_touch": it.first_touches.first(),
         "first_touches": it.first_touches,
@@ -100,14 +101,19 @@ pub(super) fn hazard(it: &Hazard) -> Value {
             vec![("value", json!(value)), ("set_to", json!(set)), ("set_at", place(set_at))]
         }
         Facts::FailedInit { cause, caught_at, unusable, .. } => {
-            vec![("cause", json!(cause)), ("caught_at", place(caught_at)), ("unusable", json!(unusable))]
+            vec![
+                ("cause", json!(cause)),
+                ("caught_at", place(caught_at)),
+                ("unusable", json!(unusable)),
+                ("further_classes", json!(it.further_classes)),
+            ]
         }
         Facts::Deadlock { proven, threads } => {
             let threads = each(
                 threads,
                 |it| json!({"name": it.name, "initializing": it.initializing, "waits_for": it.waits_for, "at": place(&it.at)}),
             );
-            vec![("proven", json!(proven)), ("threads", threads)]
+            vec![("proven", json!(proven)), ("ends_by_timeout", json!(it.has_timeout)), ("threads", threads)]
         }
         Facts::DeadlockRisk => Vec::new(),
     };

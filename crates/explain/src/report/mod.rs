@@ -139,6 +139,8 @@ pub struct CheckReport {
     pub not_checked: Vec<NotChecked>,
     /// The signal that cut the run short.
     pub signal: Option<i32>,
+    /// Those of `not_checked` that are not to blame for it. With any, the check has failed.
+    pub own_failures: Vec<NotChecked>,
     pub review: Review,
 }
 

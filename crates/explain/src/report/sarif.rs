@@ -114,7 +114,7 @@ impl CheckReport {
         let notifications = errors.chain(skipped.chain(gone).map(|text| ("note", text)));
         let notifications = notifications.map(|(level, text)| json!({"level": level, "message": message(&text)}));
         json!({
-            "executionSuccessful": self.signal.is_none(),
+            "executionSuccessful": self.signal.is_none() && self.own_failures.is_empty(),
             "toolExecutionNotifications": notifications.collect::<Value>(),
         })
     }

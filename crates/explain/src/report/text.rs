@@ -202,6 +202,9 @@ impl Hazard {
                 table.row([(PLAIN, format!("{label}: {}", listed(names, NAMES_SHOWN)))]);
             }
         }
+        if let Some(file) = &self.reproducer {
+            table.row([(PLAIN, format!("reproducer: {file}"))]);
+        }
         table.row([(FAINT, format!("help: {}", self.help()))]);
         headline(self.is_error(), &self.summary, self.kind()) + &table.render("  ")
     }

@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
+use minijvm_classfile::MemberRef;
 use minijvm_classfile::bytecode::{Condition, Instruction, Invocation, decode, instructions};
-use minijvm_classfile::{Kind, MemberRef};
 use minijvm_interpreter::Frame;
 use minijvm_loader::Method;
 
 use crate::flow;
 use crate::flow::null_use::{self, NullUse};
-use crate::journal::{Fate, ReadUse};
-use crate::naming::dotted;
-use crate::report::FieldName;
+use crate::journal::ReadUse;
 
 /// The field or method that the instruction at `bci` names, if it is a static one.
 pub fn static_member(method: &Method, bci: u16) -> Option<MemberRef<'_>> {
@@ -35,22 +33,26 @@ pub fn read_use(method: Method, bci: u16) -> Option<ReadUse> {
     Some(usage)
 }
 
-/// What becomes of a default value that the first of `frames` has just read. Its callers follow it.
-pub fn fate_of_default<'a>(frames: impl Iterator<Item = Frame<'a>>, kind: Kind) -> Fate {
-    for frame in frames {
+/// Whether the null that the first of `frames` has just read is only compared with null, there or in its callers.
+pub fn only_tests_null<'a>(frames: impl Iterator<Item = Frame<'a>>) -> bool {
+    let use_in = |frame: Frame| {
         let method = frame.method();
-        let Some((code, bci)) = method.code().zip(frame.bci()) else { break };
-        match null_use::of(&code, method.file().pool(), bci.into()) {
-            NullUse::Returned => {}
-            NullUse::Tested if kind == Kind::Reference => return Fate::Tested,
-            NullUse::Stored(index) => {
-                let Some(field) = method.file().pool().member(index) else { break };
-                return Fate::Stored(FieldName { class: dotted(field.class), name: field.name.to_owned() });
-            }
-            NullUse::Tested | NullUse::Other => break,
-        }
-    }
-    Fate::Used
+        let code = method.code().zip(frame.bci());
+        code.map_or(NullUse::Other, |(code, bci)| null_use::of(&code, method.file().pool(), bci.into()))
+    };
+    frames.map(use_in).find(|&it| it != NullUse::Returned) == Some(NullUse::Tested)
+}
+
+/// The instance field that the frame's line of source goes on to set.
+pub fn field_being_set(frame: Frame) -> Option<String> {
+    let (method, bci) = (frame.method(), usize::from(frame.bci()?));
+    let code = method.code()?;
+    let line = code.line_at(bci)?;
+    let rest = instructions(code.bytecode).skip_while(|&(offset, _)| offset < bci);
+    rest.take_while(|&(offset, _)| code.line_at(offset) == Some(line)).find_map(|(_, instruction)| {
+        let Instruction::PutField(index) = instruction else { return None };
+        Some(method.file().pool().member(index)?.name.to_owned())
+    })
 }
 
 /// If the instruction at `test` compares with zero or null, the code that runs only for that value.

@@ -3,10 +3,11 @@
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Thread, ThreadView, Value, null_pointer_message};
-use minijvm_loader::Class;
+use minijvm_loader::{Class, Field};
 
 use super::frames;
 use crate::journal::Thrown;
+use crate::report::FieldName;
 
 pub const THREAD: &str = "java/lang/Thread";
 
@@ -85,6 +86,16 @@ pub fn describe_object(thread: &Thread, object: Handle) -> String {
         let name = class.java_name();
         format!("{} {name}", if name.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" })
     }
+}
+
+/// The instance fields that the user's classes give `object`, with their values.
+pub fn describe_fields(thread: &Thread, object: Handle) -> Vec<(FieldName, String)> {
+    let classes = Class::of_handle(object).ancestry().filter(|&class| frames::is_users(class));
+    let describe = |field: Field| {
+        let name = FieldName { class: field.class().java_name(), name: field.name().to_owned() };
+        (name, describe_value(thread, field.kind(), thread.get_field(object, field)))
+    };
+    classes.flat_map(Class::fields).filter(|field| !field.is_static()).map(describe).collect()
 }
 
 /// `exception`, its cause, and so on. An exception with no cause yet names itself as its cause.

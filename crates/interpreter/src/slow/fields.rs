@@ -27,7 +27,7 @@ fn access(site: Site, field: Field) -> Rewrite {
 
 pub(super) fn resolve_instance(site: Site, index: u16) -> Result<Start> {
     let field = resolve_field(site, index, false)?;
-    if !site.thread.is_watching_instances(field) {
+    if !site.thread.is_watching_instances(field, site.is_store()) {
         return Ok(site.resolved(access(site, field).x(field.offset() as u32)));
     }
     let (thread, object) = (site.thread, site.non_null(1)?);

@@ -14,7 +14,8 @@ pub(super) fn of(thread: &Thread, method: Method) -> Shortcut {
     known.get().copied().unwrap_or_else(|| {
         let found = find(thread, method);
         // A watched field must be read by the getter's own code, for now.
-        let is_watched = || method.class().fields().any(|it| !it.is_static() && thread.is_watching_instances(it));
+        let is_watched =
+            || method.class().fields().any(|it| !it.is_static() && thread.is_watching_instances(it, false));
         if matches!(found, Shortcut::Getter { .. }) && is_watched() {
             return Shortcut::None;
         }

@@ -148,8 +148,8 @@ impl Thread {
         !class.is_initialized() && self.runtime().observer().watches_statics(class)
     }
 
-    pub(crate) fn is_watching_instances(&self, field: Field) -> bool {
-        !field.class().is_initialized() && self.runtime().observer().watches_instances(field)
+    pub(crate) fn is_watching_instances(&self, field: Field, is_store: bool) -> bool {
+        !field.class().is_initialized() && self.runtime().observer().watches_instances(field, is_store)
     }
 
     /// Reads a static, and tells the observer. Its class is not initialized by this.

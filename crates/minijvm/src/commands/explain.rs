@@ -164,7 +164,7 @@ impl Session {
         let standing = parking_lot::MutexGuard::leak(thread.mutator().blocked(|| self.standing.lock()));
         let report = self.report(thread, standing);
         // Ctrl-C after a probable deadlock has nothing to add to the report that is already there.
-        let is_stuck = report.hazards.iter().any(|hazard| matches!(hazard.facts, Facts::Deadlock { .. }));
+        let is_stuck = report.hazards.iter().any(|it| matches!(it.facts, Facts::Deadlock { .. }) && !it.has_timeout);
         let is_delivered = is_stuck || self.deliver(&report);
         // A misspelled filter must not turn a gate into one that always opens.
         let denies_nothing = self.deny && report.filter_matches_nothing();

@@ -11,7 +11,7 @@ use minijvm_loader::source::{ClassPath, read_file};
 use minijvm_sys::encoding;
 
 use super::FINDINGS;
-use super::input::{Input, InputArgs, Inputs, find_class};
+use super::input::{Input, InputArgs, Inputs, add_module, find_class};
 use crate::output::{self, Output, OutputArgs};
 use crate::{progress, vm_thread};
 
@@ -136,13 +136,6 @@ fn open(list: Vec<Input>, jdk: &Jdk, options: &mut Options) -> Result<Vec<verify
     }
     options.class_path.splice(..0, roots);
     Ok(inputs)
-}
-
-/// Does what `--add-modules` does: the JDK resolves some of its modules only on request.
-fn add_module(options: &mut Options, module: String) {
-    const PROPERTY: &str = "jdk.module.addmods.";
-    let count = options.properties.iter().filter(|(name, _)| name.starts_with(PROPERTY)).count();
-    options.properties.push((format!("{PROPERTY}{count}"), module));
 }
 
 fn link(inputs: &[verify::Input], mut options: Options, release: u32, aliases: &Aliases) -> Result<Report> {

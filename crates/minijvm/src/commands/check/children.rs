@@ -7,14 +7,15 @@ use std::sync::OnceLock;
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use minijvm_explain::Recorder;
 use minijvm_explain::check::{Check, Checked, Runner, probe};
-use minijvm_explain::report::{CheckReport, Note};
+use minijvm_explain::report::CheckReport;
 use minijvm_jdk::{Options, Vm};
 use minijvm_sys::signal::{self, Action, SIGHUP, SIGINT, SIGTERM};
 use minijvm_sys::{encoding, streams};
 
+use crate::commands::input::add_module;
 use crate::{progress, vm_thread};
 
 /// A child process has its parent's command line. These variables give it a class, and what the inputs came to.
@@ -42,7 +43,6 @@ pub fn run(check: Check, options: &Options, args: &RunArgs) -> Result<CheckRepor
     let command = |class: &str| {
         let mut command = Command::new(&executable);
         command.args(env::args_os().skip(1)).env(FIRST_TOUCH, class);
-        command.args((!modules.is_empty()).then(|| format!("--add-modules={modules}")));
         command.env(CLASS_PATH, &class_path).env(MODULES, &modules);
         command
     };
@@ -57,9 +57,6 @@ pub fn run(check: Check, options: &Options, args: &RunArgs) -> Result<CheckRepor
     let mut checked = noting_signals(|| check.run(&runner))?.context("cannot run a child process")?;
     if let Some(folder) = &folder {
         write_reproducers(&mut checked, folder)?;
-    }
-    if let Some(failure) = checked.own_failures.first() {
-        bail!("cannot check {}: {}", failure.class, failure.reason);
     }
     Ok(checked.report)
 }
@@ -87,8 +84,7 @@ fn write_reproducers(checked: &mut Checked, folder: &Path) -> Result<()> {
     for reproducer in &checked.reproducers {
         let path = folder.join(&reproducer.file_name);
         fs::write(&path, &reproducer.source).with_context(|| format!("cannot write {}", path.display()))?;
-        let note = Note::new(format!("reproducer: {}", path.display()), &None);
-        checked.report.hazards[reproducer.hazard].notes.push(note);
+        checked.report.hazards[reproducer.hazard].reproducer = Some(path.display().to_string());
     }
     Ok(())
 }
@@ -107,6 +103,7 @@ impl FirstTouch {
         let class_path = env::var_os(CLASS_PATH).filter(|paths| !paths.is_empty());
         options.class_path = class_path.iter().flat_map(env::split_paths).collect();
         let modules: Vec<_> = env::var(MODULES)?.split_terminator(',').map(str::to_owned).collect();
+        modules.iter().for_each(|module| add_module(&mut options, module.clone()));
         vm_thread::run(|| {
             let recorder = Recorder::start_for_check(modules);
             Ok(probe(&Vm::boot_observed(options, recorder)?, recorder, &self.class, args.timeout, pipe)?)

@@ -6,7 +6,7 @@ mod subjects;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use minijvm_explain::terminal::counted;
 
 use super::FINDINGS;
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<i32> {
     let criteria = Arc::new(args.criteria.read(&args.output, args.format == Some(Format::Json))?);
     let subjects = subjects::read(&args.inputs)?;
     let check = subjects.plan()?;
-    let scope = scope::Scope::of(&subjects, &args.inputs, &criteria)?;
+    let scope = scope::Scope::of(&check, &subjects.options, &criteria)?;
     let format = args.output.format(args.format);
     let output = args.output.open(Output::Stdout)?;
     let mut report = children::run(check, &subjects.options, &args.run)?;
@@ -72,6 +72,9 @@ pub fn run(args: Args) -> Result<i32> {
     }
     if let Some(signal) = report.signal {
         return Ok(128 + signal);
+    }
+    if let Some(failure) = report.own_failures.first() {
+        bail!("the check is incomplete: {} was not checked, since {}", failure.class, failure.reason);
     }
     let skipped = if args.strict { report.newly_not_checked() } else { 0 };
     if skipped > 0 {

@@ -3,36 +3,28 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
+use minijvm_explain::check::Check;
 use minijvm_explain::report::Criteria;
 use minijvm_explain::suggest;
-use minijvm_jdk::Jdk;
-use minijvm_loader::source::{ClassPath, Image};
-
-use super::subjects::Subjects;
-use crate::commands::input::InputArgs;
+use minijvm_jdk::{Jdk, Options};
+use minijvm_loader::source::ClassPath;
 
 #[derive(Default)]
 pub struct Scope {
-    /// The classes that are on the class path, and in no input's jar or folder.
+    /// The classes that are on the class path, and are no subjects.
     dependencies: HashSet<String>,
 }
 
 impl Scope {
     /// Fails if a name of `--only` matches no class, since the run would pass whatever it found.
-    pub fn of(subjects: &Subjects, inputs: &InputArgs, criteria: &Criteria) -> Result<Scope> {
+    pub fn of(check: &Check, options: &Options, criteria: &Criteria) -> Result<Scope> {
         if criteria.only.is_everything() && criteria.baseline.is_none() {
             return Ok(Scope::default());
         }
-        let jdk = Jdk::find(subjects.options.java_home.as_deref())?;
-        let paths = &subjects.options.class_path;
-        let (own_paths, other_paths) = paths.split_at(paths.len().saturating_sub(inputs.options()?.class_path.len()));
-        let mut own = ClassPath::open(own_paths, jdk.version).class_names()?;
-        if !subjects.modules.is_empty() {
-            own.extend(Image::open(jdk.image())?.class_names()?);
-        }
-        let others = ClassPath::open(other_paths, jdk.version).class_names()?;
-        let [own, others] =
-            [own, others].map(|names| names.iter().map(|it| it.replace('/', ".")).collect::<HashSet<_>>());
+        let release = Jdk::find(options.java_home.as_deref())?.version;
+        let own: HashSet<_> = check.subjects().iter().cloned().collect();
+        let on_the_path = ClassPath::open(&options.class_path, release).class_names()?;
+        let others: HashSet<_> = on_the_path.iter().map(|name| name.replace('/', ".")).collect();
 
         let all: Vec<_> = own.union(&others).map(String::as_str).collect();
         if let Some(name) = criteria.only.unmatched(&all).first() {

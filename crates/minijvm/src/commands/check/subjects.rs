@@ -14,7 +14,7 @@ pub struct Subjects {
     /// The classes that are named one by one, as they were typed.
     named: Vec<String>,
     /// The modules of the JDK among the inputs.
-    pub modules: Vec<String>,
+    modules: Vec<String>,
     jdk: Jdk,
     /// Its class path starts with the inputs.
     pub options: Options,

@@ -1,11 +1,13 @@
 //! The hazards `early-read` and `lost-write`, from the accesses to a class's statics while it is being initialized.
 //! The fields of its singleton count as statics here.
 
+mod hazards;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::{ClassId, Journal, ThreadId};
-use crate::report::{Edge, Facts, FieldName, Hazard, Note, Place, Symptom};
+use crate::report::{Edge, FieldName, Place};
 
 /// How many distinct call stacks are kept for the early reads of one field.
 const READS_KEPT: usize = 32;
@@ -29,17 +31,10 @@ pub struct ReadUse {
     pub guarded: Range<u16>,
     /// Whether it is `<clinit>`, and computes another static from the value: `static int a = C.b;`.
     pub is_copied: bool,
-    pub fate: Fate,
-}
-
-#[derive(Default, PartialEq)]
-pub enum Fate {
-    #[default]
-    Used,
-    /// It is a null that the reader, or a caller that it is returned to, only compares with null.
-    Tested,
-    /// It goes straight into an instance field.
-    Stored(FieldName),
+    /// Whether it is a null that the reader, or a caller that it is returned to, only compares with null.
+    pub is_only_tested: bool,
+    /// The instance field that a constructor computes from it.
+    pub computes: Option<String>,
 }
 
 pub struct Read {
@@ -59,6 +54,8 @@ pub struct Write {
     pub value: String,
     pub at: Option<Place>,
     pub origin: Option<Place>,
+    /// The fields of the stored object, if [`Journal::awaits_results`].
+    pub contents: Vec<(FieldName, String)>,
     pub is_default: bool,
     /// Whether the field held something else.
     pub changes: bool,
@@ -96,6 +93,7 @@ struct Store {
     value: String,
     at: Option<Place>,
     origin: Option<Place>,
+    contents: Vec<(FieldName, String)>,
 }
 
 struct EarlyRead {
@@ -144,23 +142,6 @@ impl Statics {
     }
 }
 
-impl EarlyRead {
-    /// The field that keeps the default value, or else what was computed from it.
-    fn symptom(&self) -> Option<Symptom> {
-        let (result, statement) = self.result.as_ref().zip(self.read.statement.as_ref())?;
-        let holder = FieldName { class: statement.class.clone(), name: result.name.clone() };
-        let is_instance_of = |class: &str| {
-            result.value.ends_with(&format!(" {class}")) || result.value.starts_with(&format!("{class}."))
-        };
-        Some(match &self.read.usage.fate {
-            Fate::Stored(inner) if is_instance_of(&inner.class) => {
-                Symptom { path: vec![holder, inner.clone()], value: self.read.value.clone() }
-            }
-            _ => Symptom { path: vec![holder], value: result.value.clone() },
-        })
-    }
-}
-
 impl Read {
     /// If the reading activation is still running at `write`: its offset, and whether it makes the store itself.
     fn position_at(&self, write: &Write) -> Option<(u16, bool)> {
@@ -184,6 +165,11 @@ impl Journal {
         let state = self.statics.state(field);
         state.unread = None;
         !state.is_stored && state.early_reads < READS_KEPT
+    }
+
+    /// Whether a store could be what an early read was made for.
+    pub fn awaits_results(&self) -> bool {
+        self.statics.early_reads.iter().any(|early| early.result.is_none() && early.set.is_none())
     }
 
     pub fn was_read_early(&self, field: Static) -> bool {
@@ -222,7 +208,13 @@ impl Journal {
             statics.excuse_reads(field, &write);
         }
 
-        let store = Store { name: write.name, value: write.value, at: write.at, origin: write.origin };
+        let store = Store {
+            name: write.name,
+            value: write.value,
+            at: write.at,
+            origin: write.origin,
+            contents: write.contents,
+        };
         for early in &mut statics.early_reads {
             if early.field == field && is_own && !write.is_default {
                 early.set.get_or_insert_with(|| store.clone());
@@ -244,90 +236,4 @@ impl Journal {
             statics.lost_writes.push(LostWrite { field, lost, author, set: store });
         }
     }
-
-    /// One hazard for each field and kind, however often it happened.
-    pub(super) fn static_hazards(&self) -> Vec<Hazard> {
-        let mut early_reads: Vec<(Static, Vec<&EarlyRead>, &Store)> = Vec::new();
-        // A read that only tests for null counts only if the field has no other.
-        let (tests, uses): (Vec<_>, Vec<_>) =
-            self.statics.early_reads.iter().partition(|early| early.read.usage.fate == Fate::Tested);
-        let is_used = |field| uses.iter().any(|early| early.field == field && early.set.is_some());
-        for &early in uses.iter().chain(tests.iter().filter(|early| !is_used(early.field))) {
-            let Some(set) = &early.set else { continue };
-            match early_reads.iter_mut().find(|(field, ..)| *field == early.field) {
-                Some((_, reads, _)) if reads.iter().any(|known| known.read.at == early.read.at) => {}
-                Some((_, reads, _)) => reads.push(early),
-                None => early_reads.push((early.field, vec![early], set)),
-            }
-        }
-        let early_reads = early_reads.iter().map(|(_, reads, set)| self.early_read_hazard(reads, set));
-        early_reads.chain(self.statics.lost_writes.iter().map(|lost| self.lost_write_hazard(lost))).collect()
-    }
-
-    /// The early reads made by the statement at `statement` that no store followed: a likely reason for it to throw.
-    pub(super) fn unset_reads(&self, statement: &Option<Place>) -> Vec<Note> {
-        let reads = self.statics.early_reads.iter().filter(|it| it.set.is_none() && it.read.statement == *statement);
-        let note = |it: &EarlyRead| {
-            let class = &self.class(it.field.class).name;
-            Note::by(format!("{class}.{} was not set yet, and was read as {}", it.name, it.read.value), &it.read.at)
-        };
-        let mut notes: Vec<_> = reads.map(note).collect();
-        notes.dedup();
-        notes
-    }
-
-    fn early_read_hazard(&self, reads: &[&EarlyRead], set: &Store) -> Hazard {
-        let first = reads[0];
-        let mut notes = Vec::new();
-        for EarlyRead { read, result, .. } in reads {
-            notes.push(Note::by(format!("read as {}", read.value), &read.at));
-            match (result, &read.statement) {
-                (Some(Store { name, value, at, .. }), Some(statement)) => {
-                    // An enum constant is its own value.
-                    let target = format!("{}.{name}", statement.class);
-                    let outcome = if *value == target { String::new() } else { format!(", which becomes {value}") };
-                    notes.push(Note::new(format!("  while computing {target}{outcome}"), at));
-                }
-                (None, Some(statement)) if read.statement != read.at => {
-                    notes.push(called_from(statement));
-                }
-                _ => {}
-            }
-        }
-        notes.push(Note::by(format!("set to {}", set.value), &set.at));
-        notes.extend(first.cycle.split_last().into_iter().flat_map(|(_, way_in)| way_in).map(Edge::note));
-        let facts = Facts::EarlyRead { read: first.read.value.clone(), set: set.value.clone(), set_at: set.at.clone() };
-        let hazard = self.field_hazard(first.field.class, &first.name, "is read before it is set", facts);
-        let is_expected = first.read.usage.fate == Fate::Tested;
-        Hazard {
-            at: first.read.at.clone(),
-            notes,
-            cycle: first.cycle.clone(),
-            origin: first.read.origin.clone().filter(|_| !is_expected),
-            symptoms: reads.iter().filter_map(|early| early.symptom()).collect(),
-            doubt: is_expected.then(|| "it is only tested for null".to_owned()),
-            ..hazard
-        }
-    }
-
-    fn lost_write_hazard(&self, LostWrite { field, lost, author, set }: &LostWrite) -> Hazard {
-        let mut notes = vec![Note::by(format!("set to {}", lost.value), &lost.at)];
-        notes.extend(author.iter().filter(|_| *author != lost.at).map(called_from));
-        notes.push(Note::by(format!("overwritten with {}", set.value), &set.at));
-        let facts = Facts::LostWrite { stored: lost.value.clone(), set: set.value.clone(), set_at: set.at.clone() };
-        let hazard = self.field_hazard(field.class, &lost.name, "loses a value to its own initializer", facts);
-        let path = vec![FieldName { class: hazard.class.clone(), name: lost.name.clone() }];
-        let symptoms = vec![Symptom { path, value: set.value.clone() }];
-        Hazard { at: lost.at.clone(), notes, origin: lost.origin.clone(), symptoms, ..hazard }
-    }
-
-    fn field_hazard(&self, class: ClassId, field: &str, problem: &str, facts: Facts) -> Hazard {
-        let name = &self.class(class).name;
-        let summary = format!("{name}.{field}{} {problem}", self.loader_remark(class));
-        Hazard { field: Some(field.to_owned()), ..Hazard::new(name, summary, facts) }
-    }
-}
-
-fn called_from(caller: &Place) -> Note {
-    Note::new(format!("  called from {}", caller.method_name()), &Some(caller.clone()))
 }
