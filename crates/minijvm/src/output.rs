@@ -119,15 +119,21 @@ impl Output {
             Output::Stderr => send(stderr).context("cannot write to standard error"),
             Output::KeptStderr(file) => send(&mut &*file).context("cannot write to standard error"),
             Output::File(path, file) => {
-                empty(file).and_then(|()| send(&mut &*file)).with_context(|| format!("cannot write {path}"))
+                make_room(file, report).and_then(|()| send(&mut &*file)).with_context(|| format!("cannot write {path}"))
             }
         }
     }
 }
 
-/// A pipe or a device has no content to remove.
-fn empty(file: &File) -> io::Result<()> {
-    if file.metadata()?.is_file() { file.set_len(0) } else { Ok(()) }
+/// Empties a file, but only once the disk has taken `report` too: the file may be the only copy of a baseline.
+fn make_room(mut file: &File, report: &str) -> io::Result<()> {
+    let before = file.metadata()?;
+    // A pipe or a device has no content to remove.
+    if !before.is_file() || before.len() == 0 {
+        return Ok(());
+    }
+    let trial = file.write_all(report.as_bytes());
+    file.set_len(if trial.is_ok() { 0 } else { before.len() }).and(trial)
 }
 
 /// A reader that has gone, as after `| head`, has all that it wanted.

@@ -28,14 +28,14 @@ pub(super) enum Outcome {
     OwnFailure(String),
 }
 
-pub(super) fn touch(runner: &Runner, class: &str) -> io::Result<Outcome> {
+pub(super) fn touch(runner: &Runner, classes: &[&str]) -> io::Result<Outcome> {
     let stopped = |reason: String| Ok(Outcome::Seen(Findings { stopped: Some(reason), ..Findings::default() }));
     if (runner.signal)().is_some() {
         return stopped(INTERRUPTED.to_owned());
     }
     // This file has no name, so nothing can leave it behind.
     let mut errors = tempfile::tempfile()?;
-    let mut command = (runner.command)(class);
+    let mut command = (runner.command)(classes);
     // In a group of its own, whatever the initializer starts can be ended with it.
     command.process_group(0).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(errors.try_clone()?);
     let mut child = command.spawn()?;

@@ -9,6 +9,7 @@ use super::routes::{Locking, Route, Routes};
 use super::runs::Runs;
 use super::uses::Uses;
 use crate::flow::probes::probes_at;
+use crate::naming::dotted;
 use crate::report::Hazard;
 
 /// How many first touches a finding lists. Each class of a long chain can be one for the findings of all the others.
@@ -58,11 +59,23 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Whether the library's code tries `class` and expects that it may fail.
+    /// Each class, with the first one that its initialization needs if no client can touch it before that one.
+    pub fn with_anchors<'c>(&self, classes: &'c [String]) -> Vec<(&'c str, Option<String>)> {
+        let needed = |class: &str| Some(dotted(self.library.first_need(self.library.get_dotted(class)?)?.name()));
+        let mut anchored: Vec<_> = classes.iter().map(|class| (&**class, needed(class))).collect();
+        anchored.sort_by(|a, b| a.1.cmp(&b.1));
+        for (class, anchor) in &mut anchored {
+            anchor.take_if(|anchor| self.standing(class, anchor, Locking::Any) != Standing::Impossible);
+        }
+        anchored
+    }
+
+    /// Whether code that can run before `class` is initialized tries it, and expects that it may fail.
     pub fn is_probed(&self, class: &str) -> bool {
         let Some(file) = self.library.get_dotted(class) else { return false };
-        let mut sites = self.uses.initializing(file).iter().chain(self.uses.naming(file));
-        sites.any(|it| it.method.file.name() != file.name() && probes_at(it.method.file, it.method.member, it.offset))
+        let sites = self.uses.initializing(file).iter().chain(self.uses.naming(file));
+        let mut probes = sites.filter(|it| probes_at(it.method.file, it.method.member, it.offset));
+        probes.any(|&site| self.with_routes_before(class, |routes| routes.is_open(site)))
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::iter::successors;
 
+use minijvm_classfile::bytecode::{Instruction, Invocation, instructions};
 use minijvm_classfile::{Access, ClassFile, Code, InnerClass, Member, MemberRef};
 use minijvm_loader::source::{ClassPath, Image, SourceError};
 
@@ -142,6 +143,19 @@ impl Library {
         };
         // An interface initializes none of its supertypes.
         has_initializer(file) || (!is_interface(file) && inherits_one())
+    }
+
+    /// The first other class with an initializer that the class extends, or that its `<clinit>` names.
+    pub fn first_need<'a>(&'a self, file: &'a ClassFile) -> Option<&'a ClassFile> {
+        let code = declared(file, "<clinit>", "()V").and_then(|initializer| file.code(initializer));
+        let named = code.into_iter().flat_map(|code| instructions(code.bytecode)).filter_map(|(_, it)| match it {
+            Instruction::New(index) => self.get(file.pool().class_name(index)?),
+            Instruction::GetStatic(index) | Instruction::Invoke(Invocation::Static, index) => {
+                self.declaring(file.pool().member(index)?)
+            }
+            _ => None,
+        });
+        self.ancestry(file.name()).chain(named).find(|it| it.name() != file.name() && self.runs_an_initializer(it))
     }
 
     /// Whether a client can name the class. The unnamed package holds small programs, so there a client is inside it.

@@ -40,7 +40,9 @@ impl Judge<'_> {
 
         let mut merged = combine(&sightings);
         let is_caught = || seen.iter().any(|(_, it)| it.doubt.is_some()) || self.is_probed(&merged.class);
-        if matches!(merged.facts, Facts::FailedInit { .. }) && is_caught() {
+        // What is optional and absent fails in any order.
+        let tries = || self.runs.touches.values().filter(|run| run.triggered.iter().any(|it| **it == *merged.class));
+        if matches!(merged.facts, Facts::FailedInit { .. }) && tries().count() <= seen.len() && is_caught() {
             merged.doubt = Some(CAUGHT_ON_PURPOSE.to_owned());
         }
         conclude(&mut merged, &[(sightings[0].touch, &sightings[0].standing)], proofs);

@@ -3,7 +3,7 @@
 //! | Step | Modules |
 //! | --- | --- |
 //! | Read the class files | `library`, `entries`, `uses` |
-//! | Make the first touches | `child`, `probe`, `runs` |
+//! | Make the first touches | `runner`, `child`, `probe`, `runs` |
 //! | Ask which of them a client can make | `cycles`, `routes`, `judge` |
 //! | List the findings | `merge`, `risks`, `reproducers` |
 
@@ -17,28 +17,24 @@ mod probe;
 mod reproducers;
 mod risks;
 mod routes;
+mod runner;
 mod runs;
 mod uses;
 
 use std::io;
-use std::process::Command;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
 
 use minijvm_loader::source::SourceError;
-use parking_lot::Mutex;
 
 pub use library::Sources;
 pub use probe::probe;
 pub use reproducers::Reproducer;
+pub use runner::Runner;
 
 use crate::causes;
 use crate::naming::dotted;
 use crate::report::{CheckReport, NotChecked};
-use child::Outcome;
 use judge::{Judge, Proofs, Standing};
 use library::{Library, is_restricted, package_of};
-use probe::Findings;
 use routes::Locking;
 use runs::Runs;
 use uses::Uses;
@@ -51,17 +47,6 @@ pub struct Check {
     open: Vec<String>,
     /// The others. They get a run only if a client can reach them before anything else has initialized them.
     restricted: Vec<String>,
-}
-
-/// How to run the first touches.
-pub struct Runner<'a> {
-    /// A command that calls [`probe`] for a class.
-    pub command: &'a (dyn Fn(&str) -> Command + Sync),
-    pub timeout: Duration,
-    /// Called as each class is dealt with.
-    pub progress: &'a (dyn Fn() + Sync),
-    /// The signal that has asked the check to end, if one has.
-    pub signal: &'a (dyn Fn() -> Option<i32> + Sync),
 }
 
 pub struct Checked {
@@ -105,7 +90,8 @@ impl Check {
     pub fn run(self, runner: &Runner) -> io::Result<Checked> {
         let Check { mut library, open, mut restricted, .. } = self;
         let mut runs = Runs::default();
-        let mut own_failures = runner.touch_all(&open, &mut runs)?;
+        let mut own_failures =
+            runner.touch_all(&Vec::from_iter(open.iter().map(|class| (&**class, None))), &mut runs)?;
         let concealed = runs.touches.iter().filter(|(_, run)| run.is_concealed);
         library.concealed = concealed.map(|(class, _)| package_of(&class.replace('.', "/")).to_owned()).collect();
         let mut not_checked = std::mem::take(&mut library.unreadable);
@@ -116,7 +102,8 @@ impl Check {
             |judge: &Judge, class: &str| judge.standing(class, class, Locking::Any) != Standing::Impossible;
         let judge = Judge::new(&library, &uses, &runs);
         restricted.extract_if(.., |class| !is_possible(&judge, class)).for_each(|_| (runner.progress)());
-        own_failures.extend(runner.touch_all(&restricted, &mut runs)?);
+        let anchored = judge.with_anchors(&restricted);
+        own_failures.extend(runner.touch_all(&anchored, &mut runs)?);
 
         // A restricted class's own run can be the first to show its cycle.
         let judge = Judge::new(&library, &uses, &runs);
@@ -145,32 +132,5 @@ impl Check {
             ..Default::default()
         };
         Ok(Checked { report, reproducers })
-    }
-}
-
-impl Runner<'_> {
-    /// Adds a run for each class, and returns the failures of our own.
-    fn touch_all(&self, classes: &[String], runs: &mut Runs) -> io::Result<Vec<NotChecked>> {
-        let (next, runs, failures) = (AtomicUsize::new(0), Mutex::new(runs), Mutex::new(Vec::new()));
-        let work = || {
-            while let Some(class) = classes.get(next.fetch_add(1, Relaxed)) {
-                let findings = match child::touch(self, class)? {
-                    Outcome::Seen(findings) => findings,
-                    Outcome::OwnFailure(reason) => {
-                        failures.lock().push(NotChecked { class: class.clone(), reason: reason.clone() });
-                        Findings { stopped: Some(reason), ..Findings::default() }
-                    }
-                };
-                runs.lock().add(class, findings);
-                (self.progress)();
-            }
-            io::Result::Ok(())
-        };
-        std::thread::scope(|scope| {
-            let cores = std::thread::available_parallelism().map_or(1, usize::from);
-            let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().try_for_each(|worker| worker.join().expect("a worker does not panic"))
-        })?;
-        Ok(failures.into_inner())
     }
 }

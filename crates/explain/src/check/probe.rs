@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::process::exit;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use minijvm_interpreter::{Thread, Thrown, Value};
@@ -31,6 +32,8 @@ pub(super) struct Findings {
     pub stopped: Option<String>,
     /// Whether the class is in a package that its module does not export.
     pub is_concealed: bool,
+    /// How many of the classes that followed it were quiet, up to the first that was not.
+    pub quiet_followers: usize,
 }
 
 /// How a first touch ends.
@@ -45,6 +48,9 @@ enum End<'a> {
 struct Probe {
     recorder: &'static Recorder,
     class: String,
+    followers: Vec<String>,
+    /// How many of them have returned, and triggered no other class.
+    followed: AtomicUsize,
     is_concealed: bool,
     /// Whichever thread takes this lock first keeps it, and writes the findings.
     pipe: Mutex<File>,
@@ -52,15 +58,29 @@ struct Probe {
 
 static PROBE: OnceLock<Probe> = OnceLock::new();
 
-/// Initializes `class` on a VM that `recorder` observes, and writes the findings to `pipe`. The result is the process's
-/// exit code. If the initializer does not return, another thread writes them and ends the process.
-pub fn probe(vm: &Vm, recorder: &'static Recorder, class: &str, timeout: Duration, mut pipe: File) -> io::Result<i32> {
+/// Initializes `class` and then its `followers` on a VM that `recorder` observes, and writes the findings to `pipe`. The
+/// result is the exit code. If an initializer does not return, another thread writes them and ends the process.
+pub fn probe(
+    vm: &Vm,
+    recorder: &'static Recorder,
+    class: &str,
+    followers: Vec<String>,
+    timeout: Duration,
+    mut pipe: File,
+) -> io::Result<i32> {
     let is_concealed = frames::CHECKED_MODULES.get().is_some_and(|modules| !modules.is_empty())
         && vm.enter(|thread| {
             is_concealed(thread, class).inspect_err(|Thrown| _ = thread.take_exception()).unwrap_or(true)
         });
     pipe.write_all(b"\n")?;
-    let probe = PROBE.get_or_init(|| Probe { recorder, class: class.to_owned(), is_concealed, pipe: Mutex::new(pipe) });
+    let probe = PROBE.get_or_init(|| Probe {
+        recorder,
+        class: class.to_owned(),
+        followers,
+        followed: AtomicUsize::new(0),
+        is_concealed,
+        pipe: Mutex::new(pipe),
+    });
     let started = Instant::now();
     on_exit(|thread, code| {
         PROBE.wait().end(thread, End::Stopped(format!("its initialization exits with code {code}")))
@@ -77,6 +97,9 @@ pub fn probe(vm: &Vm, recorder: &'static Recorder, class: &str, timeout: Duratio
 
     vm.enter(|thread| {
         let exception = for_name(thread, class, true).err().and_then(|Thrown| thread.take_exception());
+        if exception.is_none() {
+            probe.follow(thread);
+        }
         let description = exception.map(|exception| objects::exception_chain(thread, exception).swap_remove(0));
         Ok(probe.end(thread, description.map_or(End::Returned, End::Threw)))
     })
@@ -101,13 +124,25 @@ fn for_name<'t>(thread: &'t Thread, class: &str, initialize: bool) -> Result<Val
 }
 
 impl Probe {
+    fn follow(&self, thread: &Thread) {
+        for class in &self.followers {
+            let (thread, before) = (&*thread.scope(), self.recorder.triggered());
+            let has_thrown = for_name(thread, class, true).inspect_err(|Thrown| _ = thread.take_exception()).is_err();
+            if has_thrown || self.recorder.triggered()[before.len()..] != [&**class] {
+                return;
+            }
+            self.followed.fetch_add(1, Relaxed);
+        }
+    }
+
     fn end(&self, thread: &Thread, end: End) -> i32 {
         let pipe = MutexGuard::leak(thread.mutator().blocked(|| self.pipe.lock()));
         let deadlocks = if let End::Deadlocked(deadlocks) = end { deadlocks } else { &[] };
         // Each other class has a run of its own, but for the private ones that are nested in this one.
-        let is_own = |class: Class| {
-            class.java_name().strip_prefix(&self.class).is_some_and(|it| it.is_empty() || it.starts_with('$'))
-        };
+        let is_in =
+            |class: &str, outer: &str| class.strip_prefix(outer).is_some_and(|it| it.is_empty() || it.starts_with('$'));
+        let is_own =
+            |class: Class| is_in(&class.java_name(), &self.class) || self.followers.contains(&class.java_name());
         let mut findings = self.recorder.findings(thread, deadlocks, is_own);
 
         // A failure for lack of a dependency says something about the class path, and nothing about the code.
@@ -126,7 +161,11 @@ impl Probe {
             _ => lack,
         };
         let (edges, locks, is_concealed) = (self.recorder.edges(), self.recorder.lock_uses(), self.is_concealed);
-        let findings = Findings { findings, triggered, edges, locks, stopped, is_concealed };
+        let is_quiet = |class: &&String| {
+            findings.iter().all(|it| it.class != **class) && locks.taken.iter().all(|it| it.class != **class)
+        };
+        let quiet_followers = self.followers[..self.followed.load(Relaxed)].iter().take_while(is_quiet).count();
+        let findings = Findings { quiet_followers, findings, triggered, edges, locks, stopped, is_concealed };
         let written = serde_json::to_string(&findings).map_err(Into::into).and_then(|json| writeln!(pipe, "{json}"));
         written.map_or(1, |()| 0)
     }

@@ -130,7 +130,7 @@ impl<'a> Routes<'a> {
         descriptor.starts_with('(') && objects.any(|it| self.has_spoiled_instances(descriptor::class_name(it)))
     }
 
-    fn is_open(&self, Site { method, offset, .. }: Site<'a>) -> bool {
+    pub fn is_open(&self, Site { method, offset, .. }: Site<'a>) -> bool {
         if self.is_spoiler(method.file.name()) || self.takes_a_spoiler(method.descriptor()) {
             return false;
         }

@@ -29,7 +29,7 @@ pub(super) struct Run {
 
 impl Runs {
     pub fn add(&mut self, touch: &str, seen: Findings) {
-        let Findings { findings, triggered, edges, locks, stopped, is_concealed } = seen;
+        let Findings { findings, triggered, edges, locks, stopped, is_concealed, .. } = seen;
         let triggered = triggered.iter().map(|class| self.shared(class)).collect();
         self.touches.insert(touch.to_owned(), Run { findings, triggered, locks, stopped, is_concealed });
         let touch = self.shared(touch);

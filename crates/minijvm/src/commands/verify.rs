@@ -1,16 +1,13 @@
 //! `minijvm verify`: links classes eagerly and reports what would fail at run time.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use minijvm_explain::aliases::Aliases;
-use minijvm_explain::only::Only;
-use minijvm_explain::sources::Sources;
-use minijvm_explain::suggest;
 use minijvm_explain::verify::{self, Baseline, Report, verify};
 use minijvm_jdk::{Jdk, Options, Vm};
-use minijvm_loader::source::{ClassPath, read_file};
-use minijvm_sys::encoding;
+use minijvm_loader::source::ClassPath;
 
 use super::FINDINGS;
+use super::criteria::{CriteriaArgs, expect_matches};
 use super::input::{Input, InputArgs, Inputs, add_module, find_class};
 use crate::output::{self, Output, OutputArgs};
 use crate::{progress, vm_thread};
@@ -21,25 +18,18 @@ pub struct Args {
     /// Also exit with code 3 if a class is missing or was not checked
     #[arg(long)]
     strict: bool,
-    /// Report only on this package with its subpackages, or this class; may be repeated
-    #[arg(long, value_name = "PACKAGE", value_parser = Only::parse_name)]
-    only: Vec<String>,
-    /// An earlier JSON report of verify. Its findings are known, and only new ones fail
-    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
-    baseline: Option<String>,
-    /// Folders, joined by `:`, in which to look for source files before the usual ones
-    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::DirPath)]
-    source_path: Vec<String>,
     /// The report's format [default: text]
     #[arg(long, value_enum)]
     format: Option<Format>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
+    criteria: CriteriaArgs,
+    #[command(flatten)]
     inputs: InputArgs,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Default, clap::ValueEnum)]
 enum Format {
     #[default]
     Text,
@@ -47,12 +37,13 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<i32> {
-    let baseline = args.baseline.as_deref().map(read_baseline).transpose()?;
-    let (only, sources) = (Only::new(&args.only), Sources::new(&args.source_path)?);
+    let baseline = args.criteria.baseline(Baseline::parse, &args.output, args.format == Some(Format::Json))?;
+    let (only, sources) = (args.criteria.only(), args.criteria.sources()?);
     let Inputs { list, jdk, mut options, unpacked } = args.inputs.read()?;
     let inputs = open(list, &jdk, &mut options).map_err(|error| unpacked.reword(error))?;
-    expect_matches(&only, &inputs)?;
-    let format = args.format()?;
+    let classes: Vec<_> = inputs.iter().flat_map(|input| &input.names).map(|name| name.replace('/', ".")).collect();
+    expect_matches(&only, &Vec::from_iter(classes.iter().map(String::as_str)), "the inputs")?;
+    let format = args.output.format(args.format);
     let output = args.output.open(Output::Stdout)?;
     let mut report = link(&inputs, options, jdk.version, &unpacked.aliases).map_err(|error| unpacked.reword(error))?;
     drop(unpacked);
@@ -70,35 +61,6 @@ pub fn run(args: Args) -> Result<i32> {
         output::print_note("error: a class is missing or was not checked, which --strict does not allow");
     }
     Ok(if report.has_new_problems() || has_gaps { FINDINGS } else { 0 })
-}
-
-impl Args {
-    /// A report that replaces its baseline is JSON, so that it can be the next one.
-    fn format(&self) -> Result<Format> {
-        match self.baseline.as_ref().filter(|path| self.output.is_same_file(path)) {
-            Some(path) if matches!(self.format, Some(Format::Text)) => {
-                bail!("the report would replace the baseline {path} with text; use `--format json`")
-            }
-            Some(_) => Ok(Format::Json),
-            None => Ok(self.output.format(self.format)),
-        }
-    }
-}
-
-fn read_baseline(path: &str) -> Result<Baseline> {
-    let file = read_file(encoding::encode(path).as_ref()).context("--baseline")?;
-    Baseline::parse(&file).with_context(|| format!("cannot use {path} as a baseline"))
-}
-
-/// With a misspelled name, the run would pass whatever it found.
-fn expect_matches(only: &Only, inputs: &[verify::Input]) -> Result<()> {
-    let classes: Vec<_> = inputs.iter().flat_map(|input| &input.names).collect();
-    let Some(name) = only.unmatched(&classes).first().copied() else { return Ok(()) };
-    let packages: Vec<_> =
-        classes.iter().filter_map(|class| Some(class.rsplit_once('/')?.0.replace('/', "."))).collect();
-    let nearest = suggest::nearest(name, packages.iter().map(String::as_str));
-    let hint = nearest.map(|package| format!("; did you mean {package}?")).unwrap_or_default();
-    bail!("--only {name} matches no class of the inputs{hint}")
 }
 
 /// Opens the inputs, and has `options` make them loadable.

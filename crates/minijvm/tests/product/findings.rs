@@ -429,3 +429,31 @@ fn a_module_of_the_jdk_can_be_checked() {
     let report = check(Path::new("java.scripting"));
     assert!(report["checked"].as_u64() > Some(0) && report["not_checked"] == json!([]), "{report:#}");
 }
+
+#[test]
+fn a_failure_that_depends_on_the_order_is_no_probe() {
+    let report = check(&library(&[
+        "public class Core { static final int SIZE = Table.ROWS.length; }",
+        "public class Table { static { new Core(); } static final int[] ROWS = {}; }",
+        "public class Api { public static boolean ok() { try { new Core(); return true; } catch (Error e) { return false; } } }",
+    ]));
+    assert!(names(&report, "hazards").contains(&"failed-init lib.Core".to_owned()), "{report:#}");
+}
+
+#[test]
+fn classes_that_share_a_process_lose_no_finding() {
+    let holder = |index| {
+        let rest = match index {
+            3 => "static { if (true) throw new IllegalStateException(); }",
+            5 => "static int early = 1 + H5.late, late = 2;",
+            _ => "",
+        };
+        format!(
+            "private static class H{index} {{ static int size = Api.size; {rest} }} public static int get{index}() {{ return H{index}.size; }}"
+        )
+    };
+    let holders: String = (0..10).map(holder).collect();
+    let report = check(&library(&[&format!("public class Api {{ static int size = 1; {holders} }}")]));
+    assert_eq!(names(&report, "hazards"), ["failed-init lib.Api$H3", "early-read lib.Api$H5.late"]);
+    assert_eq!(report["checked"], 11);
+}

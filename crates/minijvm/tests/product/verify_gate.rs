@@ -98,7 +98,7 @@ fn gone_findings_are_listed_once_and_are_new_if_they_return() {
     assert_eq!(report(&folder, "--only app.Call --baseline known.json before.jar", 0)["gone"], json!([]));
 
     assert_eq!(verify(&folder, "--format text --baseline known.json -o known.json after.jar").code, 2);
-    assert_eq!(verify(&folder, "--baseline known.json -o known.json after.jar").code, 0);
+    assert_eq!(verify(&folder, "--format json --baseline known.json -o known.json after.jar").code, 0);
     let stored: Value = serde_json::from_slice(&fs::read(folder.path().join("known.json")).unwrap()).unwrap();
     assert_eq!(each(&stored["gone"], "kind"), json!(["problem", "missing", "not-checked"]));
     assert_eq!(report(&folder, "--baseline known.json after.jar", 0)["gone"], json!([]));

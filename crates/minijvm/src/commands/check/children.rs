@@ -18,7 +18,7 @@ use minijvm_sys::{encoding, streams};
 use crate::commands::input::add_module;
 use crate::{progress, vm_thread};
 
-/// A child process has its parent's command line. These variables give it a class, and what the inputs came to.
+/// A child process has its parent's command line. These variables give it its classes, and what the inputs came to.
 const FIRST_TOUCH: &str = "MINIJVM_CHECK_FIRST_TOUCH";
 const CLASS_PATH: &str = "MINIJVM_CHECK_CLASS_PATH";
 const MODULES: &str = "MINIJVM_CHECK_MODULES";
@@ -40,9 +40,9 @@ pub fn run(check: Check, options: &Options, args: &RunArgs) -> Result<CheckRepor
     let executable = env::current_exe().context("cannot find minijvm's own file")?;
     let class_path = env::join_paths(&options.class_path).context("a name with a `:` cannot be on a class path")?;
     let modules = check.modules().join(",");
-    let command = |class: &str| {
+    let command = |classes: &[&str]| {
         let mut command = Command::new(&executable);
-        command.args(env::args_os().skip(1)).env(FIRST_TOUCH, class);
+        command.args(env::args_os().skip(1)).env(FIRST_TOUCH, classes.join("/"));
         command.env(CLASS_PATH, &class_path).env(MODULES, &modules);
         command
     };
@@ -91,11 +91,14 @@ fn write_reproducers(checked: &mut Checked, folder: &Path) -> Result<()> {
 
 pub struct FirstTouch {
     class: String,
+    followers: Vec<String>,
 }
 
 impl FirstTouch {
     pub fn of_this_process() -> Option<FirstTouch> {
-        Some(FirstTouch { class: env::var(FIRST_TOUCH).ok()? })
+        let joined = env::var(FIRST_TOUCH).ok()?;
+        let mut classes = joined.split('/').map(str::to_owned);
+        Some(FirstTouch { class: classes.next()?, followers: classes.collect() })
     }
 
     pub fn make(self, mut options: Options, args: &RunArgs) -> Result<i32> {
@@ -106,7 +109,14 @@ impl FirstTouch {
         modules.iter().for_each(|module| add_module(&mut options, module.clone()));
         vm_thread::run(|| {
             let recorder = Recorder::start_for_check(modules);
-            Ok(probe(&Vm::boot_observed(options, recorder)?, recorder, &self.class, args.timeout, pipe)?)
+            Ok(probe(
+                &Vm::boot_observed(options, recorder)?,
+                recorder,
+                &self.class,
+                self.followers,
+                args.timeout,
+                pipe,
+            )?)
         })
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use minijvm_explain::check::Check;
 use minijvm_explain::report::Criteria;
-use minijvm_explain::suggest;
 use minijvm_jdk::{Jdk, Options};
 use minijvm_loader::source::ClassPath;
+
+use crate::commands::criteria::expect_matches;
 
 #[derive(Default)]
 pub struct Scope {
@@ -27,11 +28,7 @@ impl Scope {
         let others: HashSet<_> = on_the_path.iter().map(|name| name.replace('/', ".")).collect();
 
         let all: Vec<_> = own.union(&others).map(String::as_str).collect();
-        if let Some(name) = criteria.only.unmatched(&all).first() {
-            let packages = all.iter().filter_map(|class| Some(class.rsplit_once('.')?.0));
-            let hint = suggest::nearest(name, packages).map(|it| format!("; did you mean {it}?")).unwrap_or_default();
-            bail!("--only {name} matches no class of the inputs or the class path{hint}");
-        }
+        expect_matches(&criteria.only, &all, "the inputs or the class path")?;
         Ok(Scope { dependencies: &others - &own })
     }
 
