@@ -18,6 +18,7 @@ pub(super) struct Entry {
     pub descriptor: String,
     /// Whether code that is neither in the package nor in a subclass can use it.
     pub is_public: bool,
+    pub is_static: bool,
 }
 
 /// The ways to initialize a class, the plainest first.
@@ -41,7 +42,14 @@ impl Library {
         let is_in_a_program = package_of(file.name()).is_empty() && entries.is_empty();
         if (can_be_implemented || is_in_a_program) && self.is_accessible(file) {
             let (name, descriptor) = Default::default();
-            entries.push(Entry { class: dotted(file.name()), way: Way::Extend, name, descriptor, is_public: false });
+            entries.push(Entry {
+                class: dotted(file.name()),
+                way: Way::Extend,
+                name,
+                descriptor,
+                is_public: false,
+                is_static: false,
+            });
         }
         entries.sort_by_key(|it| (it.way, !it.is_public, descriptor::parameters(&it.descriptor).count()));
         entries
@@ -62,7 +70,7 @@ impl Library {
         let named = match name {
             _ if is_main || self.is_accessible(file) => file,
             "<init>" => return None,
-            _ => self.accessible_heir(file)?,
+            _ => self.public_heirs(file.name()).find(|heir| self.is_accessible(heir))?,
         };
         let is_abstract = file.access().contains(Access::ABSTRACT);
         let way = match name {
@@ -78,6 +86,7 @@ impl Library {
             name: name.to_owned(),
             descriptor: descriptor.to_owned(),
             is_public: !needs_a_subclass && file.access().contains(Access::PUBLIC),
+            is_static: member.access.contains(Access::STATIC),
         })
     }
 
@@ -94,20 +103,11 @@ impl Library {
                 name: name.to_owned(),
                 descriptor: descriptor.to_owned(),
                 is_public: true,
+                is_static: false,
             }),
         };
         let supertypes = if method.has(Access::PRIVATE) { Vec::new() } else { self.supertypes(method.file.name()) };
         supertypes.into_iter().find_map(inherited)
-    }
-
-    /// A class through which a client can use the public members of the hidden class `file`.
-    fn accessible_heir(&self, file: &ClassFile) -> Option<&ClassFile> {
-        let mut heirs = self.in_package(package_of(file.name()));
-        heirs.find(|it| {
-            it.access().contains(Access::PUBLIC)
-                && self.supertypes(it.name()).contains(&file.name())
-                && self.is_accessible(it)
-        })
     }
 }
 

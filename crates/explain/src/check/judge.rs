@@ -59,14 +59,20 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Each class, with the first one that its initialization needs if no client can touch it before that one.
+    /// The restricted classes that need a run, each with its anchor: the costliest class that its initialization needs,
+    /// if no client can touch it before that one. A class that its anchor initializes has had its run with it.
     pub fn with_anchors<'c>(&self, classes: &'c [String]) -> Vec<(&'c str, Option<String>)> {
-        let needed = |class: &str| Some(dotted(self.library.first_need(self.library.get_dotted(class)?)?.name()));
-        let mut anchored: Vec<_> = classes.iter().map(|class| (&**class, needed(class))).collect();
+        let costliest_need = |class: &str| {
+            let needs = self.library.needs(self.library.get_dotted(class)?).map(|it| dotted(it.name()));
+            needs.max_by_key(|need| self.runs.touches.get(need).map(|run| run.triggered.len()))
+        };
+        let mut anchored: Vec<_> = classes.iter().map(|class| (&**class, costliest_need(class))).collect();
         anchored.sort_by(|a, b| a.1.cmp(&b.1));
-        for (class, anchor) in &mut anchored {
+        anchored.retain_mut(|(class, anchor)| {
             anchor.take_if(|anchor| self.standing(class, anchor, Locking::Any) != Standing::Impossible);
-        }
+            let anchors_run = anchor.as_ref().and_then(|anchor| self.runs.touches.get(anchor));
+            anchors_run.is_none_or(|run| run.triggered.iter().all(|it| **it != **class))
+        });
         anchored
     }
 

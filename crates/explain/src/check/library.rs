@@ -1,7 +1,7 @@
 //! The class files that `check` reasons about. Names here are internal ones.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::iter::successors;
 
@@ -30,6 +30,7 @@ pub(super) struct Library {
     /// The packages that the JDK's modules keep from their clients.
     pub concealed: HashSet<String>,
     in_the_jdk: HashSet<String>,
+    public_heirs: HashMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +86,7 @@ impl Library {
                 library.files.insert(name, file);
             }
         }
+        library.public_heirs = library.find_public_heirs();
         Ok(library)
     }
 
@@ -104,9 +106,20 @@ impl Library {
         self.files.values()
     }
 
-    pub fn in_package<'a>(&'a self, package: &str) -> impl Iterator<Item = &'a ClassFile> {
-        let from_there = self.files.range(package.to_owned()..).take_while(move |(name, _)| name.starts_with(package));
-        from_there.filter(move |(name, _)| package_of(name) == package).map(|(_, file)| file)
+    /// The public classes that extend or implement the class `name` of their own package.
+    pub fn public_heirs(&self, name: &str) -> impl Iterator<Item = &ClassFile> {
+        self.public_heirs.get(name).into_iter().flatten().filter_map(|heir| self.get(heir))
+    }
+
+    fn find_public_heirs(&self) -> HashMap<String, Vec<String>> {
+        let mut heirs: HashMap<_, Vec<_>> = HashMap::new();
+        for heir in self.files().filter(|it| it.access().contains(Access::PUBLIC) && !is_restricted(it)) {
+            let supertypes = self.supertypes(heir.name()).into_iter().skip(1);
+            for supertype in supertypes.filter(|it| package_of(it) == package_of(heir.name())) {
+                heirs.entry(supertype.to_owned()).or_default().push(heir.name().to_owned());
+            }
+        }
+        heirs
     }
 
     /// The class and its superclasses, as far as the library has them.
@@ -145,8 +158,8 @@ impl Library {
         has_initializer(file) || (!is_interface(file) && inherits_one())
     }
 
-    /// The first other class with an initializer that the class extends, or that its `<clinit>` names.
-    pub fn first_need<'a>(&'a self, file: &'a ClassFile) -> Option<&'a ClassFile> {
+    /// The other classes with an initializer that the class extends, or that its `<clinit>` names.
+    pub fn needs<'a>(&'a self, file: &'a ClassFile) -> impl Iterator<Item = &'a ClassFile> {
         let code = declared(file, "<clinit>", "()V").and_then(|initializer| file.code(initializer));
         let named = code.into_iter().flat_map(|code| instructions(code.bytecode)).filter_map(|(_, it)| match it {
             Instruction::New(index) => self.get(file.pool().class_name(index)?),
@@ -155,7 +168,7 @@ impl Library {
             }
             _ => None,
         });
-        self.ancestry(file.name()).chain(named).find(|it| it.name() != file.name() && self.runs_an_initializer(it))
+        self.ancestry(file.name()).chain(named).filter(|it| it.name() != file.name() && self.runs_an_initializer(it))
     }
 
     /// Whether a client can name the class. The unnamed package holds small programs, so there a client is inside it.

@@ -45,7 +45,7 @@ pub struct Check {
     subjects: Vec<String>,
     /// The subjects that have or inherit a `<clinit>`, by names with dots: those that source code can name.
     open: Vec<String>,
-    /// The others. They get a run only if a client can reach them before anything else has initialized them.
+    /// The others, which are private, anonymous, local or generated.
     restricted: Vec<String>,
 }
 
@@ -88,7 +88,7 @@ impl Check {
     }
 
     pub fn run(self, runner: &Runner) -> io::Result<Checked> {
-        let Check { mut library, open, mut restricted, .. } = self;
+        let Check { mut library, open, restricted, .. } = self;
         let mut runs = Runs::default();
         let mut own_failures =
             runner.touch_all(&Vec::from_iter(open.iter().map(|class| (&**class, None))), &mut runs)?;
@@ -98,21 +98,17 @@ impl Check {
 
         // Only the runs show what an initializer leads to.
         let uses = Uses::of(&library);
-        let is_possible =
-            |judge: &Judge, class: &str| judge.standing(class, class, Locking::Any) != Standing::Impossible;
-        let judge = Judge::new(&library, &uses, &runs);
-        restricted.extract_if(.., |class| !is_possible(&judge, class)).for_each(|_| (runner.progress)());
-        let anchored = judge.with_anchors(&restricted);
+        let anchored = Judge::new(&library, &uses, &runs).with_anchors(&restricted);
+        (anchored.len()..restricted.len()).for_each(|_| (runner.progress)());
         own_failures.extend(runner.touch_all(&anchored, &mut runs)?);
 
-        // A restricted class's own run can be the first to show its cycle.
         let judge = Judge::new(&library, &uses, &runs);
-        let mut checked = 0;
-        for class in open.iter().chain(restricted.iter().filter(|class| is_possible(&judge, class))) {
-            match runs.touches[class].stopped.clone() {
-                Some(reason) => not_checked.push(NotChecked { class: class.clone(), reason }),
-                None => checked += 1,
-            }
+        let checked = runs.touches.values().filter(|run| run.stopped.is_none()).count();
+        for (class, run) in &runs.touches {
+            // What stops a first touch that cannot happen is of no account.
+            let is_possible = || judge.standing(class, class, Locking::Any) != Standing::Impossible;
+            let reason = run.stopped.clone().filter(|reason| reason == child::INTERRUPTED || is_possible());
+            not_checked.extend(reason.map(|reason| NotChecked { class: class.clone(), reason }));
         }
         not_checked.sort_by(|a, b| a.class.cmp(&b.class));
 

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt;
 
-use minijvm_classfile::bytecode::{Instruction, Invocation};
+use minijvm_classfile::bytecode::{Instruction, Invocation, instructions};
 use minijvm_classfile::{Access, ClassFile, descriptor};
 
 use super::cycles::Cycles;
@@ -33,6 +33,8 @@ pub(super) struct Route {
     pub touch: Option<Place>,
     /// Where the lock that was asked for is held.
     pub locked: Option<Place>,
+    /// Whether no branch lies between the entry and the touch.
+    pub is_straight: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +52,12 @@ pub(super) struct Routes<'a> {
     spoilers: HashSet<String>,
     /// The offsets of a method that a run can get to without them.
     open_code: RefCell<HashMap<Method<'a>, BTreeSet<usize>>>,
+    /// What earlier searches, with no regard to locks, went through without finding an entry.
+    dead_ends: RefCell<HashSet<State<'a>>>,
 }
+
+/// A method, whether the lock has been passed, and whether the search is for an instance.
+type State<'a> = (Method<'a>, bool, bool);
 
 /// A method from which the touch can be reached.
 #[derive(Clone)]
@@ -60,25 +67,26 @@ struct Step<'a> {
     locked: Option<Site<'a>>,
     /// Once the search has reached an instance method that a client can call, it looks for a way to get the instance.
     then: Option<Entry>,
+    is_straight: bool,
 }
 
 struct Search<'a, 'r> {
     routes: &'r Routes<'a>,
     locking: Locking<'r>,
     pending: VecDeque<Step<'a>>,
-    seen: HashSet<(Method<'a>, bool, bool)>,
+    seen: HashSet<State<'a>>,
 }
 
 impl<'a> Routes<'a> {
     pub fn before(class: &str, library: &'a Library, uses: &'a Uses<'a>, cycles: &Cycles) -> Self {
         let spoilers = cycles.leading_to(class).into_iter().map(|name| name.replace('.', "/")).collect();
-        Routes { library, uses, spoilers, open_code: RefCell::default() }
+        Routes { library, uses, spoilers, open_code: RefCell::default(), dead_ends: RefCell::default() }
     }
 
     /// A way to have `class` initialized.
     pub fn to(&self, class: &'a ClassFile, locking: Locking) -> Option<Route> {
         if let Some(entry) = self.direct_entry(class) {
-            return Some(Route { entry, then: None, touch: None, locked: None });
+            return Some(Route { entry, then: None, touch: None, locked: None, is_straight: true });
         }
         self.search(self.uses.initializing(class).iter().copied(), locking)
     }
@@ -94,14 +102,17 @@ impl<'a> Routes<'a> {
     fn search(&self, touches: impl Iterator<Item = Site<'a>>, locking: Locking) -> Option<Route> {
         let mut search = Search { routes: self, locking, pending: VecDeque::new(), seen: HashSet::new() };
         for touch in touches {
-            search.arrive(touch, &Step { method: touch.method, touch, locked: None, then: None });
+            search.arrive(touch, &Step { method: touch.method, touch, locked: None, then: None, is_straight: true });
         }
         while let Some(step) = search.pending.pop_front() {
             if let Some(entry) = search.expand(&step) {
                 let place = |site: Site| site.method.place(site.offset);
                 let (touch, locked) = (Some(place(step.touch)), step.locked.map(place));
-                return Some(Route { entry, then: step.then, touch, locked });
+                return Some(Route { entry, then: step.then, touch, locked, is_straight: step.is_straight });
             }
+        }
+        if matches!(locking, Locking::Any) {
+            self.dead_ends.borrow_mut().extend(search.seen);
         }
         None
     }
@@ -176,12 +187,15 @@ impl<'a> Search<'a, '_> {
             _ => {}
         }
         if self.routes.is_open(site) {
+            step.is_straight &= has_no_branch_before(site);
             self.add(step);
         }
     }
 
     fn add(&mut self, step: Step<'a>) {
-        if self.seen.insert((step.method, step.locked.is_some(), step.then.is_some())) {
+        let state = (step.method, step.locked.is_some(), step.then.is_some());
+        let is_dead_end = matches!(self.locking, Locking::Any) && self.routes.dead_ends.borrow().contains(&state);
+        if !is_dead_end && self.seen.insert(state) {
             self.pending.push_back(step);
         }
     }
@@ -221,6 +235,11 @@ impl<'a> Search<'a, '_> {
         uses.calling(method, overridden).into_iter().for_each(|site| self.arrive(site, step));
         None
     }
+}
+
+fn has_no_branch_before(site: Site) -> bool {
+    let code = site.method.code().into_iter().flat_map(|code| instructions(code.bytecode));
+    code.take_while(|&(offset, _)| offset < site.offset).all(|(_, it)| it.targets().next().is_none())
 }
 
 fn holds(Site { method, offset, .. }: Site, lock: &Lock) -> bool {

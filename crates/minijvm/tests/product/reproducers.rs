@@ -97,3 +97,22 @@ fn a_risk_through_a_monitor() {
     let red = "public class Red { public static final int ID = Palette.next(); }";
     prove("deadlock-risk", &[&palette("synchronized"), red], &palette(""), "lib.Palette.all");
 }
+
+#[test]
+fn a_static_behind_a_singletons_getter() {
+    let (url, host) = ("private static String url = \"at \" + Config.host;\n", "static String host = \"h\";\n");
+    let rest = "public static final Config ONLY = new Config(); public String url() { return url; } }";
+    let [broken, fixed] = [[url, host], [host, url]].map(|it| format!("public class Config {{ {}{rest}", it.concat()));
+    prove("early-read", &[&broken], &fixed, "lib.Config.ONLY.url() is at null");
+}
+
+#[test]
+fn none_is_written_if_it_would_have_to_guess_an_argument() {
+    let classes = library(&[
+        "class Port { static int port = Integer.parseInt(\"80a\"); }",
+        "public class Api { public static int port(String name) { return name.length() + Port.port; } }",
+    ]);
+    let folder = tempfile::tempdir().unwrap();
+    let outcome = minijvm().arg("check").arg("--reproducers").arg(folder.path()).arg(classes).run();
+    assert!(outcome.code == 3 && folder.path().read_dir().unwrap().count() == 0, "{outcome}");
+}

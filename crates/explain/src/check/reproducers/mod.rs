@@ -4,6 +4,8 @@ mod symptoms;
 
 use std::collections::HashSet;
 
+use minijvm_classfile::{Kind, descriptor};
+
 use super::entries::{Entry, Way};
 use super::judge::Proofs;
 use super::library::Library;
@@ -83,12 +85,18 @@ fn action(name: &str, meaning: &str, expression: &str) -> String {
 }
 
 /// Java code that makes the touch, if public members are enough.
-fn use_of(Route { entry, then, touch, .. }: &Route) -> Option<String> {
+fn use_of(Route { entry, then, touch, is_straight, .. }: &Route) -> Option<String> {
     let is_plain = entry.is_public && entry.way != Way::Call;
     if touch.is_none() && !is_plain {
         // What the method or the subclass would go on to do is beside the point.
         let check = if entry.is_public { member(entry, "null") } else { "null".to_owned() };
         return Some(format!("initialize(loader, {}, {check})", literal(&entry.class)));
+    }
+    // With made-up arguments a call could stop short of the touch, and the program would call the bug fixed.
+    let calls = [entry].into_iter().chain(then).filter(|it| it.way != Way::Read);
+    let mut parameters = calls.flat_map(|it| descriptor::parameters(&it.descriptor));
+    if touch.is_some() && parameters.any(|it| !is_straight || Kind::of(it) == Kind::Reference) {
+        return None;
     }
     let start = entry.is_public.then(|| member(entry, "null"))?;
     match then {

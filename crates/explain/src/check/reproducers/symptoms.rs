@@ -12,12 +12,10 @@ use crate::report::{FieldName, Hazard, Symptom};
 pub(super) fn observation(hazard: &Hazard, library: &Library) -> Option<String> {
     hazard.symptoms.iter().find_map(|Symptom { path, value }| {
         let printed = as_printed(value)?;
-        let first = library.get_dotted(&path[0].class)?;
-        let singleton =
-            if field(first, &path[0].name)?.access.contains(Access::STATIC) { None } else { Some(singleton(first)?) };
-        let mut steps = Vec::new();
-        for FieldName { class, name } in singleton.iter().chain(path) {
-            steps.push(accessor(library, library.get_dotted(class)?, name)?);
+        let step = |FieldName { class, name }: &FieldName| accessor(library, library.get_dotted(class)?, name);
+        let mut steps: Vec<_> = path.iter().map(step).collect::<Option<_>>()?;
+        if !steps[0].is_static {
+            steps.insert(0, step(&singleton(library.get_dotted(&path[0].class)?)?).filter(|it| it.is_static)?);
         }
         let meaning = steps.iter().fold(steps[0].class.clone(), |text, step| text + "." + &step.member());
         let expression = steps.iter().fold("null".to_owned(), |owner, step| member(step, &owner));
