@@ -7,7 +7,7 @@ use minijvm_sys::{cgroup, encoding, float, limits};
 
 use crate::host::JdkHost;
 use crate::hosted::HostedJdk;
-use crate::{DiscoveryError, Jdk, Options, Verification, fields, jdk, jni_host, threads, throwables};
+use crate::{DiscoveryError, Jdk, Options, Verification, extension, fields, jdk, jni_host, threads, throwables};
 
 /// Why a VM did not start. After any but [`BootError::Discovery`], the process cannot try again.
 #[derive(Debug, thiserror::Error)]
@@ -132,6 +132,9 @@ fn start_library(thread: &Thread) -> Result<bool> {
     }
     // The security manager and the system class loader.
     thread.call_static("java/lang/System", "initPhase3", "()V", &[])?;
+    if let Some(extension) = extension::installed() {
+        extension.started(thread)?;
+    }
     Ok(true)
 }
 

@@ -1,4 +1,4 @@
-//! The JDK's classes, fields and methods that the VM uses, each looked up by name once, on first use.
+//! Internal: the JDK's classes, fields and methods that the VM uses, each looked up by name once, on first use.
 //!
 //! ```text
 //! classes! { THREAD = "java/lang/Thread" }
@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use minijvm_heap::{Handle, Primitive, Ref};
 use minijvm_interpreter::{Result, Thread, Trigger, Value};
-pub(crate) use minijvm_loader::Object;
+pub use minijvm_loader::Object;
 use minijvm_loader::{Class, Field, Holder, Method, TypedField};
 use smallvec::SmallVec;
 
@@ -26,38 +26,38 @@ pub(crate) const INJECTED: &[(&str, &str, &str)] = &[
 ];
 
 /// A class of the bootstrap loader.
-pub(crate) struct JdkClass {
+pub struct JdkClass {
     name: &'static str,
     class: OnceLock<Class>,
 }
 
 impl JdkClass {
-    pub(crate) const fn new(name: &'static str) -> Self {
+    pub const fn new(name: &'static str) -> Self {
         Self { name, class: OnceLock::new() }
     }
 
     /// The class, loaded but maybe not initialized.
-    pub(crate) fn get(&self, thread: &Thread) -> Result<Class> {
+    pub fn get(&self, thread: &Thread) -> Result<Class> {
         match self.class.get() {
             Some(&class) => Ok(class),
             None => thread.boot_class(self.name).map(|class| *self.class.get_or_init(|| class)),
         }
     }
 
-    pub(crate) fn initialized(&self, thread: &Thread) -> Result<Class> {
+    pub fn initialized(&self, thread: &Thread) -> Result<Class> {
         let class = self.get(thread)?;
         thread.initialize(class, Trigger::Vm)?;
         Ok(class)
     }
 
     /// A new instance on which no constructor has run.
-    pub(crate) fn allocate<'t>(&self, thread: &'t Thread) -> Result<Handle<'t>> {
+    pub fn allocate<'t>(&self, thread: &'t Thread) -> Result<Handle<'t>> {
         thread.new_object(self.initialized(thread)?)
     }
 }
 
 /// What a field can hold: a number, of which a `boolean` is a `u8`, or [`Object`].
-pub(crate) trait Content: Copy {
+pub trait Content: Copy {
     fn token(field: Field) -> Option<TypedField<Self>>;
 }
 
@@ -82,20 +82,20 @@ numbers!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64);
 /// A field of a JDK class, which holds a `T`. Reads acquire and writes release.
 ///
 /// No use of it loads a class or collects garbage. Its class must be loaded already, as a holder proves.
-pub(crate) struct JdkField<T> {
+pub struct JdkField<T> {
     class: &'static str,
     name: &'static str,
     token: OnceLock<TypedField<T>>,
 }
 
 impl<T: Content> JdkField<T> {
-    pub(crate) const fn new(class: &'static str, name: &'static str) -> Self {
+    pub const fn new(class: &'static str, name: &'static str) -> Self {
         Self { class, name, token: OnceLock::new() }
     }
 
     /// The token of a field whose class is loaded.
     #[inline]
-    pub(crate) fn token(&self) -> TypedField<T> {
+    pub fn token(&self) -> TypedField<T> {
         self.token.get().copied().unwrap_or_else(|| self.find())
     }
 
@@ -112,35 +112,35 @@ impl<T: Content> JdkField<T> {
 
 impl<T: Content + Primitive> JdkField<T> {
     #[inline]
-    pub(crate) fn get(&self, holder: impl Holder) -> T {
+    pub fn get(&self, holder: impl Holder) -> T {
         self.token().get(holder)
     }
 
     #[inline]
-    pub(crate) fn set(&self, holder: impl Holder, value: T) {
+    pub fn set(&self, holder: impl Holder, value: T) {
         self.token().set(holder, value);
     }
 }
 
 impl JdkField<Object> {
     #[inline]
-    pub(crate) fn object<'t>(&self, thread: &'t Thread, holder: Handle) -> Option<Handle<'t>> {
+    pub fn object<'t>(&self, thread: &'t Thread, holder: Handle) -> Option<Handle<'t>> {
         self.token().object(thread.mutator(), holder)
     }
 
     #[inline]
-    pub(crate) fn set_object<'v>(&self, holder: Handle, value: impl Into<Option<Handle<'v>>>) {
+    pub fn set_object<'v>(&self, holder: Handle, value: impl Into<Option<Handle<'v>>>) {
         self.token().set_object(holder, value.into());
     }
 
     #[inline]
-    pub(crate) fn read<'a>(&self, holder: Ref<'a>) -> Option<Ref<'a>> {
+    pub fn read<'a>(&self, holder: Ref<'a>) -> Option<Ref<'a>> {
         self.token().read(holder)
     }
 }
 
 /// A method or constructor of a JDK class.
-pub(crate) struct JdkMethod {
+pub struct JdkMethod {
     class: JdkClass,
     name: &'static str,
     descriptor: &'static str,
@@ -148,11 +148,11 @@ pub(crate) struct JdkMethod {
 }
 
 impl JdkMethod {
-    pub(crate) const fn new(class: &'static str, name: &'static str, descriptor: &'static str) -> Self {
+    pub const fn new(class: &'static str, name: &'static str, descriptor: &'static str) -> Self {
         Self { class: JdkClass::new(class), name, descriptor, method: OnceLock::new() }
     }
 
-    pub(crate) fn get(&self, thread: &Thread) -> Result<Method> {
+    pub fn get(&self, thread: &Thread) -> Result<Method> {
         if let Some(&method) = self.method.get() {
             return Ok(method);
         }
@@ -166,7 +166,7 @@ impl JdkMethod {
     }
 
     /// Calls it as bytecode would: a static method initializes its class, and others dispatch on the receiver.
-    pub(crate) fn call<'t>(&self, thread: &'t Thread, arguments: &[Value]) -> Result<Value<'t>> {
+    pub fn call<'t>(&self, thread: &'t Thread, arguments: &[Value]) -> Result<Value<'t>> {
         let method = self.get(thread)?;
         if method.is_static() {
             thread.initialize(method.class(), Trigger::Vm)?;
@@ -177,7 +177,7 @@ impl JdkMethod {
     }
 
     /// Allocates an instance and runs this constructor on it.
-    pub(crate) fn construct<'t>(&self, thread: &'t Thread, arguments: &[Value]) -> Result<Handle<'t>> {
+    pub fn construct<'t>(&self, thread: &'t Thread, arguments: &[Value]) -> Result<Handle<'t>> {
         let object = self.class.allocate(thread)?;
         let all: SmallVec<[Value; 12]> = [object.into()].into_iter().chain(arguments.iter().copied()).collect();
         thread.call(self.get(thread)?, &all)?;
@@ -185,13 +185,17 @@ impl JdkMethod {
     }
 }
 
-macro_rules! classes {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! jdk_classes {
     ($($visibility:vis $item:ident = $name:literal),* $(,)?) => {
         $($visibility static $item: $crate::fields::JdkClass = $crate::fields::JdkClass::new($name);)*
     };
 }
 
-macro_rules! fields {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! jdk_fields {
     (@content Object) => { $crate::fields::Object };
     (@content $number:ident) => { $number };
     ($($class:literal { $($visibility:vis $item:ident: $content:ident = $name:literal),* $(,)? })*) => {
@@ -200,11 +204,13 @@ macro_rules! fields {
     };
 }
 
-macro_rules! methods {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! jdk_methods {
     ($($class:literal { $($visibility:vis $item:ident = $name:literal $descriptor:literal),* $(,)? })*) => {
         $($($visibility static $item: $crate::fields::JdkMethod =
             $crate::fields::JdkMethod::new($class, $name, $descriptor);)*)*
     };
 }
 
-pub(crate) use {classes, fields, methods};
+pub use {jdk_classes as classes, jdk_fields as fields, jdk_methods as methods};

@@ -22,7 +22,11 @@ mod discovery;
 mod embedding;
 mod exit;
 mod exports;
-mod fields;
+#[doc(hidden)]
+pub mod extension;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod fields;
 mod foreign;
 mod host;
 mod hosted;
@@ -39,7 +43,9 @@ mod reflection;
 mod stack_trace;
 mod threads;
 mod throwables;
-mod typed_natives;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod typed_natives;
 
 pub use boot::BootError;
 pub use discovery::{DiscoveryError, Jdk};

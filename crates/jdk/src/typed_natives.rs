@@ -1,4 +1,4 @@
-//! Natives as ordinary Rust functions, whose signatures the compiler checks against their Java descriptors.
+//! Internal: natives as ordinary Rust functions, whose signatures the compiler checks against their Java descriptors.
 //!
 //! ```text
 //! const NATIVES: Natives = natives! {
@@ -29,9 +29,11 @@ use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
 use minijvm_loader::{Class, Method};
 
 /// The natives of a class, or of a few whose methods differ in name or descriptor.
-pub(crate) type Natives = &'static [Native];
+pub type Natives = &'static [Native];
 
-macro_rules! natives {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! jdk_natives {
     (@is_static static) => { true };
     (@is_static instance) => { false };
     ($($form:tt $name:literal $descriptor:expr => $function:expr),* $(,)?) => {
@@ -48,7 +50,7 @@ macro_rules! natives {
                 unsafe { Function::call(function, thread, args) }
             }
 
-            let (signature, is_static) = (Signature::of(&$function), natives!(@is_static $form));
+            let (signature, is_static) = (Signature::of(&$function), $crate::typed_natives::natives!(@is_static $form));
             let fits = signature.fits($descriptor, is_static);
             assert!(fits, concat!("the function for the native `", $name, "` does not fit its descriptor"));
             Native { name: $name, descriptor: $descriptor, receiver: signature.receiver(is_static), run }
@@ -56,19 +58,19 @@ macro_rules! natives {
     };
 }
 
-pub(crate) use natives;
+pub use jdk_natives as natives;
 
 /// A row of a table.
-pub(crate) struct Native {
-    pub(crate) name: &'static str,
-    pub(crate) descriptor: &'static str,
-    pub(crate) receiver: Receiver,
-    pub(crate) run: NativeFn,
+pub struct Native {
+    pub name: &'static str,
+    pub descriptor: &'static str,
+    pub receiver: Receiver,
+    pub run: NativeFn,
 }
 
 /// What a native is called on, which a descriptor doesn't say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Receiver {
+pub enum Receiver {
     None,
     Object,
     Mirror,
@@ -76,7 +78,7 @@ pub(crate) enum Receiver {
 
 impl Native {
     /// Whether a method of `class` that has this row's name and descriptor passes the receiver that the row expects.
-    pub(crate) fn suits(&self, class: &str, is_static: bool) -> bool {
+    pub fn suits(&self, class: &str, is_static: bool) -> bool {
         match self.receiver {
             Receiver::None => is_static,
             Receiver::Object => !is_static,
@@ -86,45 +88,45 @@ impl Native {
 }
 
 /// The code that `table` has for `method`.
-pub(crate) fn find(table: Natives, method: Method) -> Option<NativeFn> {
+pub fn find(table: Natives, method: Method) -> Option<NativeFn> {
     let row = table.iter().find(|row| row.name == method.name() && row.descriptor == method.descriptor())?;
     row.suits(method.class().name(), method.is_static()).then_some(row.run)
 }
 
 /// A last parameter that stands for all the remaining arguments, of which the native needs none.
-pub(crate) struct Rest;
+pub struct Rest;
 
 /// An argument that the native cannot check, such as an address, and that the JDK's Java code vouches for.
 ///
 /// Only a call from Java makes one, so Rust code cannot pass such a native a wrong value.
 #[derive(Clone, Copy)]
-pub(crate) struct Trusted<P>(P);
+pub struct Trusted<P>(P);
 
 impl<P> Trusted<P> {
     #[inline(always)]
-    pub(crate) fn get(self) -> P {
+    pub fn get(self) -> P {
         self.0
     }
 }
 
 /// For a native that only tells the VM of something that it has no use for.
-pub(crate) fn nothing(_: Rest) {}
+pub fn nothing(_: Rest) {}
 
-pub(crate) fn yes(_: Rest) -> bool {
+pub fn yes(_: Rest) -> bool {
     true
 }
 
-pub(crate) fn no(_: Rest) -> bool {
+pub fn no(_: Rest) -> bool {
     false
 }
 
-pub(crate) fn null<'t>(_: Rest) -> Option<Handle<'t>> {
+pub fn null<'t>(_: Rest) -> Option<Handle<'t>> {
     None
 }
 
 /// What a Rust type stands for in a descriptor.
 #[derive(Clone, Copy)]
-pub(crate) enum JavaType {
+pub enum JavaType {
     /// A primitive or `void`, by its letter.
     Letter(u8),
     Reference,
@@ -168,13 +170,13 @@ const fn position(descriptor: &[u8], wanted: u8) -> usize {
 
 /// The parameters and the result of a Rust function.
 #[derive(Clone, Copy)]
-pub(crate) struct Signature {
+pub struct Signature {
     parameters: &'static [JavaType],
     result: JavaType,
 }
 
 impl Signature {
-    pub(crate) const fn of<'t, P, F: Function<'t, P>>(_: &F) -> Signature {
+    pub const fn of<'t, P, F: Function<'t, P>>(_: &F) -> Signature {
         F::SIGNATURE
     }
 
@@ -185,7 +187,7 @@ impl Signature {
         }
     }
 
-    pub(crate) const fn receiver(self, is_static: bool) -> Receiver {
+    pub const fn receiver(self, is_static: bool) -> Receiver {
         match self.java_parameters() {
             _ if is_static => Receiver::None,
             [JavaType::Class, ..] => Receiver::Mirror,
@@ -193,7 +195,7 @@ impl Signature {
         }
     }
 
-    pub(crate) const fn fits(self, descriptor: &str, is_static: bool) -> bool {
+    pub const fn fits(self, descriptor: &str, is_static: bool) -> bool {
         let mut expected = match self.java_parameters() {
             all if is_static => all,
             all @ [JavaType::Rest] => all,
@@ -219,7 +221,7 @@ impl Signature {
 }
 
 /// A type that a native can take.
-pub(crate) trait Parameter<'t>: Sized {
+pub trait Parameter<'t>: Sized {
     const TYPE: JavaType;
 
     /// # Safety
@@ -228,14 +230,14 @@ pub(crate) trait Parameter<'t>: Sized {
 }
 
 /// A type that a native can return.
-pub(crate) trait Outcome<'t> {
+pub trait Outcome<'t> {
     const TYPE: JavaType;
 
     fn finish(self, thread: &'t Thread) -> Result<Value<'t>>;
 }
 
 /// A Java primitive, for natives that are the same for each.
-pub(crate) trait Primitive: Copy {
+pub trait Primitive: Copy {
     const KIND: Kind;
 
     /// From a slot or from memory. The bits above the type's own are ignored.
@@ -292,7 +294,7 @@ primitives! {
 }
 
 /// A type that stands for an object.
-pub(crate) trait Object<'t>: Sized {
+pub trait Object<'t>: Sized {
     const TYPE: JavaType;
 
     /// # Safety
@@ -429,7 +431,7 @@ impl<'t, T: Outcome<'t>> Outcome<'t> for Result<T> {
 }
 
 /// A function that can be a native. `P` is the tuple of its parameters.
-pub(crate) trait Function<'t, P> {
+pub trait Function<'t, P> {
     const SIGNATURE: Signature;
 
     /// # Safety

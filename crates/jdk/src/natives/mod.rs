@@ -46,6 +46,7 @@ mod vm;
 use minijvm_interpreter::NativeFn;
 use minijvm_loader::Method;
 
+use crate::extension;
 use crate::typed_natives::{self, Natives, natives, nothing};
 
 /// The JDK's C code for it would bind the class's other natives to HotSpot's entry points.
@@ -56,6 +57,9 @@ pub(crate) fn find(method: Method) -> Option<NativeFn> {
     let class = method.class();
     if !class.is_trusted() {
         return None;
+    }
+    if let Some(native) = extension::installed().and_then(|extension| extension.find_native(method)) {
+        return Some(native);
     }
     let (table, feature) = (table_of(class.name()), unsupported::feature_of(class.name(), method.name()));
     if table.is_none() && feature.is_none() {

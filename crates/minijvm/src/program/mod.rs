@@ -154,6 +154,7 @@ impl Program {
         if self.options.stats {
             minijvm_jdk::on_exit(statistics::print);
         }
+        minijvm_agents::install();
         vm_thread::run(move || {
             let vm = self.questions.boot_and_answer(self.options, &self.settings, boot)?;
             Ok(vm.run_main(&self.launch, &self.arguments))
