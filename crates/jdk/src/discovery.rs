@@ -10,12 +10,14 @@ use crate::capabilities::{Capabilities, NEWEST_RELEASE, supported_releases};
 const SYSTEM_FOLDERS: [&str; 4] = ["/usr/lib/jvm", "/usr/lib64/jvm", "/usr/java", "/opt"];
 const USER_FOLDERS: [&str; 3] = [".sdkman/candidates/java", ".asdf/installs/java", ".jdks"];
 
-/// An installed JDK, or a `jlink` image, of a supported version.
+/// An installed JDK, a `jlink` image or a folder made by `minijvm home`, of a supported version.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Jdk {
     /// Its folder, with symbolic links resolved: the `java.home` property.
     pub home: PathBuf,
+    /// The folder that holds its files: `home`, unless `minijvm home` made that from links to this one.
+    pub installation: PathBuf,
     /// Its feature release: 17, 21 or 25.
     pub version: u32,
     /// Its whole version, such as `17.0.15`.
@@ -50,15 +52,27 @@ pub enum DiscoveryError {
     )]
     #[allow(missing_docs)]
     Unsupported { home: PathBuf, origin: &'static str, version: String },
+    /// The folder was made by `minijvm home`, from a JDK that is no longer there.
+    #[error(
+        "the JDK of the home {home} has gone from {installation}; put it back, or run `minijvm home --java-home JDK` \
+         on the home with another"
+    )]
+    #[allow(missing_docs)]
+    Gone { home: PathBuf, installation: PathBuf },
+    /// `minijvm home` was interrupted while it made the folder.
+    #[error("the home {home} is unfinished; run `minijvm home --java-home JDK` on it again")]
+    #[allow(missing_docs)]
+    Unfinished { home: PathBuf },
 }
 
 impl Jdk {
-    /// Takes the first of: `java_home`, a `runtime` folder beside the running program's `bin` folder (the bundled
-    /// runtime), `JAVA_HOME`, and the JDK that owns `java` on `PATH`. If that last one is not supported, another
-    /// on `PATH` or the newest installed one [stands in for it](Jdk::stands_in_for).
+    /// Takes the first of: `java_home`, the home whose `bin` folder holds the running program, a `runtime` folder
+    /// beside that `bin` folder (the bundled runtime), `JAVA_HOME`, and the JDK that owns `java` on `PATH`. If that last
+    /// one is not supported, another on `PATH` or the newest installed one [stands in for it](Jdk::stands_in_for).
     pub fn find(java_home: Option<&Path>) -> Result<Jdk, DiscoveryError> {
         let named = java_home
             .map(|home| (home.to_owned(), "from --java-home"))
+            .or_else(|| Some((Jdk::home_of(&env::current_exe().ok()?)?.to_owned(), "this program's home")))
             .or_else(|| Some((bundled_runtime()?, "the bundled runtime")))
             .or_else(|| Some((env::var_os("JAVA_HOME").filter(|home| !home.is_empty())?.into(), "from JAVA_HOME")));
         named.map_or_else(Jdk::from_path, |(home, origin)| Jdk::at(home, origin))
@@ -77,6 +91,16 @@ impl Jdk {
     /// Internal: the newest feature release that minijvm runs on.
     #[doc(hidden)]
     pub const NEWEST_VERSION: u32 = NEWEST_RELEASE;
+
+    /// Internal: the file that marks a folder as made by `minijvm home`.
+    #[doc(hidden)]
+    pub const HOME_MARKER: &str = "minijvm-home.txt";
+
+    /// Internal: the home whose `bin` folder holds `program`.
+    #[doc(hidden)]
+    pub fn home_of(program: &Path) -> Option<&Path> {
+        program.parent().filter(|folder| folder.ends_with("bin"))?.parent().filter(|folder| is_home(folder))
+    }
 
     /// Internal: the module and class that run a source file.
     #[doc(hidden)]
@@ -105,6 +129,7 @@ impl Jdk {
 
     fn at(home: PathBuf, origin: &'static str) -> Result<Jdk, DiscoveryError> {
         let unreadable = |file, source| DiscoveryError::NotAJdk { home: home.clone(), origin, file, source };
+        let installation = if is_home(&home) { installation_behind(&home)? } else { home.clone() };
         let release = fs::read_to_string(home.join("release")).map_err(|error| unreadable("release", error))?;
         let value = |key| release.lines().find_map(|line| Some(line.strip_prefix(key)?.trim_matches('"').to_owned()));
         let full_version = value("JAVA_VERSION=")
@@ -115,9 +140,30 @@ impl Jdk {
             return Err(DiscoveryError::Unsupported { home, origin, version: full_version });
         };
         fs::metadata(home.join("lib/modules")).map_err(|error| unreadable("lib/modules", error))?;
-        let home = home.canonicalize().map_err(|error| unreadable("the folder", error))?;
-        Ok(Jdk { home, version, full_version, runtime_version, stands_in_for: None })
+        let resolved = |folder: &Path| folder.canonicalize().map_err(|error| unreadable("the folder", error));
+        let (home, installation) = (resolved(&home)?, resolved(&installation)?);
+        Ok(Jdk { home, installation, version, full_version, runtime_version, stands_in_for: None })
     }
+}
+
+fn is_home(folder: &Path) -> bool {
+    folder.join(Jdk::HOME_MARKER).is_file()
+}
+
+/// A home's `release` is a link into its JDK, and the last thing that is made.
+fn installation_behind(home: &Path) -> Result<PathBuf, DiscoveryError> {
+    let link = home.join("release");
+    let release = match fs::read_link(&link) {
+        Ok(target) => home.join(target),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            return Err(DiscoveryError::Unfinished { home: home.into() });
+        }
+        // A copy of a home may have files in place of the links.
+        Err(_) => link,
+    };
+    let installation = release.parent().unwrap_or(home).to_owned();
+    let is_there = release.exists() && installation.join("lib/modules").exists();
+    if is_there { Ok(installation) } else { Err(DiscoveryError::Gone { home: home.into(), installation }) }
 }
 
 fn bundled_runtime() -> Option<PathBuf> {
@@ -134,6 +180,7 @@ fn newest_installed() -> Option<Jdk> {
     let user = env::home_dir().unwrap_or_default();
     let folders = SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(USER_FOLDERS.map(|folder| user.join(folder)));
     let homes = folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
-    let jdks = homes.filter_map(|home| Jdk::at(home.path(), "installed").ok());
+    let homes = homes.map(|home| home.path()).filter(|home| !is_home(home));
+    let jdks = homes.filter_map(|home| Jdk::at(home, "installed").ok());
     jdks.max_by_key(|jdk| (jdk.version, jdk.home.clone()))
 }

@@ -4,6 +4,7 @@ mod advice;
 mod arguments;
 mod commands;
 mod crash;
+mod home;
 mod locale;
 mod output;
 mod program;

@@ -30,7 +30,8 @@ pub fn minijvm_on(jdk: &Jdk) -> Command {
     command(&minijvm_path(), jdk)
 }
 
-pub(crate) fn command(program: &Path, jdk: &Jdk) -> Command {
+/// Any program, with `JAVA_HOME` naming `jdk` and none of the variables that would change a VM.
+pub fn command(program: &Path, jdk: &Jdk) -> Command {
     let mut command = Command::new(program);
     command.env("JAVA_HOME", &jdk.home).env("LC_ALL", "C.UTF-8");
     for variable in [

@@ -9,7 +9,10 @@ use minijvm_sys::library::{self, Library, Visibility};
 
 /// Opens one of the libraries in the JDK's own `lib` folder.
 pub(crate) fn open_jdk_library(home: &Path, name: &str, visibility: Visibility) -> Result<Library, String> {
-    let path = CString::new(home.join("lib").join(name).as_os_str().as_bytes()).map_err(|error| error.to_string())?;
+    // A library looks for its dependencies near the path that it was opened by, so that must not be a link in a home.
+    let path = home.join("lib").join(name);
+    let path = path.canonicalize().map_err(|error| format!("{}: {error}", path.display()))?;
+    let path = CString::new(path.as_os_str().as_bytes()).map_err(|error| error.to_string())?;
     // SAFETY: the JDK's native code is trusted.
     unsafe { Library::open(&path, visibility) }.map_err(|error| explain(&error))
 }

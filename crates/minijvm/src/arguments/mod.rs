@@ -8,15 +8,18 @@ mod splitting;
 mod unrecognized;
 mod words;
 
-use std::mem;
+use std::path::Path;
+use std::{env, mem};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Command;
+use minijvm_jdk::Jdk;
 use minijvm_sys::encoding;
 
 pub use self::splitting::split_variable;
 use self::words::{Word, Words};
 use crate::output::{self, LauncherError};
+use crate::{advice, settings};
 
 /// Variables that hold options to go before the command line's. The launcher's is announced first, and read second.
 const VM_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
@@ -31,8 +34,12 @@ pub struct Scanner<'g> {
     top: &'g Command,
     /// The subcommand, once it has been seen.
     subcommand: Option<&'g Command>,
+    /// The subcommands that give way to a main class of their name.
+    yielding: &'g [&'g str],
     /// The options so far, as the grammar spells them.
     options: Vec<String>,
+    /// Those of the variable that goes after the command line.
+    overriding: Vec<String>,
     /// The program and its arguments, or a subcommand's inputs.
     operands: Vec<String>,
     expands_files: bool,
@@ -51,7 +58,9 @@ impl<'g> Scanner<'g> {
         Self {
             top,
             subcommand: None,
+            yielding: &[],
             options: Vec::new(),
+            overriding: Vec::new(),
             operands: Vec::new(),
             expands_files: true,
             has_read_options_file: false,
@@ -71,22 +80,43 @@ impl<'g> Scanner<'g> {
         matches!(self.question.as_deref(), Some("-help" | "-?" | "-X"))
     }
 
-    /// The words for clap, starting with the name of this program.
-    pub fn respell(&mut self, words: Vec<String>) -> Result<Vec<String>> {
-        let mut respelled = vec![self.top.get_name().to_owned()];
-        if words.first().is_some_and(|first| first == "help" || first.starts_with("--generate")) {
-            return Ok([respelled, words].concat());
+    /// The words for clap, starting with the name of this program. A `yielding` subcommand's name stands for a main
+    /// class if the class path has one.
+    pub fn respell(&mut self, words: Vec<String>, yielding: &'g [&'g str]) -> Result<Vec<String>> {
+        self.yielding = yielding;
+        let first = words.first().map_or("", String::as_str);
+        if first.starts_with("--generate") || first == "help" && !self.is_main_class(first) {
+            return Ok([vec![self.top.get_name().to_owned()], words].concat());
         }
-        let launcher_options = picked_up(LAUNCHER_VARIABLE, "NOTE: ");
-        self.subcommand = words.first().and_then(|first| self.top.find_subcommand(first));
+        // The variables may hold the subcommand's options, or else the class path that decides whether it is one.
+        self.subcommand = self.top.find_subcommand(first).filter(|_| !yielding.contains(&first));
+        let words = words.into_iter().skip(self.subcommand.is_some().into()).collect();
+        self.scan(&picked_up(LAUNCHER_VARIABLE, "NOTE: "), words)
+    }
+
+    /// The same for a tool such as `javac`, which has no subcommands and leaves the launcher's variable to `java`.
+    pub fn respell_for_tool(&mut self, words: Vec<String>) -> Result<Vec<String>> {
+        (self.expects_program, self.expands_files) = (true, false);
+        self.scan("", words)
+    }
+
+    fn scan(&mut self, launcher_options: &str, words: Vec<String>) -> Result<Vec<String>> {
         let before = self.scan_vm_variable(VM_VARIABLE)?;
-        let after = self.scan_vm_variable(OVERRIDING_VARIABLE)?;
+        self.overriding = self.scan_vm_variable(OVERRIDING_VARIABLE)?;
+        self.options = before;
         let place = format!("environment variable {LAUNCHER_VARIABLE}");
-        self.scan_launcher_options(split_variable(&launcher_options, &place)?, &place)?;
-        self.scan_command_line(Words::new(words.into_iter().skip(self.subcommand.is_some().into())))?;
+        self.scan_launcher_options(split_variable(launcher_options, &place)?, &place)?;
+        let from_variables = self.options.len();
+        self.scan_command_line(Words::new(words))?;
+        // The variables are set for every VM, and must not stop a command that starts none.
+        if unrecognized::declaration("--class-path", self.command()).is_none() {
+            self.options.drain(..from_variables);
+            self.overriding.clear();
+        }
 
         let flags = self.flags_file.as_deref().map(flags_in).transpose()?.unwrap_or_default();
-        let options = [flags, before, mem::take(&mut self.options), after].concat();
+        let options = [flags, mem::take(&mut self.options), mem::take(&mut self.overriding)].concat();
+        let mut respelled = vec![self.top.get_name().to_owned()];
         respelled.extend(self.subcommand.map(|command| command.get_name().into()));
         respelled.extend(unrecognized::sift(options, self.command(), self.top)?);
         respelled.extend((!self.operands.is_empty()).then(|| "--".into()));
@@ -145,7 +175,21 @@ impl<'g> Scanner<'g> {
     }
 
     fn subcommand_called(&self, word: &str) -> Option<&'g Command> {
-        self.top.find_subcommand(word).filter(|_| self.subcommand.is_none() && !self.expects_program)
+        let may_be_one = self.subcommand.is_none() && !self.expects_program;
+        self.top.find_subcommand(word).filter(|_| may_be_one && !self.is_main_class(word))
+    }
+
+    /// Whether `word` names a yielding subcommand, and also a class on the class path that has been given so far.
+    fn is_main_class(&self, word: &str) -> bool {
+        if !self.yielding.contains(&word) {
+            return false;
+        }
+        let last = |name: &str| self.options.iter().chain(&self.overriding).rev().find_map(|it| it.strip_prefix(name));
+        let class_path =
+            last("--class-path=").map(Into::into).or_else(|| env::var_os("CLASSPATH").map(encoding::decode));
+        let java_home = last("--java-home=").map(encoding::encode);
+        let release = Jdk::find(java_home.as_deref().map(Path::new)).map_or(Jdk::NEWEST_VERSION, |jdk| jdk.version);
+        advice::has_class(word, &settings::expand_class_path(&class_path.unwrap_or_default()), release)
     }
 
     fn scan_option(&mut self, typed: &str, words: &mut Words) -> Result<()> {
@@ -213,6 +257,15 @@ impl<'g> Scanner<'g> {
     }
 }
 
+/// `words`, with the words of each argument file in place of its `@file`.
+pub fn expand_files(words: Vec<String>) -> Result<Vec<String>> {
+    let (mut words, mut expanded) = (Words::new(words), Vec::new());
+    while let Some(word) = words.next(true)? {
+        expanded.push(word.text);
+    }
+    Ok(expanded)
+}
+
 /// The options in a file of `-XX:Flags`, which has them without their `-XX:`.
 fn flags_in(path: &str) -> Result<Vec<String>> {
     let flags = splitting::split_flags_file(&splitting::read_text(path).context("-XX:Flags")?);
@@ -221,7 +274,7 @@ fn flags_in(path: &str) -> Result<Vec<String>> {
 
 /// The value of a variable, which is announced as `java` does if it is set.
 fn picked_up(variable: &str, prefix: &str) -> String {
-    let Some(value) = std::env::var_os(variable).map(encoding::decode) else { return String::new() };
+    let Some(value) = env::var_os(variable).map(encoding::decode) else { return String::new() };
     output::print_note(&format!("{prefix}Picked up {variable}: {value}"));
     value
 }

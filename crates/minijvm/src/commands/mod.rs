@@ -4,6 +4,7 @@ mod check;
 mod criteria;
 mod explain;
 mod generate;
+mod home;
 mod input;
 mod inspect;
 mod run;
@@ -11,8 +12,9 @@ mod verify;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::home::Role;
 use crate::output::Output;
-use crate::{arguments, locale, output};
+use crate::{advice, arguments, locale, output};
 
 /// The exit code of `java`, and so of the commands that run a program, when it cannot be started.
 const NOT_STARTED: i32 = 1;
@@ -51,13 +53,20 @@ enum Command {
     Inspect(inspect::Args),
     /// Link jars, folders or class files without running them, and list what would fail
     Verify(verify::Args),
+    /// Make a JAVA_HOME whose java, javac and other tools run on minijvm, for Maven, Gradle and the like
+    Home(home::Args),
 }
 
 /// Carries out a command line, given without the program's name, and returns the exit code.
 pub fn dispatch(words: Vec<String>) -> i32 {
     let mut grammar = Cli::command();
     let mut scanner = arguments::Scanner::new(&grammar);
-    let respelled = scanner.respell(words);
+    crate::home::warn_if_outdated();
+    let respelled = match Role::of_this_process() {
+        Role::Minijvm => scanner.respell(words, &["home"]),
+        Role::Java => scanner.respell(words, &advice::SUBCOMMANDS),
+        Role::Tool(name) => crate::home::command_line_of(name, words).and_then(|words| scanner.respell_for_tool(words)),
+    };
     let failure = if scanner.runs_a_program() { NOT_STARTED } else { WRONG_CALL };
     let wants_help_on_stderr = scanner.wants_help_on_stderr();
     let outcome = respelled.and_then(|words| {
@@ -90,6 +99,7 @@ impl Cli {
             Command::Run(args) => run::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Explain(args) => explain::run(args),
+            Command::Home(args) => home::run(args),
             Command::Check(args) => check::run(args),
             Command::Inspect(args) => inspect::run(args),
         }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use minijvm_jdk::{JavaValue, Vm};
 
+use crate::home::Role;
 use crate::output::Output;
 use crate::settings::VmArgs;
 
@@ -43,7 +44,7 @@ impl VersionArgs {
             Output::Stdout.write(&format!("openjdk {}\n", settings.jdk()?.runtime_version))?;
         } else if self.full_version_on_stderr {
             Output::Stderr.write(&format!("openjdk full version \"{}\"\n", settings.jdk()?.runtime_version))?;
-        } else if self.version && settings.jdk().is_err() {
+        } else if self.version && is_minijvm() && settings.jdk().is_err() {
             print_own(settings)?;
         } else {
             return Ok(false);
@@ -53,20 +54,27 @@ impl VersionArgs {
 
     /// Prints the versions if asked to. Scripts take `-version` as proof that a VM starts with their options.
     pub fn print(&self, vm: &Vm, settings: &VmArgs) -> Result<()> {
+        let print_as_java = |to_standard_error| {
+            vm.call_static("java.lang.VersionProps", "print", "(Z)V", &[JavaValue::Boolean(to_standard_error)])
+        };
         if self.version || self.show_version {
-            print_own(settings)?;
+            // Scripts read the second word of `java --version` as the JDK's version.
+            if is_minijvm() { print_own(settings)? } else { drop(print_as_java(false)?) }
         }
         if self.version_on_stderr || self.show_version_on_stderr {
-            let to_standard_error = JavaValue::Boolean(true);
-            vm.call_static("java.lang.VersionProps", "print", "(Z)V", &[to_standard_error])?;
+            print_as_java(true)?;
         }
         Ok(())
     }
 }
 
+fn is_minijvm() -> bool {
+    matches!(Role::of_this_process(), Role::Minijvm)
+}
+
 fn print_own(settings: &VmArgs) -> Result<()> {
     let library = match settings.jdk() {
-        Ok(jdk) => format!("JDK {} at {}", jdk.full_version, jdk.home.display()),
+        Ok(jdk) => format!("JDK {} at {}", jdk.full_version, jdk.installation.display()),
         Err(error) => error.to_string(),
     };
     Output::Stdout.write(&format!("{OWN_VERSION}\n{library}\n"))

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use minijvm_jdk::{AssertionRule, AssertionScope, Assertions, Jdk, Options};
 use minijvm_sys::encoding;
 
-pub use self::class_path::jars_matching;
+pub use self::class_path::{expand as expand_class_path, jars_matching};
 pub use self::extra::ignores_unrecognized;
 use crate::output;
 

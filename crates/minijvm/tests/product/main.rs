@@ -14,6 +14,8 @@ mod explain_variable;
 mod files;
 mod findings;
 mod handlers;
+mod home;
+mod home_tools;
 mod inputs;
 mod inspect;
 mod interpreter;
