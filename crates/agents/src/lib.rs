@@ -2,9 +2,22 @@
 //!
 //! The `jdk` crate knows it only as an [`Extension`], which does nothing until a program or a tool asks.
 
+mod attach;
+mod commands;
+
 use minijvm_interpreter::{NativeFn, Result, Thread};
 use minijvm_jdk::extension::{self, Extension};
 use minijvm_loader::Method;
+
+pub use attach::Request;
+
+/// The text for a tool, or why there is none.
+type Reply = std::result::Result<String, String>;
+
+/// Turns a pending exception into the reason for a failure.
+fn caught<T>(thread: &Thread, result: Result<T>) -> std::result::Result<T, String> {
+    result.map_err(|_| extension::take_exception_text(thread))
+}
 
 /// Offers this crate's services in the VM that is about to boot.
 pub fn install() {
@@ -18,7 +31,16 @@ impl Extension for Agents {
         None
     }
 
-    fn started(&self, _: &Thread) -> Result<()> {
+    fn started(&self, thread: &Thread) -> Result<()> {
+        attach::started(thread);
         Ok(())
+    }
+
+    fn takes_quit_signal(&self, thread: &Thread) -> bool {
+        attach::takes_quit_signal(thread)
+    }
+
+    fn aborting(&self) {
+        attach::close();
     }
 }

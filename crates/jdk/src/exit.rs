@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use minijvm_interpreter::{Thread, ThreadView};
 use parking_lot::Mutex;
 
-use crate::stack_trace;
+use crate::{extension, stack_trace};
 
 /// Given the exit code, returns the one to use.
 type ExitHook = fn(&Thread, i32) -> i32;
@@ -82,6 +82,9 @@ pub(crate) fn abort(reason: &str) -> ! {
     if let Some(thread) = unsafe { Thread::current() } {
         thread.mutator().leave_native();
         stack_trace::visible(thread.view()).iter().for_each(|place| _ = writeln!(io::stderr(), "\tat {place}"));
+    }
+    if let Some(extension) = extension::installed() {
+        extension.aborting();
     }
     std::process::abort()
 }

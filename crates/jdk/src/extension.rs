@@ -1,9 +1,15 @@
 //! Internal: how a crate beside this one adds to the VM, and what it may use of this one.
 
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use minijvm_interpreter::{NativeFn, Result, Thread};
 use minijvm_loader::Method;
+
+pub use crate::flags::{Flag, Setting};
+pub use crate::options::HeapDumpOptions;
+pub use crate::threads::{module_label, print_thread_dump, start_service, thread_dump};
+use crate::{Options, jdk, throwables};
 
 /// What the VM asks of the crate that serves agents and tools.
 pub trait Extension: Sync {
@@ -12,6 +18,12 @@ pub trait Extension: Sync {
 
     /// The class library has started, and the program has not.
     fn started(&self, thread: &Thread) -> Result<()>;
+
+    /// Whether this SIGQUIT is a tool's request to attach, which it has taken up. If not, it asks for a thread dump.
+    fn takes_quit_signal(&self, thread: &Thread) -> bool;
+
+    /// The process is about to end, without C's exit handlers.
+    fn aborting(&self);
 }
 
 static INSTALLED: OnceLock<&'static dyn Extension> = OnceLock::new();
@@ -23,4 +35,23 @@ pub fn install(extension: &'static dyn Extension) {
 
 pub(crate) fn installed() -> Option<&'static dyn Extension> {
     INSTALLED.get().copied()
+}
+
+/// The options that the VM booted with.
+pub fn options() -> &'static Options {
+    &jdk().options
+}
+
+/// The time since the VM began to boot.
+pub fn uptime() -> Duration {
+    jdk().started.elapsed()
+}
+
+/// Takes the pending exception, and gives its class and message without running Java.
+pub fn take_exception_text(thread: &Thread) -> String {
+    let Some(exception) = thread.take_exception() else { return String::new() };
+    match throwables::summary(thread, exception) {
+        (class, Some(message)) => format!("{class}: {message}"),
+        (class, None) => class,
+    }
 }

@@ -27,6 +27,7 @@ pub mod extension;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod fields;
+mod flags;
 mod foreign;
 mod host;
 mod hosted;

@@ -34,6 +34,9 @@ pub struct Options {
     pub crash_on_out_of_memory: bool,
     /// Shell commands to run the first time, before either (`-XX:OnOutOfMemoryError`). `%p` is the process's id.
     pub on_out_of_memory: Vec<String>,
+    /// Internal: a heap dump before all of those, which only the command line can write.
+    #[doc(hidden)]
+    pub heap_dump: HeapDumpOptions,
     /// Reports those events, and modules that don't resolve, on standard error instead of standard output
     /// (`-XX:+DisplayVMOutputToStderr`).
     pub messages_on_stderr: bool,
@@ -46,6 +49,15 @@ pub struct Options {
     pub keep_open_file_limit: bool,
     /// Leaves `SIGINT`, `SIGTERM`, `SIGHUP` and `SIGQUIT` alone (`-Xrs`), so they run no shutdown hook or thread dump.
     pub reduce_signals: bool,
+    /// Internal: lets no tool attach (`-XX:+DisableAttachMechanism`). None can attach to an embedded VM.
+    #[doc(hidden)]
+    pub no_attach: bool,
+    /// Internal: listens for tools from the start (`-XX:+StartAttachListener`).
+    #[doc(hidden)]
+    pub start_attach_listener: bool,
+    /// Internal: whether a tool may load an agent, if the user has said so (`-XX:+EnableDynamicAgentLoading`).
+    #[doc(hidden)]
+    pub dynamic_agents: Option<bool>,
     /// Counts the processors and memory of the machine, and not of its container (`-XX:-UseContainerSupport`).
     pub ignore_container: bool,
     /// Never calls `finalize` (`--finalization=disabled`).
@@ -79,10 +91,22 @@ pub struct Options {
 }
 
 impl Options {
-    /// The value that these options give a system property.
-    pub(crate) fn property(&self, name: &str) -> Option<&str> {
+    /// Internal: the value that these options give a system property.
+    #[doc(hidden)]
+    pub fn property(&self, name: &str) -> Option<&str> {
         self.properties.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
+}
+
+/// Internal: the heap dump that running out of memory causes.
+#[derive(Clone, Debug, Default)]
+pub struct HeapDumpOptions {
+    /// `-XX:+HeapDumpOnOutOfMemoryError`.
+    pub on_out_of_memory: bool,
+    /// A file or a folder, or empty for the working folder (`-XX:HeapDumpPath`).
+    pub path: String,
+    /// From 1 to 9, or 0 for no compression (`-XX:HeapDumpGzipLevel`).
+    pub gzip_level: u32,
 }
 
 /// Which classes the linker verifies.

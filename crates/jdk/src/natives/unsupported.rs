@@ -15,7 +15,6 @@ pub(super) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
         | ("java/lang/Thread", "setCurrentThread")
         | ("java/lang/StackStreamFactory$AbstractStackWalker", "setContinuation") => "continuations",
         ("jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive", _) => "class data sharing",
-        ("jdk/internal/perf/Perf", "attach" | "attach0") => "attaching to another VM",
         ("jdk/internal/misc/Unsafe", "getUncompressedObject") => "Unsafe.getUncompressedObject",
         ("jdk/internal/misc/Unsafe", "writeback0" | "writebackPreSync0" | "writebackPostSync0") => "persistent memory",
         ("java/lang/Thread", "stop0" | "suspend0" | "resume0") => "Thread.stop, suspend and resume",

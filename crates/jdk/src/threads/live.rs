@@ -12,6 +12,7 @@ use hashbrown::HashMap;
 use minijvm_heap::Handle;
 use minijvm_interpreter::sync::Status;
 use minijvm_interpreter::{Peer, Thread};
+use minijvm_sys::process;
 use parking_lot::{Condvar, Mutex};
 
 use super::object::{EETOP, STATUS, is_daemon, is_virtual, java_id};
@@ -35,7 +36,8 @@ struct Live {
 struct Entry {
     /// While it is held, no other thread can get this one's id.
     peer: Arc<Peer>,
-    os: Option<OsThread>,
+    /// The OS thread and its number, once it runs.
+    os: Option<(OsThread, i32)>,
     daemon: bool,
     /// Virtual threads are in no list or count that a program can ask for.
     platform: bool,
@@ -109,7 +111,7 @@ pub(super) fn add_if_new(peer: &Arc<Peer>, object: Handle) -> bool {
 /// Notes that `thread` runs on the calling OS thread.
 pub(super) fn note_os_thread(thread: &Thread) {
     if let Some(Some(entry)) = LIVE.lock().table.get_mut(thread.id() as usize) {
-        entry.os = Some(OsThread::current());
+        entry.os = Some((OsThread::current(), process::own_thread_id()));
     }
 }
 
@@ -162,7 +164,12 @@ pub(crate) fn unpark(object: Handle) {
 /// The processor time that a live thread has used: all of it, or the part in user mode.
 pub(crate) fn cpu_time(object: Handle, user_only: bool) -> Option<Duration> {
     let os = LIVE.lock().entry(object)?.os;
-    os.map_or(Some(Duration::ZERO), |os| os.cpu_time(user_only))
+    os.map_or(Some(Duration::ZERO), |(os, _)| os.cpu_time(user_only))
+}
+
+/// The system's number for a live thread.
+pub(super) fn os_id(object: Handle) -> Option<i32> {
+    LIVE.lock().entry(object)?.os.map(|(_, id)| id)
 }
 
 /// The bytes that each of `objects` has allocated, if it is alive.

@@ -15,6 +15,7 @@ pub(crate) mod wait_times;
 use minijvm_interpreter::{Result, Thread};
 
 pub(crate) use deadlock::deadlocked;
+pub use dump::{module_label, print_thread_dump, thread_dump};
 pub(crate) use lifecycle::{attach, detach, finish_main, start};
 pub(crate) use live::{
     allocated_by_all, allocated_by_each, census, cpu_time, find, platform_threads, reset_peak, reset_wait_times,
@@ -22,7 +23,7 @@ pub(crate) use live::{
 };
 pub(crate) use object::{is_virtual, java_id, set_status, take_interrupt};
 pub(crate) use os::set_own_name;
-pub(crate) use service::start_service;
+pub use service::start_service;
 pub(crate) use snapshot::Snapshot;
 
 /// Makes the thread that boots the VM a Java thread, and starts the one that handles signals.

@@ -9,7 +9,7 @@ use super::{lifecycle, os};
 const NATIVE_STACK: usize = 2 << 20;
 
 /// Starts a daemon in the system group. It is a live Java thread when this returns.
-pub(crate) fn start_service(parent: &Thread, name: &'static str, serve: fn(&Thread) -> !) -> Result<()> {
+pub fn start_service(parent: &Thread, name: &'static str, serve: fn(&Thread) -> !) -> Result<()> {
     let (announce, announcement) = mpsc::channel();
     let run = move || {
         os::set_own_name(name);

@@ -12,7 +12,7 @@ use minijvm_sys::signal::{
 
 use super::{dump, lifecycle, os};
 use crate::fields::methods;
-use crate::{bus_errors, jdk};
+use crate::{bus_errors, extension, jdk};
 
 methods! { "jdk/internal/misc/Signal" { DISPATCH = "dispatch" "(I)V" } }
 
@@ -90,7 +90,9 @@ fn dispatch_forever(mut pipe: PipeReader) {
 fn dispatch(thread: &Thread, signal: c_int) {
     let thread = &*thread.scope();
     if signal == SIGQUIT {
-        dump::print(thread);
+        if !extension::installed().is_some_and(|extension| extension.takes_quit_signal(thread)) {
+            dump::print_thread_dump(thread);
+        }
     } else if DISPATCH.call(thread, &[signal.into()]).is_err() {
         thread.take_exception();
         give_up(signal);

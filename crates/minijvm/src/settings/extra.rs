@@ -59,6 +59,9 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
     } else if let Some(name) = after(&["X:+", "X:-"]) {
         let is_on = flag.starts_with("X:+");
         match name {
+            "DisableAttachMechanism" => options.no_attach = is_on,
+            "StartAttachListener" => options.start_attach_listener = is_on,
+            "EnableDynamicAgentLoading" => options.dynamic_agents = Some(is_on),
             "DisableExplicitGC" => options.no_explicit_gc = is_on,
             "ExitOnOutOfMemoryError" => options.exit_on_out_of_memory = is_on,
             "CrashOnOutOfMemoryError" => options.crash_on_out_of_memory = is_on,
@@ -93,7 +96,7 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
     } else if after(&["log"]).is_some() {
         output::warn(&format!("-X{flag} is ignored; try -verbose:class, -verbose:gc or RUST_LOG"));
     } else if after(&["run"]).is_some() {
-        bail!("not supported: minijvm has no agent or debugger interface; remove the option");
+        bail!("native agents and JDWP are not supported; debug on `java`");
     } else if after(&["bootclasspath:", "bootclasspath/p:"]).is_some() {
         bail!("no longer a supported option since JDK 9; use --patch-module or -Xbootclasspath/a");
     } else {

@@ -6,12 +6,14 @@ use minijvm_explain::suggest;
 use crate::output;
 
 /// The flags that `extra` or the scanner acts on. A switch starts with `+`, and any other ends with `=`.
-const EFFECTIVE: [&str; 21] = [
+const EFFECTIVE: [&str; 24] = [
     "ActiveProcessorCount=",
     "+CrashOnOutOfMemoryError",
+    "+DisableAttachMechanism",
     "+DisableExplicitGC",
     "+DisplayVMOutputToStderr",
     "+DisplayVMOutputToStdout",
+    "+EnableDynamicAgentLoading",
     "+ExitOnOutOfMemoryError",
     "Flags=",
     "+IgnoreUnrecognizedVMOptions",
@@ -25,6 +27,7 @@ const EFFECTIVE: [&str; 21] = [
     "+ReduceSignalUsage",
     "+RestrictContended",
     "+ShowCodeDetailsInExceptionMessages",
+    "+StartAttachListener",
     "ThreadStackSize=",
     "+UseContainerSupport",
     "VMOptionsFile=",

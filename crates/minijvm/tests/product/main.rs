@@ -1,6 +1,7 @@
 //! Tests that run the `minijvm` binary. They are modules of one test program, which keeps the build quick.
 
 mod advice;
+mod attach;
 mod bad_input;
 mod baseline;
 mod call_sites;
@@ -33,6 +34,7 @@ mod random_programs;
 mod report_layout;
 mod reproducers;
 mod resources;
+mod running;
 mod sarif;
 mod sources;
 mod truths;

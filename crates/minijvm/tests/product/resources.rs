@@ -175,8 +175,8 @@ fn sigquit_prints_every_thread_and_any_deadlock() {
         "\"Reference Handler\" #",
         "java.lang.Thread.State: BLOCKED (on object monitor)\n\tat Main.lambda$cross$0(Main.java:4)\n\t- waiting to lock <",
         "\t- locked <",
-        "Found a Java-level deadlock",
-        "(a java.lang.StringBuilder), which is held by \"left\"",
+        "Found one Java-level deadlock",
+        ", a java.lang.StringBuilder),\n  which is held by \"left\"",
     ];
     for text in expected {
         assert!(dump.contains(text), "no {text:?} in\n{dump}");

@@ -1,0 +1,19 @@
+//! Loads an agent into the running VM.
+
+use minijvm_interpreter::Thread;
+use minijvm_jdk::extension::options;
+
+use crate::Reply;
+
+/// The library that, in HotSpot, loads the Java agent that its argument names.
+pub(crate) const JAVA_AGENT_LIBRARY: &str = "instrument";
+
+pub(crate) fn load(_thread: &Thread, library: &str, argument: &str) -> Reply {
+    if options().dynamic_agents == Some(false) {
+        return Err("Dynamic agent loading is not enabled. Start the VM with -XX:+EnableDynamicAgentLoading.".into());
+    }
+    if library != JAVA_AGENT_LIBRARY {
+        return Err(format!("{library} was not loaded: native agents and JDWP are not supported; debug on `java`"));
+    }
+    Err(format!("{argument} was not loaded: minijvm does not support Java agents"))
+}

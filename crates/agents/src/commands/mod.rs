@@ -1,0 +1,4 @@
+//! The diagnostic commands.
+
+pub(crate) mod agent;
+pub(crate) mod vm;
