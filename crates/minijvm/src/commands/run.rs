@@ -6,6 +6,7 @@ use minijvm_explain::sources::Sources;
 use minijvm_jdk::Vm;
 
 use super::explain;
+use crate::home::Role;
 use crate::output::Output;
 use crate::program::ProgramArgs;
 
@@ -41,7 +42,10 @@ static OBSERVER: PlainRun = PlainRun::new(print_deadlock);
 
 pub fn run(args: Args) -> anyhow::Result<i32> {
     let Some(program) = args.program.prepare()? else { return Ok(0) };
-    match explain::ReportArgs::of_the_environment()? {
+    // A build starts `javac` and the like with the environment that is meant for its tests.
+    let is_tool = matches!(Role::of_this_process(), Role::Tool(_));
+    let report = if is_tool { None } else { explain::ReportArgs::of_the_environment()? };
+    match report {
         Some(report) if !program.options.dry_run => explain::run_for_the_environment(program, report),
         _ => program.run(|options| Ok(Vm::boot_observed(options, &OBSERVER)?)),
     }

@@ -41,7 +41,8 @@ static OWN_PLACE: LazyLock<Option<(PathBuf, String)>> = LazyLock::new(|| {
 impl Role {
     pub fn of_this_process() -> Role {
         match OWN_PLACE.as_ref().map(|(_, name)| name.as_str()) {
-            None | Some("minijvm") => Role::Minijvm,
+            None => Role::Minijvm,
+            Some(name) if name.starts_with("minijvm") => Role::Minijvm,
             Some("java") => Role::Java,
             Some(tool) => Role::Tool(tool),
         }

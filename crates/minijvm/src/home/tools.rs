@@ -52,7 +52,7 @@ pub const TOOLS: &[Tool] = &[
     tool("jdb",         "jdk.jdi",           "com.sun.tools.example.debug.tty.TTY",         &[]),
     tool("jdeprscan",   "jdk.jdeps",         "com.sun.tools.jdeprscan.Main",                &[Wildcards]),
     tool("jdeps",       "jdk.jdeps",         "com.sun.tools.jdeps.Main",                    &[Wildcards]),
-    tool("jfr",         "jdk.jfr",           "jdk.jfr.internal.tool.Main",                  &[Wildcards]),
+    tool("jfr",         "jdk.jfr",           "jdk.jfr.internal.tool.Main",                  &[Refused("it needs the flight recorder")]),
     tool("jhsdb",       "jdk.hotspot.agent", "sun.jvm.hotspot.SALauncher",                  &[Refused("it reads HotSpot's memory")]),
     tool("jimage",      "jdk.jlink",         "jdk.tools.jimage.Main",                       &[ArgumentFiles]),
     tool("jinfo",       "jdk.jcmd",          "sun.tools.jinfo.JInfo",                       &[]),

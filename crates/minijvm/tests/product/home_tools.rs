@@ -7,7 +7,7 @@ use minijvm_testkit::{Run, Sources, default_jdk, jdks};
 use crate::files::{ECHO, jar};
 use crate::home::Home;
 
-const REFUSED: [&str; 2] = ["jconsole", "jhsdb"];
+const REFUSED: [&str; 3] = ["jconsole", "jfr", "jhsdb"];
 
 /// A home with `lib/greeter.jar` beside it.
 fn home_with_library(home: Home) -> Home {
@@ -21,14 +21,15 @@ fn home_with_library(home: Home) -> Home {
 fn a_tool_takes_its_vm_options_from_anywhere_but_javas_variable() {
     let home = Home::of(default_jdk());
     let words = ["-J-Dfirst=1", "--version", "-J-XshowSettings:properties", "-J-Dlast=2"];
-    let variables = [("JDK_JAVA_OPTIONS", "-Dfor.java=3"), ("JAVA_TOOL_OPTIONS", "-Dfor.all=4")];
+    let variables =
+        [("JDK_JAVA_OPTIONS", "-Dfor.java=3"), ("JAVA_TOOL_OPTIONS", "-Dfor.all=4"), ("MINIJVM_EXPLAIN", "--all")];
     let outcome = home.program("jar").envs(variables).args(words).run();
     assert!(outcome.code == 0 && outcome.stdout.starts_with("jar "), "{outcome}");
     let java_home = format!("java.home = {}", home.path.display());
     for line in ["first = 1", "last = 2", "for.all = 4", "java.vm.name = minijvm", &java_home] {
         assert!(outcome.stderr.contains(line), "{line}\n{outcome}");
     }
-    assert!(!outcome.stderr.contains("for.java"), "{outcome}");
+    assert!(!outcome.stderr.contains("for.java") && !outcome.stderr.contains("<clinit>"), "{outcome}");
     assert_eq!(
         home.program("jar").args(["-J", "-Xmx1g"]).run(),
         default_jdk().tool("jar").args(["-J", "-Xmx1g"]).run()
