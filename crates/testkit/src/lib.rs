@@ -13,6 +13,7 @@
 mod compile;
 mod fixture;
 mod jdks;
+mod maven;
 mod run;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 pub use compile::{Sources, compile, compile_all};
 pub use fixture::Fixture;
 pub use jdks::{Jdk, SUPPORTED_JDKS, default_jdk, jdks, wanted_jdk_versions};
+pub use maven::MavenProject;
 pub use run::{Outcome, Run, command, minijvm, minijvm_on, minijvm_path};
 
 /// The root of the checkout.

@@ -1,0 +1,40 @@
+<!-- It builds offline from Debian's Maven repository. The test kit gives the plugins' versions. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>shop</groupId>
+  <artifactId>shop</artifactId>
+  <version>1</version>
+  <properties>
+    <maven.compiler.release>11</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-engine</artifactId>
+      <version>debian</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>debian</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin><artifactId>maven-compiler-plugin</artifactId><version>${maven-compiler-plugin}</version></plugin>
+      <plugin><artifactId>maven-jar-plugin</artifactId><version>${maven-jar-plugin}</version></plugin>
+      <plugin><artifactId>maven-resources-plugin</artifactId><version>${maven-resources-plugin}</version></plugin>
+      <plugin><artifactId>maven-surefire-plugin</artifactId><version>${maven-surefire-plugin}</version></plugin>
+    </plugins>
+  </build>
+  <profiles>
+    <!-- Mockito's inline mocks, which attach an agent and retransform the mocked class. -->
+    <profile>
+      <id>inline</id>
+      <build><testResources><testResource><directory>src/test/inline</directory></testResource></testResources></build>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,7 @@
+package shop;
+
+public class Catalog {
+    public int price(String item) {
+        return item.length();
+    }
+}

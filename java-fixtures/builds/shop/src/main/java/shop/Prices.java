@@ -1,0 +1,12 @@
+package shop;
+
+import java.util.List;
+
+public final class Prices {
+    // A bug for `explain` to find: this is null if Currency is touched first.
+    public static final Currency FALLBACK = Currency.USD;
+
+    static List<String> codes() {
+        return List.of("EUR", "USD");
+    }
+}

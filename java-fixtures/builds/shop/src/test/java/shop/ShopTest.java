@@ -1,0 +1,33 @@
+package shop;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
+
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ShopTest {
+    @BeforeAll
+    static void nameTheVm() {
+        System.out.println("tests run on " + System.getProperty("java.vm.name"));
+    }
+
+    @Test
+    void addsPrices() {
+        assertEquals(7, Cart.total(new Catalog(), List.of("tea", "milk")));
+    }
+
+    @Test
+    void asksTheCatalog() {
+        Catalog catalog = mock(Catalog.class);
+        when(catalog.price("tea")).thenReturn(20);
+        assertEquals(20, Cart.total(catalog, List.of("tea")));
+    }
+
+    @Test
+    void knowsTwoCurrencies() {
+        assertEquals(2, Currency.KNOWN.size());
+    }
+}
