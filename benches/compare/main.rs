@@ -1,5 +1,6 @@
 //! Times minijvm beside the installed JVMs, as whole processes and in turns. Prints tables, and can draw a chart.
 
+mod builds;
 mod chart;
 mod race;
 
@@ -8,11 +9,11 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 use minijvm_testkit::{Fixture, Jdk, Sources, class_path, default_jdk, files_under, jdks, workspace};
 
-use race::{Row, Workload};
+use race::{Peer, Row, Workload};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["kernels", "apps", "startup"])]
+    #[arg(default_values = ["kernels", "apps", "startup", "builds"])]
     suites: Vec<Suite>,
     /// Runs of each workload on each VM; the median counts [default: 21 for startup, else 3]
     #[arg(long)]
@@ -30,6 +31,7 @@ enum Suite {
     Kernels,
     Apps,
     Startup,
+    Builds,
 }
 
 /// The outcome of one suite.
@@ -39,20 +41,21 @@ struct Table {
 }
 
 impl Suite {
-    fn title(self) -> &'static str {
-        match self {
-            Suite::Kernels => "Kernels, against the fastest OpenJDK interpreter",
-            Suite::Apps => "Applications, against the fastest OpenJDK interpreter",
-            Suite::Startup => "Start-up, against the fastest plain java",
-        }
-    }
-
-    fn workloads(self) -> Vec<Workload> {
-        match self {
-            Suite::Kernels => programs_in("kernels"),
-            Suite::Startup => programs_in("startup"),
-            Suite::Apps => Fixture::all().iter().filter_map(application).collect(),
-        }
+    /// Runs it and prints its table. Builds have other columns, and are not drawn.
+    fn measure(self, jdk: &Jdk, runs: usize) -> Option<Table> {
+        let interpreters = || race::peers(&[&["-Xint"], &["-zero"]]);
+        let (title, workloads, interpreters) = match self {
+            Suite::Kernels => {
+                ("Kernels, against the fastest OpenJDK interpreter", programs_in("kernels"), interpreters())
+            }
+            Suite::Apps => ("Applications, against the fastest OpenJDK interpreter", applications(), interpreters()),
+            Suite::Startup => ("Start-up, against the fastest plain java", programs_in("startup"), Vec::new()),
+            Suite::Builds => {
+                builds::measure(jdk, runs);
+                return None;
+            }
+        };
+        Some(Table::measure(title, workloads, &interpreters, jdk, runs))
     }
 }
 
@@ -67,6 +70,10 @@ fn programs_in(folder: &str) -> Vec<Workload> {
     names.map(|name| Workload { arguments: vec!["-cp".into(), classes.clone(), name.clone()], name }).collect()
 }
 
+fn applications() -> Vec<Workload> {
+    Fixture::all().iter().filter_map(application).collect()
+}
+
 fn application(fixture: &Fixture) -> Option<Workload> {
     let name = fixture.name.strip_prefix("apps/")?;
     fixture.libraries().inspect_err(|package| eprintln!("skipping {name}: it needs the package {package}")).ok()?;
@@ -75,14 +82,13 @@ fn application(fixture: &Fixture) -> Option<Workload> {
 
 impl Table {
     /// Runs a suite, and prints its table in Markdown as it goes.
-    fn measure(suite: Suite, jdk: &Jdk, runs: usize) -> Table {
-        let interpreters = if suite == Suite::Startup { Vec::new() } else { race::peers(&[&["-Xint"], &["-zero"]]) };
+    fn measure(title: &'static str, workloads: Vec<Workload>, interpreters: &[Peer], jdk: &Jdk, runs: usize) -> Table {
         let plain = race::peers(&[&[]]);
-        println!("\n{}:\n", suite.title());
+        println!("\n{title}:\n");
         println!("| Workload | minijvm ms | MiB | Peer | ms | Speed-up | Plain `java` ms | MiB |");
         println!("| --- | ---: | ---: | --- | ---: | ---: | ---: | ---: |");
-        let rows = suite.workloads().into_iter().map(|workload| race::run(workload, jdk, &interpreters, &plain, runs));
-        let table = Table { title: suite.title(), rows: rows.inspect(print_row).collect() };
+        let rows = workloads.into_iter().map(|workload| race::run(workload, jdk, interpreters, &plain, runs));
+        let table = Table { title, rows: rows.inspect(print_row).collect() };
         let worst = table.rows.iter().map(Row::speed_up).fold(f64::INFINITY, f64::min);
         println!("\nGeometric mean {:.2}, worst {worst:.2}.", table.mean_speed_up());
         table
@@ -112,6 +118,6 @@ fn main() -> std::io::Result<()> {
     let jdk = args.jdk.unwrap_or_else(default_jdk);
     println!("minijvm runs on JDK {}.", jdk.version);
     let runs = |suite| args.runs.map_or(if suite == Suite::Startup { 21 } else { 3 }, usize::from);
-    let tables: Vec<_> = args.suites.iter().map(|&suite| Table::measure(suite, jdk, runs(suite))).collect();
+    let tables: Vec<_> = args.suites.iter().filter_map(|&suite| suite.measure(jdk, runs(suite))).collect();
     args.chart.as_ref().map_or(Ok(()), |file| std::fs::write(file, chart::draw(&tables)))
 }

@@ -22,6 +22,8 @@ pub struct Peer {
 pub struct Timing {
     pub vm: String,
     pub milliseconds: f64,
+    /// Processor time, with that of the children that it waited for.
+    pub cpu_milliseconds: f64,
     /// Peak resident memory.
     pub mebibytes: f64,
 }
@@ -72,11 +74,15 @@ pub fn run(workload: Workload, jdk: &Jdk, interpreters: &[Peer], plain: &[Peer],
             samples.push(timing);
         }
     }
-    let medians: Vec<_> = samples.iter().map(|samples| by_time(samples).remove(runs / 2)).collect();
+    let medians: Vec<_> = samples.iter().map(|samples| median(samples)).collect();
     let (interpreted, compiled) = medians[1..].split_at(interpreters.len());
     let plain = by_time(compiled).remove(0);
     let peer = by_time(interpreted).first().unwrap_or(&plain).clone();
     Row { workload: workload.name, ours: medians[0].clone(), peer, plain }
+}
+
+pub fn median(timings: &[Timing]) -> Timing {
+    by_time(timings).remove(timings.len() / 2)
 }
 
 fn by_time(timings: &[Timing]) -> Vec<Timing> {
@@ -85,9 +91,13 @@ fn by_time(timings: &[Timing]) -> Vec<Timing> {
     sorted
 }
 
-fn time(vm: &str, command: &mut Command) -> (Timing, Vec<u8>) {
+/// Runs in an empty folder unless one was set.
+pub fn time(vm: &str, command: &mut Command) -> (Timing, Vec<u8>) {
     let scratch = tempfile::tempdir().unwrap();
-    command.current_dir(&scratch).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    if command.get_current_dir().is_none_or(|folder| !folder.exists()) {
+        command.current_dir(&scratch);
+    }
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut output = Vec::new();
     let start = Instant::now();
     let mut child = command.spawn().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
@@ -95,5 +105,7 @@ fn time(vm: &str, command: &mut Command) -> (Timing, Vec<u8>) {
     let end = child.wait4().unwrap();
     let milliseconds = start.elapsed().as_secs_f64() * 1000.0;
     assert!(end.status.success(), "{command:?} ended with {}", end.status);
-    (Timing { vm: vm.into(), milliseconds, mebibytes: end.rusage.maxrss as f64 / f64::from(1 << 20) }, output)
+    let cpu_milliseconds = (end.rusage.utime + end.rusage.stime).as_secs_f64() * 1000.0;
+    let mebibytes = end.rusage.maxrss as f64 / f64::from(1 << 20);
+    (Timing { vm: vm.into(), milliseconds, cpu_milliseconds, mebibytes }, output)
 }
