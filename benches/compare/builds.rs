@@ -1,4 +1,4 @@
-//! Builds, which start several VMs: each is timed with `JAVA_HOME` naming a home of minijvm, and naming its JDK.
+//! Builds. Each is timed with `JAVA_HOME` naming a home of minijvm, and naming its JDK.
 
 use std::path::Path;
 use std::process::Command;
@@ -34,7 +34,8 @@ pub fn measure(jdk: &Jdk, runs: usize) {
         // Every run builds from nothing. The first finds nothing to remove.
         let _ = std::fs::remove_dir_all(project.folder().join("target"));
         let mut mvn = project.mvn(jdk);
-        mvn.env("JAVA_HOME", java_home).arg("package");
+        // Debian's Surefire lets a forked VM of any kind idle until ten seconds have passed, which would hide the rest.
+        mvn.env("JAVA_HOME", java_home).args(["-DforkCount=0", "package"]);
         mvn
     });
 }
