@@ -110,11 +110,9 @@ fn jshell_needs_no_extra_flag() {
     for jdk in jdks() {
         let home = home_with_library(Home::of(jdk));
         let script = r#"System.out.println(System.getProperty("java.vm.name") + " " + System.getProperty("answer"))
-            System.out.println(greet.Greeter.text() + " " + java.sql.Types.INTEGER)
-            /exit 7
-        "#;
+            System.out.println(greet.Greeter.text() + " " + java.sql.Types.INTEGER)"#;
         let words = ["-J-Djava.util.prefs.userRoot=prefs", "--class-path", "lib/*", "-R-Danswer=42", "-"];
-        let outcome = home.program("jshell").args(words).run_with_input(script);
+        let outcome = home.program("jshell").args(words).run_with_input(&format!("{script}\n/exit 7\n"));
         assert!(outcome.code == 7 && outcome.stdout == "minijvm 42\nhello 4\n", "{outcome}");
     }
 }
