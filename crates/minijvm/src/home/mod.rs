@@ -49,6 +49,11 @@ impl Role {
     }
 }
 
+/// The home that this process's file is in.
+pub fn own_folder() -> Option<&'static Path> {
+    OWN_PLACE.as_ref().map(|(home, _)| &**home)
+}
+
 /// A home goes on running its copy of minijvm whatever becomes of the original, but not without a word.
 pub fn warn_if_outdated() {
     let Some((home, name)) = &*OWN_PLACE else { return };

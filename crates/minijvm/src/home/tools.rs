@@ -107,6 +107,9 @@ pub fn command_line_of(name: &str, words: Vec<String>) -> Result<Vec<String>> {
     }
     if name == "jshell" {
         options.extend(jshell::run_snippets_locally(&mut own));
+    } else {
+        // `CLASSPATH` is for the tool to read, and not for its VM to load from.
+        options.push("--class-path=".into());
     }
     options.extend(for_vm.iter().map(|word| word["-J".len()..].to_owned()));
     Ok([options, vec!["-m".into(), format!("{}/{}", tool.module, tool.class)], own].concat())

@@ -121,6 +121,19 @@ fn java_home_names_the_home_however_java_is_reached() {
 }
 
 #[test]
+fn a_jdk_with_any_name_is_reached_in_the_c_locale() {
+    let home = Home::unmade();
+    let jdk = linked_jdk(home.beside("café"));
+    let library = jdk.join("lib/libnet.so");
+    fs::remove_file(&library).and_then(|()| fs::copy(default_jdk().home.join("lib/libnet.so"), library)).unwrap();
+    let home = Home { path: home.beside("plain"), ..home };
+    assert_eq!(home.make_from(&jdk).code, 0);
+    let classes =
+        compile("class Main { public static void main(String[] args) { java.net.InetAddress.getLoopbackAddress(); } }");
+    home.program("java").env("LC_ALL", "C").arg("-cp").arg(classes).arg("Main").succeed();
+}
+
+#[test]
 fn the_printed_lines_work_in_a_shell() {
     let home = Home::unmade();
     let printed = minijvm().current_dir(&home.scratch).args(["home", "./Zoë's home/"]).succeed();

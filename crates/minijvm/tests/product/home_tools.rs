@@ -23,10 +23,10 @@ fn a_tool_takes_its_vm_options_from_anywhere_but_javas_variable() {
     let words = ["-J-Dfirst=1", "--version", "-J-XshowSettings:properties", "-J-Dlast=2"];
     let variables =
         [("JDK_JAVA_OPTIONS", "-Dfor.java=3"), ("JAVA_TOOL_OPTIONS", "-Dfor.all=4"), ("MINIJVM_EXPLAIN", "--all")];
-    let outcome = home.program("jar").envs(variables).args(words).run();
+    let outcome = home.program("jar").envs(variables).env("CLASSPATH", "lib").args(words).run();
     assert!(outcome.code == 0 && outcome.stdout.starts_with("jar "), "{outcome}");
     let java_home = format!("java.home = {}", home.path.display());
-    for line in ["first = 1", "last = 2", "for.all = 4", "java.vm.name = minijvm", &java_home] {
+    for line in ["java.class.path = \n", "first = 1", "last = 2", "for.all = 4", "java.vm.name = minijvm", &java_home] {
         assert!(outcome.stderr.contains(line), "{line}\n{outcome}");
     }
     assert!(!outcome.stderr.contains("for.java") && !outcome.stderr.contains("<clinit>"), "{outcome}");
