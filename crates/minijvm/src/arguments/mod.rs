@@ -111,6 +111,7 @@ impl<'g> Scanner<'g> {
         // The variables are set for every VM, and must not stop a command that starts none.
         if unrecognized::declaration("--class-path", self.command()).is_none() {
             self.options.drain(..from_variables);
+            self.options.retain(|option| !option.starts_with("--vm-argument="));
             self.overriding.clear();
         }
 

@@ -14,9 +14,12 @@ use minijvm_jdk::Jdk;
 
 use super::layout::{FOLDERS, Layout, entries};
 use super::marker;
+use super::tools::TOOLS;
 
 /// The name of a file until it is complete.
 const DRAFT: &str = ".minijvm-draft";
+/// The first link that is made, so it tells which JDK the others lead to.
+const IMAGE: &str = "lib/modules";
 const RELEASE: &str = "release";
 const JAVA: &str = "bin/java";
 
@@ -40,8 +43,9 @@ pub fn make(folder: &Path, jdk: &Jdk) -> Result<PathBuf> {
     for program in layout.programs.iter().filter(|path| *path != Path::new(JAVA)) {
         home.replace(program, |draft| fs::hard_link(home.0.join(JAVA), draft))?;
     }
-    let links = layout.links.iter().map(PathBuf::as_path).filter(|path| *path != Path::new(RELEASE));
-    for link in links.chain([Path::new(RELEASE)]) {
+    let [first, last] = [IMAGE, RELEASE].map(Path::new);
+    let others = layout.links.iter().map(PathBuf::as_path).filter(|path| ![first, last].contains(path));
+    for link in [first].into_iter().chain(others).chain([last]) {
         home.replace(link, |draft| symlink(jdk.installation.join(link), draft))?;
     }
     Ok(home.0)
@@ -80,7 +84,7 @@ impl Home {
 
     /// Removes what only an earlier JDK had.
     fn remove_leftovers(&self, layout: &Layout, jdk: &Jdk) -> Result<()> {
-        let old_jdk = self.jdk_behind(Path::new("lib/modules"));
+        let old_jdk = self.jdk_behind(Path::new(IMAGE));
         if self.jdk_behind(Path::new(RELEASE)).is_some_and(|old| old != jdk.installation) {
             fs::remove_file(self.0.join(RELEASE))?;
         }
@@ -91,7 +95,8 @@ impl Home {
         }
         let inode = |path: &Path| self.0.join(path).symlink_metadata().ok().map(|it| it.ino());
         for path in entries(&self.0, "bin")? {
-            if !layout.programs.contains(&path) && inode(&path) == inode(Path::new(JAVA)) {
+            let is_tool = TOOLS.iter().any(|tool| path.ends_with(tool.name)) && self.has_program(&path);
+            if !layout.programs.contains(&path) && (is_tool || inode(&path) == inode(Path::new(JAVA))) {
                 fs::remove_file(self.0.join(path))?;
             }
         }
