@@ -11,7 +11,7 @@ use minijvm_loader::source::Image;
 use super::tools::TOOLS;
 
 /// The folders that a home has of its own. Any other is a link.
-pub const FOLDERS: [&str; 2] = ["bin", "lib"];
+pub const FOLDERS: [&str; 5] = ["bin", "lib", "lib/minijvm", "lib/minijvm/META-INF", "lib/minijvm/META-INF/services"];
 
 /// The files in `lib` that serve to start HotSpot: the launcher's library and list of VMs, and the kernel's way to run a jar.
 const STARTERS: [&str; 5] = ["libjli.so", "jvm.cfg", "jvm.cfg-default", "jexec", "jar.binfmt"];

@@ -13,8 +13,8 @@ use anyhow::{Context, Result, ensure};
 use minijvm_jdk::Jdk;
 
 use super::layout::{FOLDERS, Layout, entries};
-use super::marker;
 use super::tools::TOOLS;
+use super::{jshell, marker};
 
 /// The name of a file until it is complete.
 const DRAFT: &str = ".minijvm-draft";
@@ -42,6 +42,9 @@ pub fn make(folder: &Path, jdk: &Jdk) -> Result<PathBuf> {
     home.replace(JAVA, |draft| fs::copy("/proc/self/exe", draft).map(drop))?;
     for program in layout.programs.iter().filter(|path| *path != Path::new(JAVA)) {
         home.replace(program, |draft| fs::hard_link(home.0.join(JAVA), draft))?;
+    }
+    for (path, content) in jshell::FILES {
+        home.replace(path, |draft| fs::write(draft, content))?;
     }
     let [first, last] = [IMAGE, RELEASE].map(Path::new);
     let others = layout.links.iter().map(PathBuf::as_path).filter(|path| ![first, last].contains(path));

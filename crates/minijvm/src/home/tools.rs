@@ -63,7 +63,7 @@ pub const TOOLS: &[Tool] = &[
     tool("jpackage",    "jdk.jpackage",      "jdk.jpackage.main.Main",                      &[MakesImages]),
     tool("jps",         "jdk.jcmd",          "sun.tools.jps.Jps",                           &[]),
     tool("jrunscript",  "java.scripting",    "com.sun.tools.script.shell.Main",             &[ALL_MODULES]),
-    tool("jshell",      "jdk.jshell",        "jdk.internal.jshell.tool.JShellToolProvider", &[Wildcards, ALL_MODULES]),
+    tool("jshell",      "jdk.jshell",        "jdk.internal.jshell.tool.JShellToolProvider", &[Wildcards]),
     tool("jstack",      "jdk.jcmd",          "sun.tools.jstack.JStack",                     &[]),
     tool("jstat",       "jdk.jcmd",          "sun.tools.jstat.Jstat",                       &[]),
     tool("jstatd",      "jdk.jstatd",        "sun.tools.jstatd.Jstatd",                     &[]),
@@ -73,7 +73,7 @@ pub const TOOLS: &[Tool] = &[
     tool("serialver",   "jdk.compiler",      "sun.tools.serialver.SerialVer",               &[Wildcards]),
 ];
 
-pub const CLASS_PATH_OPTIONS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
+const CLASS_PATH_OPTIONS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 
 /// The command line of `java` that does what the tool called `name` does with `words`.
 pub fn command_line_of(name: &str, words: Vec<String>) -> Result<Vec<String>> {
@@ -90,7 +90,8 @@ pub fn command_line_of(name: &str, words: Vec<String>) -> Result<Vec<String>> {
     let is_bare = for_vm.iter().any(|word| word == "-J");
     ensure!(!is_bare, LauncherError("The -J option should not be followed by a space.".into()));
 
-    let mut options = vec![format!("-Dapplication.home={}", encoding::decode(&jdk.home))];
+    // `CLASSPATH` is for the tool to read, and not for its VM to load from.
+    let mut options = vec!["--class-path=".into(), format!("-Dapplication.home={}", encoding::decode(&jdk.home))];
     let class_path = env::var_os("CLASSPATH").map(encoding::decode);
     options.extend(class_path.map(|path| format!("-Denv.class.path={}", with_wildcards_expanded(&path))));
     for habit in tool.habits {
@@ -105,14 +106,12 @@ pub fn command_line_of(name: &str, words: Vec<String>) -> Result<Vec<String>> {
             Refused(reason) => bail!(refusal(reason)),
         }
     }
-    if name == "jshell" {
-        options.extend(jshell::run_snippets_locally(&mut own));
-    } else {
-        // `CLASSPATH` is for the tool to read, and not for its VM to load from.
-        options.push("--class-path=".into());
-    }
     options.extend(for_vm.iter().map(|word| word["-J".len()..].to_owned()));
-    Ok([options, vec!["-m".into(), format!("{}/{}", tool.module, tool.class)], own].concat())
+    let main = match name {
+        "jshell" => vec![encoding::decode(jdk.home.join(jshell::SOURCE))],
+        _ => vec!["-m".into(), format!("{}/{}", tool.module, tool.class)],
+    };
+    Ok([options, main, own].concat())
 }
 
 fn expand_class_path_options(words: &mut [String]) {

@@ -152,8 +152,10 @@ fn it_holds_minijvm_and_links_but_no_hotspot() {
         assert!(fs::read(&java).unwrap() == fs::read(minijvm_path()).unwrap());
         for (path, target, _) in listing(&home.path) {
             let file = home.path.join(&path).symlink_metadata().unwrap();
-            let is_own =
-                file.is_dir() || file.ino() == java.metadata().unwrap().ino() || path.ends_with("minijvm-home.txt");
+            let is_own = file.is_dir()
+                || file.ino() == java.metadata().unwrap().ino()
+                || path.ends_with("minijvm-home.txt")
+                || path.starts_with("lib/minijvm");
             assert!(is_own || target == Some(jdk.home.join(&path)), "{path:?}");
         }
         for file in walkdir::WalkDir::new(&home.path).follow_links(true).into_iter().flatten() {

@@ -71,7 +71,7 @@ fn each_tool_has_the_main_class_of_its_launcher() {
         let home = Home::of(jdk);
         let names =
             fs::read_dir(jdk.home.join("bin")).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
-        for name in names.filter(|name| name != "java" && !REFUSED.contains(&&**name)) {
+        for name in names.filter(|name| name != "java" && name != "jshell" && !REFUSED.contains(&&**name)) {
             let outcome = home.program(&name).args(["-J--dry-run", "-J-XshowSettings:properties"]).run();
             assert!(outcome.code == 0 && outcome.stderr.contains("java.vm.name = minijvm"), "{name}: {outcome}");
             let main = outcome.stderr.split_once("sun.java.command = ").unwrap().1.split_whitespace().next().unwrap();
@@ -109,11 +109,22 @@ fn a_program_is_compiled_documented_packed_and_signed() {
 fn jshell_needs_no_extra_flag() {
     for jdk in jdks() {
         let home = home_with_library(Home::of(jdk));
-        let script = r#"System.out.println(System.getProperty("java.vm.name") + " " + System.getProperty("answer"))
-            System.out.println(greet.Greeter.text() + " " + java.sql.Types.INTEGER)"#;
+        let script = [
+            r#"System.out.println(System.getProperty("java.vm.name") + " " + System.getProperty("answer"))"#,
+            r#"System.out.println(greet.Greeter.text() + " " + java.sql.Types.INTEGER)"#,
+            "int inner() { return 1; }",
+            "int outer() { return inner(); }",
+            "int inner() { return 2; }",
+            "System.out.println(outer())",
+            // The snippets have a VM of their own, which `/reset` replaces.
+            r#"System.setProperty("answer", "changed")"#,
+            "/reset",
+            r#"System.out.println(System.getProperty("answer"))"#,
+            "/exit 7\n",
+        ];
         let words = ["-J-Djava.util.prefs.userRoot=prefs", "--class-path", "lib/*", "-R-Danswer=42", "-"];
-        let outcome = home.program("jshell").args(words).run_with_input(&format!("{script}\n/exit 7\n"));
-        assert!(outcome.code == 7 && outcome.stdout == "minijvm 42\nhello 4\n", "{outcome}");
+        let outcome = home.program("jshell").args(words).run_with_input(&script.join("\n"));
+        assert!(outcome.code == 7 && outcome.stdout == "minijvm 42\nhello 4\n2\n42\n", "{outcome}");
     }
 }
 
