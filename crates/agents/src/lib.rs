@@ -4,12 +4,14 @@
 
 mod attach;
 mod commands;
+mod instrument;
 
 use minijvm_interpreter::{NativeFn, Result, Thread};
 use minijvm_jdk::extension::{self, Extension};
-use minijvm_loader::Method;
+use minijvm_loader::{Definition, Loader, Method, Transformed};
 
 pub use attach::Request;
+pub use instrument::{BadAgent, prepare_agents};
 
 /// The text for a tool, or why there is none.
 type Reply = std::result::Result<String, String>;
@@ -27,12 +29,21 @@ pub fn install() {
 struct Agents;
 
 impl Extension for Agents {
-    fn find_native(&self, _: Method) -> Option<NativeFn> {
-        None
+    fn find_native(&self, method: Method) -> Option<NativeFn> {
+        instrument::find_native(method)
+    }
+
+    fn wrapper_of(&self, native: Method) -> Option<Method> {
+        instrument::wrapper_of(native)
+    }
+
+    fn transform(&self, thread: &Thread, loader: Loader, definition: &Definition) -> Option<Transformed> {
+        instrument::on_load(thread, loader, definition)
     }
 
     fn started(&self, thread: &Thread) -> Result<()> {
         attach::started(thread);
+        instrument::run_premains(thread);
         Ok(())
     }
 

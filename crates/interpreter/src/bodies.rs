@@ -45,17 +45,36 @@ impl Bodies {
         }
     }
 
-    /// Withdraws all code that relies on `premise`. A call that does is undone too, for the frames that stay behind.
+    /// Has the next call of `method` decide anew how to run it.
+    ///
+    /// # Safety
+    /// The world is stopped, and calls that assumed its behaviour are undone before it goes on.
+    pub(crate) unsafe fn reset(&self, method: Method) {
+        let Some(state) = method.existing_extension::<MethodState>() else { return };
+        self.withdraw(method);
+        *state.shortcut.lock() = None;
+        if let Some(leaf) = state.leaf.get() {
+            leaf.set_body(None);
+        }
+        route_calls(method, None);
+    }
+
+    /// Withdraws all code that relies on a broken premise. A call that does is undone too, for the frames that stay.
     ///
     /// # Safety
     /// The world is stopped.
-    pub(crate) unsafe fn invalidate(&self, premise: Premise, registry: &Registry, patcher: &Patcher) {
-        for method in registry.classes().into_iter().flat_map(|class| class.methods()) {
+    pub(crate) unsafe fn invalidate(
+        &self,
+        is_broken: &dyn Fn(Premise) -> bool,
+        registry: &Registry,
+        patcher: &Patcher,
+    ) {
+        for method in registry.classes().into_iter().flat_map(|class| class.methods_ever()) {
             let Some(state) = method.existing_extension::<MethodState>() else { continue };
             // SAFETY: the caller's promise, which also means that no safepoint comes.
             unsafe {
                 for code in state.versions.all() {
-                    let calls = code.drop_assumptions(premise);
+                    let calls = code.drop_assumptions(is_broken);
                     calls.iter().flatten().for_each(|&index| patcher.undo_call(code.text(), index));
                     if !calls.is_empty() && state.versions.current().is_some_and(|current| std::ptr::eq(current, code))
                     {
@@ -94,10 +113,10 @@ impl Bodies {
 /// Points calls of `method` at `start`, or at the slow path that translates it.
 fn route_calls(method: Method, start: Option<Ip>) {
     let state = method_state::of_method(&method);
-    match (state.leaf.get(), state.shortcut.get()) {
-        (Some(leaf), _) => leaf.set_body(start),
+    match (*state.shortcut.lock(), state.leaf.get()) {
+        (Some(Shortcut::Leaf), Some(leaf)) => leaf.set_body(start),
         // A substitute that declines looks the code up each time.
-        (None, Some(Shortcut::Substitute(_))) => {}
-        (None, _) => method_state::set_entry(method, start.unwrap_or(Ip::of_stub(&ENTER_NEW))),
+        (Some(Shortcut::Substitute(_)), _) => {}
+        _ => method_state::set_entry(method, start.unwrap_or(Ip::of_stub(&ENTER_NEW))),
     }
 }

@@ -1,11 +1,11 @@
-//! What the interpreter keeps for each class.
+//! What the interpreter keeps for each class, and for each of its revisions.
 
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 use minijvm_classfile::Kind;
 use minijvm_heap::Root;
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Class, Method, Revision};
 use parking_lot::Mutex;
 
 use crate::locks::InitializationLock;
@@ -15,6 +15,10 @@ pub(crate) struct ClassState {
     pub initialization: InitializationLock,
     /// If its initialization failed, the cause that each later `NoClassDefFoundError` gets.
     pub failure: OnceLock<Root>,
+}
+
+#[derive(Default)]
+pub(crate) struct PoolState {
     /// What its dynamic constants and call sites were linked to.
     pub linkages: Mutex<HashMap<Key, Outcome>>,
     /// The cell that code loads each constant object from, by pool entry. Every translation of a method shares it.
@@ -23,6 +27,10 @@ pub(crate) struct ClassState {
 
 pub(crate) fn of(class: &Class) -> &ClassState {
     class.extension()
+}
+
+pub(crate) fn of_pool(revision: &Revision) -> &PoolState {
+    revision.extension()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

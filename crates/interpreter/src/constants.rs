@@ -2,20 +2,20 @@
 
 use minijvm_classfile::{Constant, Kind, Pool};
 use minijvm_heap::{Handle, Root};
-use minijvm_loader::{Class, Result, Thrown, errors};
+use minijvm_loader::{Result, Revision, Thrown, errors};
 
 use crate::class_state::{self, Key, Outcome, Target};
 use crate::host::Linked;
 use crate::thread::Thread;
 use crate::value::Value;
 
-fn keep(class: Class, object: Option<Handle>) -> Root {
-    class.owner().root(object)
+fn keep(from: Revision, object: Option<Handle>) -> Root {
+    from.class().owner().root(object)
 }
 
 /// The recorded outcome for `key`, which `link` is asked for if there is none. A `LinkageError` is recorded too.
-fn link_once(thread: &Thread, class: Class, key: Key, link: impl FnOnce() -> Result<Outcome>) -> Result<Outcome> {
-    let outcomes = &class_state::of(&class).linkages;
+fn link_once(thread: &Thread, from: Revision, key: Key, link: impl FnOnce() -> Result<Outcome>) -> Result<Outcome> {
+    let outcomes = &class_state::of_pool(&from).linkages;
     let known = outcomes.lock().get(&key).copied();
     let outcome = match known.map_or_else(|| thread.check_stack().and_then(|()| link()), Ok) {
         Ok(outcome) => outcome,
@@ -23,7 +23,7 @@ fn link_once(thread: &Thread, class: Class, key: Key, link: impl FnOnce() -> Res
             let error =
                 thread.pending_exception().filter(|&error| thread.registry().is_instance(error, errors::LINKAGE));
             error.ok_or(Thrown)?;
-            Outcome::Failed(keep(class, thread.take_exception()))
+            Outcome::Failed(keep(from, thread.take_exception()))
         }
     };
     let first = *outcomes.lock().entry(key).or_insert(outcome);
@@ -35,15 +35,15 @@ fn link_once(thread: &Thread, class: Class, key: Key, link: impl FnOnce() -> Res
 
 pub(crate) fn linked_call<'t>(
     thread: &'t Thread,
-    class: Class,
+    from: Revision,
     key: Key,
     link: impl FnOnce() -> Result<Linked<'t>>,
 ) -> Result<Target> {
     let keep_alive = |Linked { method, appendix }| {
-        keep(class, Some(method.class().mirror(thread.mutator())));
-        Outcome::Call(Target { method, appendix: appendix.map(|appendix| keep(class, Some(appendix))) })
+        keep(from, Some(method.class().mirror(thread.mutator())));
+        Outcome::Call(Target { method, appendix: appendix.map(|appendix| keep(from, Some(appendix))) })
     };
-    match link_once(thread, class, key, || link().map(keep_alive))? {
+    match link_once(thread, from, key, || link().map(keep_alive))? {
         Outcome::Call(target) => Ok(target),
         _ => Err(thread.throw(errors::VERIFY, "a call names a constant")),
     }
@@ -58,25 +58,25 @@ pub(crate) fn literal<'t>(thread: &'t Thread, pool: Pool, index: u16) -> Result<
     }
 }
 
-/// What `ldc` of the entry at `index` in the constant pool of `class` gives.
-pub fn loadable_constant(thread: &Thread, class: Class, index: u16) -> Result<Value<'_>> {
+/// What `ldc` of the entry at `index` in the constant pool of `from` gives.
+pub fn loadable_constant(thread: &Thread, from: Revision, index: u16) -> Result<Value<'_>> {
+    let (class, pool) = (from.class(), from.pool());
     let not_loadable = || thread.throw(errors::VERIFY, &format!("entry {index} of {class} is not a loadable constant"));
-    let pool = class.file().ok_or_else(not_loadable)?.pool();
     Ok(match pool.get(index).ok_or_else(not_loadable)? {
         Constant::Integer(value) => value.into(),
         Constant::Long(value) => value.into(),
         Constant::Float(value) => value.into(),
         Constant::Double(value) => value.into(),
-        Constant::Class(_) => minijvm_linker::resolve_class(thread, class, index)?.mirror(thread.mutator()).into(),
+        Constant::Class(_) => minijvm_linker::resolve_class(thread, from, index)?.mirror(thread.mutator()).into(),
         Constant::String(text) => literal(thread, pool, text)?.into(),
         Constant::MethodType(_) | Constant::MethodHandle { .. } | Constant::Dynamic { .. } => {
             let kind = pool.dynamic(index).map_or(Kind::Reference, |dynamic| Kind::of(dynamic.descriptor));
             let record = |value| match value {
-                Value::Ref(object) => Outcome::Object(keep(class, object)),
+                Value::Ref(object) => Outcome::Object(keep(from, object)),
                 number => Outcome::Number(kind, number.bits()),
             };
-            let link = || thread.runtime().host().link_constant(thread, class, index).map(record);
-            match link_once(thread, class, Key::Entry(index), link)? {
+            let link = || thread.runtime().host().link_constant(thread, from, index).map(record);
+            match link_once(thread, from, Key::Entry(index), link)? {
                 Outcome::Number(kind, bits) => Value::number(kind, bits),
                 Outcome::Object(root) => root.get(thread.mutator()).into(),
                 Outcome::Call(_) | Outcome::Failed(_) => return Err(not_loadable()),

@@ -2,7 +2,7 @@
 
 use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Mutator, Visitor};
-use minijvm_loader::Method;
+use minijvm_loader::{Declaration, Method};
 
 use crate::code::{Code, Source};
 use crate::stack::{Fp, Stack};
@@ -97,7 +97,13 @@ impl<'a> Activation<'a> {
 impl Frame<'_> {
     #[inline]
     pub fn method(&self) -> Method {
-        self.position.map_or(self.activation.method, |(source, _)| source.method)
+        self.position.map_or(self.activation.method, |(source, _)| source.declaration.method)
+    }
+
+    /// The method as the frame runs it, which a redefinition doesn't change.
+    #[inline]
+    pub fn declaration(&self) -> Declaration {
+        self.position.map_or_else(|| self.activation.method.declaration(), |(source, _)| source.declaration)
     }
 
     /// The offset of the bytecode that is running. A native method has none.
@@ -110,10 +116,7 @@ impl Frame<'_> {
     }
 
     pub fn line(&self) -> Option<u16> {
-        match self.position {
-            Some((source, bci)) => source.code()?.line_at(bci.into()),
-            None => self.activation.method.code()?.line_at(0),
-        }
+        self.declaration().code()?.line_at(self.bci()?.into())
     }
 
     /// The objects in the slots that are `wanted`. The slots belong to the activation's own method.

@@ -1,7 +1,7 @@
 //! What the interpreter leaves to the crate that knows the JDK.
 
 use minijvm_heap::Handle;
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Class, Definition, Loader, Method, Revision, Transformed};
 
 use crate::sync::Status;
 use crate::{Args, LeafFn, NativeFn, Result, SubstituteFn, Thread, Value};
@@ -42,6 +42,8 @@ pub unsafe trait Host: Sync {
 
     /// Calls `loader.loadClass`, and gives the mirror.
     fn load_with<'t>(&self, thread: &'t Thread, loader: Handle, name: &str) -> Result<Option<Handle<'t>>>;
+    /// Lets agents change a class that `loader` is about to define.
+    fn transform(&self, thread: &Thread, loader: Loader, definition: &Definition) -> Option<Transformed>;
     /// Lets a security manager forbid `user` the package of a class that it names.
     fn check_package_access(&self, thread: &Thread, user: Class, named: Class) -> Result<()>;
 
@@ -67,16 +69,16 @@ pub unsafe trait Host: Sync {
     fn take_interrupt(&self, thread: &Thread, clear: bool) -> bool;
 
     /// Runs the bootstrap method of the `invokedynamic` entry at `index`.
-    fn link_call_site<'t>(&self, thread: &'t Thread, caller: Class, index: u16) -> Result<Linked<'t>>;
+    fn link_call_site<'t>(&self, thread: &'t Thread, caller: Revision, index: u16) -> Result<Linked<'t>>;
     /// Links a call of `invoke`, `invokeExact` or a `VarHandle` accessor.
     fn link_polymorphic<'t>(
         &self,
         thread: &'t Thread,
-        caller: Class,
+        caller: Revision,
         index: u16,
         declared: Method,
     ) -> Result<Linked<'t>>;
     /// Makes a method type, a method handle or a dynamic constant.
-    fn link_constant<'t>(&self, thread: &'t Thread, caller: Class, index: u16) -> Result<Value<'t>>;
+    fn link_constant<'t>(&self, thread: &'t Thread, caller: Revision, index: u16) -> Result<Value<'t>>;
     fn member_layout(&self, thread: &Thread) -> Result<MemberLayout>;
 }

@@ -94,9 +94,9 @@ fn finish(class: Class, succeeded: bool) {
 
 /// Numbers with a `ConstantValue` were stored when the class was prepared; strings have to be made.
 fn store_constant_strings(thread: &Thread, class: Class) -> Result<()> {
-    let Some(file) = class.file() else { return Ok(()) };
+    let Some(file) = class.first_file() else { return Ok(()) };
     for field in class.fields().filter(|field| field.is_static() && field.kind() == Kind::Reference) {
-        if let Some(Constant::String(text)) = file.constant_value(field.member()) {
+        if let Some(Constant::String(text)) = field.constant_value() {
             thread.set_field(
                 class.mirror(thread.mutator()),
                 field,

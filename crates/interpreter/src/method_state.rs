@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use minijvm_classfile::Kind;
 use minijvm_loader::Method;
+use parking_lot::Mutex;
 
 use crate::code::{Code, Ip, LeafEntry, Versions};
 use crate::native::{NativeFn, SubstituteFn};
@@ -30,7 +31,9 @@ pub(crate) enum Shortcut {
 #[derive(Default)]
 pub(crate) struct MethodState {
     pub versions: Versions,
-    pub shortcut: OnceLock<Shortcut>,
+    /// Found on first use, and again after a redefinition.
+    pub shortcut: Mutex<Option<Shortcut>>,
+    /// It stays once it is made, since a frame may stand in it.
     pub leaf: OnceLock<Box<LeafEntry>>,
     /// `None` inside for a method that JNI serves.
     pub native: OnceLock<Option<NativeFn>>,

@@ -62,7 +62,7 @@ pub(crate) fn destroy(thread: &Thread, code: i32) -> i32 {
 }
 
 /// Ends the process at once: Java's shutdown hooks have run, or are not to.
-pub(crate) fn halt(thread: &Thread, code: i32) -> ! {
+pub fn halt(thread: &Thread, code: i32) -> ! {
     let code = end_vm(thread, code);
     minijvm_jni::announce_halt();
     std::process::exit(code)

@@ -4,10 +4,13 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use minijvm_interpreter::{NativeFn, Result, Thread};
-use minijvm_loader::Method;
+use minijvm_loader::{Definition, Loader, Method, Transformed};
 
+pub use crate::exit::halt;
 pub use crate::flags::{Flag, Setting};
 pub use crate::options::HeapDumpOptions;
+pub use crate::reflection::protection_domain;
+pub use crate::stand_ins::note_change;
 pub use crate::threads::{module_label, print_thread_dump, start_service, thread_dump};
 use crate::{Options, jdk, throwables};
 
@@ -15,6 +18,12 @@ use crate::{Options, jdk, throwables};
 pub trait Extension: Sync {
     /// Its code for a native method of one of the JDK's classes.
     fn find_native(&self, method: Method) -> Option<NativeFn>;
+
+    /// If an agent has put a prefix on the name of a native method: the Java method that now has its old name.
+    fn wrapper_of(&self, native: Method) -> Option<Method>;
+
+    /// What agents make of a class that `loader` is about to define.
+    fn transform(&self, thread: &Thread, loader: Loader, definition: &Definition) -> Option<Transformed>;
 
     /// The class library has started, and the program has not.
     fn started(&self, thread: &Thread) -> Result<()>;
@@ -35,6 +44,10 @@ pub fn install(extension: &'static dyn Extension) {
 
 pub(crate) fn installed() -> Option<&'static dyn Extension> {
     INSTALLED.get().copied()
+}
+
+pub(crate) fn wrapper_of(native: Method) -> Option<Method> {
+    installed()?.wrapper_of(native)
 }
 
 /// The options that the VM booted with.

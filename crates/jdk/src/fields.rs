@@ -22,6 +22,7 @@ pub(crate) const INJECTED: &[(&str, &str, &str)] = &[
     ("java/lang/Class", "vmSigners", "Ljava/lang/Object;"),
     ("java/lang/invoke/MemberName", "vmtarget", "J"),
     ("java/lang/StackFrameInfo", "vmMethod", "J"),
+    ("java/lang/StackFrameInfo", "vmRevision", "J"),
     ("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;"),
 ];
 

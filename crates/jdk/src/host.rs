@@ -2,11 +2,11 @@
 
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Args, Host, Intrinsic, Linked, MemberLayout, NativeFn, Result, Thread, Value, sync};
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Class, Definition, Loader, Method, Revision, Transformed};
 
 use crate::fields::methods;
 use crate::foreign::downcall;
-use crate::{intrinsics, invoke, natives, package_access, threads, throwables};
+use crate::{extension, intrinsics, invoke, natives, package_access, stand_ins, threads, throwables};
 
 methods! {
     "java/lang/ClassLoader" { LOAD_CLASS = "loadClass" "(Ljava/lang/String;)Ljava/lang/Class;" }
@@ -18,6 +18,7 @@ pub(crate) struct JdkHost;
 // calls are linked by the JDK or by `invoke` for their own type, and the offsets come from typed fields.
 unsafe impl Host for JdkHost {
     fn bind_native(&self, method: Method) -> Option<NativeFn> {
+        let method = extension::wrapper_of(method).unwrap_or(method);
         natives::find(method).or_else(|| invoke::find_native(method)).or_else(|| downcall::find_native(method))
     }
 
@@ -27,12 +28,17 @@ unsafe impl Host for JdkHost {
     }
 
     fn intrinsic(&self, method: Method) -> Option<Intrinsic> {
-        invoke::find_intrinsic(method).or_else(|| intrinsics::find(method))
+        let found = invoke::find_intrinsic(method).or_else(|| intrinsics::find(method));
+        found.filter(|_| stand_ins::may_replace(method))
     }
 
     fn load_with<'t>(&self, thread: &'t Thread, loader: Handle, name: &str) -> Result<Option<Handle<'t>>> {
         let arguments = [loader.into(), thread.new_string(&name.replace('/', "."))?.into()];
         LOAD_CLASS.call(thread, &arguments).map(Value::object)
+    }
+
+    fn transform(&self, thread: &Thread, loader: Loader, definition: &Definition) -> Option<Transformed> {
+        extension::installed()?.transform(thread, loader, definition)
     }
 
     fn check_package_access(&self, thread: &Thread, user: Class, named: Class) -> Result<()> {
@@ -77,21 +83,21 @@ unsafe impl Host for JdkHost {
         threads::take_interrupt(thread, clear)
     }
 
-    fn link_call_site<'t>(&self, thread: &'t Thread, caller: Class, index: u16) -> Result<Linked<'t>> {
+    fn link_call_site<'t>(&self, thread: &'t Thread, caller: Revision, index: u16) -> Result<Linked<'t>> {
         invoke::link_call_site(thread, caller, index)
     }
 
     fn link_polymorphic<'t>(
         &self,
         thread: &'t Thread,
-        caller: Class,
+        caller: Revision,
         index: u16,
         declared: Method,
     ) -> Result<Linked<'t>> {
         invoke::link_polymorphic(thread, caller, index, declared)
     }
 
-    fn link_constant<'t>(&self, thread: &'t Thread, caller: Class, index: u16) -> Result<Value<'t>> {
+    fn link_constant<'t>(&self, thread: &'t Thread, caller: Revision, index: u16) -> Result<Value<'t>> {
         invoke::link_constant(thread, caller, index)
     }
 

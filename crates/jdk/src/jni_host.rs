@@ -61,6 +61,10 @@ impl ClassLibrary for JniHost {
         Ok(Some(address.long() as usize).filter(|&address| address != 0))
     }
 
+    fn wrapper_of(&self, native: Method) -> Option<Method> {
+        crate::extension::wrapper_of(native)
+    }
+
     fn current_loader<'t>(&self, thread: &'t Thread) -> Result<Option<Handle<'t>>> {
         let Some(mut class) = thread.frames().next().map(|frame| frame.method().class()) else {
             return Ok(launch::system_loader(thread)?.object(thread.mutator()));

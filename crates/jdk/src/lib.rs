@@ -42,6 +42,7 @@ mod package_access;
 mod properties;
 mod reflection;
 mod stack_trace;
+mod stand_ins;
 mod threads;
 mod throwables;
 #[doc(hidden)]

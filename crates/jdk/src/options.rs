@@ -58,6 +58,9 @@ pub struct Options {
     /// Internal: whether a tool may load an agent, if the user has said so (`-XX:+EnableDynamicAgentLoading`).
     #[doc(hidden)]
     pub dynamic_agents: Option<bool>,
+    /// Internal: lets a redefinition add and delete private methods (`-XX:+AllowRedefinitionToAddDeleteMethods`).
+    #[doc(hidden)]
+    pub redefinition_adds_methods: bool,
     /// Counts the processors and memory of the machine, and not of its container (`-XX:-UseContainerSupport`).
     pub ignore_container: bool,
     /// Never calls `finalize` (`--finalization=disabled`).
@@ -91,6 +94,14 @@ pub struct Options {
 }
 
 impl Options {
+    /// Internal: does what `--add-modules` does.
+    #[doc(hidden)]
+    pub fn add_module(&mut self, module: &str) {
+        const PROPERTY: &str = "jdk.module.addmods.";
+        let number = self.properties.iter().filter(|(name, _)| name.starts_with(PROPERTY)).count();
+        self.properties.push((format!("{PROPERTY}{number}"), module.into()));
+    }
+
     /// Internal: the value that these options give a system property.
     #[doc(hidden)]
     pub fn property(&self, name: &str) -> Option<&str> {

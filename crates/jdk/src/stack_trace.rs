@@ -7,7 +7,7 @@ use std::sync::atomic::fence;
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Frame, Result, Thread, ThreadView};
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Class, Declaration, Method, Revision};
 use smallvec::SmallVec;
 
 use crate::fields::{classes, fields};
@@ -44,6 +44,7 @@ fields! {
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     pub(crate) method: Method,
+    pub(crate) declaration: Declaration,
     pub(crate) bci: Option<u16>,
     line: Option<u16>,
 }
@@ -51,16 +52,20 @@ pub(crate) struct Place {
 impl Place {
     /// Set in a backtrace's first word if the frame that threw was left out. Methods are aligned, so the bit is free.
     const HIDDEN_TOP: u64 = 1;
+    /// Set in a word that gives the revision of the place before it, where that is not the class's first.
+    const REVISION: u64 = 2;
     const BCI_SHIFT: u32 = 48;
 
     pub(crate) fn of(frame: &Frame) -> Place {
-        Place { method: frame.method(), bci: frame.bci(), line: frame.line() }
+        Place { method: frame.method(), declaration: frame.declaration(), bci: frame.bci(), line: frame.line() }
     }
 
-    /// Where a frame was that may be gone by now.
-    pub(crate) fn at(method: Method, bci: u16) -> Place {
-        let line = method.code().and_then(|code| code.line_at(bci.into()));
-        Place { method, bci: (!method.is_native()).then_some(bci), line }
+    /// Where a frame was that may be gone by now. It ran `revision`, or else its class's first.
+    pub(crate) fn at(method: Method, revision: Option<Revision>, bci: u16) -> Place {
+        let revision = revision.or_else(|| method.class().revision()?.history().last());
+        let declaration = revision.and_then(|it| it.declaration(method)).unwrap_or_else(|| method.declaration());
+        let line = declaration.code().and_then(|code| code.line_at(bci.into()));
+        Place { method, declaration, bci: (!method.is_native()).then_some(bci), line }
     }
 
     /// Leaves out the line, which is slow to find and seldom asked for.
@@ -69,11 +74,15 @@ impl Place {
     }
 
     /// # Safety
-    /// `word` is from [`Place::pack`], and its method's class is still loaded.
-    unsafe fn unpack(word: u64) -> Place {
-        // SAFETY: the caller's promise.
-        let method = unsafe { Method::from_bits(word & ((1 << Self::BCI_SHIFT) - 1) & !Self::HIDDEN_TOP) };
-        Place::at(method, (word >> Self::BCI_SHIFT) as u16)
+    /// The words are from [`record`], and their methods' classes are still loaded.
+    unsafe fn unpack(words: &[u64]) -> impl Iterator<Item = Place> {
+        words.chunk_by(|_, next| next & Self::REVISION != 0).map(|words| {
+            // SAFETY: the caller's promise.
+            let method = unsafe { Method::from_bits(words[0] & ((1 << Self::BCI_SHIFT) - 1) & !Self::HIDDEN_TOP) };
+            // SAFETY: as above.
+            let revision = words.get(1).map(|word| unsafe { Revision::from_bits(word & !Self::REVISION) });
+            Place::at(method, revision, (words[0] >> Self::BCI_SHIFT) as u16)
+        })
     }
 }
 
@@ -81,7 +90,7 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}.{}", self.method.class().java_name(), self.method.name())?;
-        match (self.method.file().source_file(), self.line) {
+        match (self.declaration.file().source_file(), self.line) {
             _ if self.method.is_native() => write!(out, "(Native Method)"),
             (Some(file), Some(line)) => write!(out, "({file}:{line})"),
             (file, _) => write!(out, "({})", file.unwrap_or("Unknown Source")),
@@ -105,7 +114,7 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
 
     let mut words = SmallVec::<[u64; 64]>::new();
     let mut unloadable = SmallVec::<[Class; 4]>::new();
-    let mut flags = 0;
+    let (mut flags, mut depth) = (0, 0);
     let max_depth = jdk().options.max_trace_depth.unwrap_or(MAX_DEPTH);
     for frame in thread.frames() {
         let method = frame.method();
@@ -121,11 +130,16 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
             continue;
         }
         words.push(Place::pack(&frame) | std::mem::take(&mut flags));
+        let revision = frame.declaration().revision;
+        if !revision.is_first() {
+            words.push(revision.bits() | Place::REVISION);
+        }
         let owner = method.class().owner();
         if !owner.is_permanent() && !unloadable.iter().any(|kept| kept.owner() == owner) {
             unloadable.push(method.class());
         }
-        if words.len() == max_depth {
+        depth += 1;
+        if depth == max_depth {
             break;
         }
     }
@@ -138,7 +152,7 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
     }
     // The words are addresses, so no thread may see the backtrace before them: this store releases.
     BACKTRACE.set_object(throwable, backtrace);
-    DEPTH.set(throwable, words.len() as i32);
+    DEPTH.set(throwable, depth as i32);
     Ok(())
 }
 
@@ -155,8 +169,9 @@ fn words_of(thread: &Thread, backtrace: Option<Handle>) -> Vec<u64> {
 /// # Safety
 /// It is from the `backtrace` field of a throwable.
 pub(crate) unsafe fn decode(thread: &Thread, backtrace: Option<Handle>) -> Vec<Place> {
+    let words = words_of(thread, backtrace);
     // SAFETY: only `record` writes that field, and a backtrace keeps its methods' classes loaded.
-    words_of(thread, backtrace).into_iter().map(|word| unsafe { Place::unpack(word) }).collect()
+    unsafe { Place::unpack(&words) }.collect()
 }
 
 /// The places that `throwable` recorded, innermost first. They are good until the thread's current scope ends.
@@ -166,15 +181,15 @@ pub(crate) fn recorded(thread: &Thread, throwable: Handle) -> Vec<Place> {
 }
 
 /// Internal: the method and bytecode offset of each frame that `throwable` recorded, innermost first.
-pub fn backtrace_of(thread: &Thread, throwable: Handle) -> Vec<(Method, Option<u16>)> {
-    recorded(thread, throwable).into_iter().map(|place| (place.method, place.bci)).collect()
+pub fn backtrace_of(thread: &Thread, throwable: Handle) -> Vec<(Declaration, Option<u16>)> {
+    recorded(thread, throwable).into_iter().map(|place| (place.declaration, place.bci)).collect()
 }
 
 /// Where `throwable` was made, unless that frame is hidden.
 pub(crate) fn origin(thread: &Thread, throwable: Handle) -> Option<Place> {
-    let first = *words_of(thread, BACKTRACE.object(thread, throwable)).first()?;
+    let words = words_of(thread, BACKTRACE.object(thread, throwable));
     // SAFETY: as in `decode`.
-    (first & Place::HIDDEN_TOP == 0).then(|| unsafe { Place::unpack(first) })
+    (words.first()? & Place::HIDDEN_TOP == 0).then(|| unsafe { Place::unpack(&words) }.next())?
 }
 
 /// A new `StackTraceElement[]`.
@@ -194,7 +209,7 @@ pub(crate) fn fill_element(thread: &Thread, element: Handle, place: Place) -> Re
     MODULE_VERSION.set_object(element, optional_string(thread, class.module().version())?);
     CLASS_NAME.set_object(element, class_name(thread, class)?);
     METHOD_NAME.set_object(element, thread.intern_str(place.method.name())?);
-    FILE_NAME.set_object(element, optional_string(thread, place.method.file().source_file())?);
+    FILE_NAME.set_object(element, optional_string(thread, place.declaration.file().source_file())?);
     let no_line = if place.method.is_native() { NATIVE_LINE } else { UNKNOWN_LINE };
     LINE_NUMBER.set(element, place.line.map_or(no_line, i32::from));
     Ok(())

@@ -33,6 +33,8 @@ pub trait ClassLibrary: Sync {
     fn jni_version(&self) -> i32;
     /// The address of `symbol` in the libraries that `method`'s class loader has loaded.
     fn find_symbol(&self, thread: &Thread, method: Method, symbol: &str) -> Result<Option<usize>>;
+    /// If an agent has put a prefix on the name of a native method: the Java method that now has its old name.
+    fn wrapper_of(&self, native: Method) -> Option<Method>;
     /// The class loader that `FindClass` asks.
     fn current_loader<'t>(&self, thread: &'t Thread) -> Result<Option<Handle<'t>>>;
     fn define_class(&self, thread: &Thread, name: Option<&str>, loader: Option<Handle>, bytes: &[u8]) -> Result<Class>;

@@ -15,7 +15,8 @@ pub(crate) fn address(thread: &Thread, method: Method) -> Result<usize> {
 
 #[cold]
 fn look_up(thread: &Thread, method: Method) -> Result<usize> {
-    for symbol in names(method.class().name(), method.name(), method.descriptor()) {
+    let named = [method].into_iter().chain(crate::library().wrapper_of(method));
+    for symbol in named.flat_map(|named| names(named.class().name(), named.name(), named.descriptor())) {
         if let Some(address) = crate::library().find_symbol(thread, method, &symbol)? {
             log::debug!("linked {symbol}");
             // SAFETY: a library is trusted to give this name only to the method's function.

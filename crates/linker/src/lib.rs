@@ -10,7 +10,7 @@ mod resolve;
 pub mod verify;
 
 pub use hierarchy::Loaded;
-pub use link::link;
+pub use link::{link, verify_edition};
 pub use prepare::prepare;
 pub use resolve::access::{check_class_access, nest_host};
 pub use resolve::lookup::{

@@ -1,6 +1,6 @@
 //! Linking one class, after its supertypes.
 
-use minijvm_loader::{Class, Context, Event, Result, State, Thrown, Verification};
+use minijvm_loader::{Class, Context, Edition, Event, Result, State, Thrown, Verification};
 
 use crate::Loaded;
 use crate::prepare::constraints::bind;
@@ -21,7 +21,8 @@ fn link_loaded(context: &dyn Context, class: Class) -> Result<()> {
     for supertype in class.superclass().iter().chain(class.interfaces()) {
         link(context, *supertype)?;
     }
-    let was_verified = verify(context, class)?;
+    let was_verified =
+        class.revision().map_or(Ok(false), |revision| verify_edition(context, class, revision.edition()))?;
     prepare(context.mutator(), class);
     impose_constraints(context, class)?;
     // SAFETY: that is what the steps above did.
@@ -34,16 +35,19 @@ fn link_loaded(context: &dyn Context, class: Class) -> Result<()> {
     Ok(())
 }
 
-/// Tells whether the class needed it.
-fn verify(context: &dyn Context, class: Class) -> Result<bool> {
+/// Verifies a file that `class` has or is to have, and tells whether it needed that.
+pub fn verify_edition(context: &dyn Context, class: Class, edition: &Edition) -> Result<bool> {
     let is_wanted = match context.registry().config().verification {
         Verification::None => false,
+        _ if edition.is_changed => true,
         Verification::Untrusted => !class.is_known_well_formed(),
         // Code that the VM or reflection generates may break the rules on purpose.
         Verification::All => class.is_trusted() || !class.is_known_well_formed(),
     };
-    let Some(file) = class.file().filter(|_| is_wanted && !class.is_magic_accessor()) else { return Ok(false) };
-    match verify_class(file, &mut Loaded::new(context, class)) {
+    if !is_wanted || class.is_magic_accessor() {
+        return Ok(false);
+    }
+    match verify_class(&edition.file, &mut Loaded::new(context, class)) {
         Ok(()) => Ok(true),
         Err(VerifyFailure::Unloadable) => Err(Thrown),
         Err(VerifyFailure::Rejected(why)) => Err(context.throw(why.exception_class, &why.to_string())),

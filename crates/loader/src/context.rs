@@ -2,7 +2,7 @@
 
 use minijvm_heap::{Handle, Mutator, Scope};
 
-use crate::{Class, Registry};
+use crate::{Class, Definition, Loader, Registry, Transformed};
 
 /// A Java exception is pending on the current thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,9 @@ pub trait Context {
 
     /// Calls `loader.loadClass` for an internal name and returns the mirror.
     fn load_with(&self, loader: Handle, name: &str) -> Result<Option<Handle<'_>>>;
+
+    /// Lets agents change a class that `loader` is about to define.
+    fn transform(&self, loader: Loader, definition: &Definition) -> Option<Transformed>;
 
     /// Lets a security manager forbid `user` the package of a class that it names.
     fn check_package_access(&self, user: Class, named: Class) -> Result<()>;

@@ -21,11 +21,12 @@ pub mod source;
 pub use access::Denial;
 pub use context::{Context, Event, Result, Thrown, errors};
 pub use define::layout::size_of_kind;
-pub use define::{Definition, Hidden};
+pub use define::{Definition, Hidden, Transformed};
 pub use describe::{describe_class, describe_pair};
 pub use loader::Loader;
 pub use model::{
-    Class, Dispatch, Field, Holder, Method, Object, Progress, Resolved, Signature, State, Type, TypedField,
+    Class, Declaration, Dispatch, Edition, Field, Holder, Method, Object, Progress, Resolved, Revision, Signature,
+    State, Type, TypedField,
 };
 pub use module::{Audience, Module, ModuleDescription, ModuleError};
 pub use registry::{Registry, RegistryConfig, Verification, WellKnown};

@@ -124,7 +124,7 @@ impl Loader {
     }
 
     /// The module for a class that it is defining.
-    pub(crate) fn module_of_class(self, package: &str) -> Module {
+    pub fn module_of_class(self, package: &str) -> Module {
         self.named_module_for(package).unwrap_or_else(|| {
             self.data().modules.unnamed_packages.lock().get_or_insert_with(package, |package| package.into());
             self.unnamed_module()

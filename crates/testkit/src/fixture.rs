@@ -1,6 +1,7 @@
 //! The programs in `java-fixtures/`. Its README gives the format of their folders.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::{Outcome, Sources, class_path, compile_all, files_under, workspace};
@@ -71,6 +72,8 @@ impl Fixture {
     pub fn arguments(&self) -> Vec<String> {
         let mut arguments: Vec<_> = self.text("flags.txt").split_whitespace().map(String::from).collect();
         arguments.extend(self.plugin_sources().map(|plugin| format!("-Dplugin.dir={}", plugin.compile().display())));
+        let manifests = files_under(&self.folder, "mf").into_iter();
+        arguments.extend(manifests.map(|manifest| format!("-javaagent:{}", agent_jar(&manifest).display())));
         let native = self.libraries_ending("so");
         arguments
             .extend(native.first().map(|file| format!("-Djava.library.path={}", file.parent().unwrap().display())));
@@ -113,6 +116,21 @@ impl Fixture {
         let plugin = self.folder.join("plugin");
         plugin.exists().then(|| self.configure(Sources::under(&plugin).class_path([self.classes()])))
     }
+}
+
+/// A jar that holds only this manifest. The agent's class is on the class path.
+fn agent_jar(manifest: &Path) -> PathBuf {
+    let folder = workspace().join("target/java-classes/agents");
+    let jar =
+        folder.join(manifest.strip_prefix(root()).unwrap().with_extension("jar").to_str().unwrap().replace('/', "-"));
+    // Another test may be reading it.
+    let staged = fs::create_dir_all(&folder).and_then(|()| tempfile::NamedTempFile::new_in(&folder)).unwrap();
+    let mut writer = zip::ZipWriter::new(staged.as_file());
+    writer.start_file("META-INF/MANIFEST.MF", zip::write::SimpleFileOptions::default()).unwrap();
+    writer.write_all(&fs::read(manifest).unwrap()).unwrap();
+    writer.finish().unwrap();
+    staged.persist(&jar).unwrap();
+    jar
 }
 
 fn root() -> PathBuf {

@@ -4,16 +4,20 @@ use minijvm_interpreter::Thread;
 use minijvm_jdk::extension::options;
 
 use crate::Reply;
+use crate::instrument::{self, Refusal};
 
 /// The library that, in HotSpot, loads the Java agent that its argument names.
 pub(crate) const JAVA_AGENT_LIBRARY: &str = "instrument";
 
-pub(crate) fn load(_thread: &Thread, library: &str, argument: &str) -> Reply {
+pub(crate) fn load(thread: &Thread, library: &str, argument: &str) -> Reply {
     if options().dynamic_agents == Some(false) {
         return Err("Dynamic agent loading is not enabled. Start the VM with -XX:+EnableDynamicAgentLoading.".into());
     }
     if library != JAVA_AGENT_LIBRARY {
         return Err(format!("{library} was not loaded: native agents and JDWP are not supported; debug on `java`"));
     }
-    Err(format!("{argument} was not loaded: minijvm does not support Java agents"))
+    Ok(match instrument::load_agent(thread, argument) {
+        Ok(()) => "return code: 0\n".into(),
+        Err(Refusal { code, message }) => format!("return code: {code}\n{}\n", message.escape_debug()),
+    })
 }

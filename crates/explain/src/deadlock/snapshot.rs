@@ -189,7 +189,7 @@ fn unowned(thread: ThreadView) -> String {
 /// What `thread` needs `class` for. A lambda's body is a static method of the class that it is written in.
 fn purpose(thread: ThreadView, class: Class) -> Option<Note> {
     let frame = thread.frames().next()?;
-    let caller = frame.method();
+    let caller = frame.declaration();
     let member = bytecode::static_member(&caller, frame.bci()?).filter(|member| member.class == class.name())?;
     let Some(method) = class.declared_method(member.name, member.descriptor) else {
         return Some(Note::new(format!("to use {}", frames::short_name(member.class, member.name)), &None));
@@ -198,5 +198,5 @@ fn purpose(thread: ThreadView, class: Class) -> Option<Note> {
         true => format!("to call a lambda body, which is a method of {}", class.java_name()),
         false => format!("to call {}", frames::short_name(member.class, member.name)),
     };
-    Some(Note::new(text, &Some(frames::place(method, Some(0)))))
+    Some(Note::new(text, &Some(frames::place(method.declaration(), Some(0)))))
 }

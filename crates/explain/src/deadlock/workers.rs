@@ -5,7 +5,7 @@ use minijvm_classfile::bytecode::{Instruction, instructions};
 use minijvm_heap::Handle;
 use minijvm_interpreter::sync::Wait;
 use minijvm_interpreter::{Thread, ThreadView};
-use minijvm_loader::{Class, Method, Resolved};
+use minijvm_loader::{Class, Declaration, Method, Resolved};
 
 use crate::vm::{bytecode, frames, objects};
 
@@ -48,9 +48,10 @@ fn awaited_objects<'t>(viewer: &'t Thread, waiter: ThreadView) -> Vec<Handle<'t>
 /// The statics that the worker's innermost method reads, or the one that it is about to call.
 fn statics_ahead<'t>(viewer: &'t Thread, worker: ThreadView, class: Class) -> Vec<Handle<'t>> {
     let Some(frame) = worker.frames().next() else { return Vec::new() };
-    let caller = frame.method();
+    let caller = frame.declaration();
     let called = frame.bci().and_then(|bci| bytecode::static_member(&caller, bci));
     let callee = called.and_then(|called| class.declared_method(called.name, called.descriptor));
+    let callee = callee.map(Method::declaration);
     let mut values = Vec::new();
     for method in [caller].iter().chain(&callee) {
         for (_, instruction) in method.code().into_iter().flat_map(|code| instructions(code.bytecode)) {
@@ -63,11 +64,14 @@ fn statics_ahead<'t>(viewer: &'t Thread, worker: ThreadView, class: Class) -> Ve
 }
 
 /// Looks up no class, so the field must be resolved, or be one of `class` or of the method's own class.
-fn static_value(viewer: &Thread, method: Method, index: u16, class: Class) -> Option<Handle<'_>> {
+fn static_value(viewer: &Thread, method: Declaration, index: u16, class: Class) -> Option<Handle<'_>> {
     let named = method.file().pool().member(index)?;
-    let field = match method.class().resolved(index) {
+    let field = match method.revision.resolved(index) {
         Some(Resolved::Field(field)) => field,
-        _ => [class, method.class()].into_iter().find(|it| it.name() == named.class)?.declared_field(named.name)?,
+        _ => [class, method.revision.class()]
+            .into_iter()
+            .find(|it| it.name() == named.class)?
+            .declared_field(named.name)?,
     };
     let is_object = field.is_static() && field.kind() == Kind::Reference;
     is_object.then(|| viewer.get_field(field.class().mirror(viewer.mutator()), field).object())?

@@ -77,11 +77,11 @@ fn draw(mut spans: Vec<Span>, size: usize) -> Table {
 pub(super) fn statics(thread: &Thread, class: Class) -> Option<String> {
     let mut fields: Vec<_> = class.fields().filter(|field| field.is_static()).collect();
     fields.sort_by_key(|field| field.offset());
-    let file = class.file().filter(|_| !fields.is_empty())?;
+    let file = class.first_file().filter(|_| !fields.is_empty())?;
     let mut table = Table::default();
     table.row(["offset", "field", "value"].map(|heading| (FAINT, heading)));
     for field in fields {
-        let constant = file.constant_value(field.member());
+        let constant = field.constant_value();
         let value = match constant {
             // The string itself is made when initialization begins, before any code could see it missing.
             Some(text @ Constant::String(_)) => pool::value(file.pool(), text),

@@ -24,7 +24,7 @@ impl Recorder {
                 return;
             }
             let reader = frames::from_user(view).next();
-            let mut usage = reader.and_then(|it| bytecode::read_use(it.method(), it.bci()?)).unwrap_or_default();
+            let mut usage = reader.and_then(|it| bytecode::read_use(it.declaration(), it.bci()?)).unwrap_or_default();
             // A constructor cannot be updating a field that it may set only once.
             usage.is_copied |= field.is_final() && !field.is_static();
             usage.is_only_tested =

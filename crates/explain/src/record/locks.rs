@@ -94,7 +94,11 @@ fn name(thread: &Thread, object: Handle, locker: Method) -> Option<Lock> {
     }
     let read = instructions(locker.code()?.bytecode).filter_map(|(_, instruction)| {
         let Instruction::GetStatic(index) = instruction else { return None };
-        if let Some(Resolved::Field(field)) = locker.class().resolved(index) { Some(field) } else { None }
+        if let Some(Resolved::Field(field)) = locker.declaration().revision.resolved(index) {
+            Some(field)
+        } else {
+            None
+        }
     });
     let holds_it = |field: &Field| {
         let value = || thread.get_field(field.class().mirror(thread.mutator()), *field).object();

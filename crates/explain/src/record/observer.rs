@@ -95,7 +95,7 @@ impl Observer for Recorder {
         self.with_state(thread, |thread, state| {
             let class = state.class(thread, class);
             let is_probe = frames::from_user(thread.view()).next().is_some_and(|frame| {
-                let method = frame.method();
+                let method = frame.declaration();
                 frame.bci().is_some_and(|bci| probes::probes_at(method.file(), method.member(), bci.into()))
             });
             state.journal.use_unusable(class, frames::user_place(thread.view()), is_probe);
@@ -155,11 +155,11 @@ impl Observer for Recorder {
         self.with_state(thread, |thread, state| {
             if let Some(failure) = state.failure(thread, exception)
                 && let Some(frame) = thread.frames().next()
-                && let Some(bci) = frame.bci().filter(|&bci| bytecode::is_catch(frame.method(), bci))
+                && let Some(bci) = frame.bci().filter(|&bci| bytecode::is_catch(frame.declaration(), bci))
             {
-                let method = frame.method();
+                let method = frame.declaration();
                 let recovery = probes::recovery_at(method.file(), method.member(), bci.into());
-                let catcher = state.class(thread, method.class());
+                let catcher = state.class(thread, frame.method().class());
                 state.journal.catch(failure, frames::frame_place(frame), catcher, recovery);
             }
         });

@@ -79,14 +79,14 @@ fn static_of(class: Class, method: Method, index: u16) -> Option<Field> {
 fn callee(caller: Method, instruction: Instruction) -> Option<Method> {
     let Instruction::Invoke(_, index) = instruction else { return None };
     let (class, named) = (caller.class(), caller.file().pool().member(index)?);
-    match class.resolved(index) {
+    match caller.declaration().revision.resolved(index) {
         Some(Resolved::Method(method)) => Some(method).filter(|method| frames::is_users(method.class())),
         _ => class.declared_method(named.name, named.descriptor).filter(|_| named.class == class.name()),
     }
 }
 
 fn remark(field: Field, (reader, read): (Method, usize), initializer: Method, call: usize, store: usize) -> Hazard {
-    let at = |method, offset: usize| Some(place(method, Some(offset as u16)));
+    let at = |method: Method, offset: usize| Some(place(method.declaration(), Some(offset as u16)));
     let (read_at, call_at, set_at) = (at(reader, read), at(initializer, call), at(initializer, store));
     let value = match field.kind() {
         Kind::Reference => "null",

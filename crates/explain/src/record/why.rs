@@ -83,10 +83,11 @@ fn not_initialized(class: Option<Class>, live: &[Class]) -> (&'static str, Strin
 /// The statics that code has named as members of `class`, and that resolved to a supertype's (JVMS 5.4.3.2).
 fn inherited_uses(class: Class, live: &[Class]) -> Vec<String> {
     let mut uses = Vec::new();
-    for (user, pool) in live.iter().filter_map(|user| Some((user, user.file()?.pool()))) {
+    for (user, revision) in live.iter().filter_map(|user| Some((user, user.revision()?))) {
+        let pool = revision.pool();
         for (index, _) in pool.iter() {
             let Some(member) = pool.member(index).filter(|member| member.class == class.name()) else { continue };
-            let declaring = match user.resolved(index) {
+            let declaring = match revision.resolved(index) {
                 Some(Resolved::Field(field)) if field.is_static() => field.class(),
                 Some(Resolved::Method(method)) if method.is_static() => method.class(),
                 _ => continue,

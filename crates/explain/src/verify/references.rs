@@ -73,10 +73,12 @@ impl Verifier<'_> {
 
     fn resolve(&mut self, from: Method, instruction: Instruction) -> Result<(), Unresolved> {
         use Instruction::*;
-        let (thread, class) = (self.thread, from.class());
+        let (thread, revision) = (self.thread, from.declaration().revision);
         let in_member = |index| move |Thrown| Unresolved { member: Some(index) };
         let field = |index, is_static, is_write| {
-            linker::field_operand(thread, from, index, is_static, is_write).map(drop).map_err(in_member(index))
+            linker::field_operand(thread, from.declaration(), index, is_static, is_write)
+                .map(drop)
+                .map_err(in_member(index))
         };
         match instruction {
             GetField(index) => field(index, false, false),
@@ -84,9 +86,9 @@ impl Verifier<'_> {
             GetStatic(index) => field(index, true, false),
             PutStatic(index) => field(index, true, true),
             Invoke(invocation, index) => self.resolve_call(from, invocation, index).map_err(in_member(index)),
-            New(index) => Ok(linker::new_operand(thread, class, index).map(drop)?),
+            New(index) => Ok(linker::new_operand(thread, revision, index).map(drop)?),
             NewReferenceArray(index) | NewMultiArray(index, _) | CheckCast(index) | InstanceOf(index) => {
-                Ok(linker::resolve_class(thread, class, index).map(drop)?)
+                Ok(linker::resolve_class(thread, revision, index).map(drop)?)
             }
             Ldc(index) | Ldc2(index) | InvokeDynamic(index) => self.resolve_constant(from, index),
             _ => Ok(()),
@@ -94,12 +96,12 @@ impl Verifier<'_> {
     }
 
     fn resolve_call(&mut self, from: Method, invocation: Invocation, index: u16) -> Result<(), Thrown> {
-        let (thread, class) = (self.thread, from.class());
-        let method = linker::method_operand(thread, class, index, invocation)?;
+        let (thread, class, revision) = (self.thread, from.class(), from.declaration().revision);
+        let method = linker::method_operand(thread, revision, index, invocation)?;
         if invocation != Invocation::Special {
             self.abstract_methods.add_call(method);
         } else if let Some(member) = from.file().pool().member(index) {
-            let named = linker::resolve_class(thread, class, member.class_index)?;
+            let named = linker::resolve_class(thread, revision, member.class_index)?;
             self.abstract_methods.add_super_call(linker::select_special(thread, class, named, method)?);
         }
         Ok(())
@@ -112,7 +114,7 @@ impl Verifier<'_> {
         let (mut pending, mut seen) = (vec![index], HashSet::new());
         while let Some(index) = pending.pop() {
             match pool.get(index).filter(|_| seen.insert(index)) {
-                Some(Constant::Class(_)) => _ = linker::resolve_class(self.thread, from.class(), index)?,
+                Some(Constant::Class(_)) => _ = linker::resolve_class(self.thread, from.declaration().revision, index)?,
                 Some(Constant::MethodType(text)) => self.resolve_types(from, pool.utf8(text).unwrap_or_default())?,
                 Some(Constant::MethodHandle { kind, reference }) => self.resolve_handle(from, kind, reference)?,
                 Some(Constant::Dynamic { bootstrap, .. } | Constant::InvokeDynamic { bootstrap, .. }) => {

@@ -5,14 +5,14 @@ use std::ops::Range;
 use minijvm_classfile::MemberRef;
 use minijvm_classfile::bytecode::{Condition, Instruction, Invocation, decode, instructions};
 use minijvm_interpreter::Frame;
-use minijvm_loader::Method;
+use minijvm_loader::Declaration;
 
 use crate::flow;
 use crate::flow::null_use::{self, NullUse};
 use crate::journal::ReadUse;
 
 /// The field or method that the instruction at `bci` names, if it is a static one.
-pub fn static_member(method: &Method, bci: u16) -> Option<MemberRef<'_>> {
+pub fn static_member(method: &Declaration, bci: u16) -> Option<MemberRef<'_>> {
     match decode(method.code()?.bytecode, bci.into()).ok()?.0 {
         Instruction::GetStatic(index)
         | Instruction::PutStatic(index)
@@ -22,8 +22,8 @@ pub fn static_member(method: &Method, bci: u16) -> Option<MemberRef<'_>> {
 }
 
 /// What `method` does with the static that it reads at `bci`, itself or through a call.
-pub fn read_use(method: Method, bci: u16) -> Option<ReadUse> {
-    let is_initializer = method.name() == "<clinit>";
+pub fn read_use(method: Declaration, bci: u16) -> Option<ReadUse> {
+    let is_initializer = method.method.name() == "<clinit>";
     let ahead = method.code().filter(|_| !is_initializer).map(|code| flow::reachable(&code, bci.into(), |_| false));
     let (code, mut usage) = (method.code()?.bytecode, ReadUse { ahead, ..ReadUse::default() });
     if let (Instruction::GetStatic(field), next) = decode(code, bci.into()).ok()? {
@@ -36,7 +36,7 @@ pub fn read_use(method: Method, bci: u16) -> Option<ReadUse> {
 /// Whether the null that the first of `frames` has just read is only compared with null, there or in its callers.
 pub fn only_tests_null<'a>(frames: impl Iterator<Item = Frame<'a>>) -> bool {
     let use_in = |frame: Frame| {
-        let method = frame.method();
+        let method = frame.declaration();
         let code = method.code().zip(frame.bci());
         code.map_or(NullUse::Other, |(code, bci)| null_use::of(&code, method.file().pool(), bci.into()))
     };
@@ -45,7 +45,7 @@ pub fn only_tests_null<'a>(frames: impl Iterator<Item = Frame<'a>>) -> bool {
 
 /// The instance field that the frame's line of source goes on to set.
 pub fn field_being_set(frame: Frame) -> Option<String> {
-    let (method, bci) = (frame.method(), usize::from(frame.bci()?));
+    let (method, bci) = (frame.declaration(), usize::from(frame.bci()?));
     let code = method.code()?;
     let line = code.line_at(bci)?;
     let rest = instructions(code.bytecode).skip_while(|&(offset, _)| offset < bci);
@@ -88,6 +88,6 @@ fn is_copied(code: &[u8], field: u16, from: usize) -> bool {
 }
 
 /// Whether the handler at `bci` is a `catch`, and not a `finally` or the end of a `synchronized` block.
-pub fn is_catch(method: Method, bci: u16) -> bool {
+pub fn is_catch(method: Declaration, bci: u16) -> bool {
     method.code().is_some_and(|code| code.handlers().any(|handler| handler.target == bci && handler.catch_type != 0))
 }

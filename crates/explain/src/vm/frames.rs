@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use minijvm_classfile::Access;
 use minijvm_interpreter::{Frame, ThreadView, Trigger};
-use minijvm_loader::{Class, Field, Method};
+use minijvm_loader::{Class, Declaration, Field, Method};
 
 use super::bytecode;
 use crate::journal::{Activation, Author};
@@ -27,17 +27,17 @@ pub fn is_written_by_user(method: Method) -> bool {
     is_users(method.class()) && !(method.access().contains(Access::SYNTHETIC) && method.name().starts_with("access$"))
 }
 
-pub fn place(method: Method, bci: Option<u16>) -> Place {
+pub fn place(declaration: Declaration, bci: Option<u16>) -> Place {
     Place {
-        class: method.class().java_name(),
-        method: method.name().to_owned(),
-        file: method.file().source_file().map(str::to_owned),
-        line: method.code().zip(bci).and_then(|(code, bci)| code.line_at(bci.into())),
+        class: declaration.method.class().java_name(),
+        method: declaration.method.name().to_owned(),
+        file: declaration.file().source_file().map(str::to_owned),
+        line: declaration.code().zip(bci).and_then(|(code, bci)| code.line_at(bci.into())),
     }
 }
 
 pub fn frame_place(frame: Frame) -> Place {
-    place(frame.method(), frame.bci())
+    place(frame.declaration(), frame.bci())
 }
 
 /// The stack from the innermost frame that a user wrote. What lies above it only acts for that frame.
@@ -99,7 +99,7 @@ pub fn cause(thread: ThreadView, class: Class, trigger: Trigger) -> Cause {
     let at = if is_users(class) { user_place(thread) } else { visible(thread).next().map(frame_place) };
     let named = || {
         let frame = thread.frames().next()?;
-        bytecode::static_member(&frame.method(), frame.bci()?).map(|member| short_name(member.class, member.name))
+        bytecode::static_member(&frame.declaration(), frame.bci()?).map(|member| short_name(member.class, member.name))
     };
     let through = || {
         let is_api = |method: &Method| method.class().access().contains(Access::PUBLIC);

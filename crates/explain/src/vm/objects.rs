@@ -125,8 +125,8 @@ pub fn thrown(thread: &Thread, class: Class, exception: Handle) -> Thrown {
     let exception = causes(thread, exception).find(|it| !is_wrapper(it)).unwrap_or(exception);
     let trace = minijvm_jdk::backtrace_of(thread, exception);
     let place = |&(method, bci)| frames::place(method, bci);
-    let statement = trace.iter().find(|(method, _)| method.class() == class && method.name() == "<clinit>");
-    let written = trace.iter().find(|&&(method, _)| frames::is_written_by_user(method) && frames::is_users(class));
+    let statement = trace.iter().find(|(it, _)| it.method.class() == class && it.method.name() == "<clinit>");
+    let written = trace.iter().find(|(it, _)| frames::is_written_by_user(it.method) && frames::is_users(class));
     Thrown {
         chain: exception_chain(thread, exception),
         at: written.or(statement).map(place),

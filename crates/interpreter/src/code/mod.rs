@@ -112,7 +112,7 @@ impl Code {
     /// The method whose frames run it.
     #[inline]
     pub(crate) fn method(&self) -> Method {
-        self.sources[0].method
+        self.sources[0].declaration.method
     }
 
     pub(crate) fn text(&self) -> Text<'_> {
@@ -141,10 +141,10 @@ impl Code {
         self.assumptions.lock().last().map(|&(premise, _)| premise)
     }
 
-    /// Forgets what [`Code::assume`] noted of `premise`, and gives an item for each note.
-    pub(crate) fn drop_assumptions(&self, premise: Premise) -> Vec<Option<usize>> {
+    /// Forgets what [`Code::assume`] noted of the premises that are broken, and gives an item for each note.
+    pub(crate) fn drop_assumptions(&self, is_broken: impl Fn(Premise) -> bool) -> Vec<Option<usize>> {
         let mut assumptions = self.assumptions.lock();
-        let dropped = assumptions.extract_if(.., |(assumed, _)| *assumed == premise);
+        let dropped = assumptions.extract_if(.., |(assumed, _)| is_broken(*assumed));
         dropped.map(|(_, call)| call.map(|index| index as usize)).collect()
     }
 

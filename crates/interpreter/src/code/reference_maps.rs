@@ -114,7 +114,7 @@ impl ReferenceMaps {
 }
 
 fn call_site(code: &Code, index: usize) -> Option<CallSite<'_>> {
-    CallSite::of(code.position(index).0.pool(), &code.bytecode(index))
+    CallSite::of(code.position(index).0.declaration.file().pool(), &code.bytecode(index))
 }
 
 /// The slot that the instruction writes, and whether with a reference.

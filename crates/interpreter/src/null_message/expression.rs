@@ -1,7 +1,7 @@
 //! Spells a stack slot as the Java expression that computed it.
 
 use minijvm_classfile::bytecode::{self, Instruction};
-use minijvm_classfile::{Code, Kind, MemberRef, descriptor};
+use minijvm_classfile::{Code, Kind, MemberRef, Pool, descriptor};
 use minijvm_loader::Method;
 
 use super::sources::Sources;
@@ -14,6 +14,7 @@ const NESTING: u32 = 32;
 
 pub(super) struct Describer<'a> {
     pub method: Method,
+    pub pool: Pool<'a>,
     pub code: Code<'a>,
     pub sources: Sources,
 }
@@ -36,7 +37,7 @@ impl Describer<'_> {
     fn expression(&self, bci: usize, depth: usize, detail: u32, nesting: u32) -> Option<String> {
         let (less_detail, less_nesting) = (detail.checked_sub(1)?, nesting.checked_sub(1)?);
         let (source, instruction) = self.source(bci, depth)?;
-        let member = |index| self.method.file().pool().member(index);
+        let member = |index| self.pool.member(index);
         Some(match instruction {
             Instruction::Null => "null".into(),
             Instruction::Int(value) => value.to_string(),

@@ -5,17 +5,18 @@ mod sources;
 
 use minijvm_classfile::bytecode::{self, Instruction, Invocation};
 use minijvm_classfile::{Kind, Pool};
-use minijvm_loader::Method;
+use minijvm_loader::Declaration;
 
 use expression::{Describer, method_name};
 pub use sources::slots_moved;
 use sources::{Sources, argument_slots};
 
 /// What the instruction at `bci` could not do, and what was null. `None` if the exception was made with `new`.
-pub fn null_pointer_message(method: Method, bci: u16) -> Option<String> {
-    let (code, pool, bci) = (method.code().filter(|_| !method.is_hidden())?, method.file().pool(), usize::from(bci));
+pub fn null_pointer_message(declaration: Declaration, bci: u16) -> Option<String> {
+    let (method, pool, bci) = (declaration.method, declaration.revision.pool(), usize::from(bci));
+    let code = declaration.code().filter(|_| !method.is_hidden())?;
     let (action, depth) = failed_action(bytecode::decode(code.bytecode, bci).ok()?.0, pool)?;
-    let describer = Describer { method, code, sources: Sources::up_to(bci, &code, pool) };
+    let describer = Describer { method, pool, code, sources: Sources::up_to(bci, &code, pool) };
     Some(match describer.null_value(bci, depth) {
         Some(value) => format!("Cannot {action} because {value} is null"),
         None => format!("Cannot {action}"),

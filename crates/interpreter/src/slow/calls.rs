@@ -34,22 +34,22 @@ struct Call<'thread> {
 }
 
 pub(super) fn link_and_call(site: Site, exit: Exit) -> Result<Start> {
-    let (thread, class, call) = (site.thread, site.class(), Call { site, exit });
+    let (thread, from, call) = (site.thread, site.revision(), Call { site, exit });
     let (invocation, index) = match site.bytecode() {
         Bytecode::Invoke(invocation, index) => (invocation, index),
         Bytecode::InvokeDynamic(index) => {
             let key = Key::Instruction(site.method(), site.code.origins[site.index].bci);
-            let link = || thread.runtime().host().link_call_site(thread, class, index);
-            return call.linked(linked_call(thread, class, key, link)?, false);
+            let link = || thread.runtime().host().link_call_site(thread, from, index);
+            return call.linked(linked_call(thread, from, key, link)?, false);
         }
         _ => unreachable!("only calls are linked"),
     };
-    let resolved = minijvm_linker::method_operand(thread, class, index, invocation)?;
+    let resolved = minijvm_linker::method_operand(thread, from, index, invocation)?;
     match invocation {
         _ if resolved.is_signature_polymorphic() => call.polymorphic(resolved, index),
         Invocation::Static => call.of_static(resolved),
         Invocation::Special => {
-            call.special(minijvm_linker::select_special(thread, class, site.named_class(index)?, resolved)?)
+            call.special(minijvm_linker::select_special(thread, site.class(), site.named_class(index)?, resolved)?)
         }
         Invocation::Virtual => call.dispatched(resolved, None),
         Invocation::Interface => call.dispatched(resolved, Some(site.named_class(index)?)),
@@ -172,8 +172,9 @@ impl Call<'_> {
             "linkToStatic" | "linkToSpecial" => CallMember,
             "linkToVirtual" | "linkToInterface" => CallMemberVirtual,
             _ => {
-                let link = || host.link_polymorphic(thread, site.class(), index, declared);
-                return self.linked(linked_call(thread, site.class(), Key::Entry(index), link)?, !declared.is_static());
+                let link = || host.link_polymorphic(thread, site.revision(), index, declared);
+                return self
+                    .linked(linked_call(thread, site.revision(), Key::Entry(index), link)?, !declared.is_static());
             }
         };
         thread.runtime().member_offsets.set(host.member_layout(thread)?);

@@ -27,7 +27,7 @@ pub(super) fn prepare(thread: &Thread, method: Method) -> Result<Start> {
         match shortcut::of(thread, method) {
             Shortcut::Leaf => return Ok(go_on_at(thread, method_state::entry(method))),
             Shortcut::Substitute(_) => Ip::of_stub(&ENTER_NATIVE),
-            _ if method.is_native() => Ip::of_stub(&ENTER_NATIVE),
+            _ if method.is_native() && !method.is_deleted() => Ip::of_stub(&ENTER_NATIVE),
             _ => return prepare_body(thread, method),
         }
     };
@@ -42,6 +42,14 @@ pub(super) fn prepare_body(thread: &Thread, method: Method) -> Result<Start> {
 
 fn body(thread: &Thread, method: Method) -> Result<Ip> {
     let (runtime, state) = (thread.runtime(), method_state::of_method(&method));
+    // Reflection, JNI and method handles could otherwise reach code that was never verified. No safepoint comes
+    // after this, so neither does a redefinition.
+    if !method.is_native() && !method.is_abstract() {
+        minijvm_linker::link(thread, method.class())?;
+    }
+    if method.is_deleted() {
+        return Err(thread.throw(errors::NO_SUCH_METHOD, &method.to_string()));
+    }
     if method.is_native() {
         if let Some(leaf) = state.leaf.get() {
             leaf.set_body(Some(Ip::of_stub(&ENTER_NATIVE)));
@@ -55,8 +63,6 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
     if method.is_abstract() {
         return Err(thread.throw(errors::ABSTRACT_METHOD, &method.to_string()));
     }
-    // Reflection, JNI and method handles could otherwise reach code that was never verified.
-    minijvm_linker::link(thread, method.class())?;
     let code = translate::translate(thread.mutator(), method, runtime.observer().watches_calls(method))
         .map_err(|reason| thread.throw(errors::VERIFY, &format!("cannot run {method}: {reason}")))?;
     log::trace!("translated {method}");
@@ -68,9 +74,11 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
 /// Calls a native method or a substitute, and returns from its frame.
 pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
     let (host, arguments) = (thread.runtime().host(), Args::of(thread.stack().position().1));
-    if !method.is_native()
-        && let Shortcut::Substitute(substitute) = shortcut::of(thread, method)
-    {
+    if !method.is_native() {
+        // It may have been redefined since the call was made.
+        let Shortcut::Substitute(substitute) = shortcut::of(thread, method) else {
+            return prepare_body(thread, method);
+        };
         // SAFETY: it was found for this method.
         let result = unsafe { substitute(thread, arguments) }?;
         return result.map_or_else(|| prepare_body(thread, method), |result| Ok(leave(thread, result)));

@@ -16,7 +16,7 @@ impl Site<'_> {
 }
 
 fn resolve_field(site: Site, index: u16, is_static: bool) -> Result<Field> {
-    minijvm_linker::field_operand(site.thread, site.method(), index, is_static, site.is_store())
+    minijvm_linker::field_operand(site.thread, site.declaration(), index, is_static, site.is_store())
 }
 
 /// The instruction's operation, or its twin for a volatile field.
@@ -62,16 +62,16 @@ pub(super) fn resolve_static(site: Site, index: u16) -> Result<Start> {
 }
 
 pub(super) fn resolve_constant(site: Site, index: u16) -> Result<Start> {
-    Ok(site.resolved(load(site, index, loadable_constant(site.thread, site.class(), index)?)))
+    Ok(site.resolved(load(site, index, loadable_constant(site.thread, site.revision(), index)?)))
 }
 
 /// An instruction that gives `value`, which the pool entry at `index` stands for.
 fn load(site: Site, index: u16, value: Value) -> Rewrite {
     match value {
         Value::Ref(object) => {
-            let class = site.class();
-            let mut roots = class_state::of(&class).constant_roots.lock();
-            let root = *roots.entry(index).or_insert_with(|| class.owner().root(None));
+            let revision = site.revision();
+            let mut roots = class_state::of_pool(&revision).constant_roots.lock();
+            let root = *roots.entry(index).or_insert_with(|| site.class().owner().root(None));
             root.set(object);
             Rewrite::to(LoadRoot.opcode()).x(root.bits())
         }

@@ -12,9 +12,9 @@ use crate::{Result, Thrown, Trigger};
 /// The class of what the instruction makes or tests for.
 fn operand_class(site: Site) -> Result<Class> {
     use Bytecode::*;
-    let resolve = |index| minijvm_linker::resolve_class(site.thread, site.class(), index);
+    let resolve = |index| minijvm_linker::resolve_class(site.thread, site.revision(), index);
     match site.bytecode() {
-        New(index) => minijvm_linker::new_operand(site.thread, site.class(), index),
+        New(index) => minijvm_linker::new_operand(site.thread, site.revision(), index),
         NewMultiArray(index, _) | CheckCast(index) | InstanceOf(index) => resolve(index),
         NewReferenceArray(index) => resolve(index)?.array_class(site.thread),
         NewArray(kind) => Ok(site.thread.registry().primitive_array(kind)),
@@ -39,7 +39,7 @@ pub(super) fn resolve_type(site: Site) -> Result<Start> {
 
 /// Testing null resolves nothing, so the class need not even exist.
 pub(super) fn resolve_type_test(site: Site, index: u16) -> Result<Start> {
-    if site.object(1).is_some() || minijvm_linker::peek_class(site.class(), index).is_some() {
+    if site.object(1).is_some() || minijvm_linker::peek_class(site.revision(), index).is_some() {
         return resolve_type(site);
     }
     if site.opcode().operation() == Operation::InstanceOf {

@@ -10,8 +10,8 @@ use crate::method_state::Shortcut;
 use crate::{Intrinsic, Thread, method_state, signature};
 
 pub(super) fn of(thread: &Thread, method: Method) -> Shortcut {
-    let known = &method_state::of_method(&method).shortcut;
-    known.get().copied().unwrap_or_else(|| {
+    let mut known = method_state::of_method(&method).shortcut.lock();
+    known.unwrap_or_else(|| {
         let found = find(thread, method);
         // A watched field must be read by the getter's own code, for now.
         let is_watched =
@@ -19,12 +19,13 @@ pub(super) fn of(thread: &Thread, method: Method) -> Shortcut {
         if matches!(found, Shortcut::Getter { .. }) && is_watched() {
             return Shortcut::None;
         }
-        *known.get_or_init(|| found)
+        *known.insert(found)
     })
 }
 
 fn find(thread: &Thread, method: Method) -> Shortcut {
     match thread.runtime().host().intrinsic(method) {
+        _ if method.is_deleted() => Shortcut::None,
         Some(Intrinsic::Leaf(leaf)) => {
             let entry = method_state::of_method(&method).leaf.get_or_init(|| Box::new(LeafEntry::new(leaf as usize)));
             method_state::set_entry(method, entry.ip());
@@ -66,7 +67,7 @@ fn is_empty_constructor(mut method: Method) -> bool {
         let Some(inherited) = called_super_constructor(method) else { return false };
         method = inherited;
     }
-    method.is_constructor()
+    method.is_constructor() && method.code().is_some_and(|code| code.bytecode.len() == 1)
 }
 
 /// The constructors that an empty one calls in turn, which are skipped with it.

@@ -3,7 +3,7 @@
 use minijvm_classfile::bytecode::Instruction as Bytecode;
 use minijvm_classfile::{Constant, Kind};
 use minijvm_heap::Handle;
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Class, Declaration, Method, Revision};
 
 use crate::code::{Code, Ip, Opcode, Operation, Premise, Rewrite};
 use crate::execute::Start;
@@ -33,8 +33,17 @@ impl<'t> Site<'t> {
     }
 
     /// The method whose bytecode the instruction is.
+    pub(super) fn declaration(self) -> Declaration {
+        self.code.position(self.index).0.declaration
+    }
+
     pub(super) fn method(self) -> Method {
-        self.code.position(self.index).0.method
+        self.declaration().method
+    }
+
+    /// What the instruction's pool index refers to.
+    pub(super) fn revision(self) -> Revision {
+        self.declaration().revision
     }
 
     pub(super) fn class(self) -> Class {
@@ -48,7 +57,7 @@ impl<'t> Site<'t> {
 
     /// The class that the field or method reference at `index` names.
     pub(super) fn named_class(self, index: u16) -> Result<Class> {
-        let class = match self.code.position(self.index).0.pool().get(index) {
+        let class = match self.revision().pool().get(index) {
             Some(
                 Constant::Field { class, .. }
                 | Constant::Method { class, .. }
@@ -56,7 +65,7 @@ impl<'t> Site<'t> {
             ) => class,
             _ => 0,
         };
-        minijvm_linker::resolve_class(self.thread, self.class(), class)
+        minijvm_linker::resolve_class(self.thread, self.revision(), class)
     }
 
     /// Whether this code may name `other` with nothing else to keep it loaded.

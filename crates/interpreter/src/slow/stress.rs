@@ -37,7 +37,7 @@ fn apply(thread: &Thread) {
             // SAFETY: the world is stopped.
             unsafe {
                 if let Some(premise) = premise {
-                    runtime.bodies.invalidate(premise, runtime.registry(), &runtime.patcher);
+                    runtime.bodies.invalidate(&|it| it == premise, runtime.registry(), &runtime.patcher);
                 }
                 runtime.free_withdrawn_code();
             }

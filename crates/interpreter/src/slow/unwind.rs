@@ -49,7 +49,7 @@ fn catch_or_leave(site: Site) -> Option<Start> {
 }
 
 fn catches(site: Site, catcher: &Catcher, exception: Handle) -> Result<bool> {
-    let resolve = || minijvm_linker::resolve_class(site.thread, site.class(), catcher.class);
+    let resolve = || minijvm_linker::resolve_class(site.thread, site.revision(), catcher.class);
     Ok(catcher.class == 0 || Class::of_handle(exception).is_subtype_of(resolve()?))
 }
 

@@ -25,7 +25,9 @@ fn hooked<T: 'static>(hook: impl Fn(&Thread) -> T + 'static, run: impl FnOnce())
 fn invalidate(thread: &Thread, premise: Premise) {
     let runtime = thread.runtime();
     // SAFETY: the world is stopped.
-    thread.stop_the_world(|_| unsafe { runtime.bodies.invalidate(premise, runtime.registry(), &runtime.patcher) });
+    thread.stop_the_world(|_| unsafe {
+        runtime.bodies.invalidate(&|it| it == premise, runtime.registry(), &runtime.patcher)
+    });
 }
 
 #[test]
@@ -117,7 +119,7 @@ fn a_skipped_constructor_is_assumed_with_those_that_it_calls() {
     // SAFETY: it is used at once.
     let code = unsafe { method_state::of_method(&m).versions.current() }.unwrap();
     let inherited = Premise::Behaviour(method(thread.registry().well_known().object, "<init>"));
-    assert_eq!(code.drop_assumptions(inherited), [Some(1)]);
+    assert_eq!(code.drop_assumptions(|it| it == inherited), [Some(1)]);
 }
 
 #[test]

@@ -12,7 +12,9 @@ use std::sync::LazyLock;
 
 use minijvm_heap::Handle;
 use minijvm_loader::source::{ClassPath, Image};
-use minijvm_loader::{Class, Definition, Method, Registry, RegistryConfig, Verification};
+use minijvm_loader::{
+    Class, Definition, Loader, Method, Registry, RegistryConfig, Revision, Transformed, Verification,
+};
 
 use crate::code::Code;
 use crate::sync::Status;
@@ -38,6 +40,10 @@ unsafe impl Host for NoLibrary {
     }
 
     fn intrinsic(&self, _: Method) -> Option<Intrinsic> {
+        None
+    }
+
+    fn transform(&self, _: &Thread, _: Loader, _: &Definition) -> Option<Transformed> {
         None
     }
 
@@ -79,15 +85,15 @@ unsafe impl Host for NoLibrary {
         unreachable!("it needs the class library")
     }
 
-    fn link_call_site<'t>(&self, _: &'t Thread, _: Class, _: u16) -> Result<Linked<'t>> {
+    fn link_call_site<'t>(&self, _: &'t Thread, _: Revision, _: u16) -> Result<Linked<'t>> {
         unreachable!("it needs the class library")
     }
 
-    fn link_polymorphic<'t>(&self, _: &'t Thread, _: Class, _: u16, _: Method) -> Result<Linked<'t>> {
+    fn link_polymorphic<'t>(&self, _: &'t Thread, _: Revision, _: u16, _: Method) -> Result<Linked<'t>> {
         unreachable!("it needs the class library")
     }
 
-    fn link_constant<'t>(&self, _: &'t Thread, _: Class, _: u16) -> Result<Value<'t>> {
+    fn link_constant<'t>(&self, _: &'t Thread, _: Revision, _: u16) -> Result<Value<'t>> {
         unreachable!("it needs the class library")
     }
 

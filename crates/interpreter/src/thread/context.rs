@@ -1,7 +1,7 @@
 //! What a thread does for the loader and the linker.
 
 use minijvm_heap::{Handle, Mutator};
-use minijvm_loader::{Class, Context, Event, Registry, Result, Thrown};
+use minijvm_loader::{Class, Context, Definition, Event, Loader, Registry, Result, Thrown, Transformed};
 
 use super::Thread;
 use crate::sync;
@@ -26,6 +26,10 @@ impl Context for Thread {
 
     fn load_with(&self, loader: Handle, name: &str) -> Result<Option<Handle<'_>>> {
         self.runtime.host().load_with(self, loader, name)
+    }
+
+    fn transform(&self, loader: Loader, definition: &Definition) -> Option<Transformed> {
+        self.runtime.host().transform(self, loader, definition)
     }
 
     fn check_package_access(&self, user: Class, named: Class) -> Result<()> {

@@ -57,7 +57,7 @@ impl Translator<'_> {
 
     pub(super) fn store_element(&mut self, kind: Kind) -> Translated {
         // The JDK's compiler stores only 0 and 1 in a `boolean[]`.
-        let is_narrow = self.method.class().is_trusted() || matches!(self.stack.top(0)?.place, Place::Constant(0 | 1));
+        let is_narrow = self.revision.is_trusted() || matches!(self.stack.top(0)?.place, Place::Constant(0 | 1));
         self.apply(if kind == Kind::Byte && !is_narrow { StoreByteOrBoolean } else { pick(&STORE, kind)? }, Kind::Void)
     }
 
@@ -75,10 +75,12 @@ impl Translator<'_> {
         self.field_kind(index).ok().filter(|&kind| kind != Kind::Reference)?;
         let class = self.method.class();
         let own = || {
-            let named = self.pool.member(index).filter(|named| named.class_index == self.method.file().this_index())?;
+            let named =
+                self.pool.member(index).filter(|named| named.class_index == self.revision.file().this_index())?;
             class.find_typed_field(named.name, named.descriptor).filter(|field| field.class() == class)
         };
-        let field = minijvm_linker::peek_field(class, index).or_else(own).filter(|&field| is_constant(field))?;
+        let field =
+            minijvm_linker::peek_field(self.revision, index).or_else(own).filter(|&field| is_constant(field))?;
         let number = self
             .mutator
             .hold_still(|still| Some(Value::read_number(field, still.root(field.class().mirror_root())?)))?;

@@ -17,7 +17,7 @@ use std::fmt;
 use minijvm_classfile::bytecode::{self, Instruction as Bytecode, Invocation};
 use minijvm_classfile::{Kind, Pool};
 use minijvm_heap::Mutator;
-use minijvm_loader::Method;
+use minijvm_loader::{Method, Revision};
 
 use crate::code::{Code, FrameLayout, Instruction, Operation, Origin, Parts, Premise, Source};
 use crate::stack::SPARE_SLOTS;
@@ -46,6 +46,7 @@ type Translated<T = ()> = Result<T, Untranslatable>;
 struct Translator<'a> {
     mutator: &'a Mutator,
     method: Method,
+    revision: Revision,
     pool: Pool<'a>,
     source: minijvm_classfile::Code<'a>,
     /// What the code relies on as a whole.
@@ -72,13 +73,15 @@ enum Then {
 pub(crate) fn translate(mutator: &Mutator, method: Method, observed: bool) -> Translated<Code> {
     const NO_BYTECODE: Untranslatable = Untranslatable("it has no bytecode");
     let version = Source::of(method).ok_or(NO_BYTECODE)?;
-    let source = version.code().ok_or(NO_BYTECODE)?;
-    let mut survey = Survey::of(method, &source)?;
+    let (declaration, revision) = (version.declaration, version.declaration.revision);
+    let source = declaration.code().ok_or(NO_BYTECODE)?;
+    let mut survey = Survey::of(declaration, &source)?;
     survey.lists_locks |= observed && !method.class().is_trusted();
     let mut translator = Translator {
         mutator,
         method,
-        pool: version.pool(),
+        revision,
+        pool: revision.pool(),
         premises: Vec::new(),
         stack: Operands::new(survey.locals, source.max_stack),
         blocks: Blocks::new(source.bytecode.len()),

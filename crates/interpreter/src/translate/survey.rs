@@ -2,7 +2,7 @@
 
 use minijvm_classfile::Code;
 use minijvm_classfile::bytecode::{self, Instruction as Bytecode};
-use minijvm_loader::Method;
+use minijvm_loader::Declaration;
 use smallvec::{SmallVec, smallvec};
 
 use super::{MALFORMED, Translated};
@@ -30,14 +30,14 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(method: Method, code: &Code) -> Translated<Self> {
+    pub(super) fn of(Declaration { method, revision, .. }: Declaration, code: &Code) -> Translated<Self> {
         let mut survey = Self {
             labels: smallvec![0; code.bytecode.len() / 64 + 1],
             slots: smallvec![UNUSED; code.max_locals.into()],
             locals: 0,
             monitor: None,
             has_subroutines: false,
-            lists_locks: !method.class().is_trusted() && locks_carelessly(code),
+            lists_locks: !revision.is_trusted() && locks_carelessly(code),
         };
         let mut local = 0;
         for kind in signature::argument_kinds(&method) {

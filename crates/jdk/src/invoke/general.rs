@@ -3,7 +3,7 @@
 use minijvm_classfile::{BootstrapMethod, Constant, DynamicRef, Kind, Pool, descriptor};
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Linked, Result, Thread, Thrown, Value, loadable_constant};
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Class, Method, Revision};
 
 use super::{member_name, reference_kind};
 use crate::fields::{JdkMethod, methods};
@@ -32,6 +32,7 @@ methods! {
 /// An `invokedynamic` or dynamic constant entry, with its bootstrap method.
 pub(super) struct Dynamic<'c> {
     pub(super) caller: Class,
+    pub(super) revision: Revision,
     pub(super) pool: Pool<'c>,
     pub(super) name: &'c str,
     pub(super) descriptor: &'c str,
@@ -40,11 +41,12 @@ pub(super) struct Dynamic<'c> {
 }
 
 impl<'c> Dynamic<'c> {
-    pub(super) fn at(caller: &'c Class, index: u16) -> Option<Self> {
-        let file = caller.file()?;
+    pub(super) fn at(revision: &'c Revision, index: u16) -> Option<Self> {
+        let file = revision.file();
         let DynamicRef { bootstrap, name, descriptor } = file.pool().dynamic(index)?;
         Some(Dynamic {
-            caller: *caller,
+            caller: revision.class(),
+            revision: *revision,
             pool: file.pool(),
             name,
             descriptor,
@@ -63,7 +65,7 @@ impl<'c> Dynamic<'c> {
     ) -> Result<Value<'t>> {
         // A dynamic constant that is its own argument ends here, in a StackOverflowError.
         thread.check_stack()?;
-        let bootstrap = loadable_constant(thread, self.caller, self.bootstrap.method_handle)?;
+        let bootstrap = loadable_constant(thread, self.revision, self.bootstrap.method_handle)?;
         let ty = resolve_type(thread, self.caller, self.descriptor)?;
         let static_arguments = self.static_arguments(thread)?;
         let (caller, name) = (self.caller.mirror(thread.mutator()), thread.new_string(self.name)?);
@@ -78,7 +80,7 @@ impl<'c> Dynamic<'c> {
 
     fn static_arguments<'t>(&self, thread: &'t Thread) -> Result<Option<Handle<'t>>> {
         let boxed = |&index: &u16| {
-            let value = loadable_constant(thread, self.caller, index)?;
+            let value = loadable_constant(thread, self.revision, index)?;
             let kind = match value {
                 Value::Ref(object) => return Ok(object),
                 Value::Long(_) => Kind::Long,
@@ -107,14 +109,14 @@ fn bad_entry(thread: &Thread, caller: Class, index: u16) -> Thrown {
     thread.throw("java/lang/ClassFormatError", &format!("Invalid constant pool index {index} in class file {caller}"))
 }
 
-pub(super) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked<'_>> {
-    let site = Dynamic::at(&caller, index).ok_or_else(|| bad_entry(thread, caller, index))?;
+pub(super) fn link_call_site(thread: &Thread, from: Revision, index: u16) -> Result<Linked<'_>> {
+    let site = Dynamic::at(&from, index).ok_or_else(|| bad_entry(thread, from.class(), index))?;
     link_with_appendix(thread, |appendix_box| site.run(thread, [&CALL_SITE, &CALL_SITE_WITH_INDEX], Some(appendix_box)))
 }
 
-pub(super) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked<'_>> {
-    let call =
-        caller.file().and_then(|file| file.pool().member(index)).ok_or_else(|| bad_entry(thread, caller, index))?;
+pub(super) fn link_polymorphic(thread: &Thread, from: Revision, index: u16, declared: Method) -> Result<Linked<'_>> {
+    let caller = from.class();
+    let call = from.pool().member(index).ok_or_else(|| bad_entry(thread, caller, index))?;
     let arguments =
         member_arguments(thread, caller, reference_kind::INVOKE_VIRTUAL, declared.class(), call.name, call.descriptor)?;
     link_with_appendix(thread, |appendix_box| METHOD.call(thread, &[&arguments[..], &[appendix_box.into()]].concat()))
@@ -131,16 +133,16 @@ fn link_with_appendix<'t>(
 }
 
 /// Resolves a method type, method handle or dynamic constant (JVMS 5.4.3.5, 5.4.3.6).
-pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Result<Value<'_>> {
+pub(crate) fn link_constant(thread: &Thread, from: Revision, index: u16) -> Result<Value<'_>> {
+    let (caller, pool) = (from.class(), from.pool());
     let bad = || bad_entry(thread, caller, index);
-    let pool = caller.file().ok_or_else(bad)?.pool();
     match pool.get(index) {
         Some(Constant::MethodType(text)) => {
             resolve_type(thread, caller, pool.utf8(text).ok_or_else(bad)?).map(Value::from)
         }
         Some(Constant::MethodHandle { kind, reference }) => {
             let member = pool.member(reference).ok_or_else(bad)?;
-            let class = minijvm_linker::resolve_class(thread, caller, member.class_index)?;
+            let class = minijvm_linker::resolve_class(thread, from, member.class_index)?;
             if kind >= reference_kind::INVOKE_VIRTUAL && member.is_interface != class.is_interface() {
                 let message = format!(
                     "Inconsistent constant pool data in classfile for class {class}. Method '{}{}' at index {index} is \
@@ -158,7 +160,7 @@ pub(crate) fn link_constant(thread: &Thread, caller: Class, index: u16) -> Resul
             METHOD_HANDLE.call(thread, &member_arguments(thread, caller, kind, class, member.name, member.descriptor)?)
         }
         _ => {
-            let constant = Dynamic::at(&caller, index).ok_or_else(bad)?;
+            let constant = Dynamic::at(&from, index).ok_or_else(bad)?;
             let value = constant.run(thread, [&CONSTANT, &CONSTANT_WITH_INDEX], None).map_err(|_| as_error(thread))?;
             if Kind::of(constant.descriptor) == Kind::Reference {
                 return Ok(value);

@@ -14,7 +14,7 @@ pub(crate) use general::link_constant;
 pub(crate) use member_name::describe_method;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Linked, MemberLayout, Result, Thread};
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Method, Revision};
 
 use crate::fields::{classes, fields};
 
@@ -26,14 +26,14 @@ fields! {
 }
 
 /// Links an `invokedynamic` instruction (JVMS 5.4.3.6).
-pub(crate) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Linked<'_>> {
+pub(crate) fn link_call_site(thread: &Thread, caller: Revision, index: u16) -> Result<Linked<'_>> {
     direct::link_call_site(thread, caller, index)
         .and_then(|linked| linked.map_or_else(|| general::link_call_site(thread, caller, index), Ok))
         .map_err(|_| general::as_error(thread))
 }
 
 /// Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle` (JVMS 2.9.3).
-pub(crate) fn link_polymorphic(thread: &Thread, caller: Class, index: u16, declared: Method) -> Result<Linked<'_>> {
+pub(crate) fn link_polymorphic(thread: &Thread, caller: Revision, index: u16, declared: Method) -> Result<Linked<'_>> {
     if declared.name() == "linkToNative" {
         return direct::link_to_native(thread, caller, index);
     }

@@ -8,9 +8,7 @@ use minijvm_loader::{Class, Loader, errors};
 use super::class_names::{self, internal_name};
 use super::{constant_pool, members, nesting};
 use crate::fields::fields;
-use crate::reflection::{
-    class_name, is_record, mirror_array, optional_bytes, optional_string, protection_domain, type_annotations,
-};
+use crate::reflection::{annotations, class_name, is_record, mirror_array, optional_string, protection_domain};
 use crate::typed_natives::{Natives, natives};
 use crate::{jdk, package_access};
 
@@ -121,11 +119,15 @@ fn generic_signature(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>>
 }
 
 fn raw_annotations(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>> {
-    optional_bytes(thread, this.file().and_then(|file| file.attribute("RuntimeVisibleAnnotations")))
+    annotation_bytes(thread, this, annotations::DECLARED)
 }
 
 fn raw_type_annotations(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>> {
-    type_annotations(thread, this.file().map(ClassFile::attributes))
+    annotation_bytes(thread, this, annotations::OF_TYPES)
+}
+
+fn annotation_bytes<'t>(thread: &'t Thread, class: Class, name: &str) -> Result<Option<Handle<'t>>> {
+    class.revision().map_or(Ok(None), |from| annotations::bytes(thread, from, &from.file().attributes(), name))
 }
 
 fn signers<'t>(thread: &'t Thread, mirror: Handle<'t>) -> Result<Option<Handle<'t>>> {

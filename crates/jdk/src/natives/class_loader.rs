@@ -132,6 +132,7 @@ fn define(
         hidden: None,
         // Only the JDK can pass the bootstrap loader, for a proxy or a method handle's species.
         generated: loader.is_boot(),
+        domain,
         fill_mirror: Some(&|mirror| set_protection_domain(mirror, domain)),
     };
     loader.define(thread, definition)
@@ -162,6 +163,7 @@ fn define_for_lookup(
         source: Some(&source),
         hidden: has(HIDDEN).then_some(Hidden { nest_host, strong: has(STRONG), vm_annotations: has(VM_ANNOTATIONS) }),
         generated: lookup.loader().is_boot() && lookup.is_known_well_formed(),
+        domain,
         fill_mirror: Some(&|mirror| {
             set_protection_domain(mirror, domain);
             CLASS_DATA.set_object(mirror, class_data);

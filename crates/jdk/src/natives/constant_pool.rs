@@ -4,11 +4,11 @@
 
 use minijvm_classfile::{Constant, Kind, MemberRef, Pool};
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread, Thrown, Value, loadable_constant};
-use minijvm_loader::{Class, errors};
+use minijvm_interpreter::{Result, Thread, Value, loadable_constant};
+use minijvm_loader::{Class, Revision, errors};
 
 use crate::fields::{classes, fields};
-use crate::reflection::{field_object, method_object, mirrored_class, string_array};
+use crate::reflection::{annotations, field_object, method_object, mirrored_class, string_array};
 use crate::typed_natives::{Natives, Primitive, natives};
 
 pub(super) const NATIVES: Natives = natives! {
@@ -54,7 +54,7 @@ pub(super) fn of_class(thread: &Thread, this: Class) -> Result<Option<Handle<'_>
 
 #[derive(Clone, Copy)]
 struct Entry<'c> {
-    class: Class,
+    from: Revision,
     pool: Pool<'c>,
     index: u16,
     constant: Option<Constant>,
@@ -80,65 +80,60 @@ impl<'c> Entry<'c> {
 
     fn class_at(self, thread: &Thread, index: u16, may_load: bool) -> Result<Option<Class>> {
         if may_load {
-            return minijvm_linker::resolve_class(thread, self.class, index).map(Some);
+            return minijvm_linker::resolve_class(thread, self.from, index).map(Some);
         }
-        Ok(self.pool.class_name(index).and_then(|name| self.class.loader().find_loaded(name)))
+        Ok(self.pool.class_name(index).and_then(|name| self.from.class().loader().find_loaded(name)))
     }
 }
 
 /// The class whose pool is meant. The descriptors call the mirror an `Object`, so its type is checked here.
 fn owner(thread: &Thread, mirror: Handle) -> Result<Class> {
-    mirrored_class(thread, mirror).ok_or_else(|| not_a_pool(thread))
+    let class = mirrored_class(thread, mirror).filter(|class| class.file().is_some());
+    class.ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Not a constant pool"))
 }
 
-fn pool_of<'c>(thread: &Thread, class: &'c Class) -> Result<Pool<'c>> {
-    class.file().map(|file| file.pool()).ok_or_else(|| not_a_pool(thread))
+/// The revision that has the entry which Java knows by `index`, and its index there.
+fn locate(thread: &Thread, mirror: Handle, index: i32) -> Result<(Revision, u16)> {
+    let class = owner(thread, mirror)?;
+    let found = u16::try_from(index).ok().and_then(|index| annotations::pool_entry(class, index));
+    found.ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Constant pool index out of bounds"))
 }
 
-fn not_a_pool(thread: &Thread) -> Thrown {
-    thread.throw(errors::ILLEGAL_ARGUMENT, "Not a constant pool")
-}
-
-/// What `select` makes of the entry that is at `index`; `None` means that it is of the wrong type.
+/// What `select` makes of an entry; `None` means that it is of the wrong type.
 fn read<'c, T>(
     thread: &Thread,
-    class: &'c Class,
-    index: i32,
+    (from, index): &'c (Revision, u16),
     select: impl FnOnce(Entry<'c>) -> Option<T>,
 ) -> Result<T> {
-    let pool = pool_of(thread, class)?;
-    let index = u16::try_from(index).ok().filter(|&index| index > 0 && usize::from(index) < pool.len());
-    let index = index.ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Constant pool index out of bounds"))?;
-    select(Entry { class: *class, pool, index, constant: pool.get(index) })
+    select(Entry { from: *from, pool: from.pool(), index: *index, constant: from.pool().get(*index) })
         .ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "Wrong type at constant pool index"))
 }
 
 fn size(thread: &Thread, _this: Handle, mirror: Handle) -> Result<i32> {
-    pool_of(thread, &owner(thread, mirror)?).map(|pool| pool.len() as i32)
+    Ok(annotations::pool_size(owner(thread, mirror)?).unwrap_or(0) as i32)
 }
 
 fn tag_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<i8> {
-    read(thread, &owner(thread, mirror)?, index, |entry| Some(entry.constant.map_or(0, tag)))
+    read(thread, &locate(thread, mirror, index)?, |entry| Some(entry.constant.map_or(0, tag)))
 }
 
 fn number_at<P: Primitive>(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<P> {
-    read(thread, &owner(thread, mirror)?, index, Entry::number)
+    read(thread, &locate(thread, mirror, index)?, Entry::number)
 }
 
 fn utf8_at<'t>(thread: &'t Thread, _this: Handle<'t>, mirror: Handle<'t>, index: i32) -> Result<Handle<'t>> {
-    thread.new_string_utf16(&read(thread, &owner(thread, mirror)?, index, |entry| entry.pool.utf16(entry.index))?)
+    thread.new_string_utf16(&read(thread, &locate(thread, mirror, index)?, |entry| entry.pool.utf16(entry.index))?)
 }
 
 fn string_at<'t>(thread: &'t Thread, _this: Handle<'t>, mirror: Handle<'t>, index: i32) -> Result<Option<Handle<'t>>> {
-    let owner = owner(thread, mirror)?;
-    let entry =
-        read(thread, &owner, index, |entry| matches!(entry.constant, Some(Constant::String(_))).then_some(entry))?;
-    loadable_constant(thread, entry.class, entry.index).map(Value::object)
+    let location = locate(thread, mirror, index)?;
+    let entry = read(thread, &location, |entry| matches!(entry.constant, Some(Constant::String(_))).then_some(entry))?;
+    loadable_constant(thread, entry.from, entry.index).map(Value::object)
 }
 
 fn class_at<const MAY_LOAD: bool>(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<Option<Class>> {
-    let owner = owner(thread, mirror)?;
-    let entry = read(thread, &owner, index, |entry| entry.pool.class_name(entry.index).map(|_| entry))?;
+    let location = locate(thread, mirror, index)?;
+    let entry = read(thread, &location, |entry| entry.pool.class_name(entry.index).map(|_| entry))?;
     entry.class_at(thread, entry.index, MAY_LOAD)
 }
 
@@ -148,8 +143,8 @@ fn field_at<'t, const MAY_LOAD: bool>(
     mirror: Handle<'t>,
     index: i32,
 ) -> Result<Option<Handle<'t>>> {
-    let owner = owner(thread, mirror)?;
-    let (entry, member) = read(thread, &owner, index, |entry| entry.member(true))?;
+    let location = locate(thread, mirror, index)?;
+    let (entry, member) = read(thread, &location, |entry| entry.member(true))?;
     let Some(class) = entry.class_at(thread, member.class_index, MAY_LOAD)? else { return Ok(None) };
     let missing = || thread.throw("java/lang/RuntimeException", "Unable to look up field in target class");
     field_object(thread, class.find_typed_field(member.name, member.descriptor).ok_or_else(missing)?).map(Some)
@@ -161,19 +156,19 @@ fn method_at<'t, const MAY_LOAD: bool>(
     mirror: Handle<'t>,
     index: i32,
 ) -> Result<Option<Handle<'t>>> {
-    let owner = owner(thread, mirror)?;
-    let (entry, member) = read(thread, &owner, index, |entry| entry.member(false))?;
+    let location = locate(thread, mirror, index)?;
+    let (entry, member) = read(thread, &location, |entry| entry.member(false))?;
     let Some(class) = entry.class_at(thread, member.class_index, MAY_LOAD)? else { return Ok(None) };
     let missing = || thread.throw("java/lang/RuntimeException", "Unable to look up method in target class");
     method_object(thread, class.declared_method(member.name, member.descriptor).ok_or_else(missing)?).map(Some)
 }
 
 fn class_index_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<i32> {
-    read(thread, &owner(thread, mirror)?, index, |entry| Some(entry.pool.member(entry.index)?.class_index.into()))
+    read(thread, &locate(thread, mirror, index)?, |entry| Some(entry.pool.member(entry.index)?.class_index.into()))
 }
 
 fn name_and_type_index_at(thread: &Thread, _this: Handle, mirror: Handle, index: i32) -> Result<i32> {
-    read(thread, &owner(thread, mirror)?, index, |entry| match entry.constant? {
+    read(thread, &locate(thread, mirror, index)?, |entry| match entry.constant? {
         Constant::Field { name_and_type, .. }
         | Constant::Method { name_and_type, .. }
         | Constant::InterfaceMethod { name_and_type, .. }
@@ -183,8 +178,8 @@ fn name_and_type_index_at(thread: &Thread, _this: Handle, mirror: Handle, index:
 }
 
 fn member_info_at<'t>(thread: &'t Thread, _this: Handle<'t>, mirror: Handle<'t>, index: i32) -> Result<Handle<'t>> {
-    let owner = owner(thread, mirror)?;
-    let member = read(thread, &owner, index, |entry| entry.pool.member(entry.index))?;
+    let location = locate(thread, mirror, index)?;
+    let member = read(thread, &location, |entry| entry.pool.member(entry.index))?;
     string_array(thread, [member.class, member.name, member.descriptor])
 }
 
@@ -194,8 +189,8 @@ fn name_and_type_info_at<'t>(
     mirror: Handle<'t>,
     index: i32,
 ) -> Result<Handle<'t>> {
-    let owner = owner(thread, mirror)?;
-    let (name, descriptor) = read(thread, &owner, index, |entry| entry.pool.name_and_type(entry.index))?;
+    let location = locate(thread, mirror, index)?;
+    let (name, descriptor) = read(thread, &location, |entry| entry.pool.name_and_type(entry.index))?;
     string_array(thread, [name, descriptor])
 }
 

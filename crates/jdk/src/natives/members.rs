@@ -1,14 +1,14 @@
 //! The members that a class declares, and the natives of `Executable` and `Field`.
 
-use minijvm_classfile::{Access, ClassFile};
+use minijvm_classfile::Access;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
 
 use crate::fields::{JdkClass, classes};
 use crate::reflection::{
-    array_of, field_object, field_of, method_object, method_of, parameter_objects, record_component_object,
-    type_annotations,
+    annotations, array_of, field_annotations, field_object, field_of, method_object, method_of, parameter_objects,
+    record_component_object,
 };
 use crate::typed_natives::{Natives, natives};
 
@@ -27,13 +27,17 @@ classes! {
 }
 
 fn method_type_annotations<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Option<Handle<'t>>> {
-    let method = method_of(thread, this)?;
-    type_annotations(thread, Some(method.file().member_attributes(method.member())))
+    let method = method_of(thread, this)?.declaration();
+    annotations::bytes(
+        thread,
+        method.revision,
+        &method.file().member_attributes(method.member()),
+        annotations::OF_TYPES,
+    )
 }
 
 fn field_type_annotations<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Option<Handle<'t>>> {
-    let field = field_of(thread, this)?;
-    type_annotations(thread, field.class().file().map(|file| file.member_attributes(field.member())))
+    field_annotations(thread, field_of(thread, this)?, annotations::OF_TYPES)
 }
 
 /// Links the class, as HotSpot does before it shows members, and gives the flags that the caller asked for.
@@ -66,12 +70,14 @@ fn executables<'t>(
     wanted: fn(&str) -> bool,
 ) -> Result<Handle<'t>> {
     let required = required_access(thread, class, public_only)?;
-    let methods = class.methods().filter(|method| method.access().contains(required) && wanted(method.name()));
+    let declared = class.methods_ever().filter(|method| !method.is_deleted());
+    let methods = declared.filter(|method| method.access().contains(required) && wanted(method.name()));
     array_of(thread, element.get(thread)?, methods, method_object)
 }
 
 pub(super) fn record_components(thread: &Thread, this: Class) -> Result<Option<Handle<'_>>> {
-    let Some(components) = this.file().and_then(ClassFile::record_components) else { return Ok(None) };
-    array_of(thread, COMPONENT_CLASS.get(thread)?, components, |thread, it| record_component_object(thread, this, it))
+    let Some(from) = this.revision() else { return Ok(None) };
+    let Some(components) = from.file().record_components() else { return Ok(None) };
+    array_of(thread, COMPONENT_CLASS.get(thread)?, components, |thread, it| record_component_object(thread, from, it))
         .map(Some)
 }

@@ -5,7 +5,7 @@
 
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Frame, Result, Thread, Value};
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Class, Method, Revision};
 
 use crate::fields::{classes, fields, methods};
 use crate::stack_trace::Place;
@@ -42,6 +42,7 @@ classes! { RESOLVED_METHOD = "java/lang/invoke/ResolvedMethodName" }
 fields! {
     "java/lang/StackFrameInfo" {
         METHOD: u64 = "vmMethod",
+        REVISION: u64 = "vmRevision",
         BCI: i32 = "bci",
         MEMBER_NAME: Object = "memberName",
         NAME: Object = "name",
@@ -181,6 +182,7 @@ fn describe(thread: &Thread, info: Handle, frame: Frame, mode: i64) -> Result<()
         CLASS_OR_MEMBER.set_object(info, resolved);
     }
     BCI.set(info, i32::from(frame.bci().unwrap_or(0)));
+    REVISION.set(info, frame.declaration().revision.bits());
     METHOD.set(info, method.bits());
     Ok(())
 }
@@ -189,8 +191,10 @@ fn describe(thread: &Thread, info: Handle, frame: Frame, mode: i64) -> Result<()
 pub(super) fn place_of(thread: &Thread, info: Handle) -> Result<Place> {
     match METHOD.get(info) {
         0 => Err(thread.throw("java/lang/InternalError", "the StackFrameInfo describes no frame")),
-        // SAFETY: only `describe` writes the injected field, and it gives `info` a path to the method's class.
-        bits => Ok(Place::at(unsafe { Method::from_bits(bits) }, BCI.get(info) as u16)),
+        // SAFETY: only `describe` writes the injected fields, and it gives `info` a path to the method's class.
+        bits => Ok(unsafe {
+            Place::at(Method::from_bits(bits), Some(Revision::from_bits(REVISION.get(info))), BCI.get(info) as u16)
+        }),
     }
 }
 

@@ -22,7 +22,7 @@ fn fill_in_stack_trace<'t>(thread: &'t Thread, this: Handle<'t>, _unused: i32) -
 
 fn extended_message(thread: &Thread, this: Handle) -> Option<String> {
     let origin = stack_trace::origin(thread, this).filter(|_| !jdk().options.no_null_messages)?;
-    null_pointer_message(origin.method, origin.bci?)
+    null_pointer_message(origin.declaration, origin.bci?)
 }
 
 fn fill_from_throwable(thread: &Thread, elements: Handle, throwable: Handle) -> Result<()> {

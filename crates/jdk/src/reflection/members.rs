@@ -1,12 +1,12 @@
 //! `Method`, `Constructor`, `Field`, `Parameter` and `RecordComponent` objects. The first three lead back to the
 //! VM's member through `clazz` and `slot`.
 
-use minijvm_classfile::{Attributes, Constant, RecordComponent, descriptor};
+use minijvm_classfile::{Constant, RecordComponent, descriptor};
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
-use minijvm_loader::{Class, Field, Method, errors};
+use minijvm_loader::{Class, Field, Method, Revision, errors};
 
-use super::{array_of, is_record, mirror_array, optional_bytes, optional_string};
+use super::{annotations, array_of, is_record, mirror_array, optional_string};
 use crate::fields::{JdkClass, JdkField, Object, classes, fields, methods};
 
 /// What `Method` and `Constructor` each declare for themselves.
@@ -76,13 +76,12 @@ methods! {
     "java/lang/reflect/Parameter" { NEW_PARAMETER = "<init>" "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V" }
 }
 
-const ANNOTATIONS: &str = "RuntimeVisibleAnnotations";
-
 /// A new `Method`, or `Constructor` for `<init>`.
 pub(crate) fn method_object(thread: &Thread, method: Method) -> Result<Handle<'_>> {
-    let (class, file, member) = (method.class(), method.file(), method.member());
+    let declaration = method.declaration();
+    let (class, file, member) = (method.class(), declaration.file(), declaration.member());
     let load = |descriptor| class.load_descriptor(thread, descriptor);
-    let attribute = |name| optional_bytes(thread, file.member_attribute(member, name));
+    let attribute = |name| annotations::bytes(thread, declaration.revision, &file.member_attributes(member), name);
     let layout = if method.is_constructor() { &CONSTRUCTOR } else { &METHOD };
 
     let parameters = descriptor::parameters(method.descriptor()).map(load).collect::<Result<Vec<_>>>()?;
@@ -97,12 +96,12 @@ pub(crate) fn method_object(thread: &Thread, method: Method) -> Result<Handle<'_
     layout.parameter_types.set_object(object, mirror_array(thread, parameters)?);
     layout.exception_types.set_object(object, mirror_array(thread, exceptions)?);
     layout.signature.set_object(object, optional_string(thread, file.member_signature(member))?);
-    layout.annotations.set_object(object, attribute(ANNOTATIONS)?);
-    layout.parameter_annotations.set_object(object, attribute("RuntimeVisibleParameterAnnotations")?);
+    layout.annotations.set_object(object, attribute(annotations::DECLARED)?);
+    layout.parameter_annotations.set_object(object, attribute(annotations::OF_PARAMETERS)?);
     if !method.is_constructor() {
         METHOD_NAME.set_object(object, thread.intern_str(method.name())?);
         RETURN_TYPE.set_object(object, return_type.mirror(thread.mutator()));
-        ANNOTATION_DEFAULT.set_object(object, attribute("AnnotationDefault")?);
+        ANNOTATION_DEFAULT.set_object(object, attribute(annotations::DEFAULT_VALUE)?);
     }
     Ok(object)
 }
@@ -154,12 +153,15 @@ pub(crate) fn field_object(thread: &Thread, field: Field) -> Result<Handle<'_>> 
     FIELD_TYPE.set_object(object, field_type.mirror(thread.mutator()));
     FIELD_MODIFIERS.set(object, i32::from(field.access().bits()));
     FIELD_TRUSTED_FINAL.set(object, u8::from(is_trusted_final(field)));
-    if let Some(file) = class.file() {
-        FIELD_SIGNATURE.set_object(object, optional_string(thread, file.member_signature(field.member()))?);
-        let annotations = file.member_attribute(field.member(), ANNOTATIONS);
-        FIELD_ANNOTATIONS.set_object(object, optional_bytes(thread, annotations)?);
-    }
+    let (file, member) = field.declaration();
+    FIELD_SIGNATURE.set_object(object, optional_string(thread, file.member_signature(member))?);
+    FIELD_ANNOTATIONS.set_object(object, field_annotations(thread, field, annotations::DECLARED)?);
     Ok(object)
+}
+
+pub(crate) fn field_annotations<'t>(thread: &'t Thread, field: Field, name: &str) -> Result<Option<Handle<'t>>> {
+    let (Some(revision), (file, member)) = (field.class().revision(), field.declaration()) else { return Ok(None) };
+    annotations::bytes(thread, revision, &file.member_attributes(member), name)
 }
 
 /// Whether not even `setAccessible` lets reflection write `field`.
@@ -190,9 +192,10 @@ pub(crate) fn parameter_objects<'t>(thread: &'t Thread, executable: Handle<'t>) 
 
 pub(crate) fn record_component_object<'t>(
     thread: &'t Thread,
-    class: Class,
+    revision: Revision,
     component: RecordComponent,
 ) -> Result<Handle<'t>> {
+    let class = revision.class();
     let RecordComponent { name, descriptor, attributes } = component;
     let component_type = class.load_descriptor(thread, descriptor)?;
     let accessor = class.declared_method(name, &format!("(){descriptor}"));
@@ -202,11 +205,8 @@ pub(crate) fn record_component_object<'t>(
     COMPONENT_TYPE.set_object(object, component_type.mirror(thread.mutator()));
     COMPONENT_ACCESSOR.set_object(object, accessor.map(|method| method_object(thread, method)).transpose()?);
     COMPONENT_SIGNATURE.set_object(object, optional_string(thread, attributes.signature())?);
-    COMPONENT_ANNOTATIONS.set_object(object, optional_bytes(thread, attributes.get(ANNOTATIONS))?);
-    COMPONENT_TYPE_ANNOTATIONS.set_object(object, type_annotations(thread, Some(attributes))?);
+    let attribute = |name| annotations::bytes(thread, revision, &attributes, name);
+    COMPONENT_ANNOTATIONS.set_object(object, attribute(annotations::DECLARED)?);
+    COMPONENT_TYPE_ANNOTATIONS.set_object(object, attribute(annotations::OF_TYPES)?);
     Ok(object)
-}
-
-pub(crate) fn type_annotations<'t>(thread: &'t Thread, attributes: Option<Attributes>) -> Result<Option<Handle<'t>>> {
-    optional_bytes(thread, attributes.and_then(|attributes| attributes.get("RuntimeVisibleTypeAnnotations")))
 }

@@ -1,15 +1,15 @@
 //! The VM's classes and members as the objects that `java.lang.reflect` shows, and back.
 
+pub(crate) mod annotations;
 mod members;
 
-use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
 
 pub(crate) use members::{
-    field_object, field_of, field_type, is_trusted_final, method_object, method_of, parameter_objects, parameter_types,
-    record_component_object, type_annotations,
+    field_annotations, field_object, field_of, field_type, is_trusted_final, method_object, method_of,
+    parameter_objects, parameter_types, record_component_object,
 };
 
 use crate::fields::{JdkField, Object, classes, fields};
@@ -67,10 +67,6 @@ pub(crate) fn optional_string<'t>(thread: &'t Thread, text: Option<&str>) -> Res
     text.map(|text| thread.intern_str(text)).transpose()
 }
 
-pub(crate) fn optional_bytes<'t>(thread: &'t Thread, bytes: Option<&[u8]>) -> Result<Option<Handle<'t>>> {
-    bytes.map(|bytes| thread.new_primitive_array(Kind::Byte, bytes)).transpose()
-}
-
 /// What `Class.getName` returns, which the mirror caches.
 pub(crate) fn class_name(thread: &Thread, class: Class) -> Result<Handle<'_>> {
     let mirror = class.mirror(thread.mutator());
@@ -87,7 +83,8 @@ fn protection_domain_field() -> &'static JdkField<Object> {
     if jdk().capabilities.protection_domain_field { &PROTECTION_DOMAIN } else { &VM_PROTECTION_DOMAIN }
 }
 
-pub(crate) fn protection_domain(thread: &Thread, class: Class) -> Option<Handle<'_>> {
+/// The `ProtectionDomain` of a class, or of an array's element.
+pub fn protection_domain(thread: &Thread, class: Class) -> Option<Handle<'_>> {
     protection_domain_field().object(thread, class.element().mirror(thread.mutator()))
 }
 

@@ -142,8 +142,8 @@ fn keep<'t>(observer: &'t Thread, wait: Wait) -> Wait<'t> {
 fn locked_objects<'t>(observer: &'t Thread, thread: ThreadView) -> Vec<(usize, Handle<'t>)> {
     let mut locked: Vec<(usize, Handle)> = Vec::new();
     for (depth, frame) in thread.frames().filter(|frame| !frame.method().is_hidden()).enumerate() {
-        let method = frame.method();
-        let catches_all = || method.code().is_some_and(|code| code.handlers().any(|handler| handler.catch_type == 0));
+        let (method, running) = (frame.method(), frame.declaration());
+        let catches_all = || running.code().is_some_and(|code| code.handlers().any(|handler| handler.catch_type == 0));
         if method.access().contains(Access::SYNCHRONIZED) || catches_all() {
             let objects = frame.references(observer.mutator()).into_iter();
             for object in objects.filter(|&object| sync::owner_of(object) == Some(thread.id())) {

@@ -88,7 +88,13 @@ impl Registration {
             (self.name.decoded().unwrap_or_default(), self.descriptor.decoded().unwrap_or_default());
         let problem = match class.ancestry().find_map(|class| class.declared_method(&name, &descriptor)) {
             Some(method) if method.is_native() => return Ok(method),
-            Some(_) => "is not declared as native",
+            Some(method) => {
+                let wraps = |native: &Method| native.is_native() && library().wrapper_of(*native) == Some(method);
+                match method.class().methods_ever().find(wraps) {
+                    Some(native) => return Ok(native),
+                    None => "is not declared as native",
+                }
+            }
             None => "name or signature does not match",
         };
         let message = match descriptor.starts_with('(') && !return_type(&descriptor).is_empty() {
@@ -129,7 +135,7 @@ fn warn_of_replacing(method: Method) {
 
 pub(crate) extern "C" fn unregister_natives(env: &Env, class: Object) -> i32 {
     env.run_status(|thread| {
-        let natives = class.class(thread)?.methods().filter(|method| method.is_native());
+        let natives = class.class(thread)?.methods_ever().filter(|method| method.is_native());
         // SAFETY: zero stands for no function.
         natives.for_each(|method| unsafe { method.set_native_address(0) });
         Ok(())

@@ -28,9 +28,8 @@ pub fn prepare(mutator: &Mutator, class: Class) {
 
 /// Gives static fields their `ConstantValue` (JVMS 4.7.2). Strings need allocating, so initialization stores those.
 fn store_constants(class: Class, mirror: Ref) {
-    let Some(file) = class.file() else { return };
     for field in class.fields().filter(|field| field.is_static() && field.kind() != Kind::Reference) {
-        match (field.kind(), file.constant_value(field.member())) {
+        match (field.kind(), field.constant_value()) {
             (Kind::Boolean, Some(Constant::Integer(value))) => store(mirror, field, value as u8 & 1),
             (Kind::Byte, Some(Constant::Integer(value))) => store(mirror, field, value as i8),
             (Kind::Char | Kind::Short, Some(Constant::Integer(value))) => store(mirror, field, value as i16),

@@ -35,7 +35,8 @@ pub fn nest_host(context: &dyn Context, class: Class) -> Result<Class> {
     if let Some(&host) = class.known_nest_host().get() {
         return Ok(host);
     }
-    let host = match class.file().and_then(|file| file.nest_host()).map(|index| resolve_class(context, class, index)) {
+    let claimed = class.revision().and_then(|from| Some(resolve_class(context, from, from.file().nest_host()?)));
+    let host = match claimed {
         Some(Ok(host)) if host.shares_package_with(class) && lists_member(host, class) => host,
         Some(Err(Thrown)) => {
             let exception = context.take_exception().ok_or(Thrown)?;
@@ -51,11 +52,11 @@ pub fn nest_host(context: &dyn Context, class: Class) -> Result<Class> {
 
 /// Why a class is not in the nest that it claims, if that has been found.
 pub(super) fn nest_problem(context: &dyn Context, class: Class) -> Option<String> {
-    let file = class.file().filter(|_| !class.is_hidden() && class.known_nest_host().get() == Some(&class))?;
-    let index = file.nest_host()?;
-    let Some(host) = peek_class(class, index) else {
-        let host = file.pool().class_name(index)?.replace('/', ".");
-        let Resolved::Failure(failure) = class.resolved(index)? else { return None };
+    let from = class.revision().filter(|_| !class.is_hidden() && class.known_nest_host().get() == Some(&class))?;
+    let index = from.file().nest_host()?;
+    let Some(host) = peek_class(from, index) else {
+        let host = from.pool().class_name(index)?.replace('/', ".");
+        let Resolved::Failure(failure) = from.resolved(index)? else { return None };
         let failure = failure.get(context.mutator())?;
         let (error, message) = (Class::of_handle(failure), message_of(context, failure));
         return Some(format!("Nest host resolution of {class} with host {host} failed: {error}: {message}"));

@@ -7,59 +7,64 @@ pub(crate) mod select;
 
 use minijvm_classfile::{Constant, Pool};
 use minijvm_heap::{Handle, Root};
-use minijvm_loader::{Class, Context, Field, Method, Resolved, Result, Thrown, errors};
+use minijvm_loader::{Class, Context, Field, Method, Resolved, Result, Revision, Thrown, errors};
 
 use self::access::check_class_access;
 use self::lookup::{lookup_field, lookup_method};
 
 /// The class that entry `index` of `from` has resolved to, if it has.
 #[inline]
-pub fn peek_class(from: Class, index: u16) -> Option<Class> {
+pub fn peek_class(from: Revision, index: u16) -> Option<Class> {
     if let Resolved::Class(class) = from.resolved(index)? { Some(class) } else { None }
 }
 
 #[inline]
-pub fn peek_field(from: Class, index: u16) -> Option<Field> {
+pub fn peek_field(from: Revision, index: u16) -> Option<Field> {
     if let Resolved::Field(field) = from.resolved(index)? { Some(field) } else { None }
 }
 
 #[inline]
-fn peek_method(from: Class, index: u16) -> Option<Method> {
+fn peek_method(from: Revision, index: u16) -> Option<Method> {
     if let Resolved::Method(method) = from.resolved(index)? { Some(method) } else { None }
 }
 
 /// JVMS 5.4.3.1.
-pub fn resolve_class(context: &dyn Context, from: Class, index: u16) -> Result<Class> {
+pub fn resolve_class(context: &dyn Context, from: Revision, index: u16) -> Result<Class> {
     resolve(context, from, index, peek_class, |pool| {
         // A hidden class is known to no loader, but it knows itself.
-        if from.file().is_some_and(|file| file.this_index() == index) {
-            return Ok(Resolved::Class(from));
+        if from.file().this_index() == index {
+            return Ok(Resolved::Class(from.class()));
         }
         let name = pool.class_name(index).ok_or_else(|| wrong_entry(context, from, index))?;
-        let class = from.load_named(context, name)?;
-        check_class_access(context, from, class).map(|()| Resolved::Class(class))
+        let class = from.class().load_named(context, name)?;
+        check_class_access(context, from.class(), class).map(|()| Resolved::Class(class))
     })
 }
 
 /// JVMS 5.4.3.2.
-pub fn resolve_field(context: &dyn Context, from: Class, index: u16) -> Result<Field> {
+pub fn resolve_field(context: &dyn Context, from: Revision, index: u16) -> Result<Field> {
     resolve(context, from, index, peek_field, |pool| {
         let (class, name, descriptor) = member_at(context, from, pool, index)?;
-        lookup_field(context, Some(from), class, name, descriptor).map(Resolved::Field)
+        lookup_field(context, Some(from.class()), class, name, descriptor).map(Resolved::Field)
     })
 }
 
 /// JVMS 5.4.3.3 and 5.4.3.4. A signature polymorphic reference gives the native method that is declared for it.
-pub fn resolve_method(context: &dyn Context, from: Class, index: u16) -> Result<Method> {
+pub fn resolve_method(context: &dyn Context, from: Revision, index: u16) -> Result<Method> {
     resolve(context, from, index, peek_method, |pool| {
         let (class, name, descriptor) = member_at(context, from, pool, index)?;
         let is_interface = matches!(pool.get(index), Some(Constant::InterfaceMethod { .. }));
-        lookup_method(context, Some(from), class, name, descriptor, is_interface).map(Resolved::Method)
+        lookup_method(context, Some(from.class()), class, name, descriptor, is_interface).map(Resolved::Method)
     })
 }
 
 /// The class, name and descriptor in a field or method reference.
-fn member_at<'a>(context: &dyn Context, from: Class, pool: Pool<'a>, index: u16) -> Result<(Class, &'a str, &'a str)> {
+fn member_at<'a>(
+    context: &dyn Context,
+    from: Revision,
+    pool: Pool<'a>,
+    index: u16,
+) -> Result<(Class, &'a str, &'a str)> {
     let Some(
         Constant::Field { class, name_and_type }
         | Constant::Method { class, name_and_type }
@@ -76,15 +81,13 @@ fn member_at<'a>(context: &dyn Context, from: Class, pool: Pool<'a>, index: u16)
 #[inline]
 fn resolve<T>(
     context: &dyn Context,
-    from: Class,
+    from: Revision,
     index: u16,
-    peek: fn(Class, u16) -> Option<T>,
+    peek: fn(Revision, u16) -> Option<T>,
     attempt: impl FnOnce(Pool) -> Result<Resolved>,
 ) -> Result<T> {
-    if from.resolved(index).is_none()
-        && let Some(pool) = from.file().map(|file| file.pool()).filter(|pool| usize::from(index) < pool.len())
-    {
-        match attempt(pool) {
+    if from.resolved(index).is_none() && usize::from(index) < from.pool().len() {
+        match attempt(from.pool()) {
             // SAFETY: the loader of `from` keeps alive what it was asked for.
             Ok(outcome) => drop(unsafe { from.record_resolved(index, outcome) }),
             Err(Thrown) => record_failure(context, from, index)?,
@@ -98,10 +101,10 @@ fn resolve<T>(
 
 /// Leaves the pending exception pending, unless another thread's outcome was recorded first.
 #[cold]
-fn record_failure(context: &dyn Context, from: Class, index: u16) -> Result<()> {
+fn record_failure(context: &dyn Context, from: Revision, index: u16) -> Result<()> {
     let exception = context.take_exception().ok_or(Thrown)?;
     if context.registry().is_instance(exception, errors::LINKAGE) {
-        let ours = from.owner().root(Some(exception));
+        let ours = from.class().owner().root(Some(exception));
         // SAFETY: the root goes with the class.
         let recorded = unsafe { from.record_resolved(index, Resolved::Failure(ours)) };
         if !matches!(recorded, Resolved::Failure(first) if first == ours) {
@@ -137,6 +140,6 @@ fn field_of<'c>(context: &'c dyn Context, exception: Handle, name: &str) -> Opti
 
 /// Only code that wasn't verified gets here.
 #[cold]
-fn wrong_entry(context: &dyn Context, from: Class, index: u16) -> Thrown {
-    context.throw(errors::VERIFY, &format!("Illegal type at constant pool entry {index} in class {from}"))
+fn wrong_entry(context: &dyn Context, from: Revision, index: u16) -> Thrown {
+    context.throw(errors::VERIFY, &format!("Illegal type at constant pool entry {index} in class {}", from.class()))
 }

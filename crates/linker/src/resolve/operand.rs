@@ -2,7 +2,7 @@
 //! because instructions of different kinds may share one constant.
 
 use minijvm_classfile::bytecode::Invocation;
-use minijvm_loader::{Class, Context, Field, Method, Result, errors};
+use minijvm_loader::{Class, Context, Declaration, Field, Method, Result, Revision, errors};
 
 use super::{resolve_class, resolve_field, resolve_method};
 
@@ -12,13 +12,13 @@ const STRICT_FINAL_STORES: u16 = 53;
 /// The field of a `getstatic`, `putstatic`, `getfield` or `putfield` in the method `from`.
 pub fn field_operand(
     context: &dyn Context,
-    from: Method,
+    from: Declaration,
     index: u16,
     is_static: bool,
     is_store: bool,
 ) -> Result<Field> {
-    let class = from.class();
-    let field = resolve_field(context, class, index)?;
+    let class = from.method.class();
+    let field = resolve_field(context, from.revision, index)?;
     let kind = if is_static { "static" } else { "non-static" };
     let named = || from.file().pool().member(index).map_or("", |member| member.class).replace('/', ".");
     if field.is_static() != is_static {
@@ -31,8 +31,8 @@ pub fn field_operand(
     let initializer = if is_static { "<clinit>" } else { "<init>" };
     let culprit = if field.class() != class {
         format!("class ({class}) than the field's declaring class")
-    } else if from.name() != initializer && from.file().version().major >= STRICT_FINAL_STORES {
-        format!("method ({}) than the initializer method {initializer} ", from.name())
+    } else if from.method.name() != initializer && from.file().version().major >= STRICT_FINAL_STORES {
+        format!("method ({}) than the initializer method {initializer} ", from.method.name())
     } else {
         return Ok(field);
     };
@@ -42,7 +42,7 @@ pub fn field_operand(
 }
 
 /// The resolved method of an `invoke` instruction. Which method runs is a matter of selection.
-pub fn method_operand(context: &dyn Context, from: Class, index: u16, invocation: Invocation) -> Result<Method> {
+pub fn method_operand(context: &dyn Context, from: Revision, index: u16, invocation: Invocation) -> Result<Method> {
     let method = resolve_method(context, from, index)?;
     let expectation = match invocation {
         _ if method.is_static() == (invocation == Invocation::Static) => return Ok(method),
@@ -54,7 +54,7 @@ pub fn method_operand(context: &dyn Context, from: Class, index: u16, invocation
 }
 
 /// The class of a `new`.
-pub fn new_operand(context: &dyn Context, from: Class, index: u16) -> Result<Class> {
+pub fn new_operand(context: &dyn Context, from: Revision, index: u16) -> Result<Class> {
     let class = resolve_class(context, from, index)?;
     if class.is_abstract() || class.is_interface() {
         return Err(context.throw("java/lang/InstantiationError", &class.java_name()));

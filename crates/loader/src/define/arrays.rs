@@ -5,7 +5,7 @@ use minijvm_heap::{Layout, Shape};
 
 use super::layout::{InstanceLayout, size_of_kind};
 use super::mirror;
-use crate::model::{ClassData, InterfaceTable, Late, Origin, Subtyping, Traits, allocate};
+use crate::model::{ClassData, History, InterfaceTable, Late, Origin, Subtyping, Traits, allocate};
 use crate::{Class, Context, Registry, Result, State, Type, errors};
 
 /// JVMS 4.3.2.
@@ -71,7 +71,7 @@ fn without_file(registry: &Registry, name: String, like: Class, layout: Layout) 
     ClassData {
         id: registry.next_id(),
         given_name: Some(name.into()),
-        file: None,
+        history: History::default(),
         origin: Origin::Unknown,
         loader: like.loader(),
         module: like.module(),

@@ -1,16 +1,16 @@
 //! Putting a class's metadata together from its class file and supertypes.
 
-use std::sync::Arc;
-
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{Layout, Owner, Shape};
 
 use super::contended::Contention;
 use super::layout::InstanceLayout;
 use super::supertypes::Supertypes;
-use crate::model::{ClassData, FieldData, InterfaceTable, Late, MethodData, Origin, Subtyping, Traits, allocate};
+use crate::model::{
+    ClassData, FieldData, History, InterfaceTable, Late, MethodData, Origin, Subtyping, Traits, allocate,
+};
 use crate::module::package_of;
-use crate::{Class, Loader, Registry, Type};
+use crate::{Class, Edition, Loader, Registry, Type};
 
 /// The opcode `return`.
 const RETURN: u8 = 0xb1;
@@ -18,7 +18,7 @@ const RETURN: u8 = 0xb1;
 pub(super) struct Parts {
     pub(super) loader: Loader,
     pub(super) owner: Owner,
-    pub(super) file: ClassFile,
+    pub(super) edition: Edition,
     pub(super) hidden_name: Option<String>,
     pub(super) origin: Origin,
     pub(super) traits: Traits,
@@ -27,19 +27,19 @@ pub(super) struct Parts {
 
 /// A class or interface that has no mirror yet. From here on, its owner's death frees it.
 pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
-    let Parts { loader, owner, file, hidden_name, origin, traits, supertypes } = parts;
+    let Parts { loader, owner, edition, hidden_name, origin, traits, supertypes } = parts;
     let (id, superclass) = (registry.next_id(), supertypes.superclass);
     let class = Class(allocate(|place| {
         let class = Class(place);
-        let name = file.name();
+        let (file, name) = (&*edition.file, edition.file.name());
         let jdk_name = (loader.is_boot() && hidden_name.is_none()).then_some(name);
 
         let injected = jdk_name.map(|name| registry.injected_into(name)).unwrap_or_default();
-        let declared = (0..file.fields().len()).map(|slot| FieldData::declared(class, &file, slot));
+        let declared = (0..file.fields().len()).map(|slot| FieldData::declared(class, file, slot));
         let added = injected.iter().enumerate().map(|(slot, field)| FieldData::injected(class, slot, field));
         let fields: Box<[_]> = declared.chain(added).collect();
         let may_be_contended = traits.contains(Traits::PRIVILEGED) || registry.config().unrestricted_contended;
-        let contention = if may_be_contended { Contention::of(&file) } else { Contention::default() };
+        let contention = if may_be_contended { Contention::of(file) } else { Contention::default() };
         let layout = InstanceLayout::of_instances(superclass, jdk_name, &fields, &contention);
         let is_mirror_class = jdk_name == Some("java/lang/Class");
         let for_heap = if is_mirror_class { Layout::Extended } else { layout.for_heap(superclass) };
@@ -47,6 +47,7 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
         let shape = unsafe { Shape::new(owner, for_heap) };
 
         let entry = registry.initial_entry();
+        let methods = (0..).zip(file.methods()).map(|(slot, member)| MethodData::new(class, file, member, slot, entry));
         ClassData {
             id,
             origin,
@@ -55,20 +56,20 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
             given_name: hidden_name.map(|name| format!("{name}+{id:#018x}").into()),
             owner,
             access: file.access(),
-            traits: traits | traits_from_code(&file, jdk_name, superclass),
+            traits: traits | traits_from_code(file, jdk_name, superclass),
             kind: Kind::Reference,
             superclass,
             depth: superclass.map_or(0, |superclass| superclass.data().depth + 1),
             component: None,
             interfaces: InterfaceTable::new(&supertypes.interfaces, superclass),
-            methods: (0..file.methods().len()).map(|slot| MethodData::new(class, &file, slot, entry)).collect(),
+            methods: methods.collect(),
             fields,
             injected,
             layout,
             shape,
             mirror: owner.root(None),
             late: Late::default(),
-            file: Some(Arc::new(file)),
+            history: History::starting_with(class, edition),
         }
     }));
     Type::install(class.shape(), class, Subtyping { parent: superclass, is_in_all_subtypes: true });

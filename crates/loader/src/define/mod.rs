@@ -8,6 +8,7 @@ pub(crate) mod mirror;
 mod supertypes;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use minijvm_classfile::{ClassFile, Rules};
@@ -16,7 +17,7 @@ use minijvm_heap::Handle;
 pub(crate) use self::supertypes::check_circularity;
 use crate::model::{Origin, Traits};
 use crate::module::package_of;
-use crate::{Class, Context, Event, Loader, Result, Verification, errors};
+use crate::{Class, Context, Edition, Event, Loader, Result, Verification, errors};
 
 /// A request to define a class.
 #[derive(Default)]
@@ -29,8 +30,17 @@ pub struct Definition<'a> {
     pub hidden: Option<Hidden>,
     /// The VM or the JDK generated the bytes, so they need no format check and no verification.
     pub generated: bool,
+    /// What agents are told that the class's protection domain is.
+    pub domain: Option<Handle<'a>>,
     /// Fills in the new mirror's protection domain or class data, before other threads can find the class.
     pub fill_mirror: Option<&'a dyn Fn(Handle)>,
+}
+
+/// What agents have made of a class file that is being defined.
+pub struct Transformed {
+    pub bytes: Vec<u8>,
+    /// See [`Edition::untransformed`].
+    pub untransformed: Option<Arc<[u8]>>,
 }
 
 /// How to define a hidden class: one that no loader finds by name.
@@ -63,22 +73,23 @@ impl Loader {
         let owner = self.owner_for(context, definition.hidden);
         let context = &*context.scope();
         let traits = self.traits_of(&definition, &origin);
-        let file = parse(context, self, std::mem::take(&mut definition.bytes), traits)?;
-        let name = self.check_name(context, &definition, &file)?;
-        let supertypes = supertypes::load(context, self, &file, definition.hidden.is_none().then_some(name))?;
+        let edition = self.edition_of(context, &mut definition, traits)?;
+        let (file, is_changed) = (&*edition.file.clone(), edition.is_changed);
+        let name = self.check_name(context, &definition, file)?;
+        let supertypes = supertypes::load(context, self, file, definition.hidden.is_none().then_some(name))?;
         if definition.hidden.is_none()
             && let Some(earlier) = self.find_loaded(name)
         {
             return Ok((earlier, false));
         }
 
-        if !layout::has_room(supertypes.superclass, &file) {
+        if !layout::has_room(supertypes.superclass, file) {
             let message =
                 format!("instances of {name} would be over the limit of {} MiB", layout::MAX_INSTANCE_SIZE >> 20);
             return Err(context.throw(errors::LINKAGE, &message));
         }
         let hidden_name = definition.hidden.map(|_| name.to_owned());
-        let parts = build::Parts { loader: self, owner, file, hidden_name, origin, traits, supertypes };
+        let parts = build::Parts { loader: self, owner, edition, hidden_name, origin, traits, supertypes };
         let class = build::instance_class(context.registry(), parts);
         if let Some(hidden) = definition.hidden {
             let host = *class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
@@ -87,7 +98,7 @@ impl Loader {
                 owner.root(host.mirror_root().get(context.mutator()));
             }
         }
-        if !traits.contains(Traits::TRUSTED | Traits::WELL_FORMED) {
+        if is_changed || !traits.contains(Traits::TRUSTED | Traits::WELL_FORMED) {
             supertypes::check(context, class)?;
         }
         mirror::create(context, class, definition.fill_mirror)?;
@@ -105,6 +116,20 @@ impl Loader {
             context.report(Event::Defined(class));
         }
         Ok((recorded, recorded == class))
+    }
+
+    /// Takes the bytes out of `definition`, lets agents change them, and parses the result.
+    fn edition_of(self, context: &dyn Context, definition: &mut Definition<'_>, traits: Traits) -> Result<Edition> {
+        let (file, is_changed, untransformed) = match context.transform(self, definition) {
+            Some(Transformed { bytes, untransformed }) => (self.parse(context, bytes)?, true, untransformed),
+            None => (parse(context, self, std::mem::take(&mut definition.bytes), traits)?, false, None),
+        };
+        Ok(Edition { file: Arc::new(file), is_changed, untransformed })
+    }
+
+    /// Checks the format of a class file that nobody vouches for, by the rules for this loader's classes.
+    pub fn parse(self, context: &dyn Context, bytes: Vec<u8>) -> Result<ClassFile> {
+        parse(context, self, bytes.into(), Traits::empty())
     }
 
     fn traits_of(self, definition: &Definition<'_>, origin: &Origin) -> Traits {

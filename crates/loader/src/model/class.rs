@@ -1,12 +1,11 @@
 //! A loaded class, interface, array class or primitive type.
 
 use std::fmt;
-use std::sync::Arc;
 
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{Handle, Mutator, Owner, Ref, Root, Shape};
 
-use super::{ClassData, Origin, Progress, State, Traits, Type, metadata_pointer};
+use super::{ClassData, Origin, Progress, Revision, State, Traits, Type, metadata_pointer};
 use crate::{Loader, Module};
 
 metadata_pointer! {
@@ -66,9 +65,9 @@ impl Class {
     #[inline]
     pub(crate) fn lasting_name(self) -> &'static str {
         let data = self.data();
-        data.late
-            .name
-            .get_or_init(|| data.given_name.as_deref().or_else(|| Some(data.file.as_ref()?.name())).unwrap_or(""))
+        data.late.name.get_or_init(|| {
+            data.given_name.as_deref().or_else(|| Some(self.revision()?.lasting_file().name())).unwrap_or("")
+        })
     }
 
     /// The name that `Class.getName` gives.
@@ -96,15 +95,15 @@ impl Class {
         crate::module::package_of(self.element().lasting_name())
     }
 
-    /// Arrays and primitive types have none.
+    /// The file of its newest revision. Arrays and primitive types have none.
     #[inline]
     pub fn file(&self) -> Option<&ClassFile> {
-        self.data().file.as_deref()
+        self.revision().map(Revision::lasting_file)
     }
 
-    /// The class file, for whatever must keep this version of it.
-    pub fn shared_file(self) -> Option<Arc<ClassFile>> {
-        self.data().file.clone()
+    /// The file that it was defined from, which alone gives its statics their constant values.
+    pub fn first_file(&self) -> Option<&ClassFile> {
+        self.revision()?.history().last().map(Revision::lasting_file)
     }
 
     /// Where its bytes came from: `jrt:/java.base`, a path, a URL, or whatever else its definer said.

@@ -1,14 +1,13 @@
 //! The record behind a [`Class`].
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use minijvm_classfile::{Access, ClassFile, Kind};
+use minijvm_classfile::{Access, Kind};
 use minijvm_heap::{Owner, Root, Shape};
 
 use super::extension::Extension;
 use super::member_index::MemberIndex;
-use super::pool_cache::PoolCache;
-use super::{Class, FieldData, InterfaceTable, Method, MethodData, Progress};
+use super::{Class, FieldData, History, InterfaceTable, Method, MethodData, Progress};
 use crate::define::layout::InstanceLayout;
 use crate::registry::InjectedField;
 use crate::{Loader, Module};
@@ -45,7 +44,7 @@ pub(crate) struct ClassData {
     pub(crate) id: u64,
     /// The name, where it isn't the class file's.
     pub(crate) given_name: Option<Box<str>>,
-    pub(crate) file: Option<Arc<ClassFile>>,
+    pub(crate) history: History,
     pub(crate) origin: Origin,
     pub(crate) loader: Loader,
     pub(crate) module: Module,
@@ -58,6 +57,7 @@ pub(crate) struct ClassData {
     pub(crate) depth: u32,
     pub(crate) component: Option<Class>,
     pub(crate) interfaces: InterfaceTable,
+    /// Those of its first class file.
     pub(crate) methods: Box<[MethodData]>,
     /// The declared fields, then the injected ones.
     pub(crate) fields: Box<[FieldData]>,
@@ -76,7 +76,6 @@ pub(crate) struct Late {
     pub(super) name: OnceLock<&'static str>,
     pub(super) method_index: MemberIndex,
     pub(super) field_index: MemberIndex,
-    pub(super) pool: PoolCache,
     pub(super) vtable: OnceLock<Box<[Option<Method>]>>,
     pub(crate) nest_host: OnceLock<Class>,
     pub(crate) array_class: OnceLock<Class>,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use minijvm_classfile::{Access, ClassFile, Kind, Member};
+use minijvm_classfile::{Access, ClassFile, Constant, Kind, Member};
 
 use super::member_index::{Keyed, key_of};
 use super::method::text;
@@ -67,28 +67,33 @@ impl Field {
         self.data().is_injected
     }
 
-    fn file(&self) -> &ClassFile {
-        self.class().data().file.as_deref().expect("only classes from files have fields")
+    /// Its class's newest file, and its entry there. An injected field has none, and must not be asked.
+    pub fn declaration(&self) -> (&ClassFile, &Member) {
+        assert!(!self.is_injected());
+        let file = self.class().revision().expect("only classes from files have fields").lasting_file();
+        (file, &file.fields()[self.slot()])
     }
 
-    /// Its entry in the class file. An injected field has none, and must not be asked.
-    pub fn member(&self) -> &Member {
-        assert!(!self.is_injected());
-        &self.file().fields()[self.slot()]
+    /// The value that its class's first file gives a static.
+    pub fn constant_value(self) -> Option<Constant> {
+        let class = self.class();
+        class.first_file().and_then(|file| file.constant_value(file.fields().get(self.slot())?))
     }
 
     pub fn name(&self) -> &str {
-        match self.is_injected() {
-            true => self.class().data().injected[self.slot()].1,
-            false => text(self.file(), self.member().name_index),
+        if self.is_injected() {
+            return self.class().data().injected[self.slot()].1;
         }
+        let (file, member) = self.declaration();
+        text(file, member.name_index)
     }
 
     pub fn descriptor(&self) -> &str {
-        match self.is_injected() {
-            true => self.class().data().injected[self.slot()].2,
-            false => text(self.file(), self.member().descriptor_index),
+        if self.is_injected() {
+            return self.class().data().injected[self.slot()].2;
         }
+        let (file, member) = self.declaration();
+        text(file, member.descriptor_index)
     }
 
     #[inline]
@@ -129,9 +134,8 @@ impl Field {
 
     /// Whether it has an annotation that instructs the VM. Only the JDK's own classes may give such instructions.
     pub fn has_vm_annotation(self, descriptor: &str) -> bool {
-        self.class().has(Traits::PRIVILEGED)
-            && !self.is_injected()
-            && self.file().has_annotation(self.member(), descriptor)
+        let declaration = (self.class().has(Traits::PRIVILEGED) && !self.is_injected()).then(|| self.declaration());
+        declaration.is_some_and(|(file, member)| file.has_annotation(member, descriptor))
     }
 }
 

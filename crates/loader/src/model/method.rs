@@ -8,7 +8,7 @@ use minijvm_classfile::{Access, ClassFile, Code, Member, descriptor};
 
 use super::extension::Extension;
 use super::member_index::Keyed;
-use super::{Class, Signature, Traits, metadata_pointer};
+use super::{Class, Declaration, Signature, Traits, metadata_pointer};
 
 metadata_pointer! {
     /// A method, constructor or class initializer.
@@ -35,7 +35,8 @@ pub(crate) struct MethodData {
     /// Its vtable index, or one of the two values that stand for none.
     vtable_index: AtomicU32,
     slot: u16,
-    access: Access,
+    /// A redefinition may change `ACC_NATIVE`.
+    access: AtomicU16,
     /// Found on first use.
     argument_count: AtomicU16,
     /// Found on first use: `MARKS_KNOWN` and one bit per annotation.
@@ -51,8 +52,7 @@ const HIDDEN: (u16, &str) = (2, "Ljdk/internal/vm/annotation/Hidden;");
 const CALLER_SENSITIVE: (u16, &str) = (4, "Ljdk/internal/reflect/CallerSensitive;");
 
 impl MethodData {
-    pub(crate) fn new(class: Class, file: &ClassFile, slot: usize, entry: *mut ()) -> Self {
-        let member = &file.methods()[slot];
+    pub(crate) fn new(class: Class, file: &ClassFile, member: &Member, slot: usize, entry: *mut ()) -> Self {
         let signature = Signature::new(text(file, member.name_index), text(file, member.descriptor_index));
         let is_own = member.access.intersects(Access::STATIC | Access::PRIVATE) || signature.name.starts_with('<');
         Self {
@@ -63,10 +63,16 @@ impl MethodData {
             key: signature.key,
             vtable_index: AtomicU32::new(if is_own { NOT_INHERITABLE } else { NO_INDEX }),
             slot: slot as u16,
-            access: member.access,
+            access: AtomicU16::new(member.access.bits()),
             argument_count: AtomicU16::new(UNCOUNTED),
             marks: AtomicU16::new(0),
         }
+    }
+
+    /// Forgets what it knew from the previous revision.
+    pub(super) fn redeclare(&self, access: Access) {
+        self.access.store(access.bits(), Relaxed);
+        self.marks.store(0, Relaxed);
     }
 }
 
@@ -93,29 +99,50 @@ impl Method {
         self.data().class
     }
 
-    /// The class file that declares it.
+    /// Its newest declaration. The others here that read the class file use that, so their answers fit together only
+    /// if no safepoint comes between them.
+    #[inline]
+    pub fn declaration(self) -> Declaration {
+        let newest = self.class().revision().expect("only classes from files have methods");
+        newest.declaration(self).unwrap_or_else(|| self.last_declaration())
+    }
+
+    #[cold]
+    fn last_declaration(self) -> Declaration {
+        let mut history = self.class().revision().into_iter().flat_map(|newest| newest.history());
+        history.find_map(|revision| revision.declaration(self)).expect("some revision declared it")
+    }
+
+    /// Whether a redefinition has taken it out of its class.
+    #[inline]
+    pub fn is_deleted(self) -> bool {
+        self.class().revision().is_some_and(|newest| newest.declaration(self).is_none())
+    }
+
     #[inline]
     pub fn file(&self) -> &ClassFile {
-        self.class().data().file.as_deref().expect("only classes from files have methods")
+        self.declaration().lasting_parts().0
     }
 
     #[inline]
     pub fn member(&self) -> &Member {
-        &self.file().methods()[self.slot()]
+        self.declaration().lasting_parts().1
     }
 
-    /// Its position among its class's methods.
+    /// Its position among its class's methods, which never changes.
     #[inline]
     pub fn slot(self) -> usize {
         self.data().slot.into()
     }
 
     pub fn name(&self) -> &str {
-        text(self.file(), self.member().name_index)
+        let (file, member) = self.declaration().lasting_parts();
+        text(file, member.name_index)
     }
 
     pub fn descriptor(&self) -> &str {
-        text(self.file(), self.member().descriptor_index)
+        let (file, member) = self.declaration().lasting_parts();
+        text(file, member.descriptor_index)
     }
 
     pub fn signature(&self) -> Signature<'_> {
@@ -125,18 +152,19 @@ impl Method {
     /// Its name and descriptor as the class file encodes them, which is the quickest way to compare two.
     #[inline]
     pub(super) fn encoded(&self) -> [&[u8]; 2] {
-        let (pool, member) = (self.file().pool(), self.member());
-        [member.name_index, member.descriptor_index].map(|index| pool.utf8_bytes(index).unwrap_or_default())
+        let (file, member) = self.declaration().lasting_parts();
+        [member.name_index, member.descriptor_index].map(|index| file.pool().utf8_bytes(index).unwrap_or_default())
     }
 
     #[inline]
     pub fn code(&self) -> Option<Code<'_>> {
-        self.file().code(self.member())
+        let (file, member) = self.declaration().lasting_parts();
+        file.code(member)
     }
 
     #[inline]
     pub fn access(self) -> Access {
-        self.data().access
+        Access::from_bits_retain(self.data().access.load(Relaxed))
     }
 
     #[inline]
@@ -175,7 +203,7 @@ impl Method {
     }
 
     pub fn is_constructor(self) -> bool {
-        self.file().pool().utf8_bytes(self.member().name_index) == Some(b"<init>")
+        self.encoded()[0] == b"<init>"
     }
 
     /// Whether it takes part in overriding: an instance method that is neither private nor a constructor.

@@ -10,6 +10,7 @@ mod method;
 mod pool_cache;
 mod progress;
 mod relations;
+mod revision;
 mod typed_field;
 mod types;
 
@@ -23,6 +24,8 @@ pub(crate) use method::MethodData;
 pub use method::{Dispatch, Method};
 pub use pool_cache::Resolved;
 pub use progress::{Progress, State};
+pub(crate) use revision::History;
+pub use revision::{Declaration, Edition, Revision};
 pub use typed_field::{Holder, Object, TypedField};
 pub(crate) use types::Subtyping;
 pub use types::Type;

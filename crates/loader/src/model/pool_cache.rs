@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use minijvm_heap::Root;
 
-use super::{Class, Field, Method};
+use super::{Class, Field, Method, Revision};
 
 /// The outcome of resolving a reference to a class, field or method.
 #[derive(Clone, Copy)]
@@ -52,25 +52,22 @@ type Page = OnceLock<Box<[AtomicU64; PAGE]>>;
 #[derive(Default)]
 pub(crate) struct PoolCache(OnceLock<Box<[Page]>>);
 
-impl Class {
+impl Revision {
     /// What constant pool entry `index` resolved to, if that was tried.
     #[inline]
     pub fn resolved(self, index: u16) -> Option<Resolved> {
         let index = usize::from(index);
-        let page = self.data().late.pool.0.get()?.get(index / PAGE)?.get()?;
+        let page = self.data().pool.0.get()?.get(index / PAGE)?.get()?;
         Resolved::unpack(page[index % PAGE].load(Ordering::Acquire))
     }
 
     /// Records an outcome for an entry of its pool, and returns the first one recorded (JVMS 5.4.3).
     ///
     /// # Safety
-    /// It is what the entry resolves to, and lives as long as this class.
+    /// It is what the entry resolves to, and lives as long as the class.
     pub unsafe fn record_resolved(self, index: u16, outcome: Resolved) -> Resolved {
         let index = usize::from(index);
-        let pages = self.data().late.pool.0.get_or_init(|| {
-            let length = self.file().map_or(0, |file| file.pool().len());
-            (0..=length / PAGE).map(|_| Page::new()).collect()
-        });
+        let pages = self.data().pool.0.get_or_init(|| (0..=self.pool().len() / PAGE).map(|_| Page::new()).collect());
         let entry = &pages[index / PAGE].get_or_init(Box::default)[index % PAGE];
         let earlier = entry.compare_exchange(0, outcome.pack(), Ordering::AcqRel, Ordering::Acquire).err();
         earlier.and_then(Resolved::unpack).unwrap_or(outcome)

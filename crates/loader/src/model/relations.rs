@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use minijvm_classfile::Access;
 
 use super::member_index::{Keyed, key_of};
-use super::{Class, Field, Method, Signature};
+use super::{Class, Field, Method, Revision, Signature};
 
 /// The flags that `Class.getModifiers` may report: all but `ACC_SUPER` and `ACC_MODULE`.
 const MODIFIERS: u16 = 0x7fdf;
@@ -100,9 +100,18 @@ impl Class {
         &self.data().late.nest_host
     }
 
-    /// The methods that it declares, in class file order.
+    /// The methods of its first class file, in that order. They include all that take part in overriding.
     pub fn methods(self) -> impl ExactSizeIterator<Item = Method> + DoubleEndedIterator + Clone {
         self.data().methods.iter().map(|data| Method(NonNull::from(data)))
+    }
+
+    /// Those, and then the private ones that redefinitions have added. Some may have been deleted since.
+    pub fn methods_ever(self) -> impl Iterator<Item = Method> {
+        self.methods().chain(self.added_methods().iter().copied())
+    }
+
+    fn added_methods(self) -> &'static [Method] {
+        self.revision().map_or(&[], Revision::added)
     }
 
     /// The fields that it declares, in class file order.
@@ -116,7 +125,10 @@ impl Class {
     }
 
     pub fn method_at(self, slot: usize) -> Option<Method> {
-        self.data().methods.get(slot).map(|data| Method(NonNull::from(data)))
+        match self.data().methods.get(slot) {
+            Some(data) => Some(Method(NonNull::from(data))),
+            None => self.added_methods().get(slot - self.data().methods.len()).copied(),
+        }
     }
 
     pub fn field_at(self, slot: usize) -> Option<Field> {
@@ -143,7 +155,11 @@ impl Class {
     #[inline]
     fn method_where(self, key: u32, matches: impl Fn(Method) -> bool) -> Option<Method> {
         let found = self.data().late.method_index.find(&self.data().methods, key, |data| matches(Method(data.into())));
-        found.map(|data| Method(NonNull::from(data)))
+        let found = found.map(|data| Method(NonNull::from(data)));
+        if self.revision()?.is_first() {
+            return found;
+        }
+        found.iter().chain(self.added_methods()).copied().find(|&method| !method.is_deleted() && matches(method))
     }
 
     /// For the VM's own calls: the nearest declaration in a class, or else any instance method of a superinterface.

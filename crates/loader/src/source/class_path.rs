@@ -3,12 +3,15 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::{Jar, Problem, SourceError, class_of_resource, read_file};
 
 #[derive(Default)]
 pub struct ClassPath {
     entries: Vec<Entry>,
+    /// What was appended while it was in use.
+    rest: OnceLock<Box<ClassPath>>,
 }
 
 pub enum Entry {
@@ -25,12 +28,24 @@ pub struct Found<'a> {
 impl ClassPath {
     /// Opens every path as Java `release` sees it. Like `java`, it passes over any that is neither a folder nor a jar.
     pub fn open(paths: impl IntoIterator<Item: AsRef<Path>>, release: u32) -> Self {
-        Self { entries: paths.into_iter().filter_map(|path| Entry::open(path.as_ref(), release).ok()).collect() }
+        let entries = paths.into_iter().filter_map(|path| Entry::open(path.as_ref(), release).ok()).collect();
+        Self { entries, rest: OnceLock::new() }
+    }
+
+    pub fn append(&self, entry: Entry) {
+        let (mut last, mut added) = (self, Box::new(Self { entries: vec![entry], rest: OnceLock::new() }));
+        while let Err(refused) = last.rest.set(added) {
+            (last, added) = (last.rest.wait(), refused);
+        }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        std::iter::successors(Some(self), |path| path.rest.get().map(Box::as_ref)).flat_map(|path| &path.entries)
     }
 
     /// The first class file for an internal name.
     pub fn find(&self, name: &str) -> Result<Option<Found<'_>>, SourceError> {
-        for entry in &self.entries {
+        for entry in self.entries() {
             if let Some(bytes) = entry.find(name)? {
                 return Ok(Some(Found { bytes, origin: entry.path() }));
             }
@@ -40,7 +55,7 @@ impl ClassPath {
 
     /// The internal names of all classes, sorted, each once.
     pub fn class_names(&self) -> Result<Vec<String>, SourceError> {
-        let lists: Vec<_> = self.entries.iter().map(Entry::class_names).collect::<Result<_, _>>()?;
+        let lists: Vec<_> = self.entries().map(Entry::class_names).collect::<Result<_, _>>()?;
         Ok(sorted_set(lists.concat()))
     }
 }

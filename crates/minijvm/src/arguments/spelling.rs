@@ -75,9 +75,15 @@ pub fn for_clap(flag: &str) -> Result<Option<String>> {
         ("-esa" | "-enablesystemassertions", _) => assertions("system-on"),
         ("-dsa" | "-disablesystemassertions", _) => assertions("system-off"),
         ("-verbose", _) => format!("--verbose={}", value.filter(|subject| !subject.is_empty()).unwrap_or("class")),
-        ("-javaagent" | "-agentlib" | "-agentpath", _) => {
-            bail!("{name} is not supported: minijvm has no agent or debugger interface; remove `{flag}`")
+        ("-javaagent", Some(agent)) => format!("--javaagent={agent}"),
+        // `-javaagent` is short for this.
+        ("-agentlib", Some(agent)) if agent.starts_with("instrument=") => {
+            agent.replacen("instrument", "--javaagent", 1)
         }
+        ("-agentlib" | "-agentpath", _) => bail!(
+            "{name} is not supported: minijvm runs no native agents, and so no debugger (JDWP); remove `{flag}`, or \
+             debug on `java`"
+        ),
         ("-splash", _) => bail!("-splash is not supported: minijvm runs headless programs; remove `{flag}`"),
         _ => flag.into(),
     }))
@@ -105,7 +111,7 @@ pub fn as_vm_argument(flag: &str, option: &str) -> Option<String> {
     let starts_with = |prefixes: &[&str]| prefixes.iter().any(|prefix| option.starts_with(prefix));
     if starts_with(&["-Dsun.java.command", "-Dsun.java.launcher"]) {
         None
-    } else if starts_with(&["-D", "-X", "--verbose", "--assertions"]) {
+    } else if starts_with(&["-D", "-X", "--verbose", "--assertions", "--javaagent"]) {
         Some(flag.into())
     } else if let Some(version) = option.strip_prefix("--source=") {
         Some(format!("-Djdk.internal.javac.source={version}"))

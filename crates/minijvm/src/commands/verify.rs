@@ -8,7 +8,7 @@ use minijvm_loader::source::ClassPath;
 
 use super::FINDINGS;
 use super::criteria::{CriteriaArgs, expect_matches};
-use super::input::{Input, InputArgs, Inputs, add_module, find_class};
+use super::input::{Input, InputArgs, Inputs, find_class};
 use crate::output::{self, Output, OutputArgs};
 use crate::{progress, vm_thread};
 
@@ -86,7 +86,7 @@ fn open(list: Vec<Input>, jdk: &Jdk, options: &mut Options) -> Result<Vec<verify
             }
             Input::Module { name, classes } => {
                 inputs.push(verify::Input::module(&name, classes, &jdk.image())?);
-                add_module(options, name);
+                options.add_module(&name);
             }
         }
     }

@@ -31,6 +31,9 @@ pub struct ProgramArgs {
     /// PROGRAM is a source file in this version of the language
     #[arg(long, value_name = "VERSION", conflicts_with_all = ["jar", "module"])]
     source: Option<String>,
+    /// Start a Java agent before the program, and give it the options [also: -javaagent:JAR[=OPTIONS]]
+    #[arg(long, value_name = "JAR[=OPTIONS]", value_hint = clap::ValueHint::FilePath)]
+    javaagent: Vec<String>,
     /// At exit, print instructions by kind, the hottest methods, classes loaded and collections
     #[arg(long)]
     stats: bool,
@@ -60,6 +63,8 @@ impl ProgramArgs {
         }
         let mut options = self.vm.options()?;
         self.questions.adjust(&mut options);
+        minijvm_agents::install();
+        minijvm_agents::prepare_agents(&self.javaagent, &mut options)?;
         if let Some(target) = self.program.first().filter(|_| self.module) {
             let module = target.split_once('/').map_or(&**target, |(module, _)| module);
             options.properties.push(("jdk.module.main".into(), module.into()));
@@ -108,11 +113,6 @@ impl ProgramArgs {
                 "no main manifest attribute: {target} has no Main-Class line that ends with a line break; add one, \
                  or name the class, as in `minijvm -cp {target} Main`"
             );
-            ensure!(
-                jar.attribute("Launcher-Agent-Class").is_none(),
-                "Launcher-Agent-Class, in the manifest of {target}, is not supported: minijvm has no agent interface; \
-                 to run without the agent, name the class, as in `minijvm -cp {target} Main`"
-            );
             options.class_path = vec![path.clone()];
             Ok(Launch::Jar(path))
         } else if self.module {
@@ -141,8 +141,7 @@ impl ProgramArgs {
 
     /// The source launcher compiles against all default modules, and takes `javac`'s options from the VM's.
     fn prepare_source_launcher(&self, options: &mut Options) {
-        let added = options.properties.iter().filter(|(name, _)| name.starts_with("jdk.module.addmods.")).count();
-        options.properties.push((format!("jdk.module.addmods.{added}"), "ALL-DEFAULT".into()));
+        options.add_module("ALL-DEFAULT");
         options.properties.extend(self.source.clone().map(|version| ("jdk.internal.javac.source".into(), version)));
         options.vm_arguments.push("--add-modules=ALL-DEFAULT".into());
     }
@@ -154,7 +153,6 @@ impl Program {
         if self.options.stats {
             minijvm_jdk::on_exit(statistics::print);
         }
-        minijvm_agents::install();
         vm_thread::run(move || {
             let vm = self.questions.boot_and_answer(self.options, &self.settings, boot)?;
             Ok(vm.run_main(&self.launch, &self.arguments))

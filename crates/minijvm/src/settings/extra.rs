@@ -67,6 +67,7 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
             "CrashOnOutOfMemoryError" => options.crash_on_out_of_memory = is_on,
             "DisplayVMOutputToStderr" => options.messages_on_stderr = is_on,
             "DisplayVMOutputToStdout" => options.messages_on_stderr &= !is_on,
+            "AllowRedefinitionToAddDeleteMethods" => options.redefinition_adds_methods = is_on,
             "RestrictContended" => options.unrestricted_contended = !is_on,
             "MaxFDLimit" => options.keep_open_file_limit = !is_on,
             "ReduceSignalUsage" => options.reduce_signals = is_on,

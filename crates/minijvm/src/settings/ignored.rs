@@ -6,8 +6,9 @@ use minijvm_explain::suggest;
 use crate::output;
 
 /// The flags that `extra` or the scanner acts on. A switch starts with `+`, and any other ends with `=`.
-const EFFECTIVE: [&str; 24] = [
+const EFFECTIVE: [&str; 25] = [
     "ActiveProcessorCount=",
+    "+AllowRedefinitionToAddDeleteMethods",
     "+CrashOnOutOfMemoryError",
     "+DisableAttachMechanism",
     "+DisableExplicitGC",

@@ -54,7 +54,7 @@ fn bad_options() {
         ("-Xmx1.5g Main", "not a size"),
         ("-XX:MaxRAMPercentage=150 Main", "from 0 to 100"),
         ("-Xms2g -Xmx1g Main", "larger than the limit"),
-        ("-javaagent:agent.jar Main", "-javaagent is not supported"),
+        ("-javaagent:agent.jar Main", "Error opening zip file or JAR manifest missing : cannot read agent.jar"),
         ("-agentlib:jdwp=server=y Main", "-agentlib is not supported"),
         ("@absent Main", "cannot read absent"),
     ] {
@@ -73,7 +73,6 @@ fn a_message_spells_out_control_characters() {
 fn bad_jars() {
     let folder = folder_with(&[("text.jar", "not a jar")]);
     jar(&folder.path().join("library.jar"), "Manifest-Version: 1.0\nMain-Class: Main", &compile(ECHO));
-    jar(&folder.path().join("agent.jar"), "Main-Class: Main\nLauncher-Agent-Class: Main\n", &compile(ECHO));
     let library = fs::read(folder.path().join("library.jar")).unwrap();
     fs::write(folder.path().join("cut.jar"), &library[..library.len() - 30]).unwrap();
     for (line, cause) in [
@@ -81,7 +80,6 @@ fn bad_jars() {
         ("-jar text.jar", "damaged or not a jar"),
         ("-jar cut.jar", "damaged or not a jar"),
         ("-jar library.jar", "no Main-Class line that ends with a line break"),
-        ("-jar agent.jar", "Launcher-Agent-Class"),
         ("library.jar", "minijvm -jar library.jar"),
     ] {
         assert_refused(minijvm().current_dir(&folder).args(line.split(' ')), cause);

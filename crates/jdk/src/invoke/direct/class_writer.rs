@@ -175,6 +175,7 @@ impl ClassWriter {
                 source: Some(&host.java_name()),
                 hidden: Some(Hidden { nest_host, strong: true, vm_annotations: false }),
                 generated: true,
+                domain: None,
                 fill_mirror: Some(&|mirror| reflection::set_protection_domain(mirror, domain)),
             },
         )?;

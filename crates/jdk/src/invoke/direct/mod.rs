@@ -17,11 +17,11 @@ use std::sync::LazyLock;
 
 use minijvm_classfile::{Constant, MemberRef};
 use minijvm_interpreter::{Intrinsic, Linked, NativeFn, Result, Thread};
-use minijvm_loader::{Class, Method};
+use minijvm_loader::{Class, Method, Revision};
 
 use super::general::{Dynamic, Signature};
 use super::reference_kind::INVOKE_STATIC;
-use crate::jdk;
+use crate::{jdk, stand_ins};
 
 /// What every bootstrap method's descriptor begins with.
 const LOOKUP_AND_NAME: &str = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
@@ -65,15 +65,18 @@ const BOOTSTRAP_METHODS: [(&str, &str, &str, Linker); 5] = [
 /// `-Dminijvm.directLinking=false` sends every site the general way, to compare the two.
 static ENABLED: LazyLock<bool> = LazyLock::new(|| jdk().options.property("minijvm.directLinking") != Some("false"));
 
-pub(super) fn link_call_site(thread: &Thread, caller: Class, index: u16) -> Result<Option<Linked<'_>>> {
-    let Some(site) = Dynamic::at(&caller, index).filter(|_| *ENABLED) else { return Ok(None) };
+pub(super) fn link_call_site(thread: &Thread, from: Revision, index: u16) -> Result<Option<Linked<'_>>> {
+    let caller = from.class();
+    let Some(site) = Dynamic::at(&from, index).filter(|_| *ENABLED && stand_ins::are_allowed()) else {
+        return Ok(None);
+    };
     let Some((INVOKE_STATIC, _, bootstrap)) = site.method_handle(site.bootstrap.method_handle) else { return Ok(None) };
     let wanted = (bootstrap.class, bootstrap.name, bootstrap.descriptor.strip_prefix(LOOKUP_AND_NAME));
     let known = BOOTSTRAP_METHODS.iter().find(|&&(class, name, rest, _)| (class, name, Some(rest)) == wanted);
     let Some(&(.., link)) = known.filter(|_| !bootstrap.is_interface) else { return Ok(None) };
     // Only the JDK can define classes in `java.*`, but a loader of the program's may refuse this one, or log it.
     if !jdk_made(caller.loader(), thread) {
-        minijvm_linker::resolve_class(thread, caller, bootstrap.class_index)?;
+        minijvm_linker::resolve_class(thread, from, bootstrap.class_index)?;
     }
     let linked = link(thread, &site)?;
     if linked.is_none() {
@@ -88,12 +91,12 @@ fn jdk_made(loader: minijvm_loader::Loader, thread: &Thread) -> bool {
 
 pub(super) fn link_polymorphic(
     thread: &Thread,
-    caller: Class,
+    from: Revision,
     index: u16,
     declared: Method,
 ) -> Result<Option<Linked<'_>>> {
     // The classes written here are hidden, and make such calls only when they want the general way.
-    let call = caller.file().and_then(|file| file.pool().member(index));
+    let (caller, call) = (from.class(), from.pool().member(index));
     match call.filter(|_| *ENABLED && !caller.is_hidden()) {
         Some(call) if declared.class().name() == var_handle::CLASS => var_handle::link(thread, caller, call),
         Some(call) => reflection::link(thread, caller, call),
@@ -102,8 +105,8 @@ pub(super) fn link_polymorphic(
 }
 
 /// Links a call of `linkToNative` to a native method with the call's own descriptor.
-pub(super) fn link_to_native(thread: &Thread, caller: Class, index: u16) -> Result<Linked<'_>> {
-    let call = caller.file().and_then(|file| file.pool().member(index)).expect("the reference has been resolved");
+pub(super) fn link_to_native(thread: &Thread, from: Revision, index: u16) -> Result<Linked<'_>> {
+    let (caller, call) = (from.class(), from.pool().member(index).expect("the reference has been resolved"));
     let mut class = class_writer::ClassWriter::beside(caller, "$$Downcall");
     class.native_method(DOWNCALL, call.descriptor);
     Ok(class_writer::entry_of(class.define(thread, caller)?, None).expect("the class has a method"))

@@ -36,8 +36,8 @@ pub(super) fn link<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Link
 
     resolve_descriptor(thread, site.caller, site.descriptor)?;
     for (label, &index) in labels.iter().zip(&site.bootstrap.arguments) {
-        if matches!(label, Label::Class(_)) && !site.caller.is_trusted() {
-            minijvm_linker::resolve_class(thread, site.caller, index)?;
+        if matches!(label, Label::Class(_)) && !site.revision.is_trusted() {
+            minijvm_linker::resolve_class(thread, site.revision, index)?;
         }
     }
     let mut class = ClassWriter::beside(site.caller, "$$TypeSwitch");

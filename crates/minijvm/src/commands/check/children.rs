@@ -15,7 +15,6 @@ use minijvm_jdk::{Options, Vm};
 use minijvm_sys::signal::{self, Action, SIGHUP, SIGINT, SIGTERM};
 use minijvm_sys::{encoding, streams};
 
-use crate::commands::input::add_module;
 use crate::{progress, vm_thread};
 
 /// A child process has its parent's command line. These variables give it its classes, and what the inputs came to.
@@ -106,7 +105,7 @@ impl FirstTouch {
         let class_path = env::var_os(CLASS_PATH).filter(|paths| !paths.is_empty());
         options.class_path = class_path.iter().flat_map(env::split_paths).collect();
         let modules: Vec<_> = env::var(MODULES)?.split_terminator(',').map(str::to_owned).collect();
-        modules.iter().for_each(|module| add_module(&mut options, module.clone()));
+        modules.iter().for_each(|module| options.add_module(module));
         vm_thread::run(|| {
             let recorder = Recorder::start_for_check(modules);
             Ok(probe(

@@ -140,10 +140,3 @@ pub fn find_class<'a>(
     let question = suggest::question(&similar).map(|question| format!("; {question}")).unwrap_or_default();
     bail!("{typed} is not a file, a folder, a class on the class path or a JDK module that has classes{question}")
 }
-
-/// Does what `--add-modules` does: the JDK resolves some of its modules only on request.
-pub fn add_module(options: &mut Options, module: String) {
-    const PROPERTY: &str = "jdk.module.addmods.";
-    let count = options.properties.iter().filter(|(name, _)| name.starts_with(PROPERTY)).count();
-    options.properties.push((format!("{PROPERTY}{count}"), module));
-}

@@ -27,16 +27,16 @@ impl Lambda<'_> {
             return Ok(None);
         }
         // Classes are resolved in the order of the static arguments. The JDK's own sites need no checking.
-        let resolve =
-            |descriptor| (!caller.is_trusted()).then(|| Signature::resolve(thread, caller, descriptor)).transpose();
+        let is_trusted = self.site.revision.is_trusted();
+        let resolve = |descriptor| (!is_trusted).then(|| Signature::resolve(thread, caller, descriptor)).transpose();
         let (factory, erased) = (resolve(self.site.descriptor)?, resolve(self.erased)?);
-        let named = minijvm_linker::resolve_class(thread, caller, self.target.class_index)?;
+        let named = minijvm_linker::resolve_class(thread, self.site.revision, self.target.class_index)?;
         let Some(method) = self.resolve_target(thread, named)? else { return Ok(None) };
         let target = resolve(self.target.descriptor)?;
         let instantiated = resolve(self.instantiated)?;
         let mut interfaces = vec![caller.load_descriptor(thread, descriptor::return_type(self.site.descriptor))?];
         for &marker in self.markers {
-            interfaces.push(minijvm_linker::resolve_class(thread, caller, marker)?);
+            interfaces.push(minijvm_linker::resolve_class(thread, self.site.revision, marker)?);
         }
         let bridges = self.bridges.iter().map(|bridge| resolve(bridge)).collect::<Result<Vec<_>>>()?;
 
@@ -73,7 +73,7 @@ impl Lambda<'_> {
     /// The method, if an ordinary instruction in a nestmate calls it just as the method handle would.
     fn resolve_target(&self, thread: &Thread, named: Class) -> Result<Option<Method>> {
         let caller = self.site.caller;
-        let method = match minijvm_linker::resolve_method(thread, caller, self.reference) {
+        let method = match minijvm_linker::resolve_method(thread, self.site.revision, self.reference) {
             Ok(method) => method,
             // The general way reports it, and only this call site remembers it.
             Err(_) if throwables::is_pending(thread, errors::LINKAGE) => {
