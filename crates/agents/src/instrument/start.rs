@@ -108,7 +108,11 @@ pub(super) fn load_launcher_agent(thread: &Thread, path: String) -> Result<()> {
     let jar = AgentJar::read(&path, "Launcher-Agent-Class");
     let jar = jar.map_err(|error| thread.throw("java/lang/InternalError", &error.to_string()))?;
     append_boot_class_path(thread, &jar);
-    start(thread, AgentJar { options: Some(String::new()), ..jar }, &AGENTMAIN, false)
+    start(thread, AgentJar { options: Some(String::new()), ..jar }, &AGENTMAIN, false).map_err(|_| {
+        // The launcher would keep the reason to itself.
+        print_pending(thread);
+        thread.throw("java/lang/InternalError", "agent load/agentmain failed")
+    })
 }
 
 /// `warns` has the JDK tell the user that an agent was loaded into the running program, if that JDK can.

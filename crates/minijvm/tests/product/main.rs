@@ -1,6 +1,7 @@
 //! Tests that run the `minijvm` binary. They are modules of one test program, which keeps the build quick.
 
 mod advice;
+mod agents;
 mod attach;
 mod bad_input;
 mod baseline;
