@@ -19,6 +19,8 @@ class HasNest { int a, b; static String word() { return "new"; } private static 
 
 record Point0(int x, int y) {}
 record Point1(int y, int x) {}
+record Boxed0(Comparable<String> value) {}
+record Boxed1(Comparable<Long> value) {}
 
 class Other0 { static String word() { return "old"; } }
 class Other1 { static String word() { return "new"; } }
@@ -50,6 +52,7 @@ public class Main {
             offer(variant, Agent.as(Sample0.class, variant).getDefinitionClassFile());
         }
         report("components", () -> Agent.redefine(Point0.class, "Point1"));
+        report("generic component", () -> Agent.redefine(Boxed0.class, "Boxed1"));
 
         byte[] sound = Agent.as(Sample0.class, "Sample1").getDefinitionClassFile(), future = sound.clone();
         future[7] = 120;

@@ -4,7 +4,7 @@ use minijvm_interpreter::Thread;
 use minijvm_jdk::extension::options;
 
 use crate::Reply;
-use crate::instrument::{self, Refusal};
+use crate::instrument;
 
 /// The library that, in HotSpot, loads the Java agent that its argument names.
 pub(crate) const JAVA_AGENT_LIBRARY: &str = "instrument";
@@ -16,8 +16,5 @@ pub(crate) fn load(thread: &Thread, library: &str, argument: &str) -> Reply {
     if library != JAVA_AGENT_LIBRARY {
         return Err(format!("{library} was not loaded: native agents and JDWP are not supported; debug on `java`"));
     }
-    Ok(match instrument::load_agent(thread, argument) {
-        Ok(()) => "return code: 0\n".into(),
-        Err(Refusal { code, message }) => format!("return code: {code}\n{}\n", message.escape_debug()),
-    })
+    Ok(format!("return code: {}\n", instrument::load_agent(thread, argument).err().unwrap_or(0)))
 }

@@ -43,7 +43,8 @@ fn members<'a>(file: &'a ClassFile, members: &'a [Member]) -> impl Iterator<Item
 struct Relations<'a> {
     nest_host: Option<&'a str>,
     nest_members: Vec<&'a str>,
-    components: Option<Vec<[&'a str; 2]>>,
+    /// The name, descriptor and generic signature of each.
+    components: Option<Vec<(&'a str, &'a str, Option<&'a str>)>>,
     permitted: Option<Vec<&'a str>>,
 }
 
@@ -52,7 +53,9 @@ impl<'a> Relations<'a> {
         Relations {
             nest_host: file.nest_host().and_then(|index| file.pool().class_name(index)),
             nest_members: sorted_names(file, file.nest_members()),
-            components: file.record_components().map(|all| all.iter().map(|it| [it.name, it.descriptor]).collect()),
+            components: file
+                .record_components()
+                .map(|all| all.iter().map(|it| (it.name, it.descriptor, it.attributes.signature())).collect()),
             permitted: file.permitted_subclasses().map(|indexes| sorted_names(file, indexes)),
         }
     }

@@ -12,5 +12,5 @@ mod transform;
 pub(crate) use agent::wrapper_of;
 pub(crate) use natives::find_native;
 pub use start::{BadAgent, prepare_agents};
-pub(crate) use start::{Refusal, load_agent, run_premains};
+pub(crate) use start::{load_agent, run_premains};
 pub(crate) use transform::on_load;

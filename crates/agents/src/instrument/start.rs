@@ -44,12 +44,7 @@ pub enum BadAgent {
     NoClass { attribute: &'static str, path: String },
 }
 
-/// Why an agent that a tool sent did not start. The tool knows the code.
-pub(crate) struct Refusal {
-    pub(crate) code: i32,
-    pub(crate) message: String,
-}
-
+// Why an agent that a tool sent did not start. A tool takes only the number, and has words for it.
 const BAD_JAR: i32 = 100;
 const NOT_ON_CLASS_PATH: i32 = 101;
 const START_FAILED: i32 = 102;
@@ -87,11 +82,12 @@ pub(crate) fn run_premains(thread: &Thread) {
 }
 
 /// Starts an agent for a tool that has attached. `argument` is `jar` or `jar=options`.
-pub(crate) fn load_agent(thread: &Thread, argument: &str) -> std::result::Result<(), Refusal> {
+pub(crate) fn load_agent(thread: &Thread, argument: &str) -> std::result::Result<(), i32> {
     let thread = &*thread.scope();
     let refuse = |code, message: &str| {
         print_pending(thread);
-        Refusal { code, message: message.into() }
+        _ = writeln!(io::stderr(), "minijvm: {}", message.escape_debug());
+        code
     };
     let jar = read_jar(argument, "Agent-Class").map_err(|error| refuse(BAD_JAR, &error.to_string()))?;
     let module = thread.new_string(MODULE).and_then(|name| LOAD_MODULE.call(thread, &[name.into()]));
@@ -100,7 +96,7 @@ pub(crate) fn load_agent(thread: &Thread, argument: &str) -> std::result::Result
         .map_err(|_| refuse(NOT_ON_CLASS_PATH, "the system class loader cannot add the agent's jar"))?;
     append_boot_class_path(thread, &jar);
     let warns = extension::options().dynamic_agents.is_none();
-    start(thread, jar, &AGENTMAIN, warns).map_err(|_| refuse(START_FAILED, "Agent failed to start!"))
+    start(thread, jar, &AGENTMAIN, warns).map_err(|_| refuse(START_FAILED, "the agent failed to start"))
 }
 
 /// Starts the agent of an executable jar, for the JDK's launcher.
