@@ -4,10 +4,13 @@
 
 mod attach;
 mod commands;
+mod heap_dump;
+mod hprof;
 mod instrument;
+mod snapshot;
 
 use minijvm_interpreter::{NativeFn, Result, Thread};
-use minijvm_jdk::extension::{self, Extension};
+use minijvm_jdk::extension::{self, Extension, HeapDumpOptions};
 use minijvm_loader::{Definition, Loader, Method, Transformed};
 
 pub use attach::Request;
@@ -30,7 +33,7 @@ struct Agents;
 
 impl Extension for Agents {
     fn find_native(&self, method: Method) -> Option<NativeFn> {
-        instrument::find_native(method)
+        instrument::find_native(method).or_else(|| heap_dump::find_native(method))
     }
 
     fn wrapper_of(&self, native: Method) -> Option<Method> {
@@ -49,6 +52,10 @@ impl Extension for Agents {
 
     fn takes_quit_signal(&self, thread: &Thread) -> bool {
         attach::takes_quit_signal(thread)
+    }
+
+    fn dump_heap(&self, thread: &Thread, options: &HeapDumpOptions, say: &mut dyn FnMut(&str)) {
+        heap_dump::dump_for_error(thread, options, say);
     }
 
     fn aborting(&self) {

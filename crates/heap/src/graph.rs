@@ -1,10 +1,12 @@
-//! The references that the collector follows, for code that only looks at them.
+//! The objects, and the references that the collector follows, for code that only looks at them.
 //!
 //! Reading them is safe at any time, but they add up to one picture only while the world is stopped.
 
+use crate::collector::{Collector, Goal};
+use crate::generations::heap;
 use crate::metadata::STORE;
 use crate::shape::Form;
-use crate::{Owner, Ref, Still, Strength, global};
+use crate::{Cause, Mutator, Owner, Ref, Still, Strength, global};
 
 impl<'a> Ref<'a> {
     /// Visits the objects in its fields or elements, each with its offset. A reference object's referent is left out,
@@ -29,7 +31,31 @@ impl<'a> Ref<'a> {
     }
 }
 
+impl Mutator {
+    /// Collects the whole heap, so that only reachable objects are left to look at.
+    pub fn collect_for_inspection(&self) {
+        Collector::run(&self.claim_world(), Goal::Full(Cause::Inspection));
+    }
+}
+
 impl<'a> Still<'a> {
+    /// Every object, also those that no collection has yet found to be garbage.
+    ///
+    /// # Safety
+    /// The world is stopped during `'a`.
+    pub unsafe fn objects(self) -> impl Iterator<Item = Ref<'a>> {
+        let generations = heap().generations.lock();
+        let spaces = [&generations.old, &generations.survivors, &generations.eden].map(|space| space.used());
+        spaces.into_iter().flat_map(|mut rest| {
+            std::iter::from_fn(move || {
+                // What a thread has left of its buffer is zero, and no object starts so.
+                let object = rest.clone().step_by(8).map(Ref::at).find(|object| object.read::<u32>(0) != 0)?;
+                rest.start = object.start() + object.size();
+                Some(object)
+            })
+        })
+    }
+
     /// The objects in the [`Root`](crate::Root)s of `owner`.
     pub fn roots_of(self, owner: Owner) -> Vec<Ref<'a>> {
         STORE.lock().roots(owner).filter_map(|slot| slot.get()).collect()

@@ -9,10 +9,11 @@ use minijvm_loader::{Definition, Loader, Method, Transformed};
 pub use crate::exit::halt;
 pub use crate::flags::{Flag, Setting};
 pub use crate::options::HeapDumpOptions;
+pub use crate::out_of_memory::with_process_id;
 pub use crate::reflection::protection_domain;
 pub use crate::stand_ins::note_change;
 pub use crate::threads::{module_label, print_thread_dump, start_service, thread_dump};
-use crate::{Options, jdk, throwables};
+use crate::{Options, jdk, properties, throwables};
 
 /// What the VM asks of the crate that serves agents and tools.
 pub trait Extension: Sync {
@@ -30,6 +31,9 @@ pub trait Extension: Sync {
 
     /// Whether this SIGQUIT is a tool's request to attach, which it has taken up. If not, it asks for a thread dump.
     fn takes_quit_signal(&self, thread: &Thread) -> bool;
+
+    /// Writes the heap dump that running out of memory causes, and tells of it through `say`.
+    fn dump_heap(&self, thread: &Thread, options: &HeapDumpOptions, say: &mut dyn FnMut(&str));
 
     /// The process is about to end, without C's exit handlers.
     fn aborting(&self);
@@ -53,6 +57,11 @@ pub(crate) fn wrapper_of(native: Method) -> Option<Method> {
 /// The options that the VM booted with.
 pub fn options() -> &'static Options {
     &jdk().options
+}
+
+/// The value that a system property had when the VM started, if the VM gave it one.
+pub fn initial_property(name: &str) -> Option<String> {
+    properties::initial().into_iter().rfind(|(key, _)| key == name).map(|(_, value)| value)
 }
 
 /// The time since the VM began to boot.

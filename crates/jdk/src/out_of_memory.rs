@@ -1,4 +1,5 @@
-//! What `-XX:OnOutOfMemoryError`, `-XX:+CrashOnOutOfMemoryError` and `-XX:+ExitOnOutOfMemoryError` ask for.
+//! What `-XX:+HeapDumpOnOutOfMemoryError`, `-XX:OnOutOfMemoryError`, `-XX:+CrashOnOutOfMemoryError` and
+//! `-XX:+ExitOnOutOfMemoryError` ask for, in that order.
 //!
 //! As in HotSpot, they apply when the heap is full or an array is too long, and not to an error that the library
 //! throws, as it does for direct buffers, nor to a thread that cannot start. Supervisors know the lines and the codes.
@@ -10,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use minijvm_interpreter::Thread;
 use minijvm_sys::encoding;
 
-use crate::{exit, jdk};
+use crate::{exit, extension, flags, jdk};
 
 const EXIT_CODE: i32 = 3;
 
@@ -22,6 +23,11 @@ pub(crate) fn react(thread: &Thread, message: &str) {
     }
     let options = &jdk().options;
     let error = format!("java.lang.OutOfMemoryError: {message}");
+    let heap_dump = flags::heap_dump();
+    if let Some(extension) = extension::installed().filter(|_| heap_dump.on_out_of_memory) {
+        say(&error);
+        extension.dump_heap(thread, &heap_dump, &mut say);
+    }
     if !options.on_out_of_memory.is_empty() {
         thread.mutator().blocked(|| run_commands(&options.on_out_of_memory.join(";"), &error));
     }
@@ -35,12 +41,16 @@ pub(crate) fn react(thread: &Thread, message: &str) {
     }
 }
 
-/// `%p` stands for the process's id, and `%%` for `%`.
+/// Replaces `%p` by the process's id, and `%%` by `%`.
+pub fn with_process_id(pattern: &str) -> String {
+    let parts: Vec<_> = pattern.split("%%").map(|part| part.replace("%p", &process::id().to_string())).collect();
+    parts.join("%")
+}
+
 fn run_commands(commands: &str, error: &str) {
     say(&format!("#\n# {error}\n# -XX:OnOutOfMemoryError=\"{commands}\""));
     for command in commands.split(';').map(str::trim).filter(|command| !command.is_empty()) {
-        let parts: Vec<_> = command.split("%%").map(|part| part.replace("%p", &process::id().to_string())).collect();
-        let command = parts.join("%");
+        let command = with_process_id(command);
         say(&format!("#   Executing /bin/sh -c \"{command}\"..."));
         if let Err(error) = Command::new("/bin/sh").arg("-c").arg(encoding::encode(&command)).status() {
             say(&format!("#   It could not be started: {error}"));

@@ -7,7 +7,7 @@ use crate::Reply;
 use crate::instrument;
 
 /// The library that, in HotSpot, loads the Java agent that its argument names.
-pub(crate) const JAVA_AGENT_LIBRARY: &str = "instrument";
+const JAVA_AGENT_LIBRARY: &str = "instrument";
 
 pub(crate) fn load(thread: &Thread, library: &str, argument: &str) -> Reply {
     if options().dynamic_agents == Some(false) {
@@ -17,4 +17,10 @@ pub(crate) fn load(thread: &Thread, library: &str, argument: &str) -> Reply {
         return Err(format!("{library} was not loaded: native agents and JDWP are not supported; debug on `java`"));
     }
     Ok(format!("return code: {}\n", instrument::load_agent(thread, argument).err().unwrap_or(0)))
+}
+
+/// `JVMTI.agent_load`, which tells a Java agent from a native one by the name of its file.
+pub(super) fn load_file(thread: &Thread, path: &str, options: Option<&str>) -> Reply {
+    let library = if path.ends_with(".jar") { JAVA_AGENT_LIBRARY } else { path };
+    load(thread, library, &options.map_or_else(|| path.into(), |options| format!("{path}={options}")))
 }

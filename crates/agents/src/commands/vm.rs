@@ -12,6 +12,7 @@ methods! {
         SYSTEM_PROPERTIES = "serializePropertiesToByteArray" "()[B",
         AGENT_PROPERTIES = "serializeAgentPropertiesToByteArray" "()[B",
     }
+    "java/lang/System" { RUN_FINALIZATION = "runFinalization" "()V" }
 }
 
 pub(crate) fn threads(thread: &Thread, with_synchronizers: bool) -> String {
@@ -30,4 +31,25 @@ pub(crate) fn agent_properties(thread: &Thread) -> Reply {
 fn properties(thread: &Thread, serialize: &JdkMethod) -> Reply {
     let array = caught(thread, serialize.call(thread, &[]).and_then(|array| thread.non_null(array.object())))?;
     Ok(String::from_utf8_lossy(&array.to_vec()).into_owned())
+}
+
+pub(super) fn version(thread: &Thread) -> String {
+    let base = thread.registry().well_known().object.module();
+    format!("minijvm version {}\nJDK {}\n", env!("CARGO_PKG_VERSION"), base.version().unwrap_or("unknown"))
+}
+
+pub(super) fn command_line() -> String {
+    let options = extension::options();
+    let mut text = String::from("VM Arguments:\n");
+    if !options.vm_arguments.is_empty() {
+        text += &format!("jvm_args: {} \n", options.vm_arguments.join(" "));
+    }
+    let command = options.property("sun.java.command").unwrap_or("<unknown>");
+    let class_path = extension::initial_property("java.class.path").filter(|path| !path.is_empty());
+    let class_path = class_path.as_deref().unwrap_or("<not set>");
+    text + &format!("java_command: {command}\njava_class_path (initial): {class_path}\nLauncher Type: SUN_STANDARD\n")
+}
+
+pub(super) fn run_finalization(thread: &Thread) -> Reply {
+    caught(thread, RUN_FINALIZATION.call(thread, &[])).map(|_| String::new())
 }

@@ -56,6 +56,11 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
         options.max_trace_depth = Some(parse_count(count)?);
     } else if let Some(commands) = after(&["X:OnOutOfMemoryError="]) {
         options.on_out_of_memory.push(commands.into());
+    } else if let Some(path) = after(&["X:HeapDumpPath="]) {
+        options.heap_dump.path = path.into();
+    } else if let Some(level) = after(&["X:HeapDumpGzipLevel="]) {
+        let level = level.parse().ok().filter(|&level| level <= 9);
+        options.heap_dump.gzip_level = level.context("write a number from 0 to 9")?;
     } else if let Some(name) = after(&["X:+", "X:-"]) {
         let is_on = flag.starts_with("X:+");
         match name {
@@ -63,6 +68,7 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
             "StartAttachListener" => options.start_attach_listener = is_on,
             "EnableDynamicAgentLoading" => options.dynamic_agents = Some(is_on),
             "DisableExplicitGC" => options.no_explicit_gc = is_on,
+            "HeapDumpOnOutOfMemoryError" => options.heap_dump.on_out_of_memory = is_on,
             "ExitOnOutOfMemoryError" => options.exit_on_out_of_memory = is_on,
             "CrashOnOutOfMemoryError" => options.crash_on_out_of_memory = is_on,
             "DisplayVMOutputToStderr" => options.messages_on_stderr = is_on,

@@ -6,7 +6,7 @@ use minijvm_explain::suggest;
 use crate::output;
 
 /// The flags that `extra` or the scanner acts on. A switch starts with `+`, and any other ends with `=`.
-const EFFECTIVE: [&str; 25] = [
+const EFFECTIVE: [&str; 28] = [
     "ActiveProcessorCount=",
     "+AllowRedefinitionToAddDeleteMethods",
     "+CrashOnOutOfMemoryError",
@@ -17,6 +17,9 @@ const EFFECTIVE: [&str; 25] = [
     "+EnableDynamicAgentLoading",
     "+ExitOnOutOfMemoryError",
     "Flags=",
+    "HeapDumpGzipLevel=",
+    "+HeapDumpOnOutOfMemoryError",
+    "HeapDumpPath=",
     "+IgnoreUnrecognizedVMOptions",
     "InitialHeapSize=",
     "MaxDirectMemorySize=",
@@ -40,7 +43,7 @@ const LOOK_ALIKES: [&str; 3] = ["MinHeapSize", "MinRAMPercentage", "VMThreadStac
 /// How the flags start that someone will look for the result of, and why there is none.
 const MISSED: [(&[&str], &str); 10] = [
     (&["-BytecodeVerificationRemote"], "use -Xverify:none"),
-    (&["+HeapDump"], "minijvm writes no heap dumps"),
+    (&["+HeapDumpBefore", "+HeapDumpAfter"], "ask for a dump with `jcmd PID GC.heap_dump FILE`"),
     (&["StartFlightRecording"], "minijvm has no Flight Recorder"),
     (&["OnError=", "ErrorFile="], "minijvm reports a crash only on standard error"),
     (&["+PrintGC"], "try -verbose:gc"),

@@ -127,7 +127,7 @@ fn a_program_that_fails_by_itself_gets_no_hint() {
 #[test]
 fn an_ignored_flag_gets_a_warning_only_if_it_would_be_missed() {
     let classes = compile(ECHO);
-    let missed = "-XX:+HeapDumpOnOutOfMemoryError -XX:+PrintGCDetails -XX:MaxRAM=1g -XX:OnError=true -Xcheck:jni \
+    let missed = "-XX:+HeapDumpBeforeFullGC -XX:+PrintGCDetails -XX:MaxRAM=1g -XX:OnError=true -Xcheck:jni \
                   -verbose:jni -Djava.ext.dirs=lib -Djdk.module.path=lib --illegal-access=permit";
     let outcome = run(&classes, &format!("{missed} Main"));
     assert_eq!((&*outcome.stdout, outcome.stderr.lines().count()), ("[]\n", missed.split(' ').count()), "{outcome}");
