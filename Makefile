@@ -62,7 +62,7 @@ mutants: libraries build ## Compare verdicts on damaged classes with java's
 	MINIJVM_TEST_MUTANTS=$(MUTANTS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures verifier:: -- --nocapture
 
 SECONDS := 600
-TARGETS := parser class bytecode jimage
+TARGETS := parser class bytecode jimage attach
 fuzz: ## Run each fuzz target for ten minutes
 	@scripts/setup
 	scripts/fuzz $(SECONDS) $(TARGETS)

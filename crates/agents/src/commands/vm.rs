@@ -35,7 +35,9 @@ fn properties(thread: &Thread, serialize: &JdkMethod) -> Reply {
 
 pub(super) fn version(thread: &Thread) -> String {
     let base = thread.registry().well_known().object.module();
-    format!("minijvm version {}\nJDK {}\n", env!("CARGO_PKG_VERSION"), base.version().unwrap_or("unknown"))
+    // A suffix such as `-ea` is left out.
+    let number = base.version().and_then(|version| version.split('-').next()).unwrap_or("unknown");
+    format!("minijvm version {}\nJDK {number}\n", env!("CARGO_PKG_VERSION"))
 }
 
 pub(super) fn command_line() -> String {

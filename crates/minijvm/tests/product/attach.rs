@@ -92,6 +92,41 @@ fn a_program_attaches_to_itself_and_to_other_vms() {
 }
 
 #[test]
+fn each_jdk_loads_an_agent_and_learns_why_another_fails() {
+    let classes = compile(
+        r#"import com.sun.tools.attach.*;
+        public class Main {
+            public static class Greeter {
+                public static void agentmain(String options) { System.out.println(options.substring(1)); }
+            }
+            public static void main(String[] args) throws Exception {
+                VirtualMachine vm = VirtualMachine.attach(args[0]);
+                for (String agent : "agent.jar=.loaded none.jar agent.jar=".split(" ")) {
+                    try { vm.loadAgent(agent); } catch (Exception e) { System.out.println(e); }
+                }
+            }
+        }"#,
+    );
+    for jdk in jdks() {
+        let mut vm = waiter(&[]);
+        fs::write(vm.folder.path().join("manifest"), "Agent-Class: Main$Greeter\n").unwrap();
+        let jar = format!("jar cfm agent.jar manifest -C {} Main$Greeter.class", classes.display());
+        assert_eq!(vm.tool(jdk, &jar).code, 0);
+        assert_eq!(
+            jdk.tool("java").arg("-cp").arg(&classes).args(["Main", &vm.pid()]).succeed(),
+            "com.sun.tools.attach.AgentLoadException: Agent JAR not found or no Agent-Class attribute\n\
+             com.sun.tools.attach.AgentInitializationException: Agent JAR loaded but agent failed to initialize\n"
+        );
+        assert_eq!(vm.line(), "loaded\n");
+        assert_eq!(vm.ask("1|jcmd|JVMTI.agent_load agent.jar .key=value|||"), "0\nreturn code: 0\n");
+        assert_eq!(vm.line(), "key=value\n");
+        assert_eq!(vm.ask("1|jcmd|JVMTI.agent_load none.jar|||"), "0\nreturn code: 100\n");
+        vm.tell("");
+        assert_has(&vm.wait().stderr, &["none.jar", "Greeter.agentmain"]);
+    }
+}
+
+#[test]
 fn sigquit_prints_a_thread_dump_unless_a_tool_is_waiting_for_the_socket() {
     let mut vm = waiter(&[]);
     vm.signal(libc::SIGQUIT);
