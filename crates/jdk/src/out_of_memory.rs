@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use minijvm_interpreter::Thread;
 use minijvm_sys::encoding;
+use parking_lot::Mutex;
 
 use crate::{exit, extension, flags, jdk};
 
@@ -18,16 +19,21 @@ const EXIT_CODE: i32 = 3;
 /// Acts on the first error only. If this returns, the error is thrown.
 pub(crate) fn react(thread: &Thread, message: &str) {
     static HAS_REACTED: AtomicBool = AtomicBool::new(false);
+    static DUMPING: Mutex<()> = Mutex::new(());
+    let heap_dump = flags::heap_dump();
+    let dumper = extension::installed().filter(|_| heap_dump.on_out_of_memory);
+    // Other threads that run out wait for the dump, lest they drop what fills the heap, or end the process.
+    let dumping = dumper.map(|_| thread.mutator().blocked(|| DUMPING.lock()));
     if HAS_REACTED.swap(true, Ordering::Relaxed) {
         return;
     }
     let options = &jdk().options;
     let error = format!("java.lang.OutOfMemoryError: {message}");
-    let heap_dump = flags::heap_dump();
-    if let Some(extension) = extension::installed().filter(|_| heap_dump.on_out_of_memory) {
+    if let Some(dumper) = dumper {
         say(&error);
-        extension.dump_heap(thread, &heap_dump, &mut say);
+        dumper.dump_heap(thread, &heap_dump, &mut say);
     }
+    drop(dumping);
     if !options.on_out_of_memory.is_empty() {
         thread.mutator().blocked(|| run_commands(&options.on_out_of_memory.join(";"), &error));
     }

@@ -103,6 +103,9 @@ fn dispatch(thread: &Thread, signal: c_int) {
 fn give_up(signal: c_int) {
     _ = writeln!(io::stderr(), "minijvm: cannot handle signal {signal}: out of memory");
     if SHUTDOWN.contains(&signal) {
+        if let Some(extension) = extension::installed() {
+            extension.aborting();
+        }
         signal::set_action(signal, Action::DEFAULT);
         raise(signal);
     }

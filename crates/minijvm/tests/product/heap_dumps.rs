@@ -107,6 +107,55 @@ fn the_first_out_of_memory_error_writes_a_dump_as_under_java() {
 }
 
 #[test]
+fn threads_that_run_out_together_wait_for_the_dump() {
+    let classes = compile(
+        r#"public class Main { public static void main(String[] args) {
+            Runtime runtime = Runtime.getRuntime();
+            runtime.addShutdownHook(new Thread());
+            for (int i = 0; i < 6; i++) new Thread(() -> {
+                try {
+                    for (Object[] last = null; ; ) last = new Object[] {last, new long[100]};
+                } catch (OutOfMemoryError e) {
+                    runtime.halt(0);
+                }
+            }).start();
+        } }"#,
+    );
+    for _ in 0..5 {
+        let folder = tempfile::tempdir().unwrap();
+        let flags = ["-Xmx16m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=full", "-cp"];
+        minijvm().args(flags).arg(&classes).arg("Main").current_dir(&folder).succeed();
+        assert!(whole_size(&folder.path().join("full")) > 15 << 20);
+    }
+}
+
+#[test]
+fn a_tool_looks_into_a_heap_that_has_no_room_left() {
+    let classes = compile(
+        r#"public class Main {
+            static Main last;
+            Main next = last;
+            public static void main(String[] args) throws Exception {
+                byte[] ready = "ready\n".getBytes();
+                var out = new java.io.FileOutputStream(java.io.FileDescriptor.out);
+                var in = new java.io.FileInputStream(java.io.FileDescriptor.in);
+                for (int i = 0; i < 20; i++) try { while (true) last = new Main(); } catch (OutOfMemoryError e) {}
+                out.write(ready);
+                in.read();
+            }
+        }"#,
+    );
+    let mut vm = Running::start(minijvm(), &["-Xmx8m", "-XX:+StartAttachListener"], &classes);
+    assert!(vm.ask("1|inspectheap||||").lines().nth(3).unwrap().ends_with("  Main"));
+    assert_has(&vm.ask("1|dumpheap|full|||"), &["Heap dump file created"]);
+    assert!(whole_size(&vm.folder.path().join("full")) > 7 << 20);
+    assert_eq!(vm.ask("1|properties||||"), "-1\njava.lang.OutOfMemoryError: Java heap space\n");
+    // With no room for the shutdown, the signal itself ends the process.
+    vm.signal(libc::SIGTERM);
+    assert_eq!((vm.wait().code, vm.socket().exists()), (-libc::SIGTERM, false));
+}
+
+#[test]
 fn the_dump_is_there_when_the_command_for_the_error_runs() {
     let flags =
         ["-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=%p.hprof", "-XX:OnOutOfMemoryError=cp %p.hprof copy"];
