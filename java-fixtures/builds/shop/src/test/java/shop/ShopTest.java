@@ -22,6 +22,7 @@ class ShopTest {
     @Test
     void asksTheCatalog() {
         Catalog catalog = mock(Catalog.class);
+        System.out.println("mocks are of " + catalog.getClass());
         when(catalog.price("tea")).thenReturn(20);
         assertEquals(20, Cart.total(catalog, List.of("tea")));
     }
