@@ -21,6 +21,7 @@ Also, as for java:
   -Xmx<SIZE>, -Xms<SIZE>, -Xss<SIZE>  The heap's limit, its first size, and a thread's stack size
   -ea[:<CLASS>|:<PACKAGE>...], -da    Check, or skip, assertions (-esa and -dsa for the JDK's)
   -verbose:class, -verbose:gc         Print each class loaded, or each collection
+  -javaagent:<JAR>[=<OPTIONS>]        Run a Java agent before the program
   -Xverify:<all|remote|none>          Which classes to verify
   -Xbootclasspath/a:<PATH>            Append to the bootstrap loader's path
   -version, -showversion              Print the versions on standard error, and exit or go on

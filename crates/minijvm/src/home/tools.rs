@@ -27,11 +27,13 @@ enum Habit {
     ArgumentFiles,
     /// It copies the JDK's own files, HotSpot among them, into an image.
     MakesImages,
+    /// It reads the file of counters that only HotSpot writes.
+    SeesOnlyHotSpot,
     /// It cannot work, for this reason.
     Refused(&'static str),
 }
 
-use Habit::{ArgumentFiles, Flag, MakesImages, Refused, Wildcards};
+use Habit::{ArgumentFiles, Flag, MakesImages, Refused, SeesOnlyHotSpot, Wildcards};
 
 /// For a tool that runs its user's code, which may need any module.
 const ALL_MODULES: Habit = Flag("--add-modules=ALL-DEFAULT");
@@ -61,12 +63,12 @@ pub const TOOLS: &[Tool] = &[
     tool("jmod",        "jdk.jlink",         "jdk.tools.jmod.Main",                         &[Wildcards, ArgumentFiles]),
     tool("jnativescan", "jdk.jdeps",         "com.sun.tools.jnativescan.Main",              &[Wildcards]),
     tool("jpackage",    "jdk.jpackage",      "jdk.jpackage.main.Main",                      &[MakesImages]),
-    tool("jps",         "jdk.jcmd",          "sun.tools.jps.Jps",                           &[]),
+    tool("jps",         "jdk.jcmd",          "sun.tools.jps.Jps",                           &[SeesOnlyHotSpot]),
     tool("jrunscript",  "java.scripting",    "com.sun.tools.script.shell.Main",             &[ALL_MODULES]),
     tool("jshell",      "jdk.jshell",        "jdk.internal.jshell.tool.JShellToolProvider", &[Wildcards]),
     tool("jstack",      "jdk.jcmd",          "sun.tools.jstack.JStack",                     &[]),
-    tool("jstat",       "jdk.jcmd",          "sun.tools.jstat.Jstat",                       &[]),
-    tool("jstatd",      "jdk.jstatd",        "sun.tools.jstatd.Jstatd",                     &[]),
+    tool("jstat",       "jdk.jcmd",          "sun.tools.jstat.Jstat",                       &[SeesOnlyHotSpot]),
+    tool("jstatd",      "jdk.jstatd",        "sun.tools.jstatd.Jstatd",                     &[SeesOnlyHotSpot]),
     tool("jwebserver",  "jdk.httpserver",    "sun.net.httpserver.simpleserver.JWebServer",  &[]),
     tool("keytool",     "java.base",         "sun.security.tools.keytool.Main",             &[]),
     tool("rmiregistry", "java.rmi",          "sun.rmi.registry.RegistryImpl",               &[]),
@@ -103,6 +105,7 @@ pub fn command_line_of(name: &str, words: Vec<String>) -> Result<Vec<String>> {
                 options.push(format!("--java-home={}", encoding::decode(&jdk.installation)));
                 note_hotspot_in_image(name, &own);
             }
+            SeesOnlyHotSpot => output::print_note(&format!("note: {name} sees HotSpot's processes, but not minijvm's")),
             Refused(reason) => bail!(refusal(reason)),
         }
     }

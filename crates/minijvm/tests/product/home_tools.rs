@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use minijvm_testkit::{Run, Sources, default_jdk, jdks};
+use minijvm_testkit::{Run, Sources, compile, default_jdk, jdks};
 
 use crate::files::{ECHO, jar};
 use crate::home::Home;
@@ -61,6 +61,24 @@ fn a_tool_that_cannot_work_fails_by_name() {
             "{outcome}"
         );
     }
+}
+
+#[test]
+fn jps_says_what_it_leaves_out() {
+    let outcome = Home::of(default_jdk()).program("jps").arg("-help").run();
+    assert!(outcome.stderr.starts_with("note: jps sees HotSpot's processes") && outcome.stderr.contains("usage: jps"));
+}
+
+#[test]
+fn jcmd_looks_into_a_program_of_the_same_home() {
+    let parent = r#"public class Main {
+        public static void main(String[] args) throws Exception {
+            String jcmd = System.getProperty("java.home") + "/bin/jcmd";
+            new ProcessBuilder(jcmd, "" + ProcessHandle.current().pid(), "Thread.print").inheritIO().start().waitFor();
+        }
+    }"#;
+    let output = Home::of(default_jdk()).program("java").arg("-cp").arg(compile(parent)).arg("Main").succeed();
+    assert!(output.contains("at Main.main("), "{output}");
 }
 
 /// The JDK's launcher for a tool has the tool's module and class in it as text.
