@@ -62,7 +62,7 @@ impl Place {
 
     /// Where a frame was that may be gone by now. It ran `revision`, or else its class's first.
     pub(crate) fn at(method: Method, revision: Option<Revision>, bci: u16) -> Place {
-        let revision = revision.or_else(|| method.class().revision()?.history().last());
+        let revision = revision.or_else(|| method.class().revision().map(Revision::first));
         let declaration = revision.and_then(|it| it.declaration(method)).unwrap_or_else(|| method.declaration());
         let line = declaration.code().and_then(|code| code.line_at(bci.into()));
         Place { method, declaration, bci: (!method.is_native()).then_some(bci), line }

@@ -82,8 +82,7 @@ fn next_edition(thread: &Thread, class: Class, given: Option<Vec<u8>>) -> Result
 
 /// The class's first edition or a recent one, if it has these bytes.
 fn earlier_edition(class: Class, bytes: &[u8]) -> Option<Edition> {
-    let mut candidates =
-        newest(class).history().last().into_iter().chain(newest(class).history().take(RECENT_REVISIONS));
+    let mut candidates = [newest(class).first()].into_iter().chain(newest(class).history().take(RECENT_REVISIONS));
     candidates.find(|revision| revision.file().bytes() == bytes).map(|revision| revision.edition().clone())
 }
 

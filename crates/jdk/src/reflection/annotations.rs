@@ -47,10 +47,6 @@ fn content(revision: Revision, index: u16) -> Content {
     }
 }
 
-fn first_revision(newer: Revision) -> Revision {
-    newer.history().last().unwrap_or(newer)
-}
-
 /// One more than the highest index in the pool that reflection sees for `class`.
 pub(crate) fn pool_size(class: Class) -> Option<usize> {
     let appended = APPENDED.lock().as_ref().and_then(|all| Some(all.get(&class.id())?.entries.len()));
@@ -59,7 +55,7 @@ pub(crate) fn pool_size(class: Class) -> Option<usize> {
 
 /// Where the entry at `index` of that pool really is.
 pub(crate) fn pool_entry(class: Class, index: u16) -> Option<(Revision, u16)> {
-    let first = first_revision(class.revision()?);
+    let first = class.revision()?.first();
     match usize::from(index).checked_sub(first.pool().len()) {
         None => (index > 0).then_some((first, index)),
         Some(position) => APPENDED.lock().as_ref()?.get(&class.id())?.entries.get(position).copied(),
@@ -88,7 +84,7 @@ fn renumbered(revision: Revision, name: &str, body: &[u8]) -> Option<Vec<u8>> {
     let mut walker = Walker { body, offset: 0, indexes: Vec::new() };
     // Reflection reports a malformed one, when it gets that far.
     _ = walker.attribute(name);
-    let (first, mut body, mut all) = (first_revision(revision), body.to_vec(), APPENDED.lock());
+    let (first, mut body, mut all) = (revision.first(), body.to_vec(), APPENDED.lock());
     for (offset, index) in walker.indexes {
         let wanted = content(revision, index);
         if wanted != content(first, index) {

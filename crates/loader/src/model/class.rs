@@ -103,7 +103,7 @@ impl Class {
 
     /// The file that it was defined from, which alone gives its statics their constant values.
     pub fn first_file(&self) -> Option<&ClassFile> {
-        self.revision()?.history().last().map(Revision::lasting_file)
+        Some(self.revision()?.first().lasting_file())
     }
 
     /// Where its bytes came from: `jrt:/java.base`, a path, a URL, or whatever else its definer said.

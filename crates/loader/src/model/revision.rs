@@ -35,6 +35,8 @@ pub(crate) struct RevisionData {
     class: Class,
     edition: Edition,
     previous: Option<Revision>,
+    /// The class's first revision, unless this is it.
+    first: Option<Revision>,
     /// By slot, where the file has each method, if it does. It is empty for the first file, which gave the slots.
     positions: Box<[Option<u16>]>,
     /// The methods that this file or an earlier one added. Their slots follow those of the first file's.
@@ -50,15 +52,15 @@ pub(crate) struct RevisionData {
 pub(crate) struct History(AtomicPtr<RevisionData>);
 
 impl RevisionData {
-    fn first(class: Class, edition: Edition) -> Self {
+    fn new(class: Class, edition: Edition) -> Self {
         let (positions, added, _added_data, pool, extension) = Default::default();
-        Self { class, edition, previous: None, positions, added, _added_data, pool, extension }
+        Self { class, edition, previous: None, first: None, positions, added, _added_data, pool, extension }
     }
 }
 
 impl History {
     pub(crate) fn starting_with(class: Class, edition: Edition) -> Self {
-        Self(AtomicPtr::new(allocate(|_| RevisionData::first(class, edition)).as_ptr()))
+        Self(AtomicPtr::new(allocate(|_| RevisionData::new(class, edition)).as_ptr()))
     }
 
     #[inline]
@@ -103,8 +105,9 @@ impl Class {
         let next = allocate(|_| {
             let _added_data = added_data.into_boxed_slice();
             let added = previous.added().iter().copied().chain(_added_data.iter().map(|data| Method(data.into())));
+            let first = Some(previous.first());
             let (previous, positions, added) = (Some(previous), positions.into(), added.collect());
-            RevisionData { previous, positions, added, _added_data, ..RevisionData::first(self, edition) }
+            RevisionData { previous, first, positions, added, _added_data, ..RevisionData::new(self, edition) }
         });
         self.data().history.0.store(next.as_ptr(), Release);
     }
@@ -140,6 +143,11 @@ impl Revision {
     #[inline]
     pub fn is_first(self) -> bool {
         self.data().previous.is_none()
+    }
+
+    /// The one that its class was defined from.
+    pub fn first(self) -> Revision {
+        self.data().first.unwrap_or(self)
     }
 
     /// This revision and then the earlier ones, newest first.
