@@ -33,7 +33,8 @@ struct Agents;
 
 impl Extension for Agents {
     fn find_native(&self, method: Method) -> Option<NativeFn> {
-        instrument::find_native(method).or_else(|| heap_dump::find_native(method))
+        let tables = [instrument::find_native, heap_dump::find_native, commands::bean::find_native];
+        tables.into_iter().find_map(|find| find(method))
     }
 
     fn wrapper_of(&self, native: Method) -> Option<Method> {

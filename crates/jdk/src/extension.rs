@@ -10,7 +10,7 @@ pub use crate::exit::halt;
 pub use crate::flags::{Flag, Setting};
 pub use crate::options::HeapDumpOptions;
 pub use crate::out_of_memory::with_process_id;
-pub use crate::reflection::protection_domain;
+pub use crate::reflection::{array_of, protection_domain, string_array};
 pub use crate::stand_ins::note_change;
 pub use crate::threads::{module_label, print_thread_dump, start_service, thread_dump};
 use crate::{Options, jdk, properties, throwables};

@@ -11,6 +11,17 @@ pub(super) enum Form {
     Optional,
 }
 
+impl Form {
+    /// HotSpot's name for the type of such an argument, and its value if it is left out.
+    pub(super) fn kind_and_default(self) -> (&'static str, Option<bool>) {
+        match self {
+            Form::Switch(default) => ("BOOLEAN", Some(default)),
+            Form::Number => ("INT", None),
+            Form::Mandatory | Form::Optional => ("STRING", None),
+        }
+    }
+}
+
 pub(super) struct Parameter {
     pub(super) name: &'static str,
     pub(super) form: Form,

@@ -35,10 +35,7 @@ pub(super) fn describe(command: &Command) -> String {
 
 fn line(parameter: &Parameter) -> String {
     let optional = if parameter.form == Form::Mandatory { "" } else { "[optional]" };
-    let kind = match parameter.form {
-        Form::Switch(default) => format!("BOOLEAN, {default}"),
-        Form::Number => "INT, no default value".into(),
-        Form::Mandatory | Form::Optional => "STRING, no default value".into(),
-    };
-    format!("\t{} : {optional} {} ({kind})\n", parameter.name, parameter.description)
+    let (kind, default) = parameter.form.kind_and_default();
+    let default = default.map_or("no default value".into(), |default| default.to_string());
+    format!("\t{} : {optional} {} ({kind}, {default})\n", parameter.name, parameter.description)
 }

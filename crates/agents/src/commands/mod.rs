@@ -2,6 +2,7 @@
 
 pub(crate) mod agent;
 mod arguments;
+pub(crate) mod bean;
 pub(crate) mod heap;
 mod help;
 mod loaders;
@@ -25,6 +26,9 @@ struct Command {
 const fn parameter(name: &'static str, form: Form, description: &'static str) -> Parameter {
     Parameter { name, form, description }
 }
+
+/// How a tool is told that it has asked wrongly.
+const MISTAKE: &str = "java.lang.IllegalArgumentException: ";
 
 const LOW: &str = "Low";
 const WHOLE_HEAP: &str = "High: the program stands still for a time that grows with the heap.";
@@ -190,7 +194,7 @@ pub(crate) fn run(thread: &Thread, line: &str) -> Reply {
     if line.trim_start().starts_with('#') {
         return Ok(String::new());
     }
-    let mistake = |message: String| format!("java.lang.IllegalArgumentException: {message}");
+    let mistake = |message: String| format!("{MISTAKE}{message}");
     let words = arguments::words(line).map_err(mistake)?;
     let Some((name, rest)) = words.split_first() else { return Ok(String::new()) };
     let unknown = || mistake(format!("Unknown diagnostic command '{name}'; 'help' lists those that minijvm has"));

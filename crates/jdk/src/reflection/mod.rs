@@ -40,7 +40,7 @@ pub(crate) fn mirrored_class(thread: &Thread, object: Handle) -> Option<Class> {
 }
 
 /// An array of `element`, with an entry made from each item. The handles of `make` end once the entry is stored.
-pub(crate) fn array_of<'t, T>(
+pub fn array_of<'t, T>(
     thread: &'t Thread,
     element: Class,
     items: impl IntoIterator<Item = T>,
@@ -59,7 +59,8 @@ pub(crate) fn mirror_array(thread: &Thread, classes: impl IntoIterator<Item = Cl
     array_of(thread, CLASS.get(thread)?, classes, |thread, class| Ok(class.mirror(thread.mutator())))
 }
 
-pub(crate) fn string_array(thread: &Thread, texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Handle<'_>> {
+/// A `String[]`.
+pub fn string_array(thread: &Thread, texts: impl IntoIterator<Item: AsRef<str>>) -> Result<Handle<'_>> {
     array_of(thread, STRING.get(thread)?, texts, |thread, text| thread.new_string(text.as_ref()))
 }
 

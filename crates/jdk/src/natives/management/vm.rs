@@ -7,12 +7,12 @@ use minijvm_interpreter::{Result, Thread};
 
 use super::threads::{ALLOCATION_COUNTS_ENABLED, CPU_TIME_ENABLED};
 use crate::fields::classes;
-use crate::jdk;
 use crate::natives::runtime::available_processors;
 use crate::natives::system::since_epoch;
 use crate::natives::vm::runtime_arguments;
 use crate::threads::{census, wait_times};
 use crate::typed_natives::{Natives, Rest, natives};
+use crate::{extension, jdk};
 
 classes! { IMPLEMENTATION = "sun/management/VMManagementImpl" }
 
@@ -56,7 +56,8 @@ fn declare_support(thread: &Thread) -> Result<()> {
         "synchronizerUsageSupport",
         "threadAllocatedMemorySupport",
     ];
-    for field in supported.into_iter().filter_map(|name| class.declared_field(name)) {
+    let commands = extension::installed().and(Some("remoteDiagnosticCommandsSupport"));
+    for field in supported.into_iter().chain(commands).filter_map(|name| class.declared_field(name)) {
         thread.set_static(field, true.into());
     }
     Ok(())
