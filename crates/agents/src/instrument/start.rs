@@ -36,7 +36,7 @@ static WAITING: Mutex<Vec<AgentJar>> = Mutex::new(Vec::new());
 #[derive(Debug, thiserror::Error)]
 pub enum BadAgent {
     #[error("Error opening zip file or JAR manifest missing : {0}")]
-    Unreadable(#[from] SourceError),
+    Unreadable(SourceError),
     #[error(
         "Failed to find {attribute} manifest attribute in {path}; add that line to its manifest, and end it with a \
          line break"
@@ -50,7 +50,7 @@ const NOT_ON_CLASS_PATH: i32 = 101;
 const START_FAILED: i32 = 102;
 
 fn read_jar(argument: &str, attribute: &'static str) -> std::result::Result<AgentJar, BadAgent> {
-    let jar = AgentJar::named_by(argument, attribute)?;
+    let jar = AgentJar::named_by(argument, attribute).map_err(BadAgent::Unreadable)?;
     if jar.class.is_some() { Ok(jar) } else { Err(BadAgent::NoClass { attribute, path: jar.path }) }
 }
 

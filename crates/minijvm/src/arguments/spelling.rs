@@ -75,6 +75,7 @@ pub fn for_clap(flag: &str) -> Result<Option<String>> {
         ("-esa" | "-enablesystemassertions", _) => assertions("system-on"),
         ("-dsa" | "-disablesystemassertions", _) => assertions("system-off"),
         ("-verbose", _) => format!("--verbose={}", value.filter(|subject| !subject.is_empty()).unwrap_or("class")),
+        ("-javaagent", None | Some("")) => bail!("-javaagent needs a jar, as in -javaagent:agent.jar"),
         ("-javaagent", Some(agent)) => format!("--javaagent={agent}"),
         // `-javaagent` is short for this.
         ("-agentlib", Some(agent)) if agent.starts_with("instrument=") => {

@@ -123,7 +123,8 @@ fn a_tool_loads_an_agent_and_hears_of_a_failure() {
 fn a_broken_agent_stops_the_program_with_its_cause() {
     let setting = Setting::new();
     for (flag, cause) in [
-        ("-javaagent:nothing.jar", "Error opening zip file or JAR manifest missing : cannot read nothing.jar"),
+        ("-javaagent:nothing.jar", "cannot read nothing.jar"),
+        ("-javaagent", "needs a jar"),
         ("-javaagent:tools", "Error opening zip file or JAR manifest missing"),
         ("-javaagent:app.jar", "Failed to find Premain-Class manifest attribute in app.jar"),
         ("-javaagent:unended.jar", "end it with a line break"),
@@ -135,7 +136,7 @@ fn a_broken_agent_stops_the_program_with_its_cause() {
     ] {
         let found = setting.run(minijvm(), &format!("{flag} -jar app.jar"));
         assert_eq!((found.code, &*found.stdout), (1, ""), "{found}");
-        assert_has(&found.stderr, &[cause]);
+        assert_eq!(found.stderr.matches(cause).count(), 1, "{found}");
     }
 }
 
