@@ -38,7 +38,7 @@ fn end_vm(thread: &Thread, code: i32) -> i32 {
     let code = run_hooks(thread, code);
     if thread.mutator().close_world() {
         let deadline = Instant::now() + PATIENCE;
-        let is_busy = |other: &ThreadView| other.id() != thread.id() && is_in_library(*other);
+        let is_busy = |other: &ThreadView| other.id() != thread.id() && is_worth_waiting_for(*other);
         while thread.stop_the_world(|threads| threads.iter().any(is_busy)) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -46,12 +46,14 @@ fn end_vm(thread: &Thread, code: i32) -> i32 {
     code
 }
 
-/// Whether a thread is in the program's own C code. The JDK's has no destructors, and mostly waits for input.
-fn is_in_library(thread: ThreadView) -> bool {
+/// Whether a thread is in the program's own C code, or awaits a child process, which may be about to end too. The rest
+/// of the JDK's C code has no destructors, and mostly waits for input.
+fn is_worth_waiting_for(thread: ThreadView) -> bool {
     let Some(method) = thread.frames().next().map(|frame| frame.method()) else { return false };
     // A downcall of `java.lang.foreign` is a native method of a hidden class.
     let is_programs = !method.class().is_trusted() || method.class().is_hidden();
-    method.is_native() && is_programs && !thread.is_retired()
+    let awaits_child = method.name() == "waitForProcessExit0";
+    method.is_native() && (is_programs || awaits_child) && !thread.is_retired()
 }
 
 /// Ends the VM of a program that has run to its end, and gives the exit code.

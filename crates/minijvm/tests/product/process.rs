@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::process::Command;
+use std::time::UNIX_EPOCH;
 
 use minijvm_testkit::{Outcome, Run, compile, default_jdk, minijvm, minijvm_path};
 
@@ -19,6 +20,19 @@ fn the_limit_on_open_files_is_raised_for_the_program_and_its_children() {
     let run = |flags| after("ulimit -Sn 100 && ulimit -Hn 500", flags, source).stdout;
     assert_eq!(run(&[]), "500\ntrue\n");
     assert_eq!(run(&["-XX:-MaxFDLimit"]), "100\nfalse\n");
+}
+
+/// It asserts only a least time, which no load on the machine can break.
+#[test]
+fn a_child_that_is_still_running_gets_time_to_end() {
+    let source = r#"public class Main { public static void main(String[] args) throws Exception {
+        new ProcessBuilder("cat").start();
+        while (!Thread.getAllStackTraces().values().stream().anyMatch(
+                stack -> stack.length > 0 && stack[0].getMethodName().equals("waitForProcessExit0"))) Thread.sleep(1);
+        System.out.print(System.currentTimeMillis());
+    } }"#;
+    let end_of_main: u128 = minijvm().arg("-cp").arg(compile(source)).arg("Main").succeed().parse().unwrap();
+    assert!(UNIX_EPOCH.elapsed().unwrap().as_millis() >= end_of_main + 299);
 }
 
 #[test]
