@@ -8,7 +8,7 @@
 //! | Word | From | To | A thread that runs the old opcode |
 //! | --- | --- | --- | --- |
 //! | An inline cache's guard | The receiver's class | The interface | Misses, since no object's class is an interface |
-//! | A cast's `x` | `void`, which only null passes | The class | Tests for the class |
+//! | A type test's `x` | `void`, which settles only null | The class | Tests for the class |
 //! | A type test's `y` | Zero | A class that passed | Passes that class |
 
 use minijvm_sys::sync::Mutex;

@@ -42,10 +42,7 @@ pub(super) fn resolve_type_test(site: Site, index: u16) -> Result<Start> {
     if site.object(1).is_some() || minijvm_linker::peek_class(site.revision(), index).is_some() {
         return resolve_type(site);
     }
-    if site.opcode().operation() == Operation::InstanceOf {
-        return Ok(site.complete(false));
-    }
-    // Only null passes a cast to `void`. The first object will come to `check_type`.
+    // A test for `void` settles only null. The first object will come to `check_type`.
     let void = site.thread.registry().primitive(Kind::Void);
     Ok(site.resolved(Rewrite::to(site.opcode()).x(void.ty().bits())))
 }

@@ -49,7 +49,7 @@ impl Class {
     /// Whether a value of this type may be cast to `other` (JVMS 6.5, `checkcast`).
     #[inline]
     pub fn is_subtype_of(self, other: Class) -> bool {
-        self.ty().is_subtype_quick(other.ty()) || !other.ty().quick_check_is_exact() && self.is_distant_subtype(other)
+        self.ty().is_subtype_quick(other.ty())
     }
 
     /// Whether a verified variable of the type that `descriptor` names could hold an instance. It loads nothing and
@@ -64,17 +64,6 @@ impl Class {
         // The verifier lets anything pass for an interface.
         let boot = self.ancestry().last().unwrap_or(self).loader();
         self.ancestry().any(|class| class.name() == name) || boot.find_loaded(name).is_none_or(Class::is_interface)
-    }
-
-    fn is_distant_subtype(self, other: Class) -> bool {
-        match (self.component(), other.component()) {
-            (Some(ours), Some(theirs)) => ours.is_subtype_of(theirs),
-            (None, None) => {
-                let distance = self.data().depth.checked_sub(other.data().depth);
-                distance.and_then(|distance| self.ancestry().nth(distance as usize)) == Some(other)
-            }
-            _ => false,
-        }
     }
 
     /// Whether both have one defining loader and one package name (JVMS 5.3).

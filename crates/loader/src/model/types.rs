@@ -4,7 +4,7 @@ use std::ptr::{NonNull, null_mut};
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
-use minijvm_classfile::Access;
+use minijvm_classfile::{Access, Kind};
 use minijvm_heap::{CLIENT_SIZE, Ref, Shape};
 
 use super::interfaces::Bucket;
@@ -16,11 +16,18 @@ use super::{Class, Dispatch, Method, MethodData};
 pub struct Type(pub(crate) Shape);
 
 /// Classes this shallow have a fixed place in the display of each of their subclasses.
-const DISPLAY_DEPTH: usize = 9;
-/// The last place in a display holds the type itself.
-const OWN_PLACE: u8 = DISPLAY_DEPTH as u8;
-/// Interfaces are in a hash table instead.
-const NO_PLACE: u8 = u8::MAX;
+const DISPLAY_DEPTH: usize = 10;
+
+// The places past the display say how else a type is found.
+
+/// A deeper class: among the other type's superclasses.
+const DEEP: u8 = DISPLAY_DEPTH as u8;
+/// An array of references other than `Object[]`: by its component.
+const COVARIANT: u8 = DEEP + 1;
+/// An interface: in a hash table.
+const HASHED: u8 = DEEP + 2;
+/// `void`, which no object has.
+const NOWHERE: u8 = DEEP + 3;
 
 #[repr(C)]
 struct TypeData {
@@ -34,7 +41,9 @@ struct TypeData {
     /// For an interface, where probing for it starts.
     hash: u32,
     element: u32,
-    display: [u32; DISPLAY_DEPTH + 1],
+    /// The type whose display this one extends, or else itself.
+    parent: u32,
+    display: [u32; DISPLAY_DEPTH],
     /// Where its subtypes' displays hold it.
     place: u8,
 }
@@ -54,15 +63,17 @@ impl Type {
     pub(crate) fn install(shape: Shape, class: Class, subtyping: Subtyping) {
         static NO_BUCKETS: [Bucket; 1] = [Bucket { interface: 0, start: 0 }];
         let parent = subtyping.parent.map(|parent| parent.ty().data());
-        let mut display = parent.map_or([0; DISPLAY_DEPTH + 1], |parent| parent.display);
+        let mut display = parent.map_or([0; DISPLAY_DEPTH], |parent| parent.display);
         let place = match parent {
-            _ if class.access().contains(Access::INTERFACE) => NO_PLACE,
-            _ if !subtyping.is_in_all_subtypes => OWN_PLACE,
-            Some(parent) => OWN_PLACE.min(parent.place + 1),
+            _ if class.access().contains(Access::INTERFACE) => HASHED,
+            _ if class.kind() == Kind::Void => NOWHERE,
+            _ if !subtyping.is_in_all_subtypes => COVARIANT,
+            Some(parent) => DEEP.min(parent.place + 1),
             None => 0,
         };
-        display[usize::from(place.min(OWN_PLACE))] = class.shape().bits();
-        display[usize::from(OWN_PLACE)] = class.shape().bits();
+        if let Some(entry) = display.get_mut(usize::from(place)) {
+            *entry = class.shape().bits();
+        }
         let buckets = &*class.data().interfaces.buckets;
         let buckets = if buckets.is_empty() { &NO_BUCKETS } else { buckets };
         let data = TypeData {
@@ -74,6 +85,7 @@ impl Type {
             vtable_length: AtomicU32::new(0),
             hash: (class.id().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as u32,
             element: class.component().unwrap_or(class).shape().bits(),
+            parent: subtyping.parent.unwrap_or(class).shape().bits(),
             display,
             place,
         };
@@ -128,18 +140,34 @@ impl Type {
         unsafe { Type::from_bits(self.data().element) }
     }
 
-    /// True is certain. False is certain if `other.quick_check_is_exact()`.
+    /// Whether a value of this type may be cast to `other` (JVMS 6.5, `checkcast`).
     #[inline(always)]
-    pub fn is_subtype_quick(self, other: Type) -> bool {
-        match self.data().display.get(usize::from(other.data().place)) {
-            Some(&entry) => entry == other.bits(),
-            None => self.bucket(other).is_some() || self == other,
+    pub fn is_subtype_quick(mut self, mut other: Type) -> bool {
+        loop {
+            let place = other.data().place;
+            if let Some(&entry) = self.data().display.get(usize::from(place)) {
+                return entry == other.bits();
+            }
+            if place == HASHED {
+                return self.bucket(other).is_some() || self == other;
+            }
+            // Only a deep class extends a deep one, and only a covariant array fits another.
+            if self == other || self.data().place != place {
+                return self == other;
+            }
+            if place == COVARIANT {
+                (self, other) = (self.element(), other.element());
+            } else {
+                // SAFETY: a class keeps its superclass loaded.
+                self = unsafe { Type::from_bits(self.data().parent) };
+            }
         }
     }
 
+    /// False only for `void`, which in a type test stands for a class that is not resolved yet.
     #[inline(always)]
     pub fn quick_check_is_exact(self) -> bool {
-        self.data().place != OWN_PLACE
+        self.data().place != NOWHERE
     }
 
     #[inline(always)]
