@@ -24,6 +24,8 @@ pub(super) fn owner(state: u32) -> Option<u32> {
 
 /// In a monitor's state: a thread may be asleep, waiting to enter. The fast path never matches a state that has it.
 const CONTENDED: u32 = 1;
+/// In a monitor's state: the owner has notified threads, and wakes them when it lets go. Nor does it match this.
+const NOTIFYING: u32 = 2;
 
 /// Valid when all zero, which is how a free one is kept.
 #[derive(Default)]
@@ -88,6 +90,11 @@ impl Monitor {
         } else {
             self.state.fetch_add(REENTRY, Relaxed);
         }
+    }
+
+    /// Keeps the owner from letting go by the fast path.
+    pub(crate) fn note_notification(&self) {
+        self.state.fetch_or(NOTIFYING, Relaxed);
     }
 
     pub(crate) fn exit(&self) {

@@ -24,6 +24,15 @@ impl Parker {
         }
     }
 
+    /// Sets `signal`, but lets the thread sleep on until [`Parker::wake`].
+    pub(crate) fn post(&self, signal: u32) {
+        self.0.fetch_or(signal, SeqCst);
+    }
+
+    pub(crate) fn wake(&self) {
+        self.signal(0);
+    }
+
     pub(crate) fn has(&self, signal: u32) -> bool {
         self.0.load(SeqCst) & signal != 0
     }

@@ -73,6 +73,7 @@ pub fn unlock(thread: &Thread, object: Handle) -> Result<()> {
     if !with_lock(object, |lock| lock.try_unlock(thread.id())) {
         require_owner(thread, object)?;
         MonitorTable::monitor(with_lock(object, |lock| lock.inflate())).exit();
+        thread.sync.wake_notified();
     }
     thread.sync.count_entries(-1);
     Ok(())
@@ -86,6 +87,7 @@ pub(crate) fn release_all(thread: &Thread) {
         for object in thread.mutator().find_objects(|object| MonitorTable::lock_of(object).owner() == Some(id)) {
             MonitorTable::monitor(with_lock(object, |lock| lock.inflate())).release();
         }
+        thread.sync.wake_notified();
     }
 }
 

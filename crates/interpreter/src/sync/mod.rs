@@ -2,6 +2,7 @@
 
 mod hash;
 mod locking;
+mod spinning;
 mod state;
 mod waiting;
 

@@ -1,11 +1,13 @@
 //! What a thread is waiting for, as thread dumps, deadlock diagnosis and `Thread.getState` see it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
 use minijvm_heap::Handle;
 use minijvm_loader::Class;
 
 use super::hash::HashSource;
+use super::spinning::Spinner;
 use crate::locks::NOTIFIED;
 use crate::peer::Peer;
 use crate::thread::Thread;
@@ -64,6 +66,9 @@ pub(crate) struct ThreadSync {
     /// How often it has entered a lock that it has yet to exit.
     entries: Cell<isize>,
     waiting: Cell<Wait<'static>>,
+    /// The threads that it has notified and not woken yet. They could not run before it lets go of the monitor.
+    pub(super) notified: RefCell<Vec<Arc<Peer>>>,
+    pub(super) spinner: Spinner,
     pub(crate) waits: Cell<u64>,
     pub(crate) monitor_waits: Cell<u64>,
 }
@@ -77,6 +82,11 @@ impl ThreadSync {
     /// Tells whether it held any lock, and counts none from now on.
     pub(super) fn forget_entries(&self) -> bool {
         self.entries.take() != 0
+    }
+
+    /// Follows each release of a monitor.
+    pub(super) fn wake_notified(&self) {
+        self.notified.borrow_mut().drain(..).for_each(|waiter| waiter.parker.wake());
     }
 
     pub(crate) fn waiting(&self, own: &Peer) -> Wait<'_> {

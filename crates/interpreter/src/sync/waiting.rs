@@ -31,6 +31,9 @@ fn throw_if_interrupted(thread: &Thread, message: &str) -> Result<()> {
 /// Blocks until `signal` is taken, the thread is interrupted, or the time is up. Tells whether it was the signal.
 fn block(thread: &Thread, signal: u32, timeout: Option<Duration>) -> bool {
     let (parker, deadline) = (&thread.peer().parker, deadline(timeout));
+    if signal != 0 {
+        thread.sync.spinner.spin_until(timeout, || parker.has(signal | INTERRUPTED));
+    }
     loop {
         // An interrupter sets the flag and then the prompt, so in this order neither is missed.
         parker.take(INTERRUPTED);
@@ -58,6 +61,7 @@ pub fn wait(thread: &Thread, object: Handle, timeout: Option<Duration>) -> Resul
         // A notifier sets the status too. Each does so while it holds the monitor, so neither undoes the other's.
         show(thread, Wait::Notification { object, timed: timeout.is_some() });
         let reentries = monitor.release();
+        thread.sync.wake_notified();
         let woken = block(thread, NOTIFIED, timeout);
         enter(thread, object, monitor);
         monitor.restore(reentries);
@@ -79,7 +83,9 @@ pub fn notify(thread: &Thread, object: Handle, all: bool) -> Result<()> {
     let Some(index) = with_lock(object, |lock| lock.inflated()) else { return Ok(()) };
     while let Some(waiter) = MonitorTable::with_wait_set(index, |waiters| waiters.pop_front()) {
         set_status(thread, &waiter, Status::Blocked);
-        waiter.parker.signal(NOTIFIED);
+        waiter.parker.post(NOTIFIED);
+        MonitorTable::monitor(index).note_notification();
+        thread.sync.notified.borrow_mut().push(waiter);
         if !all {
             break;
         }

@@ -1,0 +1,34 @@
+//! Watching for a signal for a moment before going to sleep. Threads that take turns then need no system call.
+
+use std::cell::Cell;
+use std::hint::spin_loop;
+use std::time::{Duration, Instant};
+
+/// About what it costs to fall asleep and be woken.
+const PATIENCE: Duration = Duration::from_micros(20);
+const MOST_SKIPPED: u32 = 1024;
+
+/// A thread's record of spinning. Each spin in vain doubles the number of waits that go without one, so an idle
+/// thread, or one whose partner has no processor, wastes next to nothing.
+#[derive(Default)]
+pub(super) struct Spinner {
+    penalty: Cell<u32>,
+    to_skip: Cell<u32>,
+}
+
+impl Spinner {
+    pub(super) fn spin_until(&self, timeout: Option<Duration>, is_signalled: impl Fn() -> bool) {
+        if self.to_skip.get() > 0 || timeout.is_some_and(|timeout| timeout < PATIENCE) {
+            return self.to_skip.update(|waits| waits.saturating_sub(1));
+        }
+        let start = Instant::now();
+        while !is_signalled() {
+            if start.elapsed() > PATIENCE {
+                self.to_skip.set(self.penalty.get());
+                return self.penalty.update(|waits| MOST_SKIPPED.min(waits * 2 + 1));
+            }
+            spin_loop();
+        }
+        self.penalty.update(|waits| waits / 2);
+    }
+}
