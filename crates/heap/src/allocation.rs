@@ -85,6 +85,24 @@ impl Mutator {
         Some(array)
     }
 
+    /// Gives the buffer room for `size` bytes, unless that takes a collection. Never a safepoint.
+    #[inline]
+    pub(crate) fn make_room(&self, size: usize) {
+        if self.buffer.room() < size {
+            self.refill(size);
+        }
+    }
+
+    #[cold]
+    fn refill(&self, size: usize) {
+        let mut generations = heap().generations.lock();
+        let is_plain = heap().config.stress == 0 && !generations.is_large(size) && !metadata::wants_collection();
+        if is_plain && let Some(claim) = generations.claim(size, size + self.buffer.next_size()) {
+            drop(generations);
+            self.buffer.replace(claim.zeroed());
+        }
+    }
+
     #[inline]
     pub fn new_instance(&self, shape: Shape) -> Result<Handle<'_>, OutOfMemory> {
         assert!(shape.size() != 0, "the shape of an instance");

@@ -1,11 +1,12 @@
 //! The elements of arrays, which other threads may be reading and writing too.
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use minijvm_sys::block;
 
-use crate::barrier::record;
+use crate::barrier::{record, record_all};
 use crate::object::Slot;
 use crate::shape::Form;
 use crate::{ELEMENTS_OFFSET, HEADER_SIZE, Primitive, REFERENCE_SIZE, Ref, bulk};
@@ -68,7 +69,7 @@ impl<'a> Ref<'a> {
         // SAFETY: both ranges lie in arrays with elements of this size.
         unsafe { bulk::copy(self.address(offset(from.start)), target.address(offset(to)), count * size) };
         if !target.is_young() && target.shape().form() == Form::ReferenceArray {
-            (to..to + count).map(|index| target.slot(offset(index))).for_each(|slot| record(slot, slot.get()));
+            record_all(target.slot(offset(to)).0..target.slot(offset(to + count)).0);
         }
         Some(())
     }
@@ -85,6 +86,15 @@ impl<'a> Ref<'a> {
 }
 
 impl<'a, T: Primitive> Elements<'a, T> {
+    /// Values outside the heap.
+    ///
+    /// # Safety
+    /// They can be read and written during `'a`, and all that races with that is atomic.
+    #[inline(always)]
+    pub unsafe fn at(address: usize, length: usize) -> Self {
+        Elements { start: std::ptr::with_exposed_provenance_mut(address), length, array: PhantomData }
+    }
+
     /// The same bytes as values of another type, as many as fit.
     #[inline(always)]
     pub fn view<U: Primitive>(self) -> Elements<'a, U> {
@@ -107,8 +117,9 @@ impl<'a, T: Primitive> Elements<'a, T> {
         self.start == other.start && self.length == other.length
     }
 
+    /// Where the first element is.
     #[inline(always)]
-    fn bytes(self) -> *mut u8 {
+    pub fn bytes(self) -> *mut u8 {
         self.start.cast()
     }
 
@@ -187,6 +198,17 @@ impl<'a, T: Primitive> Elements<'a, T> {
         // SAFETY: both have this size.
         unsafe { bulk::copy(source.bytes(), values.as_mut_ptr().cast(), size_of_val(values)) };
         Some(())
+    }
+
+    /// Copies as many of the first elements as `room` holds, and lends the copy.
+    #[inline]
+    pub fn copy_into(self, room: &mut [MaybeUninit<T>]) -> &mut [T] {
+        let (target, length) = (room.as_mut_ptr().cast::<T>(), room.len().min(self.length));
+        // SAFETY: both are that long, and the copy gives each of those elements a value.
+        unsafe {
+            bulk::copy(self.bytes(), target.cast(), length * size_of::<T>());
+            std::slice::from_raw_parts_mut(target, length)
+        }
     }
 
     pub fn to_vec(self) -> Vec<T> {

@@ -1,7 +1,7 @@
 //! The write barrier, and the remembered set that it feeds: the slots outside the young generation that point into it.
 //!
-//! The set is exact: one bit for each slot. Two levels of summary bytes lead a young collection to the bits that are
-//! set, so its cost follows the entries and not the old generation's size. Adding takes no lock, no thread and no call.
+//! The set has one bit for each slot. Two levels of summary bytes lead a young collection to the bits that are set,
+//! so its cost follows the entries and not the old generation's size. Adding takes no lock, no thread and no call.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
@@ -45,6 +45,26 @@ pub(crate) fn record(slot: Slot, value: Option<Ref>) {
     if slot.0 < YOUNG && value.is_some_and(Ref::is_young) && !is_remembered(slot) {
         word(slot.0).fetch_or(bit(slot), Relaxed);
         summarize(slot);
+    }
+}
+
+/// The barrier for old slots that were written in bulk. Slots that fill a word of bits are added unseen, so however
+/// often an array is shifted, only the next young collection reads it.
+pub(crate) fn record_all(slots: Range<usize>) {
+    let start = slots.start.next_multiple_of(WORD_SPAN).min(slots.end);
+    let end = (slots.end / WORD_SPAN * WORD_SPAN).max(start);
+    for edge in [slots.start..start, end..slots.end] {
+        for index in 0..edge.len() / REFERENCE_SIZE {
+            let slot = Slot(edge.start + index * REFERENCE_SIZE);
+            record(slot, slot.get());
+        }
+    }
+    for index in start / WORD_SPAN..end / WORD_SPAN {
+        let first = Slot(index * WORD_SPAN);
+        if word(first.0).load(Relaxed) != u64::MAX {
+            word(first.0).store(u64::MAX, Relaxed);
+            summarize(first);
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 //! that wide and starts a multiple of it from an end of the range, so it covers whole values too.
 
 use minijvm_sys::block::{load, store};
+use minijvm_sys::wide;
 
 /// `memmove`.
 ///
@@ -14,6 +15,7 @@ pub unsafe fn copy(source: *const u8, target: *mut u8, size: usize) {
     // SAFETY: the caller's promise.
     unsafe {
         match size {
+            wide::SHORTEST.. if wide::copy(source, target, size) => {}
             64.. => copy_by::<64>(source, target, size),
             32.. => copy_by::<16>(source, target, size),
             16.. => copy_ends::<16>(source, target, size),

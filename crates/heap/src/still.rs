@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use crate::{Global, Handle, Mutator, Ref, Root, Shape, Weak};
+use crate::{Global, Handle, Mutator, Ref, Root, Shape, Weak, array_size};
 
 /// Proof that no object moves during `'a`.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl<'a> Still<'a> {
         weak.now()
     }
 
-    /// An instance, if the thread's buffer has room. So do the next three allocate.
+    /// An instance, if the thread's buffer has room. It makes no call, and nor does the next.
     #[inline(always)]
     pub fn try_new_instance(self, shape: Shape) -> Option<Ref<'a>> {
         let size = Some(shape.size()).filter(|&size| size != 0)?;
@@ -71,9 +71,18 @@ impl<'a> Still<'a> {
         if shape.element_size() == 0 { None } else { self.0.bump_array(shape, length) }
     }
 
+    /// An array, unless that takes a collection or it would be born old. So do the next two allocate.
+    #[inline]
+    pub fn new_array(self, shape: Shape, length: usize) -> Option<Ref<'a>> {
+        let length = i32::try_from(length).ok()?;
+        self.0.make_room(array_size(shape.element_size(), length as usize));
+        self.try_new_array(shape, length as u32)
+    }
+
     #[inline]
     pub fn try_clone(self, original: Ref) -> Option<Ref<'a>> {
         let size = original.size();
+        self.0.make_room(size);
         let copy = self.0.bump(original.shape(), size)?;
         original.copy_contents(copy, size);
         Some(copy)
@@ -86,7 +95,7 @@ impl<'a> Still<'a> {
         if range.start > available {
             return None;
         }
-        let copy = self.0.bump_array(array.shape(), length.try_into().ok()?)?;
+        let copy = self.new_array(array.shape(), length)?;
         // SAFETY: both have one shape.
         unsafe { array.copy_elements(range.start..range.end.min(available), copy, 0) }.map(|()| copy)
     }

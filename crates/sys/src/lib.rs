@@ -28,4 +28,4 @@ pub mod streams;
 pub mod sync;
 pub mod thread;
 
-pub use arch::block;
+pub use arch::{block, folding, wide};

@@ -10,7 +10,7 @@ use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Primitive as Number, bulk};
 use minijvm_interpreter::{Leaf, Result, Thread, Value};
 use minijvm_loader::Field;
-use minijvm_sys::malloc;
+use minijvm_sys::{malloc, wide};
 
 use crate::bus_errors;
 use crate::reflection::mirrored_class;
@@ -315,23 +315,27 @@ pub(super) fn copy_and_swap(
     // SAFETY: see the module's note.
     unsafe {
         attempt(thread, || match element_size {
-            2 => copy_each(source, target, size, u16::swap_bytes),
-            4 => copy_each(source, target, size, u32::swap_bytes),
-            _ => copy_each(source, target, size, u64::swap_bytes),
+            2 => copy_swapped(source, target, size, u16::swap_bytes),
+            4 => copy_swapped(source, target, size, u32::swap_bytes),
+            _ => copy_swapped(source, target, size, u64::swap_bytes),
         })
     }
 }
 
-/// Each element is stored once, already converted, so no other thread sees it halfway.
+/// Each element is stored once, already swapped, so no other thread sees it halfway.
 ///
 /// # Safety
 /// As for [`bulk::copy`].
-unsafe fn copy_each<T: Number>(source: *const u8, target: *mut u8, size: usize, convert: impl Fn(T) -> T) {
+unsafe fn copy_swapped<T: Number>(source: *const u8, target: *mut u8, size: usize, swap: impl Fn(T) -> T) {
+    // SAFETY: the caller's promise.
+    if unsafe { wide::copy_swapped::<T>(source, target, size) } {
+        return;
+    }
     let count = size / size_of::<T>();
     let forwards = target.addr().wrapping_sub(source.addr()) >= size;
     for step in 0..count {
         let offset = size_of::<T>() * if forwards { step } else { count - 1 - step };
         // SAFETY: the element lies within both ranges.
-        unsafe { convert(T::load_unaligned(source.add(offset))).store_unaligned(target.add(offset)) };
+        unsafe { swap(T::load_unaligned(source.add(offset))).store_unaligned(target.add(offset)) };
     }
 }

@@ -4,8 +4,10 @@ pub mod block;
 pub mod entries;
 pub mod escape;
 pub mod float_mode;
+pub mod folding;
 mod instructions;
 pub mod registers;
 pub mod variadic;
+pub mod wide;
 
 pub use instructions::{load_acquire, log10, prefetch};
