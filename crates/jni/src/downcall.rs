@@ -6,8 +6,9 @@ use minijvm_loader::Method;
 use minijvm_sys::c_call::Call;
 
 use crate::env::Env;
+use crate::reference::Object;
 use crate::symbol;
-use crate::types::{value_bits, value_from_bits};
+use crate::types::{JavaType, value_from_bits};
 
 /// Runs the C function behind a native method, looking it up on the first call.
 ///
@@ -25,15 +26,15 @@ pub unsafe fn call_native<'t>(thread: &'t Thread, method: Method, args: Args<'t>
     let signature = method.descriptor();
     let mut call = Call::default();
     call.push_integer(std::ptr::from_ref(env) as u64);
-    call.push_integer(value_bits(target.into()));
+    call.push_integer(Object::argument(target).bits());
     for (index, parameter) in (usize::from(!method.is_static())..).zip(descriptor::parameters(signature)) {
-        let kind = Kind::of(parameter);
-        // SAFETY: the descriptor gives the argument this kind.
-        let bits = value_bits(unsafe { args.value(index, kind) });
-        if is_floating(kind) {
-            call.push_float(bits);
-        } else {
-            call.push_integer(bits);
+        // SAFETY: the descriptor gives the argument this kind. A slot holds a small integer as C wants it, as an `int`.
+        unsafe {
+            match Kind::of(parameter) {
+                Kind::Reference => call.push_integer(Object::argument(args.object(index)).bits()),
+                Kind::Float | Kind::Double => call.push_float(args.bits(index)),
+                _ => call.push_integer(args.bits(index)),
+            }
         }
     }
     // SAFETY: a library is trusted to define its function with the parameters that the method declares.
@@ -42,11 +43,16 @@ pub unsafe fn call_native<'t>(thread: &'t Thread, method: Method, args: Args<'t>
     if thread.pending_exception().is_some() {
         return Err(Thrown);
     }
-    let kind = Kind::of(descriptor::return_type(signature));
-    let bits = if is_floating(kind) { call.float_result() } else { call.integer_result() };
+    let kind = result_kind(signature);
+    let bits = if matches!(kind, Kind::Float | Kind::Double) { call.float_result() } else { call.integer_result() };
     Ok(value_from_bits(thread, kind, bits))
 }
 
-fn is_floating(kind: Kind) -> bool {
-    matches!(kind, Kind::Float | Kind::Double)
+/// A descriptor's last letter tells, which saves each call a second pass over it.
+#[inline]
+fn result_kind(descriptor: &str) -> Kind {
+    match descriptor.as_bytes() {
+        [.., b')', letter] if *letter != b';' => Kind::of(&descriptor[descriptor.len() - 1..]),
+        _ => Kind::Reference,
+    }
 }

@@ -32,6 +32,14 @@ struct Locals {
     pushed: Vec<(HandleMark, Vec<*mut u64>)>,
 }
 
+impl Locals {
+    /// It holds no memory either, which nothing would free when the thread ends.
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.free.capacity() == 0 && self.pushed.capacity() == 0
+    }
+}
+
 thread_local! {
     static ENV: Env = const {
         Env {
@@ -61,8 +69,10 @@ impl Env {
     ///
     /// # Safety
     /// `code` reaches the VM only through the JNI functions.
+    #[inline]
     pub(crate) unsafe fn call_c<T>(&self, code: impl FnOnce() -> T) -> T {
-        let outer = self.locals.take();
+        // Only a call that is nested in another has an outer set to put aside.
+        let outer = if self.locals.borrow().is_empty() { None } else { Some(self.locals.take()) };
         // JNI forbids calling Java from a critical region, but HotSpot lets it pass.
         let outer_regions = self.critical_regions.get();
         if outer_regions == 0 {
@@ -73,7 +83,11 @@ impl Env {
         if self.critical_regions.replace(outer_regions) == 0 {
             self.thread().mutator().leave_native();
         }
-        self.locals.replace(outer);
+        match outer {
+            Some(outer) => *self.locals.borrow_mut() = outer,
+            None if self.locals.borrow().is_empty() => {}
+            None => self.reset(),
+        }
         result
     }
 
@@ -166,7 +180,7 @@ impl Env {
         self.new_local(result)
     }
 
-    /// Forgets the local references of a thread that detaches.
+    /// Forgets the local references of a call that ends, or of a thread that detaches.
     pub(crate) fn reset(&self) {
         self.locals.take();
     }
