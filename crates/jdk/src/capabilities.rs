@@ -85,6 +85,11 @@ capabilities! {
     /// The size of a batch counts the buffer's reserved elements as well as the frames.
     batch_size_includes_reserved: bool = [false, false, true];
 
+    // Arithmetic
+
+    /// HotSpot has routines of its own for `Math.cbrt` and `tanh`, so they need not give the bits of `StrictMath`.
+    own_cbrt_and_tanh: bool = [false, false, true];
+
     // Call sites
 
     /// `linkCallSite` and `linkDynamicConstant` take the index of the constant pool entry.

@@ -8,14 +8,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use minijvm_loader::Method;
 
 /// The classes, with their nested ones, that are skipped on behalf of others.
-const SKIPPED: [&str; 25] = [
+const SKIPPED: &[&str] = &[
+    "com/sun/crypto/provider/AESCrypt",
     "java/lang/AbstractStringBuilder",
     "java/lang/Character",
+    "java/lang/Double",
     "java/lang/FdLibm",
+    "java/lang/Float",
     "java/lang/Integer",
     "java/lang/Long",
     "java/lang/Math",
     "java/lang/Number",
+    "java/lang/Short",
     "java/lang/StrictMath",
     "java/lang/String",
     "java/lang/StringCoding",
@@ -28,12 +32,20 @@ const SKIPPED: [&str; 25] = [
     "java/lang/reflect/Array",
     "java/lang/runtime/ObjectMethods",
     "java/lang/runtime/SwitchBootstraps",
+    "java/nio/Buffer",
+    "java/nio/ByteBuffer",
     "java/util/Arrays",
     "java/util/Objects",
+    "jdk/internal/misc/ScopedMemoryAccess",
     "jdk/internal/misc/Unsafe",
     "jdk/internal/util/ArraysSupport",
     "jdk/internal/util/DecimalDigits",
     "jdk/internal/util/Preconditions",
+    "sun/security/provider/ByteArrayAccess",
+    "sun/security/provider/MD5",
+    "sun/security/provider/SHA",
+    "sun/security/provider/SHA2",
+    "sun/security/provider/SHA5",
 ];
 
 /// A redefinition sets it before it stops the world, which tells every thread.

@@ -243,10 +243,12 @@ pub trait Primitive: Copy {
     /// From a slot or from memory. The bits above the type's own are ignored.
     fn from_bits(bits: u64) -> Self;
     fn value(self) -> Value<'static>;
+    /// As a slot holds it.
+    fn bits(self) -> u64;
 }
 
 macro_rules! primitives {
-    ($($type:ident: $letter:literal, $kind:ident, $variant:ident, $from_bits:expr;)*) => {$(
+    ($($type:ident: $letter:literal, $kind:ident, $variant:ident, $from_bits:expr, $bits:expr;)*) => {$(
         impl Primitive for $type {
             const KIND: Kind = Kind::$kind;
 
@@ -258,6 +260,11 @@ macro_rules! primitives {
             #[inline(always)]
             fn value(self) -> Value<'static> {
                 Value::$variant(self.into())
+            }
+
+            #[inline(always)]
+            fn bits(self) -> u64 {
+                $bits(self)
             }
         }
 
@@ -283,14 +290,14 @@ macro_rules! primitives {
 }
 
 primitives! {
-    bool: b'Z', Boolean, Int, |bits| bits as u8 != 0;
-    i8: b'B', Byte, Int, |bits| bits as i8;
-    u16: b'C', Char, Int, |bits| bits as u16;
-    i16: b'S', Short, Int, |bits| bits as i16;
-    i32: b'I', Int, Int, |bits| bits as i32;
-    i64: b'J', Long, Long, |bits| bits as i64;
-    f32: b'F', Float, Float, |bits| f32::from_bits(bits as u32);
-    f64: b'D', Double, Double, f64::from_bits;
+    bool: b'Z', Boolean, Int, |bits| bits as u8 != 0, u64::from;
+    i8: b'B', Byte, Int, |bits| bits as i8, |byte| u64::from(byte as u32);
+    u16: b'C', Char, Int, |bits| bits as u16, u64::from;
+    i16: b'S', Short, Int, |bits| bits as i16, |short| u64::from(short as u32);
+    i32: b'I', Int, Int, |bits| bits as i32, |int| u64::from(int as u32);
+    i64: b'J', Long, Long, |bits| bits as i64, i64::cast_unsigned;
+    f32: b'F', Float, Float, |bits| f32::from_bits(bits as u32), |float| u64::from(f32::to_bits(float));
+    f64: b'D', Double, Double, f64::from_bits, f64::to_bits;
 }
 
 /// A type that stands for an object.

@@ -1,8 +1,11 @@
 //! Copying, filling, comparing and hashing arrays.
 
-use minijvm_heap::{Elements, Primitive, Ref};
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use minijvm_heap::{ELEMENTS_OFFSET, Elements, Primitive, REFERENCE_SIZE, Ref};
 use minijvm_interpreter::Leaf;
-use minijvm_loader::Class;
+use minijvm_loader::{Class, Type};
 
 use super::results::{polynomial_hash, position};
 use super::typed::{Intrinsics, intrinsics};
@@ -51,10 +54,33 @@ pub(super) const INTRINSICS: Intrinsics = intrinsics! {
     }
 };
 
-/// Declines if an element would need a check of its own.
 #[inline(always)]
 fn copy(leaf: Leaf, source: Ref, from: usize, target: Ref, to: usize, length: usize) -> Option<()> {
     leaf.copy_elements(source, from..from + length, target, to)
+        .or_else(|| copy_checking_each(source, from..from + length, target, to))
+}
+
+/// Copies between two types of array, as `toArray` does. It declines at an element that doesn't fit, by when it has
+/// stored only those that the native method will store again.
+#[inline(never)]
+fn copy_checking_each(source: Ref, from: Range<usize>, target: Ref, to: usize) -> Option<()> {
+    let component = |array| Class::of(array).component().filter(|component| !component.is_primitive());
+    let (_, wanted) = (component(source)?, component(target)?.ty());
+    if from.end > source.array_length()? || to + from.len() > target.array_length()? {
+        return None;
+    }
+    let offset = |index: usize| ELEMENTS_OFFSET + index * REFERENCE_SIZE;
+    let mut last_passed = wanted;
+    for (from, to) in from.zip(to..) {
+        // SAFETY: both are arrays of references, and that long.
+        let element = unsafe { source.load_ref(offset(from), Relaxed) };
+        if let Some(actual) = element.map(Type::of).filter(|&actual| actual != last_passed) {
+            last_passed = actual.class().is_subtype_of(wanted.class()).then_some(actual)?;
+        }
+        // SAFETY: as above, and the element fits.
+        unsafe { target.store_ref(offset(to), element, Relaxed) };
+    }
+    Some(())
 }
 
 fn fill_range<T: Primitive>(array: Elements<T>, from: usize, to: usize, value: T) -> Option<()> {
@@ -90,5 +116,5 @@ fn copy_of_range<'a>(leaf: Leaf<'a>, original: Ref, from: usize, to: usize) -> O
 }
 
 fn new_array(leaf: Leaf<'_>, component: Class, length: usize) -> Option<Ref<'_>> {
-    leaf.still().try_new_array(component.existing_array_class()?.shape(), length as u32)
+    leaf.still().new_array(component.existing_array_class()?.shape(), length)
 }

@@ -4,43 +4,68 @@
 //! before it has had any effect and the JDK's own code runs, so exceptions and stack traces stay the JDK's.
 //!
 //! Other threads may be writing any array but a string's. So an intrinsic reads each value once, and then checks and
-//! uses its own copy.
+//! uses its own copy. One that works long on each byte of its input takes that in `portions`.
 
 pub(crate) mod access_mode;
 mod arrays;
+mod base64_blocks;
+mod big_integers;
 mod boxes;
+mod buffers;
 mod builders;
+mod checksums;
+mod ciphers;
 mod coding;
+mod digests;
+mod limbs;
 mod math;
 mod objects;
+mod portions;
 mod results;
+mod search;
 mod strings;
+mod transcendental;
 mod typed;
 mod unsafe_access;
 
 use minijvm_interpreter::Intrinsic;
 use minijvm_loader::Method;
 
-const TABLES: [typed::Intrinsics; 7] = [
+use typed::Row;
+
+const TABLES: &[typed::Intrinsics] = &[
     arrays::INTRINSICS,
+    base64_blocks::INTRINSICS,
+    big_integers::INTRINSICS,
     boxes::INTRINSICS,
+    buffers::INTRINSICS,
     builders::INTRINSICS,
+    checksums::INTRINSICS,
+    ciphers::INTRINSICS,
     coding::INTRINSICS,
+    digests::INTRINSICS,
     math::INTRINSICS,
     objects::INTRINSICS,
+    search::INTRINSICS,
     strings::INTRINSICS,
+    transcendental::INTRINSICS,
 ];
+
+const LONG_TABLES: &[portions::LongIntrinsics] =
+    &[base64_blocks::LONG_INTRINSICS, checksums::LONG_INTRINSICS, ciphers::LONG_INTRINSICS, digests::LONG_INTRINSICS];
 
 pub(crate) fn find(method: Method) -> Option<Intrinsic> {
     let class = Some(method.class()).filter(|class| class.is_trusted() && !class.is_hidden())?;
-    let leaf = match class.name() {
-        "java/lang/Math" | "java/lang/StrictMath" if method.name() == "sqrt" => return Some(Intrinsic::SquareRoot),
-        "jdk/internal/misc/Unsafe" => unsafe_access::find(method),
-        name => {
-            let mut rows =
-                TABLES.into_iter().flatten().filter(|&&(class, _)| class == name).flat_map(|&(_, rows)| rows);
-            rows.find(|row| row.is_for(method)).map(|row| row.run)
-        }
-    };
-    leaf.map(Intrinsic::Leaf)
+    match class.name() {
+        "java/lang/Math" | "java/lang/StrictMath" if method.name() == "sqrt" => Some(Intrinsic::SquareRoot),
+        "jdk/internal/misc/Unsafe" => unsafe_access::find(method).map(Intrinsic::Leaf),
+        name => find_in(TABLES, name, method)
+            .map(Intrinsic::Leaf)
+            .or_else(|| find_in(LONG_TABLES, name, method).map(Intrinsic::Substitute)),
+    }
+}
+
+fn find_in<F: Copy>(tables: &[&[(&str, &[Row<F>])]], class: &str, method: Method) -> Option<F> {
+    let mut rows = tables.iter().copied().flatten().filter(|&&(name, _)| name == class).flat_map(|&(_, rows)| rows);
+    rows.find(|row| row.is_for(method)).map(|row| row.run)
 }

@@ -1,8 +1,12 @@
 //! What `Object`, `Class`, `Thread` and `System` ask of the VM all the time, and the library's argument checks.
 
+use std::sync::OnceLock;
+use std::time::UNIX_EPOCH;
+
 use minijvm_heap::Ref;
 use minijvm_interpreter::Leaf;
 use minijvm_loader::Class;
+use minijvm_sys::clock;
 
 use super::typed::{Intrinsics, Nullable, intrinsics};
 use crate::fields::fields;
@@ -11,7 +15,7 @@ pub(super) const INTRINSICS: Intrinsics = intrinsics! {
     "java/lang/Object" {
         instance "getClass" "()Ljava/lang/Class;" => Class::of,
         instance "hashCode" "()I" => Leaf::identity_hash,
-        instance "clone" "()Ljava/lang/Object;" => clone_array,
+        instance "clone" "()Ljava/lang/Object;" => clone,
     }
     "java/lang/Class" {
         instance "isInstance" "(Ljava/lang/Object;)Z" => is_instance,
@@ -31,7 +35,11 @@ pub(super) const INTRINSICS: Intrinsics = intrinsics! {
         instance "refersTo" "(Ljava/lang/Object;)Z" => refers_to,
         static "reachabilityFence" "(Ljava/lang/Object;)V" => |_: Nullable<Ref>| (),
     }
-    "java/lang/System" { static "identityHashCode" "(Ljava/lang/Object;)I" => Leaf::identity_hash }
+    "java/lang/System" {
+        static "identityHashCode" "(Ljava/lang/Object;)I" => Leaf::identity_hash,
+        static "nanoTime" "()J" => |_: Leaf| clock::monotonic().as_nanos() as i64,
+        static "currentTimeMillis" "()J" => |_: Leaf| Some(UNIX_EPOCH.elapsed().ok()?.as_millis() as i64),
+    }
     "java/util/Objects" {
         static "requireNonNull" "(Ljava/lang/Object;)Ljava/lang/Object;" => std::convert::identity::<Ref>,
         static "requireNonNull" "(Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Object;" => require_non_null,
@@ -49,9 +57,20 @@ fields! {
     "java/lang/ref/Reference" { REFERENT: Object = "referent" }
 }
 
-fn clone_array<'a>(leaf: Leaf<'a>, original: Ref<'a>) -> Option<Ref<'a>> {
-    original.array_length()?;
-    leaf.still().try_clone(original)
+/// The native method refuses a `Reference`, and registers an object that has a finalizer.
+fn clone<'a>(leaf: Leaf<'a>, original: Ref<'a>) -> Option<Ref<'a>> {
+    let class = Class::of(original);
+    let is_plain_instance = || {
+        static TYPES: OnceLock<Option<(Class, Class)>> = OnceLock::new();
+        let find = |name| leaf.registry().boot().find_loaded(name);
+        let types = TYPES.get_or_init(|| find("java/lang/Cloneable").zip(find("java/lang/ref/Reference")));
+        types.is_some_and(|(cloneable, reference)| class.is_subtype_of(cloneable) && !class.is_subtype_of(reference))
+    };
+    if class.is_array() || is_plain_instance() && !class.has_finalizer() {
+        leaf.still().try_clone(original)
+    } else {
+        None
+    }
 }
 
 fn is_instance(class: Class, Nullable(object): Nullable<Ref>) -> bool {

@@ -27,19 +27,20 @@ use minijvm_heap::{Elements, Handle, Ref};
 use minijvm_interpreter::{Leaf, LeafFn, Slots, Text, Thread};
 use minijvm_loader::{Class, Method};
 
+use super::portions::Progress;
 use crate::typed_natives::{self as native, JavaType, Primitive, Signature};
 
 /// Class names, each with rows for its methods. A row for a method that this JDK lacks is never used.
 pub(super) type Intrinsics = &'static [(&'static str, &'static [Row])];
 
-pub(super) struct Row {
+pub(super) struct Row<F = LeafFn> {
     pub(super) name: &'static str,
     pub(super) descriptor: &'static str,
     pub(super) is_static: bool,
-    pub(super) run: LeafFn,
+    pub(super) run: F,
 }
 
-impl Row {
+impl<F> Row<F> {
     /// `method` is one of the row's class.
     pub(super) fn is_for(&self, method: Method) -> bool {
         self.name == method.name() && self.descriptor == method.descriptor() && self.is_static == method.is_static()
@@ -65,7 +66,7 @@ macro_rules! intrinsics {
             let receiver = intrinsics!(@receiver $form $class);
             let fits = fits(&$function, receiver, $descriptor);
             assert!(fits, concat!("the function for the intrinsic `", $name, "` does not fit its descriptor"));
-            Row { name: $name, descriptor: $descriptor, is_static: receiver.is_none(), run }
+            Row { name: $name, descriptor: $descriptor, is_static: receiver.is_none(), run: run as vm::LeafFn }
         }),*])),*]
     };
 }
@@ -108,6 +109,15 @@ pub(super) struct Nullable<T>(pub(super) Option<T>);
 ///
 /// It must fit as the like native would, and each parameter that trusts its type must have exactly that one.
 pub(super) const fn fits<'a, P, F: Function<'a, P>>(_: &F, receiver: Option<&str>, descriptor: &str) -> bool {
+    type_fits::<P, F>(receiver, descriptor)
+}
+
+/// The same, for a function that takes a [`Progress`] first.
+pub(super) const fn step_fits<'a, P, S: Step<'a, P>>(_: &S, receiver: Option<&str>, descriptor: &str) -> bool {
+    matches!(descriptor.as_bytes(), [.., b')', b'I' | b'V']) && type_fits::<P, S::Plain>(receiver, descriptor)
+}
+
+const fn type_fits<'a, P, F: Function<'a, P>>(receiver: Option<&str>, descriptor: &str) -> bool {
     if !F::SIGNATURE.fits(descriptor, receiver.is_none()) {
         return false;
     }
@@ -241,7 +251,7 @@ impl<T: Primitive + native::Outcome<'static>> Outcome for T {
 
     #[inline(always)]
     fn finish(self, _: Leaf) -> Option<u64> {
-        Some(self.value().bits())
+        Some(self.bits())
     }
 }
 
@@ -311,6 +321,14 @@ pub(super) trait Function<'a, P> {
     unsafe fn call(self, leaf: Leaf<'a>, slots: Slots<'a>) -> Option<u64>;
 }
 
+/// A [`Function`] that takes a [`Progress`] before its parameters.
+pub(super) trait Step<'a, P> {
+    /// A function of the same parameters and result.
+    type Plain: Function<'a, P>;
+
+    fn with(self, progress: &mut Progress) -> impl Function<'a, P>;
+}
+
 /// Reads the argument at `index`, and moves on to the next.
 ///
 /// # Safety
@@ -323,7 +341,7 @@ unsafe fn next<'a, P: Parameter<'a>>(leaf: Leaf<'a>, slots: Slots<'a>, index: &m
     parameter
 }
 
-/// Implements [`Function`] for as many parameters as it is given names, and for each smaller number down to one.
+/// Implements both traits for as many parameters as it is given names, and for each smaller number down to one.
 macro_rules! functions {
     () => {};
     ($($parameter:ident)+) => {
@@ -349,12 +367,27 @@ macro_rules! functions {
             }
         }
 
+        impl<'a, F, R, $($parameter),+> Step<'a, ($($parameter,)+)> for F
+        where
+            F: FnOnce(&mut Progress, $($parameter),+) -> R,
+            R: Outcome,
+            $($parameter: Parameter<'a>),+
+        {
+            type Plain = fn($($parameter),+) -> R;
+
+            #[inline(always)]
+            #[expect(non_snake_case, reason = "each parameter is named for its type")]
+            fn with(self, progress: &mut Progress) -> impl Function<'a, ($($parameter,)+)> {
+                move |$($parameter: $parameter),+| self(progress, $($parameter),+)
+            }
+        }
+
         functions!(@shorter $($parameter)+);
     };
     (@shorter $first:ident $($others:ident)*) => { functions!($($others)*); };
 }
 
-functions!(P1 P2 P3 P4 P5 P6);
+functions!(P1 P2 P3 P4 P5 P6 P7 P8);
 
 #[cfg(test)]
 mod tests {
