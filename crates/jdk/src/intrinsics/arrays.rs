@@ -8,7 +8,8 @@ use minijvm_interpreter::Leaf;
 use minijvm_loader::{Class, Type};
 
 use super::results::{polynomial_hash, position};
-use super::typed::{Intrinsics, intrinsics};
+use super::typed::{Intrinsics, Nullable, intrinsics};
+use crate::typed_natives;
 
 pub(super) const INTRINSICS: Intrinsics = intrinsics! {
     "java/lang/System" { static "arraycopy" "(Ljava/lang/Object;ILjava/lang/Object;II)V" => copy }
@@ -45,6 +46,12 @@ pub(super) const INTRINSICS: Intrinsics = intrinsics! {
     "java/lang/reflect/Array" {
         static "getLength" "(Ljava/lang/Object;)I" => Ref::array_length,
         static "newInstance" "(Ljava/lang/Class;I)Ljava/lang/Object;" => new_array,
+        static "get" "(Ljava/lang/Object;I)Ljava/lang/Object;" => get_reference,
+        static "set" "(Ljava/lang/Object;ILjava/lang/Object;)V" => set_reference,
+        static "getByte" "(Ljava/lang/Object;I)B" => get_number::<i8>,
+        static "getInt" "(Ljava/lang/Object;I)I" => get_number::<i32>,
+        static "getLong" "(Ljava/lang/Object;I)J" => get_number::<i64>,
+        static "getDouble" "(Ljava/lang/Object;I)D" => get_number::<f64>,
     }
     "jdk/internal/util/ArraysSupport" {
         static "mismatch" "([BI[BII)I" => mismatch::<i8>,
@@ -60,6 +67,12 @@ fn copy(leaf: Leaf, source: Ref, from: usize, target: Ref, to: usize, length: us
         .or_else(|| copy_checking_each(source, from..from + length, target, to))
 }
 
+/// Where an array of references has this element.
+#[inline(always)]
+fn offset_of(index: usize) -> usize {
+    ELEMENTS_OFFSET + index * REFERENCE_SIZE
+}
+
 /// Copies between two types of array, as `toArray` does. It declines at an element that doesn't fit, by when it has
 /// stored only those that the native method will store again.
 #[inline(never)]
@@ -69,16 +82,15 @@ fn copy_checking_each(source: Ref, from: Range<usize>, target: Ref, to: usize) -
     if from.end > source.array_length()? || to + from.len() > target.array_length()? {
         return None;
     }
-    let offset = |index: usize| ELEMENTS_OFFSET + index * REFERENCE_SIZE;
     let mut last_passed = wanted;
     for (from, to) in from.zip(to..) {
         // SAFETY: both are arrays of references, and that long.
-        let element = unsafe { source.load_ref(offset(from), Relaxed) };
+        let element = unsafe { source.load_ref(offset_of(from), Relaxed) };
         if let Some(actual) = element.map(Type::of).filter(|&actual| actual != last_passed) {
             last_passed = actual.class().is_subtype_of(wanted.class()).then_some(actual)?;
         }
         // SAFETY: as above, and the element fits.
-        unsafe { target.store_ref(offset(to), element, Relaxed) };
+        unsafe { target.store_ref(offset_of(to), element, Relaxed) };
     }
     Some(())
 }
@@ -117,4 +129,21 @@ fn copy_of_range<'a>(leaf: Leaf<'a>, original: Ref, from: usize, to: usize) -> O
 
 fn new_array(leaf: Leaf<'_>, component: Class, length: usize) -> Option<Ref<'_>> {
     leaf.still().new_array(component.existing_array_class()?.shape(), length)
+}
+
+fn get_reference(array: Ref, index: usize) -> Option<Nullable<Ref>> {
+    array.element(index).map(Nullable)
+}
+
+fn set_reference(array: Ref, index: usize, Nullable(value): Nullable<Ref>) -> Option<()> {
+    array.element(index)?;
+    let fits = value.is_none_or(|value| Class::of(value).is_subtype_of(Type::of(array).element().class()));
+    // SAFETY: it is an array of references with this element, and can hold the value.
+    fits.then(|| unsafe { array.store_ref(offset_of(index), value, Relaxed) })
+}
+
+/// Declines if the element would have to be widened.
+fn get_number<T: Primitive + typed_natives::Primitive>(array: Ref, index: usize) -> Option<T> {
+    Class::of(array).component().filter(|component| component.kind() == T::KIND)?;
+    array.elements()?.get(index)
 }

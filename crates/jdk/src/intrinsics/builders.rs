@@ -1,9 +1,9 @@
-//! `StringBuilder.append`, for Latin-1 text that fits the room there is.
+//! A `StringBuilder` that holds Latin-1.
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
-use minijvm_heap::{Handle, Ref};
+use minijvm_heap::{Elements, Handle, Ref};
 use minijvm_interpreter::{Leaf, Slots};
 use minijvm_loader::{Class, Field};
 
@@ -15,20 +15,30 @@ pub(super) const INTRINSICS: Intrinsics = intrinsics! {
         instance "append" "(C)Ljava/lang/StringBuilder;" => Builder::append_character,
         instance "append" "(I)Ljava/lang/StringBuilder;" => Builder::append_integer::<i32>,
         instance "append" "(J)Ljava/lang/StringBuilder;" => Builder::append_integer::<i64>,
+        instance "append" "(Ljava/lang/CharSequence;II)Ljava/lang/StringBuilder;" => Builder::append_part,
+        instance "charAt" "(I)C" => |builder: Builder, index: usize| builder.text()?.get(index).map(u16::from),
+        instance "setLength" "(I)V" => Builder::shorten,
+        instance "toString" "()Ljava/lang/String;" => Builder::new_string,
     }
 };
 
 /// A `StringBuilder`.
-struct Builder<'a>(Ref<'a>);
+#[derive(Clone, Copy)]
+struct Builder<'a> {
+    leaf: Leaf<'a>,
+    object: Ref<'a>,
+    layout: &'static Layout,
+}
 
 impl<'a> Parameter<'a> for Builder<'a> {
     type Native = Handle<'static>;
     const TRUSTED: &'static str = "Ljava/lang/StringBuilder;";
 
     #[inline(always)]
-    unsafe fn read(_: Leaf<'a>, slots: Slots<'a>, index: usize) -> Option<Self> {
+    unsafe fn read(leaf: Leaf<'a>, slots: Slots<'a>, index: usize) -> Option<Self> {
         // SAFETY: the caller's promise.
-        unsafe { slots.object(index) }.map(Builder)
+        let object = unsafe { slots.object(index) }?;
+        Some(Builder { leaf, object, layout: LAYOUT.get().or_else(|| Builder::find_layout(object))? })
     }
 }
 
@@ -52,21 +62,59 @@ impl<'a> Builder<'a> {
         Some(LAYOUT.get_or_init(|| layout))
     }
 
-    /// If threads race on the builder, its fields need not agree. The array's own length still bounds the write.
+    /// Its array, and how much of that is in use. If threads race on the builder, the two need not agree.
     #[inline(always)]
-    fn append(self, Latin1(text): Latin1) -> Option<Ref<'a>> {
-        let Builder(object) = self;
-        let layout = LAYOUT.get().or_else(|| Builder::find_layout(object))?;
+    fn contents(self) -> Option<(Ref<'a>, Elements<'a, u8>, usize)> {
+        let Builder { object, layout, .. } = self;
         // SAFETY: a builder has these fields, of these types.
         unsafe {
-            if object.load::<u8>(layout.coder, Relaxed) != 0 {
-                return None;
-            }
-            let start = object.load::<u32>(layout.count, Relaxed) as usize;
-            object.load_ref(layout.value, Relaxed)?.elements_unchecked().write(start, text)?;
-            object.store(layout.count, (start + text.len()) as u32, Relaxed);
+            let array = object.load_ref(layout.value, Relaxed)?;
+            let count = object.load::<u32>(layout.count, Relaxed) as usize;
+            (object.load::<u8>(layout.coder, Relaxed) == 0).then(|| (array, array.elements_unchecked(), count))
         }
-        Some(object)
+    }
+
+    #[inline(always)]
+    fn text(self) -> Option<Elements<'a, u8>> {
+        let (_, bytes, count) = self.contents()?;
+        bytes.part(0..count)
+    }
+
+    #[inline(always)]
+    fn set_count(self, count: usize) {
+        // SAFETY: a builder has this field.
+        unsafe { self.object.store(self.layout.count, count as u32, Relaxed) };
+    }
+
+    #[inline(always)]
+    fn append(self, Latin1(text): Latin1) -> Option<Ref<'a>> {
+        let (array, bytes, count) = self.contents()?;
+        bytes.write(count, text).or_else(|| self.grow(array, count + text.len())?.write(count, text))?;
+        self.set_count(count + text.len());
+        Some(self.object)
+    }
+
+    /// The new capacity is the one that `ensureCapacity` specifies.
+    #[inline(never)]
+    fn grow(self, array: Ref, needed: usize) -> Option<Elements<'a, u8>> {
+        let larger = self.leaf.still().try_copy_of(array, 0..needed.max(2 * array.array_length()? + 2))?;
+        // SAFETY: a builder has this field, which held an array of that shape.
+        unsafe { self.object.store_ref(self.layout.value, Some(larger), Relaxed) };
+        larger.elements()
+    }
+
+    fn append_part(self, text: Ref<'a>, start: usize, end: usize) -> Option<Ref<'a>> {
+        self.append(Latin1(self.leaf.text(text)?.latin1()?.get(start..end)?))
+    }
+
+    fn shorten(self, length: usize) -> Option<()> {
+        (length <= self.text()?.len()).then(|| self.set_count(length))
+    }
+
+    /// JDKs differ in whether an empty string is shared.
+    fn new_string(self) -> Option<Ref<'a>> {
+        let text = self.text().filter(|text| !text.is_empty())?;
+        self.leaf.try_new_string(false, text.len(), |bytes| text.read(0, bytes))
     }
 
     #[inline(always)]

@@ -13,12 +13,15 @@ pub(super) const INTRINSICS: Intrinsics = intrinsics! {
         static "getChar" "([BI)C" => |bytes: Elements<i8>, index: usize| bytes.view::<u16>().get(index),
         static "putChar" "([BII)V" => |bytes: Elements<i8>, at: usize, unit: i32| bytes.view().set(at, unit as u16),
         static "compress" "([CI[BII)I" => narrow::<0xff>,
+        static "compress" "([BI[BII)I" => narrow_bytes,
     }
     "java/lang/StringCoding" {
         static "hasNegatives" "([BII)Z" => has_negatives,
         static "countPositives" "([BII)I" => count_positives,
         static "implEncodeAsciiArray" "([CI[BII)I" => narrow::<0x7f>,
+        static "implEncodeISOArray" "([BI[BII)I" => narrow_bytes,
     }
+    "sun/nio/cs/ISO_8859_1$Encoder" { static "implEncodeISOArray" "([CI[BII)I" => narrow::<0xff> }
 };
 
 /// How many elements are handled at once.
@@ -52,7 +55,7 @@ fn inflate<T: Primitive>(
 ///
 /// It declines at a character above `MAX`, since the JDKs differ in what they report then. By that time it has stored
 /// only bytes that the JDK's code will store again.
-fn narrow<const MAX: u16>(
+pub(super) fn narrow<const MAX: u16>(
     source: Elements<u16>,
     from: usize,
     target: Elements<i8>,
@@ -62,6 +65,10 @@ fn narrow<const MAX: u16>(
     let (source, target) = (source.part(from..from + length)?, target.part(to..to + length)?);
     let all_fit = |units: &[u16]| units.iter().fold(0, |bits, unit| bits | unit) <= MAX;
     convert(source, target, all_fit, |unit| unit as i8).map(|()| length)
+}
+
+fn narrow_bytes(source: Elements<i8>, from: usize, target: Elements<i8>, to: usize, length: usize) -> Option<usize> {
+    narrow::<0xff>(source.view(), from, target, to, length)
 }
 
 /// Converts `source` to `target`, which is as long, for as long as `all_fit` accepts what was read.

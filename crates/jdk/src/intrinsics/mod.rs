@@ -19,6 +19,7 @@ mod coding;
 mod digests;
 mod limbs;
 mod math;
+mod new_strings;
 mod objects;
 mod portions;
 mod results;
@@ -45,6 +46,7 @@ const TABLES: &[typed::Intrinsics] = &[
     coding::INTRINSICS,
     digests::INTRINSICS,
     math::INTRINSICS,
+    new_strings::INTRINSICS,
     objects::INTRINSICS,
     search::INTRINSICS,
     strings::INTRINSICS,
