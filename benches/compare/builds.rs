@@ -3,24 +3,22 @@
 use std::path::Path;
 use std::process::Command;
 
-use minijvm_testkit::{Fixture, Jdk, MavenProject, Run, command, files_under, minijvm_on, workspace};
+use minijvm_testkit::{Fixture, Jdk, MavenProject, Run, command, files_under, minijvm_on};
 
-use crate::race::{self, Timing};
-
-/// The usual advice for short runs on HotSpot: only the quick compiler, and the simplest collector.
-const TUNING: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+use crate::race::{self, TUNING, Timing};
 
 /// Prints a table in Markdown.
 pub fn measure(jdk: &Jdk, runs: usize) {
     let scratch = tempfile::tempdir().unwrap();
     let home = scratch.path().join("home");
     minijvm_on(jdk).arg("home").arg(&home).succeed();
-    let entrants = [(&*home, ""), (&*jdk.home, ""), (&*jdk.home, TUNING)];
+    let tuning = TUNING.join(" ");
+    let entrants = [(&*home, ""), (&*jdk.home, ""), (&*jdk.home, &*tuning)];
 
-    println!("\nBuilds, against JDK {} plain and with `{TUNING}`:\n", jdk.version);
+    println!("\nBuilds, against JDK {} plain and with `{tuning}`:\n", jdk.version);
     println!("| Build | minijvm ms | CPU ms | Plain `java` ms | CPU ms | Tuned `java` ms | CPU ms |");
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
-    let sources = files_under(&workspace().join("benches/workloads"), "java");
+    let sources = ["kernels", "startup"].map(|suite| files_under(&crate::folder_of(suite), "java")).concat();
     print_row("javac", &entrants, runs, |java_home| {
         let mut javac = command(&java_home.join("bin/javac"), jdk);
         javac.args(["-d", "classes"]).args(&sources);

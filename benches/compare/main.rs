@@ -9,11 +9,11 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 use minijvm_testkit::{Fixture, Jdk, Sources, class_path, default_jdk, files_under, jdks, workspace};
 
-use race::{Peer, Row, Workload};
+use race::{Mode, Row, Timing, Workload};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["kernels", "apps", "startup", "builds"])]
+    #[arg(default_values = ["kernels", "apps", "long", "startup", "builds"])]
     suites: Vec<Suite>,
     /// Runs of each workload on each VM; the median counts [default: 21 for startup, else 3]
     #[arg(long)]
@@ -30,6 +30,7 @@ struct Args {
 enum Suite {
     Kernels,
     Apps,
+    Long,
     Startup,
     Builds,
 }
@@ -43,19 +44,20 @@ struct Table {
 impl Suite {
     /// Runs it and prints its table. Builds have other columns, and are not drawn.
     fn measure(self, jdk: &Jdk, runs: usize) -> Option<Table> {
-        let interpreters = || race::peers(&[&["-Xint"], &["-zero"]]);
-        let (title, workloads, interpreters) = match self {
+        const INTERPRETERS: &[Mode] = &[Mode::Interpreted, Mode::Zero];
+        let (title, workloads, rivals): (_, _, &[Mode]) = match self {
             Suite::Kernels => {
-                ("Kernels, against the fastest OpenJDK interpreter", programs_in("kernels"), interpreters())
+                ("Kernels, against the fastest OpenJDK interpreter", programs_in("kernels"), INTERPRETERS)
             }
-            Suite::Apps => ("Applications, against the fastest OpenJDK interpreter", applications(), interpreters()),
-            Suite::Startup => ("Start-up, against the fastest plain java", programs_in("startup"), Vec::new()),
+            Suite::Apps => ("Applications, against the fastest OpenJDK interpreter", applications(), INTERPRETERS),
+            Suite::Long => ("Long jobs, against the fastest java", long_jobs(), &[Mode::Plain, Mode::Tuned]),
+            Suite::Startup => ("Start-up, against the fastest plain java", programs_in("startup"), &[Mode::Plain]),
             Suite::Builds => {
                 builds::measure(jdk, runs);
                 return None;
             }
         };
-        Some(Table::measure(title, workloads, &interpreters, jdk, runs))
+        Some(Table::measure(title, workloads, rivals, jdk, runs))
     }
 }
 
@@ -63,54 +65,68 @@ fn installed_jdk(version: &str) -> Result<&'static Jdk, &'static str> {
     jdks().iter().find(|jdk| jdk.version.to_string() == version).ok_or("no JDK of this version was found")
 }
 
-fn programs_in(folder: &str) -> Vec<Workload> {
-    let folder = workspace().join("benches/workloads").join(folder);
+fn folder_of(suite: &str) -> PathBuf {
+    workspace().join("benches/workloads").join(suite)
+}
+
+fn programs_in(suite: &str) -> Vec<Workload> {
+    let folder = folder_of(suite);
     let classes = class_path([Sources::under(&folder).compile()]);
     let names = files_under(&folder, "java").into_iter().map(|file| file.file_stem().unwrap().display().to_string());
     names.map(|name| Workload { arguments: vec!["-cp".into(), classes.clone(), name.clone()], name }).collect()
 }
 
 fn applications() -> Vec<Workload> {
-    Fixture::all().iter().filter_map(application).collect()
+    Fixture::all().iter().filter_map(|fixture| workload_of(fixture.name.strip_prefix("apps/")?, fixture)).collect()
 }
 
-fn application(fixture: &Fixture) -> Option<Workload> {
-    let name = fixture.name.strip_prefix("apps/")?;
+/// Each has a folder in the form of a fixture's.
+fn long_jobs() -> Vec<Workload> {
+    let job = |main: PathBuf| {
+        let folder = main.parent()?.to_owned();
+        let name = folder.file_name()?.display().to_string();
+        workload_of(&name, &Fixture { name: name.clone(), folder })
+    };
+    files_under(&folder_of("long"), "java").into_iter().filter_map(job).collect()
+}
+
+fn workload_of(name: &str, fixture: &Fixture) -> Option<Workload> {
     fixture.libraries().inspect_err(|package| eprintln!("skipping {name}: it needs the package {package}")).ok()?;
     Some(Workload { name: name.into(), arguments: fixture.arguments() })
 }
 
 impl Table {
     /// Runs a suite, and prints its table in Markdown as it goes.
-    fn measure(title: &'static str, workloads: Vec<Workload>, interpreters: &[Peer], jdk: &Jdk, runs: usize) -> Table {
-        let plain = race::peers(&[&[]]);
+    fn measure(title: &'static str, workloads: Vec<Workload>, rivals: &[Mode], jdk: &Jdk, runs: usize) -> Table {
+        let peers = race::peers(rivals);
         println!("\n{title}:\n");
-        println!("| Workload | minijvm ms | MiB | Peer | ms | Speed-up | Plain `java` ms | MiB |");
-        println!("| --- | ---: | ---: | --- | ---: | ---: | ---: | ---: |");
-        let rows = workloads.into_iter().map(|workload| race::run(workload, jdk, interpreters, &plain, runs));
+        println!(
+            "| Workload | minijvm ms | MiB | Peer | ms | Speed-up | Plain `java` ms | MiB | Tuned `java` ms | MiB |"
+        );
+        println!("| --- | ---: | ---: | --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+        let rows = workloads.into_iter().map(|workload| race::run(workload, jdk, &peers, rivals, runs));
         let table = Table { title, rows: rows.inspect(print_row).collect() };
         let worst = table.rows.iter().map(Row::speed_up).fold(f64::INFINITY, f64::min);
-        println!("\nGeometric mean {:.2}, worst {worst:.2}.", table.mean_speed_up());
+        println!("\nGeometric mean {:.2}, worst {worst:.2}.", table.mean(Row::speed_up));
+        let over_plain = table.mean(|row| row.plain.milliseconds / row.ours.milliseconds);
+        println!(
+            "Against plain `java` {over_plain:.2}, and against tuned {:.2}.",
+            table.mean(Row::speed_up_over_tuned)
+        );
         table
     }
 
-    fn mean_speed_up(&self) -> f64 {
-        (self.rows.iter().map(|row| row.speed_up().ln()).sum::<f64>() / self.rows.len() as f64).exp()
+    /// The geometric mean.
+    fn mean(&self, ratio: fn(&Row) -> f64) -> f64 {
+        (self.rows.iter().map(|row| ratio(row).ln()).sum::<f64>() / self.rows.len() as f64).exp()
     }
 }
 
 fn print_row(row: &Row) {
-    let Row { workload, ours, peer, plain } = row;
-    println!(
-        "| {workload} | {:.0} | {:.0} | {} | {:.0} | {:.2} | {:.0} | {:.0} |",
-        ours.milliseconds,
-        ours.mebibytes,
-        peer.vm,
-        peer.milliseconds,
-        row.speed_up(),
-        plain.milliseconds,
-        plain.mebibytes
-    );
+    let cells = |timing: &Timing| format!("{:.0} | {:.0}", timing.milliseconds, timing.mebibytes);
+    let Row { workload, ours, peer, plain, tuned } = row;
+    let against_peer = format!("{} | {:.0} | {:.2}", peer.vm, peer.milliseconds, row.speed_up());
+    println!("| {workload} | {} | {against_peer} | {} | {} |", cells(ours), cells(plain), cells(tuned));
 }
 
 fn main() -> std::io::Result<()> {

@@ -7,15 +7,27 @@ use std::time::Instant;
 use minijvm_testkit::{Jdk, Run, jdks, minijvm_on};
 use wait4::Wait4;
 
+/// The usual advice for short runs on HotSpot: only the quick compiler, and the simplest collector.
+pub const TUNING: &[&str] = &["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
+
 pub struct Workload {
     pub name: String,
     pub arguments: Vec<String>,
 }
 
-/// A JDK's `java`, with flags.
+/// A way to run `java`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Plain,
+    Tuned,
+    Interpreted,
+    Zero,
+}
+
+/// A JDK's `java`, in one mode.
 pub struct Peer {
     jdk: &'static Jdk,
-    flags: &'static [&'static str],
+    mode: Mode,
 }
 
 #[derive(Clone)]
@@ -31,39 +43,58 @@ pub struct Timing {
 pub struct Row {
     pub workload: String,
     pub ours: Timing,
-    /// The fastest interpreter, or the fastest plain `java` if no interpreter ran.
+    /// The fastest of the suite's rivals. The next two are also the fastest of their kind.
     pub peer: Timing,
     pub plain: Timing,
+    pub tuned: Timing,
 }
 
 impl Row {
     pub fn speed_up(&self) -> f64 {
         self.peer.milliseconds / self.ours.milliseconds
     }
+
+    pub fn speed_up_over_tuned(&self) -> f64 {
+        self.tuned.milliseconds / self.ours.milliseconds
+    }
+}
+
+impl Mode {
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Mode::Plain => &[],
+            Mode::Tuned => TUNING,
+            Mode::Interpreted => &["-Xint"],
+            Mode::Zero => &["-zero"],
+        }
+    }
 }
 
 impl Peer {
     fn command(&self) -> Command {
         let mut java = self.jdk.tool("java");
-        java.args(self.flags);
+        java.args(self.mode.flags());
         java
     }
 
     fn name(&self) -> String {
-        format!("JDK {} {}", self.jdk.version, self.flags.join(" ")).trim_end().into()
+        let mode = if self.mode == Mode::Tuned { "tuned".into() } else { self.mode.flags().join(" ") };
+        format!("JDK {} {mode}", self.jdk.version).trim_end().into()
     }
 }
 
-/// Each installed JDK with each set of flags that it accepts.
-pub fn peers(flag_sets: &[&'static [&'static str]]) -> Vec<Peer> {
-    let offered = jdks().iter().flat_map(|jdk| flag_sets.iter().map(move |flags| Peer { jdk, flags }));
+/// Each installed JDK, plain, tuned, and in each mode of `rivals` that it accepts.
+pub fn peers(rivals: &[Mode]) -> Vec<Peer> {
+    let mut modes = vec![Mode::Plain, Mode::Tuned];
+    modes.extend(rivals.iter().filter(|mode| !matches!(mode, Mode::Plain | Mode::Tuned)));
+    let offered = jdks().iter().flat_map(|jdk| modes.iter().map(move |&mode| Peer { jdk, mode }));
     offered.filter(|peer| peer.command().arg("-version").run().code == 0).collect()
 }
 
 /// The VMs take turns, so that a change in the machine's load meets them all alike.
-pub fn run(workload: Workload, jdk: &Jdk, interpreters: &[Peer], plain: &[Peer], runs: usize) -> Row {
-    let peers = interpreters.iter().chain(plain).map(|peer| (peer.name(), peer.command()));
-    let mut entrants: Vec<_> = [("minijvm".into(), minijvm_on(jdk))].into_iter().chain(peers).collect();
+pub fn run(workload: Workload, jdk: &Jdk, peers: &[Peer], rivals: &[Mode], runs: usize) -> Row {
+    let commands = peers.iter().map(|peer| (peer.name(), peer.command()));
+    let mut entrants: Vec<_> = [("minijvm".into(), minijvm_on(jdk))].into_iter().chain(commands).collect();
     entrants.iter_mut().for_each(|(_, command)| _ = command.args(&workload.arguments));
     let mut samples = vec![Vec::new(); entrants.len()];
     let mut first_output = None;
@@ -74,11 +105,12 @@ pub fn run(workload: Workload, jdk: &Jdk, interpreters: &[Peer], plain: &[Peer],
             samples.push(timing);
         }
     }
-    let medians: Vec<_> = samples.iter().map(|samples| median(samples)).collect();
-    let (interpreted, compiled) = medians[1..].split_at(interpreters.len());
-    let plain = by_time(compiled).remove(0);
-    let peer = by_time(interpreted).first().unwrap_or(&plain).clone();
-    Row { workload: workload.name, ours: medians[0].clone(), peer, plain }
+    let fastest = |modes: &[Mode]| {
+        let chosen = peers.iter().zip(&samples[1..]).filter(|(peer, _)| modes.contains(&peer.mode));
+        by_time(&chosen.map(|(_, samples)| median(samples)).collect::<Vec<_>>()).remove(0)
+    };
+    let (peer, plain, tuned) = (fastest(rivals), fastest(&[Mode::Plain]), fastest(&[Mode::Tuned]));
+    Row { workload: workload.name, ours: median(&samples[0]), peer, plain, tuned }
 }
 
 pub fn median(timings: &[Timing]) -> Timing {
