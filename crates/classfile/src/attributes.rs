@@ -33,17 +33,27 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a> Attributes<'a> {
+    #[inline]
     pub(crate) fn new(mut reader: Reader<'a>, pool: Pool<'a>) -> Self {
         Self { remaining: reader.u16().unwrap_or(0), reader, pool }
     }
 
     /// The body of the first attribute of this name.
+    #[inline(always)]
     pub fn get(&self, name: &str) -> Option<&'a [u8]> {
         let mut reader = self.reader;
         (0..self.remaining)
             .map_while(|_| reader.attribute())
             .find(|&(index, _)| self.pool.utf8_bytes(index) == Some(name.as_bytes()))
             .map(|(_, body)| body)
+    }
+
+    /// The body of each attribute of this name.
+    #[inline]
+    pub(crate) fn all(self, name: &'static str) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let (mut reader, pool) = (self.reader, self.pool);
+        let attributes = (0..self.remaining).map_while(move |_| reader.attribute());
+        attributes.filter(move |&(index, _)| pool.utf8_bytes(index) == Some(name.as_bytes())).map(|(_, body)| body)
     }
 
     /// The generic signature, if the list has one.

@@ -125,6 +125,7 @@ impl ClassFile {
         Attributes::new(self.reader_at(self.layout.attributes), self.pool())
     }
 
+    #[inline]
     pub fn member_attributes(&self, member: &Member) -> Attributes<'_> {
         Attributes::new(self.reader_at(member.attributes), self.pool())
     }
@@ -135,10 +136,12 @@ impl ClassFile {
     }
 
     /// The body of the member's attribute of this name.
+    #[inline(always)]
     pub fn member_attribute(&self, member: &Member, name: &str) -> Option<&[u8]> {
         self.member_attributes(member).get(name)
     }
 
+    #[inline]
     pub(crate) fn reader_at(&self, offset: u32) -> Reader<'_> {
         Reader(self.bytes.get(offset as usize..).unwrap_or_default())
     }

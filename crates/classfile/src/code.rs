@@ -50,8 +50,7 @@ impl<'a> Code<'a> {
 
     /// The rows of every attribute of this name: debugging tables may come in pieces.
     fn rows<const N: usize>(&self, name: &'static str) -> impl Iterator<Item = [u16; N]> + use<'a, N> {
-        let tables = self.attributes().filter(move |attribute| attribute.name == name);
-        tables.flat_map(|attribute| Reader(attribute.body).table().unwrap_or_default())
+        self.attributes().all(name).flat_map(|body| Reader(body).table().unwrap_or_default())
     }
 
     /// The source line of the instruction at `bci`.

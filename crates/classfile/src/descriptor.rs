@@ -83,13 +83,19 @@ impl<'a> Iterator for Parameters<'a> {
         let element = bytes.iter().position(|&byte| byte != b'[')?;
         let last = match bytes[element] {
             b')' => return None,
-            b'L' => bytes.iter().position(|&byte| byte == b';')?,
+            b'L' => semicolon_in(bytes)?,
             _ => element,
         };
         let (parameter, rest) = self.0.split_at_checked(last + 1)?;
         self.0 = rest;
         Some(parameter)
     }
+}
+
+/// The position of the first. Class names are long enough that looking at 16 bytes at once pays.
+#[inline]
+pub(crate) fn semicolon_in(bytes: &[u8]) -> Option<usize> {
+    memchr::memchr(b';', bytes)
 }
 
 /// The field descriptor of each parameter in a method descriptor.
@@ -115,7 +121,7 @@ pub(crate) fn summary(descriptor: &[u8]) -> Option<(usize, Kind)> {
         match rest.next()? {
             b')' => return Some((count, Kind::starting(rest.as_slice()))),
             b'[' => continue,
-            b'L' => _ = rest.find(|&&byte| byte == b';'),
+            b'L' => _ = rest.nth(semicolon_in(rest.as_slice())?),
             _ => {}
         }
         count += 1;

@@ -139,7 +139,7 @@ impl<'a> Pool<'a> {
         self.entry(index).filter(|&(tag, _)| tag == wanted).map(|(_, body)| body)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, index: u16) -> Option<Constant> {
         let (tag, mut body) = self.entry(index)?;
         Some(match tag {

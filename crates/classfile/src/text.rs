@@ -30,7 +30,7 @@ fn is_shortest((unit, length): (u16, usize)) -> bool {
 
 /// `allows_overlong` admits characters that take more bytes than they need, as Java did until 1.4.
 pub(crate) fn is_well_formed(bytes: &[u8], allows_overlong: bool) -> bool {
-    bytes.is_ascii() && !bytes.contains(&0)
+    bytes.iter().fold(true, |is_plain, &byte| is_plain & (byte as i8 > 0))
         || units(bytes).all(|unit| unit.is_some_and(|unit| allows_overlong || is_shortest(unit)))
 }
 

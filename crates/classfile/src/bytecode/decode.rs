@@ -51,6 +51,18 @@ pub fn jumps(code: &[u8]) -> impl Iterator<Item = (usize, Instruction<'_>)> {
     })
 }
 
+/// The offset after the instruction at `bci`. It fails where [`decode`] does, but is quicker.
+#[doc(hidden)]
+#[inline]
+pub fn skip(code: &[u8], bci: usize) -> Result<usize, DecodeError> {
+    const NEW_ARRAY: u8 = 188;
+    let plain = code.get(bci).filter(|&&opcode| opcode != NEW_ARRAY).map(|&opcode| PLAIN_LENGTHS[usize::from(opcode)]);
+    match plain.map(|length| bci + usize::from(length)) {
+        Some(next) if bci < next && next <= code.len() => Ok(next),
+        _ => decode(code, bci).map(|(_, next)| next),
+    }
+}
+
 const WIDE: u8 = 196;
 
 /// Each opcode's length with its operands, or 0 if it jumps, has no one length, or is unknown.

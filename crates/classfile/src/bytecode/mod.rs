@@ -4,7 +4,7 @@ mod decode;
 mod mnemonic;
 mod switch;
 
-pub use decode::{DecodeError, decode, decode_inline, instructions, jumps};
+pub use decode::{DecodeError, decode, decode_inline, instructions, jumps, skip};
 pub use mnemonic::mnemonic;
 pub use switch::Switch;
 

@@ -98,10 +98,11 @@ impl Checker<'_> {
     fn check_unique(&self, members: &[Member], what: &str) -> Result {
         let mut seen = HashSet::with_capacity(members.len());
         for member in members {
-            let (name, descriptor) = (self.class.member_name(member), self.class.member_descriptor(member));
             require!(
-                seen.insert((name, descriptor)),
-                "Duplicate {what} name \"{name}\" with signature \"{descriptor}\""
+                seen.insert([member.name_index, member.descriptor_index].map(|index| self.pool.utf8_bytes(index))),
+                "Duplicate {what} name \"{}\" with signature \"{}\"",
+                self.class.member_name(member),
+                self.class.member_descriptor(member)
             );
         }
         Ok(())

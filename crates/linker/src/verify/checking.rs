@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use minijvm_classfile::bytecode::{Instruction, Invocation};
 
-use super::failure::{Result, invalid, invalid_because, malformed, require};
+use super::failure::{Fault, Result, invalid, invalid_because, malformed, require};
 use super::method::MethodVerifier;
 use super::stack_map::{DeclaredFrame, StackMap};
 use super::types::Type;
@@ -51,7 +51,7 @@ impl MethodVerifier<'_, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_handlers(&mut self, map: &StackMap, bci: usize) -> Result<()> {
         self.visit_handlers(bci, |verifier, target, caught| verifier.check_jump(map, target, Some(caught)))
     }
@@ -93,12 +93,17 @@ impl MethodVerifier<'_, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_slot(&mut self, found: Type, expected: Type, place: (&str, usize), message: &dyn Display) -> Result<()> {
         if self.classes.is_assignable(found, expected)? {
             return Ok(());
         }
+        Err(self.bad_slot(found, expected, place, message))
+    }
+
+    #[cold]
+    fn bad_slot(&self, found: Type, expected: Type, place: (&str, usize), message: &dyn Display) -> Box<Fault> {
         let place = format!("{}[{}]", place.0, place.1);
-        Err(self.mismatch(message, found, &place, &format!("{} (stack map, {place})", self.classes.describe(expected))))
+        self.mismatch(message, found, &place, &format!("{} (stack map, {place})", self.classes.describe(expected)))
     }
 }

@@ -132,7 +132,7 @@ impl<'a> Classes<'a> {
     }
 
     /// `isAssignable` of JVMS 4.10.1.2.
-    #[inline]
+    #[inline(always)]
     pub fn is_assignable(&mut self, from: Type, to: Type) -> Result<bool> {
         match (from, to) {
             _ if from == to => Ok(true),
@@ -142,6 +142,7 @@ impl<'a> Classes<'a> {
         }
     }
 
+    #[inline(never)]
     fn is_reference_assignable(&mut self, from: Reference, to: Reference) -> Result<bool> {
         let Element::Class(target) = to.element else { return Ok(false) };
         match from.element {

@@ -13,7 +13,7 @@ fn wrong_constant(index: u16, expected: &str) -> Box<Fault> {
 }
 
 impl MethodVerifier<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub fn check_operands(&mut self, instruction: &Instruction, bci: usize) -> Result<()> {
         use Instruction::*;
         match *instruction {

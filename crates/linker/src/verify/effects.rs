@@ -9,7 +9,7 @@ use super::types::{Element, Name, Reference, Type};
 
 impl MethodVerifier<'_, '_> {
     /// Applies an instruction whose operands have been checked to the current frame.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, instruction: &Instruction, bci: usize) -> Result<()> {
         use Instruction::*;
         let object = Type::from(Name::OBJECT);

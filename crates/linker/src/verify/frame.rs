@@ -54,7 +54,7 @@ impl MethodVerifier<'_, '_> {
         self.mismatch(BAD_OPERAND, found, format_args!("stack[{}]", self.frame.stack.len()), expected)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, ty: Type) -> Result<()> {
         self.frame.stack.push(ty);
         if ty.is_wide() {
@@ -63,17 +63,18 @@ impl MethodVerifier<'_, '_> {
         self.check_depth()
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_depth(&self) -> Result<()> {
-        let limit = self.code.max_stack;
-        if self.frame.stack.len() > limit.into() {
-            return Err(invalid_because("Operand stack overflow", format!("Exceeded max stack size {limit}")));
-        }
-        Ok(())
+        if self.frame.stack.len() > self.code.max_stack.into() { Err(self.overflow()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn overflow(&self) -> Box<Fault> {
+        invalid_because("Operand stack overflow", format!("Exceeded max stack size {}", self.code.max_stack))
     }
 
     /// Pops one value, of one slot or two.
-    #[inline]
+    #[inline(always)]
     pub fn pop_any(&mut self) -> Result<Type> {
         let top = match self.frame.stack.pop() {
             Some(Type::Half) => self.frame.stack.pop(),
@@ -83,7 +84,7 @@ impl MethodVerifier<'_, '_> {
     }
 
     /// Pops a value that can be used as `expected`, and gives its own type.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self, expected: Type) -> Result<Type> {
         let found = self.pop_any()?;
         if found != expected {
@@ -92,6 +93,7 @@ impl MethodVerifier<'_, '_> {
         Ok(found)
     }
 
+    #[inline(never)]
     pub fn check_operand(&mut self, found: Type, expected: Type) -> Result<()> {
         if self.classes.is_assignable(found, expected)? {
             return Ok(());

@@ -11,9 +11,12 @@ use super::types::{Name, Type};
 /// The field or method that `file` declares with the symbol's name and descriptor.
 fn declared<'f>(file: &'f ClassFile, symbol: &Symbol) -> Option<&'f Member> {
     let members = if symbol.descriptor.starts_with('(') { file.methods() } else { file.fields() };
-    members
-        .iter()
-        .find(|member| file.member_name(member) == symbol.name && file.member_descriptor(member) == symbol.descriptor)
+    // Text that is ASCII has only one encoding, so it needs no decoding.
+    let is = |index, text: &str| match text.is_ascii() {
+        true => file.pool().utf8_bytes(index) == Some(text.as_bytes()),
+        false => file.pool().utf8(index) == Some(text),
+    };
+    members.iter().find(|member| is(member.name_index, symbol.name) && is(member.descriptor_index, symbol.descriptor))
 }
 
 impl MethodVerifier<'_, '_> {

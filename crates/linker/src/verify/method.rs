@@ -99,7 +99,7 @@ impl<'v, 'a> MethodVerifier<'v, 'a> {
     }
 
     /// Makes the instruction at `bci` the current one, and gives it with the offset of the next.
-    #[inline]
+    #[inline(always)]
     pub fn fetch(&mut self, bci: usize) -> Result<(Instruction<'a>, usize)> {
         self.bci = Some(bci);
         bytecode::decode_inline(self.code.bytecode, bci).map_err(|_| invalid("Bad instruction"))
@@ -110,7 +110,8 @@ impl<'v, 'a> MethodVerifier<'v, 'a> {
         let mut bci = 0;
         while bci < self.marks.len() {
             self.marks[bci].is_instruction = true;
-            bci = self.fetch(bci)?.1;
+            self.bci = Some(bci);
+            bci = bytecode::skip(self.code.bytecode, bci).map_err(|_| invalid("Bad instruction"))?;
         }
         Ok(())
     }
@@ -151,7 +152,7 @@ impl<'v, 'a> MethodVerifier<'v, 'a> {
 
     /// Calls `visit` with the target and caught type of each handler that covers `bci`, unless they have all seen
     /// these locals already.
-    #[inline]
+    #[inline(always)]
     pub fn visit_handlers(
         &mut self,
         bci: usize,

@@ -40,7 +40,7 @@ impl<'a> Symbols<'a> {
         Self { file, positions: vec![0; pool.len()], decoded, parameters: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, index: u16, classes: &mut Classes<'a>) -> Result<&mut Symbol<'a>> {
         let position = match self.positions.get(usize::from(index)) {
             Some(&position) if position != 0 => position,
@@ -49,6 +49,7 @@ impl<'a> Symbols<'a> {
         Ok(&mut self.decoded[usize::from(position) - 1])
     }
 
+    #[inline(never)]
     fn decode(&mut self, index: u16, classes: &mut Classes<'a>) -> Result<u16> {
         let pool = self.file.pool();
         // A hidden class can refer to itself through this one constant, but not by name.
