@@ -17,6 +17,7 @@ mod checksums;
 mod ciphers;
 mod coding;
 mod digests;
+mod image;
 mod limbs;
 mod math;
 mod new_strings;
@@ -29,6 +30,9 @@ mod transcendental;
 mod typed;
 mod unsafe_access;
 
+use std::sync::LazyLock;
+
+use hashbrown::HashSet;
 use minijvm_interpreter::Intrinsic;
 use minijvm_loader::Method;
 
@@ -45,6 +49,7 @@ const TABLES: &[typed::Intrinsics] = &[
     ciphers::INTRINSICS,
     coding::INTRINSICS,
     digests::INTRINSICS,
+    image::INTRINSICS,
     math::INTRINSICS,
     new_strings::INTRINSICS,
     objects::INTRINSICS,
@@ -56,11 +61,18 @@ const TABLES: &[typed::Intrinsics] = &[
 const LONG_TABLES: &[portions::LongIntrinsics] =
     &[base64_blocks::LONG_INTRINSICS, checksums::LONG_INTRINSICS, ciphers::LONG_INTRINSICS, digests::LONG_INTRINSICS];
 
+/// Every method is looked up on its first call, and few are in these.
+static CLASSES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let long = LONG_TABLES.iter().copied().flatten().map(|&(class, _)| class);
+    TABLES.iter().copied().flatten().map(|&(class, _)| class).chain(long).collect()
+});
+
 pub(crate) fn find(method: Method) -> Option<Intrinsic> {
     let class = Some(method.class()).filter(|class| class.is_trusted() && !class.is_hidden())?;
     match class.name() {
         "java/lang/Math" | "java/lang/StrictMath" if method.name() == "sqrt" => Some(Intrinsic::SquareRoot),
         "jdk/internal/misc/Unsafe" => unsafe_access::find(method).map(Intrinsic::Leaf),
+        name if !CLASSES.contains(name) => None,
         name => find_in(TABLES, name, method)
             .map(Intrinsic::Leaf)
             .or_else(|| find_in(LONG_TABLES, name, method).map(Intrinsic::Substitute)),
@@ -69,5 +81,6 @@ pub(crate) fn find(method: Method) -> Option<Intrinsic> {
 
 fn find_in<F: Copy>(tables: &[&[(&str, &[Row<F>])]], class: &str, method: Method) -> Option<F> {
     let mut rows = tables.iter().copied().flatten().filter(|&&(name, _)| name == class).flat_map(|&(_, rows)| rows);
-    rows.find(|row| row.is_for(method)).map(|row| row.run)
+    let name = method.name();
+    rows.find(|row| row.name == name && row.is_for(method)).map(|row| row.run)
 }

@@ -18,6 +18,7 @@ mod continuation_support;
 mod coverage;
 pub(crate) mod finalizer;
 mod foreign_linker;
+mod inflater;
 mod management;
 mod members;
 mod method_handle_natives;
@@ -92,6 +93,7 @@ fn table_of(class: &str) -> Option<Natives> {
         "java/lang/reflect/Executable" => members::EXECUTABLE,
         "java/lang/reflect/Field" => members::FIELD,
         "java/security/AccessController" | "java/lang/SecurityManager" => access_controller::NATIVES,
+        "java/util/zip/Inflater" => inflater::NATIVES,
         "jdk/internal/foreign/abi/NativeEntryPoint"
         | "jdk/internal/foreign/abi/UpcallLinker"
         | "jdk/internal/foreign/abi/UpcallStubs" => foreign_linker::STUBS,
