@@ -11,16 +11,19 @@ macro_rules! list {
     };
 }
 
-/// The parts of each fused opcode, from [`Opcode::PLAIN`] on. Sorted, so that common prefixes are neighbours.
+/// The parts of each fused opcode, from [`Opcode::PLAIN`] on.
 pub(crate) const FUSED: &[&[Opcode]] = sequences!(list);
 
 const LONGEST: usize = 4;
 
 /// Up to [`LONGEST`] opcodes in a row, the first in the lowest bits.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Run(u64);
 
 impl Run {
+    /// What lies beyond the code reads as unresolved, which no sequence contains.
+    const END: Run = Run(0).preceded_by(Operation::Unresolved.opcode());
+
     fn first(self) -> Opcode {
         Opcode(self.0 as u16)
     }
@@ -28,39 +31,48 @@ impl Run {
     const fn preceded_by(self, opcode: Opcode) -> Run {
         Run(self.0 << u16::BITS | opcode.0 as u64)
     }
+
+    /// Its first opcodes, filled up with ones.
+    fn cut_to(self, length: usize) -> Run {
+        Run(self.0 | u64::MAX.unbounded_shl(length as u32 * u16::BITS))
+    }
+
+    const fn first_bucket(self) -> usize {
+        (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - BUCKET_COUNT.ilog2())) as usize
+    }
 }
 
-/// Each of [`FUSED`] as a run, and the bits that the run takes.
-static PATTERNS: [(Run, u64); FUSED.len()] = {
-    let mut patterns = [(Run(0), 0); FUSED.len()];
+/// Each of [`FUSED`] as a run, filled up with ones.
+static PATTERNS: [Run; FUSED.len()] = {
+    let mut patterns = [Run(u64::MAX); FUSED.len()];
     let mut index = 0;
     while index < FUSED.len() {
         assert!(FUSED[index].len() <= LONGEST);
         let mut parts = FUSED[index];
         while let [earlier @ .., last] = parts {
-            let (run, mask) = patterns[index];
-            (patterns[index], parts) = ((run.preceded_by(*last), mask << u16::BITS | u16::MAX as u64), earlier);
+            (patterns[index], parts) = (patterns[index].preceded_by(*last), earlier);
         }
         index += 1;
     }
     patterns
 };
 
-/// For each plain opcode, the range of [`FUSED`] that starts with it.
-static STARTING_WITH: [(u16, u16); Opcode::PLAIN] = {
-    let mut ranges = [(0, 0); Opcode::PLAIN];
+const BUCKET_COUNT: usize = (4 * FUSED.len()).next_power_of_two();
+const EMPTY: u16 = u16::MAX;
+
+/// An open-addressed table of positions in [`PATTERNS`].
+static BUCKETS: [u16; BUCKET_COUNT] = {
+    let mut buckets = [EMPTY; BUCKET_COUNT];
     let mut index = 0;
     while index < FUSED.len() {
-        let range = &mut ranges[FUSED[index][0].0 as usize];
-        if range.1 == 0 {
-            range.0 = index as u16;
-        } else {
-            assert!(range.1 == index as u16, "sequences with one start must be neighbours");
+        let mut bucket = PATTERNS[index].first_bucket();
+        while buckets[bucket] != EMPTY {
+            bucket = (bucket + 1) % BUCKET_COUNT;
         }
-        range.1 = index as u16 + 1;
+        buckets[bucket] = index as u16;
         index += 1;
     }
-    ranges
+    buckets
 };
 
 /// One of 64 bits, which an opcode shares with few of those that commonly follow the same one.
@@ -83,42 +95,52 @@ static FOLLOWERS: [u64; Opcode::PLAIN] = {
 #[inline]
 fn plain(text: Text, index: usize) -> Opcode {
     let opcode = text.cells[index].opcode();
-    usize::from(opcode.0).checked_sub(Opcode::PLAIN).map_or(opcode, |fused| PATTERNS[fused].0.first())
+    usize::from(opcode.0).checked_sub(Opcode::PLAIN).map_or(opcode, |fused| PATTERNS[fused].first())
 }
 
-/// The opcode of the longest sequence that `run` starts with. A sequence is listed after those that it starts with.
+/// The opcode of the longest sequence that `run` starts with.
 #[inline]
 fn longest(run: Run) -> Opcode {
     let (first, second) = (run.first(), Run(run.0 >> u16::BITS).first());
     if second == Operation::Unresolved.opcode() || FOLLOWERS[usize::from(first.0)] & bit_of(second) == 0 {
         return first;
     }
-    let (start, end) = STARTING_WITH[usize::from(first.0)];
-    let (start, end) = (usize::from(start), usize::from(end));
-    let found = PATTERNS[start..end].iter().rposition(|&(pattern, mask)| run.0 & mask == pattern.0);
-    found.map_or(first, |found| Opcode((Opcode::PLAIN + start + found) as u16))
+    (2..=LONGEST).rev().find_map(|length| fused(run.cut_to(length))).unwrap_or(first)
 }
 
-/// Goes backwards over the instructions at `indexes`, and fuses from each but the first `passed`.
-fn fuse_backwards(text: Text, indexes: impl Iterator<Item = usize>, passed: usize) {
-    // What lies beyond reads as unresolved, which no sequence contains.
-    let mut run = Run::default().preceded_by(Operation::Unresolved.opcode());
-    for (count, index) in indexes.enumerate() {
-        run = run.preceded_by(plain(text, index));
-        if count >= passed {
-            text.cells[index].publish(longest(run));
+#[inline]
+fn fused(run: Run) -> Option<Opcode> {
+    let mut bucket = run.first_bucket();
+    loop {
+        let position = usize::from(BUCKETS[bucket]);
+        if PATTERNS.get(position)?.0 == run.0 {
+            return Some(Opcode((Opcode::PLAIN + position) as u16));
         }
+        bucket = (bucket + 1) % BUCKET_COUNT;
     }
 }
 
 pub(super) fn fuse_all(text: Text) {
-    fuse_backwards(text, (0..text.cells.len()).rev().filter(|&index| text.origins[index].starts_instruction()), 0);
+    let mut run = Run::END;
+    for index in (0..text.cells.len()).rev().filter(|&index| text.origins[index].starts_instruction()) {
+        run = run.preceded_by(plain(text, index));
+        text.cells[index].publish(longest(run));
+    }
 }
 
 /// Fuses again wherever a sequence could include the instruction at `index`, which has changed.
 pub(super) fn fuse_around(text: Text, index: usize) {
     let is_start = |&start: &usize| text.origins[start].starts_instruction();
-    let later = (index + 1..text.origins.len()).filter(is_start).take(LONGEST - 1);
-    let (last, passed) = later.fold((index, 0), |(_, passed), start| (start, passed + 1));
-    fuse_backwards(text, (0..=last).rev().filter(is_start).take(passed + LONGEST), passed);
+    let mut later = [Operation::Unresolved.opcode(); LONGEST - 1];
+    for (opcode, start) in later.iter_mut().zip((index + 1..text.origins.len()).filter(is_start)) {
+        *opcode = plain(text, start);
+        if *opcode == Operation::Unresolved.opcode() {
+            break;
+        }
+    }
+    let mut run = later.into_iter().rfold(Run::END, Run::preceded_by);
+    for start in (0..=index).rev().filter(is_start).take(LONGEST) {
+        run = run.preceded_by(plain(text, start));
+        text.cells[start].publish(longest(run));
+    }
 }
