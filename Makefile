@@ -5,7 +5,7 @@ EXAMPLE := java-fixtures/diagnose/early-read-through-cycle
 # Expanded in recipes, after set-up has run.
 JDK = $(shell scripts/jdk-home)
 
-.PHONY: run build test lint stress races soak scaling random mutants fuzz bench compare sequences dist libraries
+.PHONY: run build test lint stress races soak scaling random mutants fuzz bench compare forecasts sequences dist libraries
 
 run: build ## Explain the initialization order of an example
 	"$(JDK)/bin/javac" --release 17 -d target/example $(EXAMPLE)/Main.java
@@ -75,6 +75,9 @@ COMPARE := --chart docs/comparison.svg
 compare: build ## Time minijvm beside the installed JVMs, and draw docs/comparison.svg; COMPARE=builds times only javac and Maven
 	@scripts/setup libraries peers
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin compare -- $(COMPARE)
+
+forecasts: build ## List anew what each installed JDK first runs, for the spare processor to get ready
+	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin forecasts
 
 sequences: libraries build ## Choose the fused instruction sequences anew from profiles
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin sequences

@@ -9,18 +9,21 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use minijvm_sys::limits;
+use minijvm_sys::{limits, mapping, spare_core};
 use parking_lot::Mutex;
 
 use crate::collector::MarkTables;
 use crate::config::Reservation;
 use crate::coverage::{self, Coverage};
-use crate::memory::{EDEN, MIB, OLD, Region, SURVIVORS, fill};
+use crate::memory::{EDEN, GRANULE, MIB, OLD, Region, SURVIVORS, fill};
 use crate::{Collection, Config, Roots, StartError, Statistics, Usage, config, metadata};
 
 /// Eden starts small enough to stay in cache, and large enough for the JDK to boot in.
 const SMALLEST_EDEN: usize = 4 * MIB;
 const LARGEST_EDEN: usize = 32 * MIB;
+/// Until it is first resized, eden starts with small pages, which spares a short run most of a huge one. They come
+/// this many bytes at a time.
+const EDEN_BATCH: usize = MIB / 8;
 /// The least that the old generation grows between full collections.
 const SMALLEST_OLD_GROWTH: usize = 16 * MIB;
 /// Under stress the old generation starts this far up, and every full collection slides it down a little.
@@ -149,7 +152,7 @@ impl Generations {
     fn new(max: usize, config: &Config) -> Generations {
         let [survivors, spare] = SURVIVORS.map(|start| Space::new(Region::dense(start, 2 * MIB), 0));
         let mut generations = Generations {
-            eden: Space::new(Region::dense(EDEN, 0), 0),
+            eden: Space::new(Region::dense(EDEN, GRANULE), 0),
             survivors,
             spare,
             old: Space::new(Region::dense(OLD, 2 * MIB), if config.stress == 0 { 0 } else { STRESS_OFFSET }),
@@ -221,12 +224,34 @@ impl Generations {
         self.map_for_promotion(granted).ok()?;
         self.record.allocated += granted as u64;
         let space = if large { &mut self.old } else { &mut self.eden };
-        space.claim(granted)
+        let claim = space.claim(granted)?;
+        if !large {
+            self.populate_eden(&claim.memory);
+        }
+        Some(claim)
+    }
+
+    /// Takes the page faults that would follow `claimed`, the first time that eden gets there.
+    fn populate_eden(&mut self, claimed: &Range<usize>) {
+        let (eden, batch) = (&mut self.eden, claimed.end - claimed.end % EDEN_BATCH);
+        if claimed.contains(&batch) && (eden.untouched..EDEN + GRANULE).contains(&batch) {
+            mapping::populate(batch..batch + EDEN_BATCH);
+        }
+        // A program that has allocated much is likely to go on, so the spare core gets more time for the huge page.
+        let page = claimed.end.next_multiple_of(GRANULE);
+        let is_near = claimed.contains(&(page - page.saturating_sub(EDEN).min(3 * GRANULE) / 4));
+        if is_near && (eden.untouched..EDEN + self.eden_size).contains(&page) && eden.region.grow_to(page + 1).is_ok() {
+            spare_core::populate(page..page + 1);
+        }
     }
 
     /// After a young collection that took `pause`, with `interval` since the one before: a larger eden makes
     /// collections rarer and gives objects time to die, and a smaller one stays in cache.
     pub(crate) fn resize_eden(&mut self, pause: Duration, interval: Duration) {
+        if self.eden.used().is_empty() {
+            // SAFETY: it is empty.
+            unsafe { self.eden.region.make_all_huge() };
+        }
         if pause * 20 > interval {
             self.eden_size = largest_eden(self.record.max).min(self.eden_size * 2);
         } else if pause * 100 < interval && self.eden_size > SMALLEST_EDEN {

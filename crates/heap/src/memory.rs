@@ -33,7 +33,7 @@ pub(crate) const DESTINATIONS: usize = END + 3 * GIB;
 pub(crate) const DEFERRED_BITS: usize = END + 4 * GIB;
 
 /// Regions grow and shrink by whole huge pages.
-const GRANULE: usize = 2 * MIB;
+pub(crate) const GRANULE: usize = 2 * MIB;
 
 /// Zeroed memory from a fixed address up to a moving end.
 pub(crate) struct Region {
@@ -78,6 +78,19 @@ impl Region {
         self.mapping.grow_to(end)?;
         self.mapping.prefer_huge_pages_from(previous_end.max(self.huge_from));
         Ok(())
+    }
+
+    /// Changes to huge pages where the region has small ones. Their contents are lost.
+    ///
+    /// # Safety
+    /// Nothing in the region is in use.
+    pub(crate) unsafe fn make_all_huge(&mut self) {
+        if self.huge_from > self.start() {
+            // SAFETY: the caller's promise.
+            unsafe { self.mapping.renew_to(self.huge_from) };
+            self.huge_from = self.start();
+            self.mapping.prefer_huge_pages_from(self.huge_from);
+        }
     }
 
     /// Gives the system the pages above `address`. Returns the address from which all now reads as zero.

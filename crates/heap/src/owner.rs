@@ -37,7 +37,10 @@ impl Owner {
     /// A new cell that is strong while this owner is alive.
     pub fn root(self, value: Option<Handle>) -> Root {
         let slot = STORE.lock().new_root(self);
-        slot.set(value.map(Handle::now));
+        // A new cell is null already, so a thread that is no mutator can make one while the collector runs.
+        if let Some(value) = value {
+            slot.set(Some(value.now()));
+        }
         // SAFETY: the slot is a root cell.
         unsafe { Root::from_bits(slot.0 as u32) }
     }

@@ -52,7 +52,7 @@ pub(crate) fn linked_call<'t>(
 /// The interned string for the text entry at `index`.
 pub(crate) fn literal<'t>(thread: &'t Thread, pool: Pool, index: u16) -> Result<Handle<'t>> {
     // Only ASCII is sure to read the same as Rust text: a Java string may hold half a surrogate pair.
-    match pool.utf8(index).filter(|text| text.is_ascii()) {
+    match Some(minijvm_loader::text(pool, index)).filter(|text| text.is_ascii()) {
         Some(ascii) => thread.intern_str(ascii),
         None => thread.intern_utf16(&pool.utf16(index).unwrap_or_default()),
     }

@@ -44,6 +44,8 @@ pub unsafe trait Host: Sync {
     fn load_with<'t>(&self, thread: &'t Thread, loader: Handle, name: &str) -> Result<Option<Handle<'t>>>;
     /// Lets agents change a class that `loader` is about to define.
     fn transform(&self, thread: &Thread, loader: Loader, definition: &Definition) -> Option<Transformed>;
+    /// A class has been defined from a file. Never a safepoint.
+    fn defined(&self, _class: Class) {}
     /// Lets a security manager forbid `user` the package of a class that it names.
     fn check_package_access(&self, thread: &Thread, user: Class, named: Class) -> Result<()>;
 

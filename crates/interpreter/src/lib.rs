@@ -4,6 +4,7 @@
 //! `execute` run that until one needs to resolve, collect, block or throw, which `slow` does before it resumes them.
 //! Whatever depends on the JDK is left to a [`Host`], and an [`Observer`] may watch classes being initialized.
 
+mod ahead;
 mod bodies;
 mod class_state;
 mod code;

@@ -31,6 +31,8 @@ pub(crate) enum Shortcut {
 #[derive(Default)]
 pub(crate) struct MethodState {
     pub versions: Versions,
+    /// Code that was made before the first call.
+    pub ahead: Mutex<Option<Box<Code>>>,
     /// Found on first use, and again after a redefinition.
     pub shortcut: Mutex<Option<Shortcut>>,
     /// It stays once it is made, since a frame may stand in it.

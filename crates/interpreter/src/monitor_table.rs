@@ -24,9 +24,9 @@ struct Entry {
     wait_set: Mutex<Option<Box<WaitSet>>>,
 }
 
-const CHUNK: usize = 1 << 14;
+const CHUNK: usize = 1 << 11;
 /// Enough chunks for any index that a lock word can hold. Chunks never move and are never freed.
-static CHUNKS: [AtomicPtr<Entry>; 1 << 16] = [const { AtomicPtr::new(ptr::null_mut()) }; 1 << 16];
+static CHUNKS: [AtomicPtr<Entry>; 1 << 19] = [const { AtomicPtr::new(ptr::null_mut()) }; 1 << 19];
 
 static TABLE: Mutex<Table> = Mutex::new(Table { young: Vec::new(), old: Vec::new(), free: Vec::new(), count: 0 });
 

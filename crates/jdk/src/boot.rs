@@ -3,11 +3,11 @@
 use minijvm_interpreter::{Attached, Observer, Result, Runtime, RuntimeConfig, Thread, Trigger, Unattached};
 use minijvm_loader::source::{BOOTSTRAP_VIEW, ClassPath, Image};
 use minijvm_loader::{Registry, RegistryConfig};
-use minijvm_sys::{cgroup, encoding, float, limits};
+use minijvm_sys::{cgroup, encoding, float, limits, spare_core};
 
 use crate::host::JdkHost;
 use crate::hosted::HostedJdk;
-use crate::{DiscoveryError, Jdk, Options, Verification, extension, fields, jdk, jni_host, threads, throwables};
+use crate::{DiscoveryError, Jdk, Options, Verification, ahead, extension, fields, jdk, jni_host, threads, throwables};
 
 /// Why a VM did not start. After any but [`BootError::Discovery`], the process cannot try again.
 #[derive(Debug, thiserror::Error)]
@@ -43,10 +43,12 @@ pub(crate) fn boot(
     let image = Image::open(found.image()).map_err(setup)?;
     let jdk = HostedJdk::install(found, options).ok_or(BootError::AlreadyBooted)?;
     prepare_process(&jdk.options);
-    jni_host::install(&jdk.home).map_err(setup)?;
+    spare_core::start();
 
     let runtime = Runtime::start(runtime_config(jdk, image)?, &JdkHost, observer).map_err(setup)?;
     jdk.set_runtime(runtime);
+    ahead::start();
+    jni_host::install(&jdk.home).map_err(setup)?;
     let thread = Unattached::new(runtime, jdk.stack_size).map_err(|error| {
         setup(format!("cannot map the main thread's stack: {error}; lower -Xss, or raise `ulimit -v`"))
     })?;

@@ -42,6 +42,8 @@ capabilities! {
 
     /// The module and class that run a source file.
     source_launcher: &'static str = [JAVAC_MAIN, JAVAC_MAIN, SOURCE_LAUNCHER];
+    /// What its boot and some of its libraries first run. See `ahead`.
+    forecasts: &'static str = [include_str!("ahead/17.txt"), include_str!("ahead/21.txt"), include_str!("ahead/25.txt")];
     /// A `DirectByteBuffer` over native memory takes its capacity as a `long`.
     long_buffer_capacity: bool = [false, true, true];
 

@@ -6,7 +6,7 @@ use minijvm_loader::{Class, Definition, Loader, Method, Revision, Transformed};
 
 use crate::fields::methods;
 use crate::foreign::downcall;
-use crate::{extension, intrinsics, invoke, natives, package_access, stand_ins, threads, throwables};
+use crate::{ahead, extension, intrinsics, invoke, natives, package_access, stand_ins, threads, throwables};
 
 methods! {
     "java/lang/ClassLoader" { LOAD_CLASS = "loadClass" "(Ljava/lang/String;)Ljava/lang/Class;" }
@@ -39,6 +39,10 @@ unsafe impl Host for JdkHost {
 
     fn transform(&self, thread: &Thread, loader: Loader, definition: &Definition) -> Option<Transformed> {
         extension::installed()?.transform(thread, loader, definition)
+    }
+
+    fn defined(&self, class: Class) {
+        ahead::note_definition(class);
     }
 
     fn check_package_access(&self, thread: &Thread, user: Class, named: Class) -> Result<()> {

@@ -13,6 +13,7 @@
 
 #![warn(missing_docs)]
 
+mod ahead;
 mod boot;
 mod boxing;
 mod bus_errors;

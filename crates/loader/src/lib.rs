@@ -26,7 +26,7 @@ pub use describe::{describe_class, describe_pair};
 pub use loader::Loader;
 pub use model::{
     Class, Declaration, Dispatch, Edition, Field, Holder, Method, Object, Progress, Resolved, Revision, Signature,
-    State, Type, TypedField,
+    State, Type, TypedField, text,
 };
 pub use module::{Audience, Module, ModuleDescription, ModuleError};
 pub use registry::{Registry, RegistryConfig, Verification, WellKnown};

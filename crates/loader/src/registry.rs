@@ -86,6 +86,8 @@ pub struct Registry {
     primitives: [OnceLock<Class>; PRIMITIVES.len() + 1],
     /// Held while a `ClassLoader` object is given its `Loader`.
     pub(crate) attaching: Mutex<()>,
+    /// Each with whether a thread has claimed it.
+    pub(crate) drafts: Mutex<HashMap<&'static str, (Class, bool)>>,
 }
 
 impl Registry {
@@ -104,6 +106,7 @@ impl Registry {
             well_known: OnceLock::new(),
             primitives: Default::default(),
             attaching: Mutex::new(()),
+            drafts: Mutex::new(HashMap::with_capacity(800)),
         }))
     }
 

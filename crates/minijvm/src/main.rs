@@ -13,6 +13,9 @@ mod settings;
 mod statistics;
 mod vm_thread;
 
+#[global_allocator]
+static ALLOCATOR: minijvm_sys::allocator::SmallBlocks = minijvm_sys::allocator::SmallBlocks;
+
 fn main() {
     // Page faults for class metadata would be a large part of a short run.
     minijvm_sys::malloc::use_huge_pages();

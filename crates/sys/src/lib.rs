@@ -5,6 +5,7 @@
 #[cfg(not(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")))]
 compile_error!("minijvm builds only for Linux on x86-64 with glibc");
 
+pub mod allocator;
 mod arch;
 pub mod bus_error;
 pub mod c_call;
@@ -23,6 +24,7 @@ pub mod math;
 pub mod process;
 pub mod signal;
 pub mod socket;
+pub mod spare_core;
 pub mod stack;
 pub mod streams;
 pub mod sync;

@@ -1,13 +1,21 @@
 //! The C library's allocator: its settings, and blocks that C code may own.
 
 use std::ffi::c_void;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::{limits, spare_core};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// How much is mapped ahead, in bytes. Only the huge pages that get used become resident.
-const RESERVE: i32 = 32 << 20;
+const RESERVE: i32 = 64 << 20;
 /// More than the arena has to spare at start, and less than `malloc` would map on its own.
 const PROBE: usize = 512 << 10;
 const MAP_FROM: i32 = 1 << 20;
+
+// Where the arena's huge pages start, the first that is not resident yet, and where they end. All are only hints.
+static HUGE_PAGES_START: AtomicUsize = AtomicUsize::new(0);
+static NEXT_HUGE_PAGE: AtomicUsize = AtomicUsize::new(0);
+static HUGE_PAGES_END: AtomicUsize = AtomicUsize::new(0);
 
 /// By default `malloc` reserves 64 MiB of addresses for each of up to eight arenas per core.
 pub fn use_one_arena() {
@@ -23,23 +31,41 @@ pub fn use_one_arena() {
 /// It has its full effect only before any thread starts.
 pub fn use_huge_pages() {
     use_one_arena();
+    let reserve = if limits::address_space().is_some() { RESERVE / 2 } else { RESERVE };
     // SAFETY: these calls change how `malloc` grows. The advice is given only for memory that it has just mapped.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, MAP_FROM);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * RESERVE);
-        libc::mallopt(libc::M_TOP_PAD, RESERVE);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * reserve);
+        libc::mallopt(libc::M_TOP_PAD, reserve);
         let probe = std::hint::black_box(libc::malloc(PROBE)) as usize;
         libc::mallopt(libc::M_TOP_PAD, MAP_FROM);
 
         // A huge page must be untouched, so the arena skips to the next boundary. The skipped block is never used.
         let (top, end) = (probe + PROBE, libc::sbrk(0) as usize);
         let boundary = (top + 4096).next_multiple_of(HUGE_PAGE);
-        if (boundary..boundary + RESERVE as usize).contains(&end)
+        if (boundary..boundary + reserve as usize).contains(&end)
             && libc::madvise(boundary as _, end - boundary, libc::MADV_HUGEPAGE) == 0
         {
             std::hint::black_box(libc::malloc(boundary - top));
+            HUGE_PAGES_START.store(boundary, Relaxed);
+            NEXT_HUGE_PAGE.store(boundary + HUGE_PAGE, Relaxed);
+            HUGE_PAGES_END.store(end - end % HUGE_PAGE, Relaxed);
         }
     }
+}
+
+/// Passes on a new block. If it comes near the arena's next huge page, that is cleared in the meantime.
+pub(crate) fn note_use(block: *mut u8, size: usize) -> *mut u8 {
+    let next = NEXT_HUGE_PAGE.load(Relaxed);
+    // The more the process holds, the less it matters if that page is never used.
+    let lead = (next.saturating_sub(HUGE_PAGES_START.load(Relaxed) + 3 * HUGE_PAGE) / 16).min(HUGE_PAGE / 2);
+    let ahead = block.addr() + size + lead;
+    if (next..HUGE_PAGES_END.load(Relaxed)).contains(&ahead) {
+        let page = ahead - ahead % HUGE_PAGE;
+        NEXT_HUGE_PAGE.store(page + HUGE_PAGE, Relaxed);
+        spare_core::populate(page..page + 1);
+    }
+    block
 }
 
 /// A block of `count` zeroed values, or null if there is no memory.

@@ -71,6 +71,18 @@ impl Mapping {
         unsafe { self.advise_from(address, libc::MADV_HUGEPAGE) };
     }
 
+    /// Maps the usable memory below `end` anew, so that huge pages can take the place of small ones. It reads as zero.
+    ///
+    /// # Safety
+    /// Nothing there is in use.
+    pub unsafe fn renew_to(&mut self, end: usize) {
+        let (size, access) = (end.min(self.usable_end) - self.start, libc::PROT_READ | libc::PROT_WRITE);
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_FIXED;
+        // SAFETY: the range is this mapping's own, and the rest is the caller's promise.
+        let mapped = unsafe { libc::mmap(self.start as _, size, access, flags, -1, 0) };
+        assert!(size == 0 || mapped != libc::MAP_FAILED, "cannot map again what was mapped");
+    }
+
     /// Gives the system the pages from `address` up. They stay usable, and read as zero.
     ///
     /// # Safety
@@ -89,6 +101,12 @@ impl Mapping {
             unsafe { libc::madvise(range.start as _, range.len(), advice) };
         }
     }
+}
+
+/// Takes the page faults for memory that is about to be written, in one go. Linux before 5.14 declines.
+pub fn populate(range: Range<usize>) {
+    // SAFETY: this advice changes no contents, and fails for addresses that are not usable.
+    unsafe { libc::madvise(range.start as _, range.len(), libc::MADV_POPULATE_WRITE) };
 }
 
 impl Drop for Mapping {

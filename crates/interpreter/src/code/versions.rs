@@ -44,6 +44,10 @@ impl Versions {
         (!newest.is_withdrawn.load(Relaxed)).then_some(&newest.code)
     }
 
+    pub(crate) fn has_any(&self) -> bool {
+        !self.0.load(Relaxed).is_null()
+    }
+
     /// Makes `code` the current one. The caller keeps other writers away, here and in the next.
     pub(crate) fn push(&self, code: Code) {
         let version =

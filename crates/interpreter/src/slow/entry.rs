@@ -4,10 +4,10 @@ use minijvm_classfile::descriptor;
 use minijvm_loader::{Method, errors};
 
 use super::{at_entry, shortcut};
-use crate::code::{ENTER_HANDLE, ENTER_NATIVE, Ip};
+use crate::code::{Code, ENTER_HANDLE, ENTER_NATIVE, Ip};
 use crate::execute::Start;
 use crate::method_state::Shortcut;
-use crate::{Args, Result, Thread, Value, method_state, sync, translate};
+use crate::{Args, Result, Thread, Value, ahead, method_state, sync, translate};
 
 fn go_on_at(thread: &Thread, ip: Ip) -> Start {
     thread.stack().set_position(ip, thread.stack().position().1);
@@ -63,12 +63,18 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
     if method.is_abstract() {
         return Err(thread.throw(errors::ABSTRACT_METHOD, &method.to_string()));
     }
+    let code = ahead::take(runtime, method).map_or_else(|| translated(thread, method), Ok)?;
+    log::trace!("translated {method:?}");
+    thread.mutator().charge(method.class().owner(), code.size());
+    Ok(runtime.bodies.install(code))
+}
+
+fn translated(thread: &Thread, method: Method) -> Result<Code> {
+    let runtime = thread.runtime();
     let code = translate::translate(thread.mutator(), method, runtime.observer().watches_calls(method))
         .map_err(|reason| thread.throw(errors::VERIFY, &format!("cannot run {method}: {reason}")))?;
-    log::trace!("translated {method}");
-    thread.mutator().charge(method.class().owner(), code.size());
     runtime.patcher.prepare(code.text());
-    Ok(runtime.bodies.install(code))
+    Ok(code)
 }
 
 /// Calls a native method or a substitute, and returns from its frame.

@@ -1,5 +1,6 @@
 //! The interpreter with no class library above it: the JDK's classes can be loaded, but it is never booted.
 
+mod ahead;
 mod bodies;
 mod fields;
 mod locks;

@@ -20,6 +20,7 @@ impl Context for Thread {
             && let Some(file) = class.file()
         {
             self.mutator.charge(class.owner(), file.bytes().len());
+            self.runtime.host().defined(class);
         }
         self.runtime.observer().class_event(self, event);
     }

@@ -72,6 +72,7 @@ impl Translator<'_> {
 
     /// The value of a primitive static that can't change, if resolving it could have no effect and can't fail.
     pub(super) fn known_static(&mut self, index: u16) -> Option<Value<'static>> {
+        let mutator = self.mutator?;
         self.field_kind(index).ok().filter(|&kind| kind != Kind::Reference)?;
         let class = self.method.class();
         let own = || {
@@ -81,9 +82,8 @@ impl Translator<'_> {
         };
         let field =
             minijvm_linker::peek_field(self.revision, index).or_else(own).filter(|&field| is_constant(field))?;
-        let number = self
-            .mutator
-            .hold_still(|still| Some(Value::read_number(field, still.root(field.class().mirror_root())?)))?;
+        let number =
+            mutator.hold_still(|still| Some(Value::read_number(field, still.root(field.class().mirror_root())?)))?;
         let premise = Premise::Constants(field.class());
         if !self.premises.contains(&premise) {
             self.premises.push(premise);

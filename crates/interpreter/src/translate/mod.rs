@@ -44,7 +44,8 @@ const MALFORMED: Untranslatable = Untranslatable("its bytecode is malformed");
 type Translated<T = ()> = Result<T, Untranslatable>;
 
 struct Translator<'a> {
-    mutator: &'a Mutator,
+    /// Without one, the values of statics are not read.
+    mutator: Option<&'a Mutator>,
     method: Method,
     revision: Revision,
     pool: Pool<'a>,
@@ -71,6 +72,11 @@ enum Then {
 
 /// Translates `method`. If it is `observed`, it starts by telling the observer.
 pub(crate) fn translate(mutator: &Mutator, method: Method, observed: bool) -> Translated<Code> {
+    translate_on(Some(mutator), method, observed)
+}
+
+/// The same, on a thread that may be no mutator.
+pub(crate) fn translate_on(mutator: Option<&Mutator>, method: Method, observed: bool) -> Translated<Code> {
     const NO_BYTECODE: Untranslatable = Untranslatable("it has no bytecode");
     let version = Source::of(method).ok_or(NO_BYTECODE)?;
     let (declaration, revision) = (version.declaration, version.declaration.revision);

@@ -15,15 +15,28 @@ pub(crate) use self::vtable::overridden_by;
 /// Prepares `class` and its superclasses unless that is done. It loads nothing, allocates no object and can't fail,
 /// so it may come before verification.
 pub fn prepare(mutator: &Mutator, class: Class) {
-    let unprepared: SmallVec<[Class; 8]> = class.ancestry().take_while(|class| class.vtable().is_none()).collect();
-    for class in unprepared.into_iter().rev() {
-        let prepare = || {
-            mutator.hold_still(|still| still.root(class.mirror_root()).map(|mirror| store_constants(class, mirror)));
-            vtable::build(class)
-        };
-        // SAFETY: `build` follows JVMS 5.4.5.
-        unsafe { class.prepare_once(prepare) };
+    if class.constants_stored().get().is_some() {
+        return;
     }
+    build_vtables(class);
+    for class in missing_in(class, |class| class.constants_stored().get().is_none()) {
+        class.constants_stored().get_or_init(|| {
+            mutator.hold_still(|still| still.root(class.mirror_root()).map(|mirror| store_constants(class, mirror)));
+        });
+    }
+}
+
+/// The part of preparation that needs no mirror, and so can be done for a draft.
+pub fn build_vtables(class: Class) {
+    for class in missing_in(class, |class| class.vtable().is_none()) {
+        // SAFETY: `build` follows JVMS 5.4.5.
+        unsafe { class.prepare_once(|| vtable::build(class)) };
+    }
+}
+
+/// `class` and its superclasses, as far up as they lack something, the highest first.
+fn missing_in(class: Class, lacks: fn(&Class) -> bool) -> impl Iterator<Item = Class> {
+    class.ancestry().take_while(lacks).collect::<SmallVec<[Class; 8]>>().into_iter().rev()
 }
 
 /// Gives static fields their `ConstantValue` (JVMS 4.7.2). Strings need allocating, so initialization stores those.

@@ -18,7 +18,12 @@ pub fn lookup_field(
 ) -> Result<Field> {
     let field =
         class.find_typed_field(name, descriptor).ok_or_else(|| missing_field(context, class, name, descriptor))?;
-    let (Some(from), holder) = (from, field.class()) else { return Ok(field) };
+    from.map_or(Ok(field), |from| admit_field(context, from, class, field))
+}
+
+/// The steps that follow the search.
+pub(super) fn admit_field(context: &dyn Context, from: Class, class: Class, field: Field) -> Result<Field> {
+    let holder = field.class();
     if !is_accessible(context, from, class, holder, field.access())? {
         return Err(inaccessible(context, from, holder, field.access(), &format!("field {field}")));
     }
@@ -28,8 +33,12 @@ pub fn lookup_field(
 
 /// The loading constraint of JVMS 5.3.4, for a reference from `from` to `field`.
 pub fn check_field_loaders(context: &dyn Context, from: Class, field: Field) -> Result<()> {
-    let (name, holder) = (field.name(), field.class());
+    let holder = field.class();
+    if from.loader() == holder.loader() {
+        return Ok(());
+    }
     context.registry().constrain(field.descriptor(), [from.loader(), holder.loader()]).map_err(|conflict| {
+        let name = field.name();
         let message = format!(
             "loader constraint violation: when resolving field \"{name}\" of type {conflict}, the class loader {} of the \
              current class, {from}, and the class loader {} for the field's defining {}, {holder}, have different \
@@ -61,12 +70,16 @@ pub fn lookup_method(
         .or_else(|| polymorphic_method(class, name))
         .or_else(|| best_of(&maximally_specific(class, signature)))
         .ok_or_else(|| missing_method(context, class, name, descriptor))?;
-    let holder = method.class();
-    if holder != class && name == "<init>" {
+    if method.class() != class && name == "<init>" {
         let message = format!("{class}: method '{}' not found", signature.in_java(None));
         return Err(context.throw(errors::NO_SUCH_METHOD, &message));
     }
-    prepare(context.mutator(), holder);
+    admit_method(context, from, class, method)
+}
+
+/// The steps that follow the search.
+pub(super) fn admit_method(context: &dyn Context, from: Option<Class>, class: Class, method: Method) -> Result<Method> {
+    prepare(context.mutator(), method.class());
     if let Some(from) = from {
         check_method_access(context, from, class, method)?;
         check_method_loaders(context, from, method)?;

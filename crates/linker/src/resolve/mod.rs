@@ -1,16 +1,17 @@
 //! Resolution (JVMS 5.4.3): from a constant pool entry to the class, field or method that it names.
 
 pub(crate) mod access;
+pub(crate) mod hints;
 pub(crate) mod lookup;
 pub(crate) mod operand;
 pub(crate) mod select;
 
 use minijvm_classfile::{Constant, Pool};
 use minijvm_heap::{Handle, Root};
-use minijvm_loader::{Class, Context, Field, Method, Resolved, Result, Revision, Thrown, errors};
+use minijvm_loader::{Class, Context, Field, Method, Resolved, Result, Revision, Thrown, errors, text};
 
 use self::access::check_class_access;
-use self::lookup::{lookup_field, lookup_method};
+use self::lookup::{admit_field, admit_method, lookup_field, lookup_method};
 
 /// The class that entry `index` of `from` has resolved to, if it has.
 #[inline]
@@ -44,27 +45,33 @@ pub fn resolve_class(context: &dyn Context, from: Revision, index: u16) -> Resul
 /// JVMS 5.4.3.2.
 pub fn resolve_field(context: &dyn Context, from: Revision, index: u16) -> Result<Field> {
     resolve(context, from, index, peek_field, |pool| {
-        let (class, name, descriptor) = member_at(context, from, pool, index)?;
-        lookup_field(context, Some(from.class()), class, name, descriptor).map(Resolved::Field)
+        let (class, [name, descriptor]) = member_at(context, from, pool, index)?;
+        match from.hint(index) {
+            Some(Resolved::Field(field)) if field.class() == class => admit_field(context, from.class(), class, field),
+            _ => lookup_field(context, Some(from.class()), class, text(pool, name), text(pool, descriptor)),
+        }
+        .map(Resolved::Field)
     })
 }
 
 /// JVMS 5.4.3.3 and 5.4.3.4. A signature polymorphic reference gives the native method that is declared for it.
 pub fn resolve_method(context: &dyn Context, from: Revision, index: u16) -> Result<Method> {
     resolve(context, from, index, peek_method, |pool| {
-        let (class, name, descriptor) = member_at(context, from, pool, index)?;
+        let (class, texts) = member_at(context, from, pool, index)?;
+        if let Some(Resolved::Method(method)) = from.hint(index)
+            && method.class() == class
+            && !method.is_deleted()
+        {
+            return admit_method(context, Some(from.class()), class, method).map(Resolved::Method);
+        }
+        let [name, descriptor] = texts.map(|index| text(pool, index));
         let is_interface = matches!(pool.get(index), Some(Constant::InterfaceMethod { .. }));
         lookup_method(context, Some(from.class()), class, name, descriptor, is_interface).map(Resolved::Method)
     })
 }
 
-/// The class, name and descriptor in a field or method reference.
-fn member_at<'a>(
-    context: &dyn Context,
-    from: Revision,
-    pool: Pool<'a>,
-    index: u16,
-) -> Result<(Class, &'a str, &'a str)> {
+/// The class in a field or method reference, and the indexes of its name and descriptor.
+fn member_at(context: &dyn Context, from: Revision, pool: Pool, index: u16) -> Result<(Class, [u16; 2])> {
     let Some(
         Constant::Field { class, name_and_type }
         | Constant::Method { class, name_and_type }
@@ -73,8 +80,10 @@ fn member_at<'a>(
     else {
         return Err(wrong_entry(context, from, index));
     };
-    let (name, descriptor) = pool.name_and_type(name_and_type).ok_or_else(|| wrong_entry(context, from, index))?;
-    Ok((resolve_class(context, from, class)?, name, descriptor))
+    let Some(Constant::NameAndType { name, descriptor }) = pool.get(name_and_type) else {
+        return Err(wrong_entry(context, from, index));
+    };
+    Ok((resolve_class(context, from, class)?, [name, descriptor]))
 }
 
 /// Makes the first attempt to resolve an entry. Its outcome stands for every later one, even a `LinkageError`.

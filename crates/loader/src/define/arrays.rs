@@ -69,7 +69,7 @@ pub(crate) fn primitive(context: &dyn Context, kind: Kind, object: Class) -> Res
 /// A class with the loader, module, owner and visibility of `like`.
 fn without_file(registry: &Registry, name: String, like: Class, layout: Layout) -> ClassData {
     ClassData {
-        id: registry.next_id(),
+        id: registry.next_id().into(),
         given_name: Some(name.into()),
         history: History::default(),
         origin: Origin::Unknown,

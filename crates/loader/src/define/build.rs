@@ -16,6 +16,7 @@ use crate::{Class, Edition, Loader, Registry, Type};
 const RETURN: u8 = 0xb1;
 
 pub(super) struct Parts {
+    pub(super) id: u64,
     pub(super) loader: Loader,
     pub(super) owner: Owner,
     pub(super) edition: Edition,
@@ -27,8 +28,8 @@ pub(super) struct Parts {
 
 /// A class or interface that has no mirror yet. From here on, its owner's death frees it.
 pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
-    let Parts { loader, owner, edition, hidden_name, origin, traits, supertypes } = parts;
-    let (id, superclass) = (registry.next_id(), supertypes.superclass);
+    let Parts { id, loader, owner, edition, hidden_name, origin, traits, supertypes } = parts;
+    let superclass = supertypes.superclass;
     let class = Class(allocate(|place| {
         let class = Class(place);
         let (file, name) = (&*edition.file, edition.file.name());
@@ -49,7 +50,7 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
         let entry = registry.initial_entry();
         let methods = (0..).zip(file.methods()).map(|(slot, member)| MethodData::new(class, file, member, slot, entry));
         ClassData {
-            id,
+            id: id.into(),
             origin,
             loader,
             module: loader.module_of_class(package_of(hidden_name.as_deref().unwrap_or(name))),

@@ -3,6 +3,7 @@
 pub(crate) mod arrays;
 mod build;
 mod contended;
+mod drafts;
 pub(crate) mod layout;
 pub(crate) mod mirror;
 mod supertypes;
@@ -58,22 +59,23 @@ impl Loader {
     /// Defines a class with this as its defining loader. Even a hidden one lasts until the caller's handle scope ends.
     pub fn define(self, context: &dyn Context, definition: Definition<'_>) -> Result<Class> {
         let origin = definition.source.map_or(Origin::Unknown, |source| Origin::Described(source.into()));
-        let (class, is_new) = self.derive(context, definition, origin)?;
+        let (class, is_new) = self.derive(context, definition, origin, None)?;
         if is_new { Ok(class) } else { Err(self.duplicate_definition(context, class)) }
     }
 
-    /// Gives the class, and false if the loader already had one of that name.
+    /// Gives the class, and false if the loader already had one of that name. `draft` was made from the same bytes.
     pub(crate) fn derive(
         self,
         context: &dyn Context,
         mut definition: Definition<'_>,
         origin: Origin,
+        draft: Option<Class>,
     ) -> Result<(Class, bool)> {
         context.check_stack()?;
         let owner = self.owner_for(context, definition.hidden);
         let context = &*context.scope();
         let traits = self.traits_of(&definition, &origin);
-        let edition = self.edition_of(context, &mut definition, traits)?;
+        let edition = self.edition_of(context, &mut definition, traits, draft)?;
         let (file, is_changed) = (&*edition.file.clone(), edition.is_changed);
         let name = self.check_name(context, &definition, file)?;
         let supertypes = supertypes::load(context, self, file, definition.hidden.is_none().then_some(name))?;
@@ -88,9 +90,12 @@ impl Loader {
                 format!("instances of {name} would be over the limit of {} MiB", layout::MAX_INSTANCE_SIZE >> 20);
             return Err(context.throw(errors::LINKAGE, &message));
         }
-        let hidden_name = definition.hidden.map(|_| name.to_owned());
-        let parts = build::Parts { loader: self, owner, edition, hidden_name, origin, traits, supertypes };
-        let class = build::instance_class(context.registry(), parts);
+        let (id, hidden_name) = (context.registry().next_id(), definition.hidden.map(|_| name.to_owned()));
+        let class = draft.filter(|&draft| !is_changed && supertypes.are_those_of(draft)).unwrap_or_else(|| {
+            let parts = build::Parts { id, loader: self, owner, edition, hidden_name, origin, traits, supertypes };
+            build::instance_class(context.registry(), parts)
+        });
+        class.data().id.store(id, Relaxed);
         if let Some(hidden) = definition.hidden {
             let host = *class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
             // A host that is hidden too could otherwise be unloaded first.
@@ -119,9 +124,16 @@ impl Loader {
     }
 
     /// Takes the bytes out of `definition`, lets agents change them, and parses the result.
-    fn edition_of(self, context: &dyn Context, definition: &mut Definition<'_>, traits: Traits) -> Result<Edition> {
+    fn edition_of(
+        self,
+        context: &dyn Context,
+        definition: &mut Definition<'_>,
+        traits: Traits,
+        draft: Option<Class>,
+    ) -> Result<Edition> {
         let (file, is_changed, untransformed) = match context.transform(self, definition) {
             Some(Transformed { bytes, untransformed }) => (self.parse(context, bytes)?, true, untransformed),
+            None if let Some(revision) = draft.and_then(Class::revision) => return Ok(revision.edition().clone()),
             None => (parse(context, self, std::mem::take(&mut definition.bytes), traits)?, false, None),
         };
         Ok(Edition { file: Arc::new(file), is_changed, untransformed })

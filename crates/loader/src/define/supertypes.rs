@@ -13,6 +13,12 @@ pub(super) struct Supertypes {
     pub(super) interfaces: SmallVec<[Class; 4]>,
 }
 
+impl Supertypes {
+    pub(super) fn are_those_of(&self, class: Class) -> bool {
+        class.superclass() == self.superclass && *class.interfaces() == *self.interfaces
+    }
+}
+
 thread_local! {
     /// The classes whose supertypes this thread is loading. It has no destructor, since C's destructors may load classes.
     static WAITING: RefCell<ManuallyDrop<Vec<(Loader, String)>>> = const { RefCell::new(ManuallyDrop::new(Vec::new())) };
@@ -38,7 +44,9 @@ pub(super) fn load(context: &dyn Context, loader: Loader, file: &ClassFile, name
         let outcome = loader.load(context, supertype);
         WAITING.with_borrow_mut(|waiting| {
             waiting.pop();
-            waiting.shrink_to_fit();
+            if waiting.is_empty() {
+                waiting.shrink_to_fit();
+            }
         });
         outcome
     };

@@ -150,11 +150,15 @@ impl Loader {
 
     /// JVMS 5.3.1. Threads that race each derive the class, and all take the first one recorded.
     fn load_from_boot_sources(self, context: &dyn Context, name: &str) -> Result<Option<Class>> {
-        let found = self.read_boot_class(context.registry().config(), name);
+        let draft = context.registry().claim_draft(name);
+        let found = match draft.and_then(|draft| Some((draft.revision()?, draft.data().origin.clone()))) {
+            Some((revision, origin)) => Ok(Some((revision.lasting_file().bytes().into(), origin))),
+            None => self.read_boot_class(context.registry().config(), name),
+        };
         let found = found.map_err(|error| context.throw(errors::NO_CLASS_DEFINITION, &format!("{name}: {error}")))?;
         let Some((bytes, origin)) = found else { return Ok(None) };
         let definition = Definition { name: Some(name), bytes, ..Definition::default() };
-        Ok(Some(self.derive(context, definition, origin)?.0))
+        Ok(Some(self.derive(context, definition, origin, draft)?.0))
     }
 
     /// A class of a named module is in that module's patch or the image. Any other is on the appended path.

@@ -1,6 +1,8 @@
 //! A loaded class, interface, array class or primitive type.
 
 use std::fmt;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{Handle, Mutator, Owner, Ref, Root, Shape};
@@ -52,7 +54,7 @@ impl Class {
 
     /// Numbers classes in the order that they were made. Unlike an address, it is never reused.
     pub fn id(self) -> u64 {
-        self.data().id
+        self.data().id.load(Relaxed)
     }
 
     /// The internal name: `java/lang/String`, `[I`, `int`, or `a/B+0x…` for a hidden class.
@@ -222,6 +224,12 @@ impl Class {
     #[inline]
     pub fn progress(&self) -> &Progress {
         &self.data().late.progress
+    }
+
+    /// It is set once the linker has given its statics their constant values.
+    #[inline]
+    pub fn constants_stored(&self) -> &OnceLock<()> {
+        &self.data().late.constants
     }
 
     #[inline]

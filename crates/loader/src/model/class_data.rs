@@ -1,6 +1,7 @@
 //! The record behind a [`Class`].
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
 
 use minijvm_classfile::{Access, Kind};
 use minijvm_heap::{Owner, Root, Shape};
@@ -13,6 +14,7 @@ use crate::registry::InjectedField;
 use crate::{Loader, Module};
 
 /// Where a class's bytes came from.
+#[derive(Clone)]
 pub(crate) enum Origin {
     Unknown,
     /// The bootstrap loader read it from this module of the JDK's image.
@@ -41,7 +43,8 @@ bitflags::bitflags! {
 }
 
 pub(crate) struct ClassData {
-    pub(crate) id: u64,
+    /// Zero for a draft.
+    pub(crate) id: AtomicU64,
     /// The name, where it isn't the class file's.
     pub(crate) given_name: Option<Box<str>>,
     pub(crate) history: History,
@@ -77,6 +80,7 @@ pub(crate) struct Late {
     pub(super) method_index: MemberIndex,
     pub(super) field_index: MemberIndex,
     pub(super) vtable: OnceLock<Box<[Option<Method>]>>,
+    pub(super) constants: OnceLock<()>,
     pub(crate) nest_host: OnceLock<Class>,
     pub(crate) array_class: OnceLock<Class>,
 }

@@ -30,7 +30,7 @@ pub(crate) struct FieldData {
 impl FieldData {
     pub(crate) fn declared(class: Class, file: &ClassFile, slot: usize) -> Self {
         let member = &file.fields()[slot];
-        let (name, descriptor) = (text(file, member.name_index), text(file, member.descriptor_index));
+        let (name, descriptor) = (text(file.pool(), member.name_index), text(file.pool(), member.descriptor_index));
         Self::new(class, slot, member.access, name, descriptor)
     }
 
@@ -85,7 +85,7 @@ impl Field {
             return self.class().data().injected[self.slot()].1;
         }
         let (file, member) = self.declaration();
-        text(file, member.name_index)
+        text(file.pool(), member.name_index)
     }
 
     pub fn descriptor(&self) -> &str {
@@ -93,7 +93,17 @@ impl Field {
             return self.class().data().injected[self.slot()].2;
         }
         let (file, member) = self.declaration();
-        text(file, member.descriptor_index)
+        text(file.pool(), member.descriptor_index)
+    }
+
+    /// Whether it is declared with this name and descriptor.
+    pub(super) fn is_declared_as(self, name: &str, descriptor: &str) -> bool {
+        let is_encoded_so = |(file, member): (&ClassFile, &Member)| {
+            file.pool().utf8_bytes(member.name_index) == Some(name.as_bytes())
+                && file.pool().utf8_bytes(member.descriptor_index) == Some(descriptor.as_bytes())
+        };
+        !self.is_injected()
+            && (is_encoded_so(self.declaration()) || self.name() == name && self.descriptor() == descriptor)
     }
 
     #[inline]

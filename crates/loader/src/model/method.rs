@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU16, AtomicU32, AtomicUsize};
 
-use minijvm_classfile::{Access, ClassFile, Code, Member, descriptor};
+use minijvm_classfile::{Access, ClassFile, Code, Member, Pool, descriptor};
 
 use super::extension::Extension;
 use super::member_index::Keyed;
@@ -32,7 +32,7 @@ pub(crate) struct MethodData {
     class: Class,
     native_address: AtomicUsize,
     key: u32,
-    /// Its vtable index, or one of the two values that stand for none.
+    /// Its vtable index, or one of the three values that stand for none.
     vtable_index: AtomicU32,
     slot: u16,
     /// A redefinition may change `ACC_NATIVE`.
@@ -44,8 +44,9 @@ pub(crate) struct MethodData {
 }
 
 /// It could override or be overridden, but has no vtable entry of its own.
-const NO_INDEX: u32 = u32::MAX;
+const NO_INDEX: u32 = u32::MAX - 2;
 const NOT_INHERITABLE: u32 = u32::MAX - 1;
+const CONSTRUCTOR: u32 = u32::MAX;
 const UNCOUNTED: u16 = u16::MAX;
 const MARKS_KNOWN: u16 = 1;
 const HIDDEN: (u16, &str) = (2, "Ljdk/internal/vm/annotation/Hidden;");
@@ -53,15 +54,17 @@ const CALLER_SENSITIVE: (u16, &str) = (4, "Ljdk/internal/reflect/CallerSensitive
 
 impl MethodData {
     pub(crate) fn new(class: Class, file: &ClassFile, member: &Member, slot: usize, entry: *mut ()) -> Self {
-        let signature = Signature::new(text(file, member.name_index), text(file, member.descriptor_index));
+        let signature =
+            Signature::new(text(file.pool(), member.name_index), text(file.pool(), member.descriptor_index));
         let is_own = member.access.intersects(Access::STATIC | Access::PRIVATE) || signature.name.starts_with('<');
+        let no_index = if is_own { NOT_INHERITABLE } else { NO_INDEX };
         Self {
             entry: AtomicPtr::new(entry),
             extension: Extension::default(),
             class,
             native_address: AtomicUsize::new(0),
             key: signature.key,
-            vtable_index: AtomicU32::new(if is_own { NOT_INHERITABLE } else { NO_INDEX }),
+            vtable_index: AtomicU32::new(if signature.name == "<init>" { CONSTRUCTOR } else { no_index }),
             slot: slot as u16,
             access: AtomicU16::new(member.access.bits()),
             argument_count: AtomicU16::new(UNCOUNTED),
@@ -83,13 +86,13 @@ impl Keyed for MethodData {
     }
 }
 
-/// A member's name or descriptor, which the parser has checked.
+/// A text entry of the pool, or an empty text if there is none.
 #[inline]
-pub(super) fn text(file: &ClassFile, index: u16) -> &str {
-    match file.pool().utf8_bytes(index) {
+pub fn text(pool: Pool<'_>, index: u16) -> &str {
+    match pool.utf8_bytes(index) {
         // SAFETY: ASCII is UTF-8. This test is quicker than full validation, and loading makes it for every member.
         Some(bytes) if bytes.is_ascii() => unsafe { str::from_utf8_unchecked(bytes) },
-        _ => file.pool().utf8(index).unwrap_or_default(),
+        _ => pool.utf8(index).unwrap_or_default(),
     }
 }
 
@@ -137,12 +140,12 @@ impl Method {
 
     pub fn name(&self) -> &str {
         let (file, member) = self.declaration().lasting_parts();
-        text(file, member.name_index)
+        text(file.pool(), member.name_index)
     }
 
     pub fn descriptor(&self) -> &str {
         let (file, member) = self.declaration().lasting_parts();
-        text(file, member.descriptor_index)
+        text(file.pool(), member.descriptor_index)
     }
 
     pub fn signature(&self) -> Signature<'_> {
@@ -202,14 +205,15 @@ impl Method {
         self.access().contains(Access::SYNCHRONIZED)
     }
 
+    #[inline]
     pub fn is_constructor(self) -> bool {
-        self.encoded()[0] == b"<init>"
+        self.data().vtable_index.load(Relaxed) == CONSTRUCTOR
     }
 
     /// Whether it takes part in overriding: an instance method that is neither private nor a constructor.
     #[inline]
     pub fn is_inheritable(self) -> bool {
-        self.data().vtable_index.load(Relaxed) != NOT_INHERITABLE
+        self.data().vtable_index.load(Relaxed) < NOT_INHERITABLE
     }
 
     /// One per value, whatever its size, and one for the receiver.
@@ -232,7 +236,7 @@ impl Method {
     pub fn dispatch(self) -> Dispatch {
         match self.data().vtable_index.load(Relaxed) {
             NO_INDEX if self.class().is_interface() => Dispatch::Interface(self.data().slot),
-            NO_INDEX | NOT_INHERITABLE => Dispatch::Direct,
+            NO_INDEX.. => Dispatch::Direct,
             index => Dispatch::Virtual(index as u16),
         }
     }

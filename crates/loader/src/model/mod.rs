@@ -21,7 +21,7 @@ pub(crate) use field::FieldData;
 pub(crate) use interfaces::InterfaceTable;
 pub use member_index::Signature;
 pub(crate) use method::MethodData;
-pub use method::{Dispatch, Method};
+pub use method::{Dispatch, Method, text};
 pub use pool_cache::Resolved;
 pub use progress::{Progress, State};
 pub(crate) use revision::History;

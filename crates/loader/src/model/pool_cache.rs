@@ -19,6 +19,7 @@ pub enum Resolved {
 
 const TAG_BITS: u32 = 2;
 const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
+const HINT: u64 = 1 << 63;
 
 impl Resolved {
     fn pack(self) -> u64 {
@@ -53,12 +54,34 @@ type Page = OnceLock<Box<[AtomicU64; PAGE]>>;
 pub(crate) struct PoolCache(OnceLock<Box<[Page]>>);
 
 impl Revision {
+    #[inline]
+    fn word(self, index: u16) -> Option<u64> {
+        let index = usize::from(index);
+        Some(self.data().pool.0.get()?.get(index / PAGE)?.get()?[index % PAGE].load(Ordering::Acquire))
+    }
+
+    fn entry(self, index: u16) -> &'static AtomicU64 {
+        let index = usize::from(index);
+        let pages = self.data().pool.0.get_or_init(|| (0..=self.pool().len() / PAGE).map(|_| Page::new()).collect());
+        &pages[index / PAGE].get_or_init(Box::default)[index % PAGE]
+    }
+
     /// What constant pool entry `index` resolved to, if that was tried.
     #[inline]
     pub fn resolved(self, index: u16) -> Option<Resolved> {
-        let index = usize::from(index);
-        let page = self.data().pool.0.get()?.get(index / PAGE)?.get()?;
-        Resolved::unpack(page[index % PAGE].load(Ordering::Acquire))
+        Resolved::unpack(self.word(index).filter(|word| word & HINT == 0)?)
+    }
+
+    /// For an entry that is not resolved yet: the member that it names, if its class resolves to the member's.
+    #[inline]
+    pub fn hint(self, index: u16) -> Option<Resolved> {
+        Resolved::unpack(self.word(index).filter(|word| word & HINT != 0)? - HINT)
+    }
+
+    /// # Safety
+    /// It is what [`Revision::hint`] says, and lives as long as the class.
+    pub unsafe fn record_hint(self, index: u16, member: Resolved) {
+        _ = self.entry(index).compare_exchange(0, member.pack() | HINT, Ordering::Release, Ordering::Relaxed);
     }
 
     /// Records an outcome for an entry of its pool, and returns the first one recorded (JVMS 5.4.3).
@@ -66,10 +89,8 @@ impl Revision {
     /// # Safety
     /// It is what the entry resolves to, and lives as long as the class.
     pub unsafe fn record_resolved(self, index: u16, outcome: Resolved) -> Resolved {
-        let index = usize::from(index);
-        let pages = self.data().pool.0.get_or_init(|| (0..=self.pool().len() / PAGE).map(|_| Page::new()).collect());
-        let entry = &pages[index / PAGE].get_or_init(Box::default)[index % PAGE];
-        let earlier = entry.compare_exchange(0, outcome.pack(), Ordering::AcqRel, Ordering::Acquire).err();
+        let if_first = |word: u64| (word == 0 || word & HINT != 0).then_some(outcome.pack());
+        let earlier = self.entry(index).fetch_update(Ordering::AcqRel, Ordering::Acquire, if_first).err();
         earlier.and_then(Resolved::unpack).unwrap_or(outcome)
     }
 }

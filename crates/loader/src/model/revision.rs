@@ -131,7 +131,7 @@ impl Revision {
 
     /// The file, for pointers to other parts of the same class to lend.
     #[inline]
-    pub(super) fn lasting_file(self) -> &'static ClassFile {
+    pub(crate) fn lasting_file(self) -> &'static ClassFile {
         &self.data().edition.file
     }
 

@@ -83,7 +83,7 @@ impl Type {
             buckets: buckets.as_ptr(),
             bucket_mask: buckets.len() as u32 - 1,
             vtable_length: AtomicU32::new(0),
-            hash: (class.id().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as u32,
+            hash: (u64::from(shape.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as u32,
             element: class.component().unwrap_or(class).shape().bits(),
             parent: subtyping.parent.unwrap_or(class).shape().bits(),
             display,
@@ -225,7 +225,7 @@ impl Type {
 }
 
 impl Class {
-    /// The vtable, in which an abstract method is `None`. It is absent until the class is prepared.
+    /// The vtable, in which an abstract method is `None`. It may be absent until the class is prepared.
     pub fn vtable(&self) -> Option<&[Option<Method>]> {
         self.data().late.vtable.get().map(|table| &**table)
     }

@@ -2,6 +2,7 @@
 
 mod advice;
 mod agents;
+mod ahead;
 mod attach;
 mod bad_input;
 mod baseline;

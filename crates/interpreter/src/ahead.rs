@@ -1,0 +1,29 @@
+//! Translates methods before their first call, on a thread that the VM knows nothing of.
+//!
+//! The code waits beside its method until that call, which uses it only if it is still right.
+
+use minijvm_loader::Method;
+
+use crate::code::Code;
+use crate::{Runtime, method_state, translate};
+
+impl Runtime {
+    /// Tells whether it did, which it doesn't for a method that has code already.
+    ///
+    /// # Safety
+    /// Its class is never unloaded.
+    pub unsafe fn translate_ahead(&self, method: Method) -> bool {
+        let state = method_state::of_method(&method);
+        let is_wanted = || !state.versions.has_any() && state.ahead.lock().is_none();
+        let Some(Ok(code)) = is_wanted().then(|| translate::translate_on(None, method, false)) else { return false };
+        self.patcher.prepare(code.text());
+        is_wanted() && state.ahead.lock().replace(Box::new(code)).is_none()
+    }
+}
+
+/// The code that was made ahead, unless the method has been redefined since or must tell the observer of its calls.
+pub(crate) fn take(runtime: &Runtime, method: Method) -> Option<Code> {
+    let code = method_state::of_method(&method).ahead.lock().take()?;
+    let is_right = code.position(0).0.declaration == method.declaration() && !runtime.observer().watches_calls(method);
+    is_right.then_some(*code)
+}
