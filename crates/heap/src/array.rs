@@ -69,7 +69,7 @@ impl<'a> Ref<'a> {
         // SAFETY: both ranges lie in arrays with elements of this size.
         unsafe { bulk::copy(self.address(offset(from.start)), target.address(offset(to)), count * size) };
         if !target.is_young() && target.shape().form() == Form::ReferenceArray {
-            record_all(target.slot(offset(to)).0..target.slot(offset(to + count)).0);
+            record_all(target.slot(offset(to)), count);
         }
         Some(())
     }

@@ -48,24 +48,31 @@ pub(crate) fn record(slot: Slot, value: Option<Ref>) {
     }
 }
 
-/// The barrier for old slots that were written in bulk. Slots that fill a word of bits are added unseen, so however
-/// often an array is shifted, only the next young collection reads it.
-pub(crate) fn record_all(slots: Range<usize>) {
-    let start = slots.start.next_multiple_of(WORD_SPAN).min(slots.end);
-    let end = (slots.end / WORD_SPAN * WORD_SPAN).max(start);
-    for edge in [slots.start..start, end..slots.end] {
-        for index in 0..edge.len() / REFERENCE_SIZE {
-            let slot = Slot(edge.start + index * REFERENCE_SIZE);
-            record(slot, slot.get());
-        }
+/// The barrier for old slots that were written in bulk. Unless they are few, it adds them unseen. So however often an
+/// array is shifted, only the next young collection reads it.
+pub(crate) fn record_all(first: Slot, count: usize) {
+    const FEW: usize = 16;
+    let slot = |index: usize| Slot(first.0 + index * REFERENCE_SIZE);
+    if count <= FEW {
+        return (0..count).for_each(|index| record(slot(index), slot(index).get()));
     }
-    for index in start / WORD_SPAN..end / WORD_SPAN {
-        let first = Slot(index * WORD_SPAN);
-        if word(first.0).load(Relaxed) != u64::MAX {
-            word(first.0).store(u64::MAX, Relaxed);
-            summarize(first);
-        }
+    let mut done = 0;
+    while done < count {
+        done += record_run(slot(done), count - done);
     }
+}
+
+/// Adds as many of `count` slots as share a word of bits with the first, and gives their number.
+#[inline(always)]
+fn record_run(first: Slot, count: usize) -> usize {
+    let skipped = bit(first).trailing_zeros() as usize;
+    let count = count.min(64 - skipped);
+    let bits = u64::MAX >> (64 - count) << skipped;
+    if word(first.0).load(Relaxed) & bits != bits {
+        word(first.0).fetch_or(bits, Relaxed);
+        summarize(first);
+    }
+    count
 }
 
 /// Adds a slot while the world is stopped, which saves the atomic instruction.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::locks::{Lock, Monitor, Monitors, PERMIT, Parker};
+use crate::locks::{Lock, Monitor, Monitors, NOTIFIED, PERMIT, Parker};
 use crate::sync::AtomicU32;
 use crate::{Plain, explore, race};
 
@@ -105,4 +105,27 @@ fn a_parked_thread_gets_its_permit_and_what_came_before_it() {
         parker.signal(PERMIT);
     }
     explore(4, || drop(race(Shared::default(), &[park, unpark])));
+}
+
+#[test]
+fn a_notified_thread_is_woken_although_the_notifier_tries_the_fast_path() {
+    type Shared = (Object, Parker);
+    fn wait((object, parker): &Shared) {
+        assert!(parker.wait_for(NOTIFIED, None));
+        count::<2>(object);
+    }
+    /// What `sync::notify` and then `sync::unlock` do.
+    fn notify((object, parker): &Shared) {
+        let lock = object.lock_for(1);
+        let monitor = lock.monitors.get(lock.inflate());
+        assert!(lock.try_lock(1));
+        parker.post(NOTIFIED);
+        monitor.note_notification();
+        object.field.add(1);
+        if !lock.try_unlock(1) {
+            monitor.exit();
+            parker.wake();
+        }
+    }
+    explore(4, || assert_eq!(race(Shared::default(), &[wait, notify]).0.field.get(), 2));
 }

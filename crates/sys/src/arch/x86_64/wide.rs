@@ -3,7 +3,7 @@
 //! [`block`]: super::block
 
 use std::arch::asm;
-use std::arch::x86_64::{__m256i, _mm256_shuffle_epi8};
+use std::arch::x86_64::{__m256i, _mm256_set_epi64x, _mm256_shuffle_epi8};
 
 const WIDTH: usize = size_of::<__m256i>();
 /// How many registers are loaded before any is stored.
@@ -48,9 +48,10 @@ pub unsafe fn copy_swapped<T>(source: *const u8, target: *mut u8, size: usize) -
 #[target_feature(enable = "avx2")]
 unsafe fn copy_reversing<const VALUE_SIZE: usize>(source: *const u8, target: *mut u8, size: usize) {
     const STRIDE: usize = BATCH * WIDTH;
-    let order: [u8; WIDTH] = std::array::from_fn(|index| (index ^ (VALUE_SIZE - 1)) as u8);
-    // SAFETY: any bits are a vector.
-    let order = unsafe { std::mem::transmute::<[u8; WIDTH], __m256i>(order) };
+    // Each byte of `order` is the index of the one that goes there.
+    let flipped = (VALUE_SIZE as i64 - 1) * 0x0101_0101_0101_0101;
+    let (low, high) = (0x0706_0504_0302_0100 ^ flipped, 0x0f0e_0d0c_0b0a_0908 ^ flipped);
+    let order = _mm256_set_epi64x(high, low, high, low);
     let load = |offset: usize| {
         let vector;
         // SAFETY: no offset below is above `size - WIDTH`.
