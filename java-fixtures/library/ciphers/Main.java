@@ -13,7 +13,7 @@ public class Main {
         for (int keySize : new int[] {16, 24, 32})
             for (String mode : "ECB/PKCS5Padding CBC/PKCS5Padding CBC/NoPadding CTR/NoPadding GCM/NoPadding CTS/NoPadding CFB/NoPadding".split(" ")) {
                 for (int length : LENGTHS) check("AES/" + mode, keySize, length);
-                if (keySize == 32 && mode.matches("CBC/P.*|CTR.*|GCM.*")) check("AES/" + mode, keySize, LONG);
+                if (keySize == 32 && mode.matches("ECB.*|CBC/P.*|CTR.*|GCM.*")) check("AES/" + mode, keySize, LONG);
             }
         for (String mode : new String[] {"DES/CBC/PKCS5Padding", "DES/CTR/NoPadding"}) check(mode, 8, 100);
         Outcomes.note("forged", () -> {

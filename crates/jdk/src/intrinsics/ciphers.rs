@@ -1,4 +1,4 @@
-//! AES, the loops of its counter and chaining modes, and the hash of GCM.
+//! AES, the loops of its modes, and the hash of GCM.
 
 use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
 use aes::{Aes128Dec, Aes128Enc, Aes192Dec, Aes192Enc, Aes256Dec, Aes256Enc};
@@ -23,6 +23,10 @@ pub(super) const LONG_INTRINSICS: LongIntrinsics = long_intrinsics! {
     "com/sun/crypto/provider/CipherBlockChaining" {
         instance "implEncrypt" "([BII[BI)I" => encrypt_chained,
         instance "implDecrypt" "([BII[BI)I" => decrypt_chained,
+    }
+    "com/sun/crypto/provider/ElectronicCodeBook" {
+        instance "implECBEncrypt" "([BII[BI)I" => each_block::<ENCRYPT>,
+        instance "implECBDecrypt" "([BII[BI)I" => each_block::<DECRYPT>,
     }
     "com/sun/crypto/provider/GHASH" { static "processBlocks" "([BII[J[J)V" => galois_hash }
 };
@@ -155,6 +159,25 @@ fn counter_mode(
     PAD_USED.set(mode, used as i32);
     shared_counter.set_chunk(0, counter.to_be_bytes())?;
     shared_pad.set_chunk(0, pad).map(|()| length)
+}
+
+fn each_block<const DIRECTION: usize>(
+    progress: &mut Progress,
+    mode: Ref,
+    input: Elements<i8>,
+    from: usize,
+    length: usize,
+    output: Elements<i8>,
+    to: usize,
+) -> Option<usize> {
+    let (input, output) = next_portions(progress, (input, from), (output, to), whole_blocks(length)?)?;
+    with_cipher(CIPHER.read(mode)?, DIRECTION, |cipher| {
+        for_each_piece(input, |offset, piece| {
+            cipher(piece.as_chunks_mut().0);
+            output.write(offset, piece)
+        })
+    })?;
+    Some(length)
 }
 
 fn encrypt_chained(
