@@ -18,6 +18,7 @@ use crate::jdk;
 
 /// Fields that the VM adds to the JDK's classes, hidden from reflection: class, name and descriptor.
 pub(crate) const INJECTED: &[(&str, &str, &str)] = &[
+    ("java/lang/Class", "vmDeclaringClass", "Ljava/lang/Object;"),
     ("java/lang/Class", "vmProtectionDomain", "Ljava/lang/Object;"),
     ("java/lang/Class", "vmSigners", "Ljava/lang/Object;"),
     ("java/lang/invoke/MemberName", "vmtarget", "J"),

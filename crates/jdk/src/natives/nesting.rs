@@ -6,8 +6,14 @@ use minijvm_interpreter::{Result, Thread};
 use minijvm_linker::resolve_class;
 use minijvm_loader::{Class, Revision, errors};
 
+use crate::fields::fields;
 use crate::reflection::{OBJECT, mirror_array, optional_string};
 use crate::throwables;
+
+fields! {
+    // Null until it is asked for, and the mirror itself if there is none.
+    "java/lang/Class" { DECLARING_CLASS: Object = "vmDeclaringClass" }
+}
 
 /// Whether entry `index` of the pool of `from` is `class`. The name is compared first, so nothing else is loaded.
 fn refers_to(thread: &Thread, from: Revision, index: u16, class: Class) -> Result<bool> {
@@ -48,8 +54,21 @@ pub(super) fn declared_classes(thread: &Thread, class: Class) -> Result<Handle<'
     mirror_array(thread, members)
 }
 
-pub(super) fn declaring_class(thread: &Thread, class: Class) -> Result<Option<Class>> {
+/// Finding it takes a search of two tables, so the mirror keeps the answer for the class's first file.
+pub(super) fn declaring_class<'t>(thread: &'t Thread, mirror: Handle<'t>) -> Result<Option<Handle<'t>>> {
+    let class = Class::from_mirror(mirror);
     let Some(from) = class.revision() else { return Ok(None) };
+    if let Some(known) = DECLARING_CLASS.object(thread, mirror).filter(|_| from.is_first()) {
+        return Ok(Some(known).filter(|known| !known.same(mirror)));
+    }
+    let found = find_declaring_class(thread, from, class)?.map(|outer| outer.mirror(thread.mutator()));
+    if from.is_first() && found.is_none_or(|found| !found.same(mirror)) {
+        DECLARING_CLASS.set_object(mirror, found.unwrap_or(mirror));
+    }
+    Ok(found)
+}
+
+fn find_declaring_class(thread: &Thread, from: Revision, class: Class) -> Result<Option<Class>> {
     let Some(entry) = entry_for(thread, &from, class)? else { return Ok(None) };
     let enclosing = entry.outer.or_else(|| Some(from.file().enclosing_method()?.class));
     let Some(outer) = enclosing.map(|index| resolve_class(thread, from, index)).transpose()? else {
