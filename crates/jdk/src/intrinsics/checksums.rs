@@ -10,7 +10,9 @@ use super::typed::{Intrinsics, intrinsics};
 use crate::bus_errors;
 
 pub(super) const INTRINSICS: Intrinsics = intrinsics! {
-    "java/util/zip/CRC32" { static "update" "(II)I" => |crc: i32, byte: i32| !(CRC32.extend)(!crc as u32, &[byte as u8]) as i32 }
+    "java/util/zip/CRC32" {
+        static "update" "(II)I" => |crc: i32, byte: i32| !(CRC32.extend)(!crc as u32, &[byte as u8]) as i32,
+    }
 };
 
 pub(super) const LONG_INTRINSICS: LongIntrinsics = long_intrinsics! {

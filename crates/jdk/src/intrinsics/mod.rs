@@ -36,8 +36,6 @@ use hashbrown::HashSet;
 use minijvm_interpreter::Intrinsic;
 use minijvm_loader::Method;
 
-use typed::Row;
-
 const TABLES: &[typed::Intrinsics] = &[
     arrays::INTRINSICS,
     base64_blocks::INTRINSICS,
@@ -79,7 +77,7 @@ pub(crate) fn find(method: Method) -> Option<Intrinsic> {
     }
 }
 
-fn find_in<F: Copy>(tables: &[&[(&str, &[Row<F>])]], class: &str, method: Method) -> Option<F> {
+fn find_in<F: Copy>(tables: &[typed::Intrinsics<F>], class: &str, method: Method) -> Option<F> {
     let mut rows = tables.iter().copied().flatten().filter(|&&(name, _)| name == class).flat_map(|&(_, rows)| rows);
     let name = method.name();
     rows.find(|row| row.name == name && row.is_for(method)).map(|row| row.run)

@@ -1,6 +1,6 @@
 //! Making Latin-1 strings out of others, out of characters and out of numbers.
 //!
-//! As in the JDK, a string that would not change is its own result. Empty results are left to the JDK, which shares some.
+//! As in the JDK, a string that would not change is its own result. An empty result is left to the JDK.
 
 use minijvm_classfile::Kind;
 use minijvm_heap::{Elements, Ref};

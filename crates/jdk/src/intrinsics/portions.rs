@@ -1,7 +1,7 @@
 //! Intrinsics whose input may be huge. They take it a portion at a time, and let the world stop in between.
 //!
 //! Such a function is like any intrinsic, but takes a [`Progress`] first. It is called again, with the same arguments,
-//! for as long as that says that more is left. It must check all that it relies on in the first call, before any effect.
+//! for as long as that says that more is left. The first call must check all that it relies on, before any effect.
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
@@ -9,10 +9,10 @@ use std::ops::Range;
 use minijvm_heap::Elements;
 use minijvm_interpreter::{Args, Leaf, Slots, SubstituteFn, Thread, Value};
 
-use super::typed::Row;
+use super::typed::Intrinsics;
 
 /// Class names, each with rows for its methods, all of which give an `int` or nothing.
-pub(super) type LongIntrinsics = &'static [(&'static str, &'static [Row<SubstituteFn>])];
+pub(super) type LongIntrinsics = Intrinsics<SubstituteFn>;
 
 /// The bytes that are copied out of an array at once. They stay in the cache, and are whole blocks of any algorithm.
 pub(super) const PIECE: usize = 6144;

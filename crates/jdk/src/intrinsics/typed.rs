@@ -31,7 +31,7 @@ use super::portions::Progress;
 use crate::typed_natives::{self as native, JavaType, Primitive, Signature};
 
 /// Class names, each with rows for its methods. A row for a method that this JDK lacks is never used.
-pub(super) type Intrinsics = &'static [(&'static str, &'static [Row])];
+pub(super) type Intrinsics<F = LeafFn> = &'static [(&'static str, &'static [Row<F>])];
 
 pub(super) struct Row<F = LeafFn> {
     pub(super) name: &'static str,
