@@ -27,6 +27,18 @@ pub fn log10(mut value: f64) -> f64 {
     value
 }
 
+/// `dividend % divisor` in one instruction, where the compiler would call a routine.
+///
+/// # Safety
+/// The quotient fits 64 bits.
+#[inline(always)]
+pub unsafe fn wide_remainder(dividend: u128, divisor: u64) -> u64 {
+    let (low, mut high) = (dividend as u64, (dividend >> 64) as u64);
+    // SAFETY: the caller's promise, so it does not trap.
+    unsafe { asm!("div {}", in(reg) divisor, inout("rax") low => _, inout("rdx") high, options(nomem, nostack)) };
+    high
+}
+
 /// `word.load(Acquire)`. The compiler widens an atomic load of 16 bits twice, which would add 6% to the machine
 /// instructions that the interpreter runs.
 #[inline(always)]
