@@ -72,7 +72,7 @@ bench: ## Run the criterion benchmarks
 	JAVA_HOME="$(JDK)" cargo bench --locked -p minijvm-benches
 
 COMPARE := --chart docs/comparison.svg
-compare: build ## Time minijvm beside the installed JVMs, and draw docs/comparison.svg; COMPARE=builds times only javac and Maven
+compare: build ## Time minijvm beside the installed JVMs, and draw docs/comparison.svg; COMPARE=long times only that suite
 	@scripts/setup libraries peers
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin compare -- $(COMPARE)
 

@@ -13,7 +13,6 @@ pub use hierarchy::Loaded;
 pub use link::{link, verify_edition};
 pub use prepare::{build_vtables, prepare};
 pub use resolve::access::{check_class_access, nest_host};
-pub use resolve::hints::hint_at_members;
 pub use resolve::lookup::{
     check_field_loaders, check_method_access, check_method_loaders, lookup_field, lookup_method, missing_method,
 };

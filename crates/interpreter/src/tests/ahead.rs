@@ -42,16 +42,17 @@ fn a_draft_is_unknown_until_it_is_loaded_and_its_hints_resolve_nothing() {
     const NAME: &str = "java/util/zip/Adler32";
     let (thread, registry) = (attach(), RUNTIME.registry());
     let draft = registry.draft(NAME).unwrap();
-    let (caller, revision) = (draft.declared_method("update", "(I)V").unwrap(), draft.revision().unwrap());
-    minijvm_linker::hint_at_members(registry, caller.declaration());
-    let is_call = |&index: &u16| matches!(revision.hint(index), Some(Resolved::Method(_)));
+    let (callee, revision) = (draft.declared_method("update", "(II)I").unwrap(), draft.revision().unwrap());
+    let is_call =
+        |&index: &u16| revision.pool().member(index).is_some_and(|it| it.name == "update" && it.descriptor == "(II)I");
     let index = (1..revision.pool().len() as u16).find(is_call).unwrap();
-    assert!(revision.resolved(index).is_none());
+    // SAFETY: the entry names that method of its own class.
+    unsafe { revision.record_hint(index, Resolved::Method(callee)) };
+    assert!(revision.hint(index).is_some() && revision.resolved(index).is_none());
     assert!(registry.boot().find_loaded(NAME).is_none() && !registry.classes().contains(&draft));
 
     assert_eq!(thread.boot_class(NAME).unwrap(), draft);
     assert!(draft.id() > draft.interfaces()[0].id());
-    let callee = minijvm_linker::resolve_method(&*thread, revision, index).unwrap();
-    assert_eq!(Some(callee), draft.declared_method("update", "(II)I"));
+    assert_eq!(minijvm_linker::resolve_method(&*thread, revision, index).unwrap(), callee);
     assert!(revision.hint(index).is_none());
 }

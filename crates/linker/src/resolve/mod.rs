@@ -1,7 +1,6 @@
 //! Resolution (JVMS 5.4.3): from a constant pool entry to the class, field or method that it names.
 
 pub(crate) mod access;
-pub(crate) mod hints;
 pub(crate) mod lookup;
 pub(crate) mod operand;
 pub(crate) mod select;

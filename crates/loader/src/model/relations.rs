@@ -136,16 +136,6 @@ impl Class {
         })
     }
 
-    /// The methods of its first class file that have this name, and a descriptor of this many bytes.
-    pub fn methods_named(self, name: &str, descriptor_length: usize) -> impl Iterator<Item = Method> {
-        let file = self.revision().map(|revision| revision.first().lasting_file());
-        let members = file.into_iter().flat_map(|file| file.methods().iter().map(|member| (file.pool(), member)));
-        members.zip(self.methods()).filter_map(move |((pool, member), method)| {
-            let is_named = pool.utf8_bytes(member.name_index)? == name.as_bytes();
-            (is_named && pool.utf8_bytes(member.descriptor_index)?.len() == descriptor_length).then_some(method)
-        })
-    }
-
     /// The method that it declares with the name and descriptor of `other`.
     pub fn method_like(self, other: Method) -> Option<Method> {
         self.method_where(other.data().key(), |method| method.encoded() == other.encoded())

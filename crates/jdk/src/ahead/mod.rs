@@ -1,7 +1,7 @@
 //! Has a spare processor get ready the JDK's classes and methods that a program is about to need.
 //!
 //! What the boot runs is much the same each time, and so is the first use of a jar, a regular expression or a stream.
-//! For each JDK, `make forecasts` writes a file in `ahead/` with a *forecast* of each. Empty lines part them. The
+//! For each JDK, `make forecasts` writes a file here with a *forecast* of each. Empty lines part them. The
 //! file starts with a list of *cues*, then comes the boot's forecast, and then one for each cue, which is followed once
 //! the class of that name is loaded. A line of a forecast names a class to draft, and methods to translate:
 //!
@@ -12,9 +12,12 @@
 //! The number is the length of the method's descriptor, which tells most overloads apart. A forecast that is wrong
 //! wastes some memory and the spare processor's time, and changes nothing else.
 
+mod hints;
+
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
+use minijvm_classfile::Member;
 use minijvm_loader::Class;
 use minijvm_sys::spare_core;
 
@@ -53,12 +56,18 @@ fn follow_line(line: &str) -> Option<()> {
     let (runtime, mut words) = (jdk().runtime(), line.split_ascii_whitespace());
     let class = runtime.registry().draft(words.next()?)?;
     minijvm_linker::build_vtables(class);
+    let file = class.first_file()?;
     for word in words {
         let (name, length) = word.rsplit_once(':')?;
-        for method in class.methods_named(name, length.parse().ok()?) {
+        let (pool, length) = (file.pool(), length.parse().ok());
+        let is_meant = |member: &Member| {
+            pool.utf8_bytes(member.name_index) == Some(name.as_bytes())
+                && pool.utf8_bytes(member.descriptor_index).map(<[u8]>::len) == length
+        };
+        for (_, method) in file.methods().iter().zip(class.methods()).filter(|(member, _)| is_meant(member)) {
             // SAFETY: the bootstrap loader's classes stay.
             if unsafe { runtime.translate_ahead(method) } {
-                minijvm_linker::hint_at_members(runtime.registry(), method.declaration());
+                hints::hint_at_members(runtime.registry(), method.declaration());
             }
         }
     }

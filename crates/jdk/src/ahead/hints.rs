@@ -7,7 +7,7 @@ const GET_STATIC: u8 = 178;
 const INVOKE_INTERFACE: u8 = 185;
 
 /// It loads nothing, and any thread may do it.
-pub fn hint_at_members(registry: &Registry, from: Declaration) {
+pub(super) fn hint_at_members(registry: &Registry, from: Declaration) {
     let (revision, code, mut bci) = (from.revision, from.code().map_or(&[][..], |code| code.bytecode), 0);
     while let Ok(next) = bytecode::skip(code, bci) {
         if let [GET_STATIC..=INVOKE_INTERFACE, high, low, ..] = code[bci..]
