@@ -25,6 +25,7 @@ pub mod process;
 pub mod signal;
 pub mod socket;
 pub mod spare_core;
+pub mod spinning;
 pub mod stack;
 pub mod streams;
 pub mod sync;

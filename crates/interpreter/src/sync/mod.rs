@@ -2,7 +2,6 @@
 
 mod hash;
 mod locking;
-mod spinning;
 mod state;
 mod waiting;
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use minijvm_heap::Handle;
 use minijvm_loader::Class;
+use minijvm_sys::spinning::Spinner;
 
 use super::hash::HashSource;
-use super::spinning::Spinner;
 use crate::locks::NOTIFIED;
 use crate::peer::Peer;
 use crate::thread::Thread;

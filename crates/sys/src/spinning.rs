@@ -11,13 +11,13 @@ const MOST_SKIPPED: u32 = 1024;
 /// A thread's record of spinning. Each spin in vain doubles the number of waits that go without one, so an idle
 /// thread, or one whose partner has no processor, wastes next to nothing.
 #[derive(Default)]
-pub(super) struct Spinner {
+pub struct Spinner {
     penalty: Cell<u32>,
     to_skip: Cell<u32>,
 }
 
 impl Spinner {
-    pub(super) fn spin_until(&self, timeout: Option<Duration>, is_signalled: impl Fn() -> bool) {
+    pub fn spin_until(&self, timeout: Option<Duration>, is_signalled: impl Fn() -> bool) {
         if self.to_skip.get() > 0 || timeout.is_some_and(|timeout| timeout < PATIENCE) {
             return self.to_skip.update(|waits| waits.saturating_sub(1));
         }
@@ -30,5 +30,24 @@ impl Spinner {
             spin_loop();
         }
         self.penalty.update(|waits| waits / 2);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spins_in_vain_become_rare() {
+        let spinner = Spinner::default();
+        let does_spin = |_: &u32| {
+            let has_looked = Cell::new(false);
+            spinner.spin_until(None, || {
+                has_looked.set(true);
+                false
+            });
+            has_looked.get()
+        };
+        assert_eq!((0..40).filter(does_spin).collect::<Vec<_>>(), [0, 1, 3, 7, 15, 31]);
     }
 }
