@@ -3,6 +3,8 @@
 //! Code that is *withdrawn* gets no new calls, but the frames that are in it finish there. It is freed once a stop of
 //! the world finds no such frame.
 
+use std::sync::Arc;
+
 use hashbrown::HashSet;
 use minijvm_heap::Owner;
 use minijvm_loader::{Method, Registry};
@@ -28,9 +30,44 @@ impl Bodies {
             return current.at(0);
         }
         let start = code.at(0);
-        state.versions.push(code);
+        state.versions.push(Arc::new(code));
         route_calls(method, Some(start));
         start
+    }
+
+    /// Adds optimized code to its method, unless the translation that it was made from is withdrawn. Tells whether it did.
+    pub(crate) fn add_optimized(&self, code: &Arc<Code>, translation: &Code) -> bool {
+        let (method, _changing) = (code.method(), self.with_withdrawn.lock());
+        if translation.is_withdrawn() {
+            return false;
+        }
+        method_state::of_method(&method).versions.push(code.clone());
+        if takes_calls(code) {
+            route_calls(method, Some(code.at(0)));
+        }
+        true
+    }
+
+    /// Sends the calls that optimized code took back to the translation.
+    pub(crate) fn withdraw_optimized(&self, code: &Code) {
+        let (method, mut with_withdrawn) = (code.method(), self.with_withdrawn.lock());
+        let versions = &method_state::of_method(&method).versions;
+        if takes_calls(code) && !code.is_withdrawn() {
+            // SAFETY: it is used at once.
+            route_calls(method, unsafe { versions.current() }.map(|current| current.at(0)));
+        }
+        versions.withdraw(|version| std::ptr::eq(version, code));
+        with_withdrawn.insert(method);
+    }
+
+    /// Withdraws optimized code that has become wrong, and makes its frames leave it.
+    ///
+    /// # Safety
+    /// The world is stopped.
+    pub(crate) unsafe fn abandon(&self, code: &Code) {
+        self.withdraw_optimized(code);
+        // SAFETY: the caller's promise.
+        unsafe { code.abandon() };
     }
 
     /// Has the next call of `method` translate it anew.
@@ -40,7 +77,7 @@ impl Bodies {
         // SAFETY: it is not used.
         if unsafe { versions.current() }.is_some() {
             route_calls(method, None);
-            versions.withdraw_current();
+            versions.withdraw(|_| true);
             with_withdrawn.insert(method);
         }
     }
@@ -76,8 +113,9 @@ impl Bodies {
                 for code in state.versions.all() {
                     let calls = code.drop_assumptions(is_broken);
                     calls.iter().flatten().for_each(|&index| patcher.undo_call(code.text(), index));
-                    if !calls.is_empty() && state.versions.current().is_some_and(|current| std::ptr::eq(current, code))
-                    {
+                    if !calls.is_empty() && code.derivation.is_some() {
+                        self.abandon(code);
+                    } else if !calls.is_empty() && !code.is_withdrawn() {
                         self.withdraw(method);
                     }
                 }
@@ -108,6 +146,10 @@ impl Bodies {
             with_withdrawn.retain(|method| !dead.contains(&method.class().owner()));
         }
     }
+}
+
+fn takes_calls(code: &Code) -> bool {
+    code.derivation.as_ref().is_some_and(|derived| derived.takes_calls())
 }
 
 /// Points calls of `method` at `start`, or at the slow path that translates it.

@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use minijvm_loader::Method;
 
 use crate::code::{Ip, Opcode, Operation};
+use crate::method_state;
 use crate::stack::Fp;
 
 const RUNS: &str = "minijvm_runs";
@@ -41,6 +42,9 @@ impl Counts {
     #[inline(never)]
     pub(crate) fn count(&mut self, opcode: Opcode, ip: Ip, fp: Fp) {
         let Some(method) = fp.method() else { return };
+        // SAFETY: the frame stands there.
+        let place = unsafe { method_state::place(method, ip) };
+        let method = place.map_or(method, |(code, index)| code.position(index).0.declaration.method);
         self.operations.resize(Operation::ALL.len(), 0);
         self.operations[opcode.operation() as usize] += 1;
         let number = self.number_of(method);

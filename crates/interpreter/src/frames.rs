@@ -4,7 +4,7 @@ use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Mutator, Visitor};
 use minijvm_loader::{Declaration, Method};
 
-use crate::code::{Code, Source};
+use crate::code::{Code, Location, Source};
 use crate::stack::{Fp, Stack};
 use crate::value::Value;
 use crate::{method_state, signature};
@@ -78,6 +78,7 @@ impl<'a> Activation<'a> {
 
     fn reference_slots(&self, mut visit: impl FnMut(usize)) {
         match self.place {
+            Some((Code { derivation: Some(derived), .. }, index)) => derived.references(index, self.in_call, &mut visit),
             Some((code, index)) => code.references(index, self.in_call).for_each(visit),
             // Its descriptor says nothing of its arguments, and it only passes them on or throws.
             None if self.method.is_signature_polymorphic() => {}
@@ -119,15 +120,23 @@ impl Frame<'_> {
         self.declaration().code()?.line_at(self.bci()?.into())
     }
 
-    /// The objects in the slots that are `wanted`. The slots belong to the activation's own method.
+    /// The objects in the slots that are `wanted`.
     fn objects<'t>(&self, viewer: &'t Mutator, wanted: impl Fn(usize) -> bool) -> Vec<Handle<'t>> {
         let mut objects = Vec::new();
-        if self.position.is_none_or(|(source, _)| source.caller.is_none()) {
+        let object = |location| match location {
             // SAFETY: these slots hold references or null.
-            let object =
-                |slot| unsafe { Value::from_bits(viewer, Kind::Reference, self.activation.fp.get(slot)) }.object();
-            self.activation
-                .reference_slots(|slot| objects.extend(Some(slot).filter(|&slot| wanted(slot)).and_then(object)));
+            Location::Slot(slot) => unsafe {
+                Value::from_bits(viewer, Kind::Reference, self.activation.fp.get(slot)).object()
+            },
+            Location::Constant(root) => root.get(viewer),
+        };
+        let mut add = |slot, location| objects.extend(Some(location).filter(|_| wanted(slot)).and_then(object));
+        match (self.activation.place, self.position) {
+            (Some((Code { derivation: Some(derived), sources, .. }, index)), Some((source, _))) => {
+                let source = sources.element_offset(source).expect("it is the code's");
+                derived.objects(index, self.activation.in_call, source, &mut add);
+            }
+            _ => self.activation.reference_slots(|slot| add(slot, Location::Slot(slot))),
         }
         objects
     }

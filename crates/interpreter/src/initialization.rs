@@ -55,6 +55,9 @@ pub(crate) fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Res
         Claim::Failed => return Err(unusable(thread, class)), // 5
         Claim::Ours => observer.initialization_claimed(thread, class, trigger),
     }
+    if let Some(optimizer) = thread.runtime().optimizer {
+        optimizer.initializing(thread, class);
+    }
     log::debug!("initializing {class} for {trigger:?}");
     let prepared = store_constant_strings(thread, class) // 6
         .and_then(|()| initialize_supertypes(thread, class)); // 7

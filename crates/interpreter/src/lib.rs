@@ -3,6 +3,7 @@
 //! On its first call a method goes through `translate` into the register form that `code` defines. The handlers in
 //! `execute` run that until one needs to resolve, collect, block or throw, which `slow` does before it resumes them.
 //! Whatever depends on the JDK is left to a [`Host`], and an [`Observer`] may watch classes being initialized.
+//! Hot code goes to an optimizer, if there is one; [`optimizing`] is all that the two know of each other.
 
 mod ahead;
 mod bodies;
@@ -21,6 +22,7 @@ mod monitor_table;
 mod native;
 mod null_message;
 mod observer;
+pub mod optimizing;
 mod peer;
 mod redefinition;
 mod runtime;

@@ -4,13 +4,13 @@ use minijvm_heap::Mutator;
 use minijvm_loader::Method;
 
 use crate::code::{Code, Form, Operation, Role};
-use crate::translate::{self, Untranslatable};
+use crate::translate::{self, Reporting, Untranslatable};
 
 /// Translates `method` afresh and prints each instruction, with the bytecode offset that it came from.
 ///
 /// `r3` is slot 3, `^r3` is the same value in an accumulator only, and `@7` is the instruction numbered 7.
 pub fn listing(mutator: &Mutator, method: Method) -> Result<Vec<(u16, String)>, Untranslatable> {
-    let code = translate::translate(mutator, method, false)?;
+    let code = translate::translate(mutator, method, Reporting::None)?;
     Ok(code.instructions().map(|index| (code.origins[index].bci, line(&code, index))).collect())
 }
 

@@ -11,7 +11,7 @@ use crate::native::{NativeFn, SubstituteFn};
 
 /// How a call can do a method's work without running its bytecode.
 #[derive(Clone, Copy)]
-pub(crate) enum Shortcut {
+pub enum Shortcut {
     None,
     /// The method is entered through its intrinsic.
     Leaf,
@@ -65,5 +65,5 @@ pub(crate) fn set_entry(method: Method, entry: Ip) {
 pub(crate) unsafe fn place<'frame>(method: Method, ip: Ip) -> Option<(&'frame Code, usize)> {
     // SAFETY: the caller's promise.
     let mut versions = unsafe { method.existing_extension::<MethodState>()?.versions.all() };
-    versions.find_map(|code| Some((code, code.index_of(ip)?)))
+    versions.find_map(|code| Some((&**code, code.index_of(ip)?)))
 }

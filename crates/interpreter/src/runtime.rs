@@ -16,8 +16,10 @@ use crate::execute;
 use crate::host::{Host, MemberLayout};
 use crate::monitor_table::MonitorTable;
 use crate::observer::{Nobody, Observer};
+use crate::optimizing::Optimizer;
 use crate::string::Strings;
 use crate::thread::{Thread, Threads};
+use crate::translate::Reporting;
 
 pub struct RuntimeConfig {
     pub registry: &'static Registry,
@@ -26,12 +28,14 @@ pub struct RuntimeConfig {
     pub stats: bool,
     /// Have methods translated anew at every Nth slow path of each thread. Zero is off.
     pub code_stress: u64,
+    pub optimizer: Option<&'static dyn Optimizer>,
 }
 
 pub struct Runtime {
     registry: &'static Registry,
     host: &'static dyn Host,
     observer: &'static dyn Observer,
+    pub(crate) optimizer: Option<&'static dyn Optimizer>,
     boolean_array_type: AtomicU32,
     pub(crate) member_offsets: MemberOffsets,
     pub(crate) patcher: Patcher,
@@ -74,6 +78,7 @@ impl Runtime {
             registry: config.registry,
             host,
             observer: observer.unwrap_or(&Nobody),
+            optimizer: config.optimizer,
             boolean_array_type: AtomicU32::new(0),
             member_offsets: MemberOffsets::default(),
             // A fused handler would hide its later parts from the count.
@@ -107,6 +112,15 @@ impl Runtime {
     #[inline]
     pub(crate) fn observer(&self) -> &'static dyn Observer {
         self.observer
+    }
+
+    /// What code reports that the observer doesn't watch.
+    pub(crate) fn counting(&self) -> Reporting {
+        self.optimizer.map_or(Reporting::None, |optimizer| Reporting::Counted(optimizer.patience()))
+    }
+
+    pub(crate) fn optimizer(&self) -> &'static dyn Optimizer {
+        self.optimizer.expect("no code counts, or is optimized, without one")
     }
 
     #[inline(always)]
@@ -151,6 +165,7 @@ unsafe impl Roots for Runtime {
             classes.for_each(|class| self.observer.class_event(thread, Event::Unloaded(class)));
         }
         self.bodies.forget(dead);
+        self.optimizer.inspect(|optimizer| optimizer.unloading(dead));
         unsafe { self.registry.unload(dead) };
     }
 

@@ -16,10 +16,10 @@ use parking_lot::Mutex;
 
 use crate::code::Ip;
 
-pub(crate) const HEADER_SLOTS: usize = 3;
+pub const HEADER_SLOTS: usize = 3;
 
 /// A frame this small fits wherever it may start, so a call checks only its start.
-pub(crate) const SPARE_SLOTS: usize = 1024;
+pub const SPARE_SLOTS: usize = 1024;
 
 /// Room above the limit in which a critical section of the JDK's locks may finish (`@ReservedStackAccess`).
 pub(crate) const CRITICAL_BYTES: usize = 16 << 10;

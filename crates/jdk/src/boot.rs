@@ -99,7 +99,8 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         verify: options.gc_verify,
         verbose: options.verbose_gc.into(),
     };
-    Ok(RuntimeConfig { registry, heap, stats: options.stats, code_stress: options.code_stress.into() })
+    let optimizer = minijvm_optimizer::start(options.optimize);
+    Ok(RuntimeConfig { registry, heap, stats: options.stats, code_stress: options.code_stress.into(), optimizer })
 }
 
 /// `--patch-module`, which the library itself applies to all modules but the bootstrap loader's.

@@ -3,6 +3,8 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
+use minijvm_optimizer::Optimize;
+
 /// How to boot a VM. Start from [`Options::default`] and set the fields that matter.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -87,6 +89,9 @@ pub struct Options {
     /// Internal: has methods translated anew after this many slow paths, to find bugs in the VM. 0 is off.
     #[doc(hidden)]
     pub code_stress: u32,
+    /// Internal: which code is optimized (`--optimize`).
+    #[doc(hidden)]
+    pub optimize: Optimize,
     /// Checks the whole heap around each collection, to find bugs in the VM.
     pub gc_verify: bool,
     /// The flags as they were typed, which a program reads from `RuntimeMXBean.getInputArguments`.

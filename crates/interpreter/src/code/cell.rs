@@ -51,6 +51,12 @@ impl Cell {
         self.y.load(Relaxed)
     }
 
+    /// Sets what a `Count` has left. Threads that count at once may lose some counts.
+    #[inline(always)]
+    pub(crate) fn set_count(&self, count: u32) {
+        self.y.store(count, Relaxed);
+    }
+
     /// Stores only what differs, so that writing the same form again races with no reader of `xy`.
     pub(super) fn set_operands(&self, number: Option<u16>, x: Option<u32>, y: Option<u32>) {
         if let Some(number) = number.filter(|&number| number != self.number()) {

@@ -93,7 +93,7 @@ static FOLLOWERS: [u64; Opcode::PLAIN] = {
 
 /// The opcode that the instruction at `index` would have now without fusion.
 #[inline]
-fn plain(text: Text, index: usize) -> Opcode {
+pub(super) fn plain(text: Text, index: usize) -> Opcode {
     let opcode = text.cells[index].opcode();
     usize::from(opcode.0).checked_sub(Opcode::PLAIN).map_or(opcode, |fused| PATTERNS[fused].first())
 }

@@ -8,7 +8,7 @@ use super::{Cell, Form, Mode, Opcode, Operation};
 /// One instruction. `a`, `b` and `c` are mostly slot numbers; `x` and `y`, or both as `xy`, are constants.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(16))]
-pub(crate) struct Instruction {
+pub struct Instruction {
     pub opcode: Opcode,
     pub a: u16,
     pub b: u16,
@@ -18,13 +18,13 @@ pub(crate) struct Instruction {
 }
 
 impl Instruction {
-    pub(crate) const SIZE: usize = size_of::<Instruction>();
+    pub const SIZE: usize = size_of::<Instruction>();
 
-    pub(crate) const fn new(operation: Operation) -> Self {
+    pub const fn new(operation: Operation) -> Self {
         Self { opcode: operation.opcode(), a: 0, b: 0, c: 0, x: 0, y: 0 }
     }
 
-    pub(crate) fn operands(&self) -> [u16; 3] {
+    pub fn operands(&self) -> [u16; 3] {
         [self.a, self.b, self.c]
     }
 
@@ -33,12 +33,12 @@ impl Instruction {
         unsafe { std::mem::transmute(self) }
     }
 
-    pub(crate) fn with_xy(self, xy: u64) -> Self {
+    pub fn with_xy(self, xy: u64) -> Self {
         Self { x: xy as u32, y: (xy >> 32) as u32, ..self }
     }
 
     /// Writes one of the four numbers in a cell of a switch's table.
-    pub(crate) fn set_number(&mut self, which: usize, number: i32) {
+    pub fn set_number(&mut self, which: usize, number: i32) {
         // SAFETY: both types are 16 bytes of integers.
         let numbers = unsafe { &mut *std::ptr::from_mut(self).cast::<[i32; 4]>() };
         numbers[which] = number;
@@ -48,15 +48,15 @@ impl Instruction {
 /// The cell after a call.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(16))]
-pub(crate) struct CallCell {
+pub struct CallCell {
     /// The arguments' slots. Under [`Mode::SPREAD`], the first slot and the count.
     pub arguments: [u16; Self::LISTED],
     /// What the call's operation checks the receiver against, or appends.
-    guard: u32,
+    pub guard: u32,
 }
 
 impl CallCell {
-    pub(crate) const LISTED: usize = 6;
+    pub const LISTED: usize = 6;
 }
 
 impl From<CallCell> for Instruction {

@@ -4,6 +4,7 @@
 //! operand stack.
 
 mod cell;
+mod derivation;
 mod fusion;
 mod instruction;
 mod operation;
@@ -16,7 +17,10 @@ mod stubs;
 mod table;
 mod versions;
 
+use std::any::Any;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use minijvm_classfile::bytecode;
 use minijvm_loader::{Class, Method};
@@ -24,21 +28,23 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 
 pub(crate) use cell::Cell;
+pub use derivation::{Derivation, Location};
 pub(crate) use fusion::FUSED;
-pub(crate) use instruction::{CallCell, Instruction, Ip};
-pub(crate) use operation::{Form, Mode, Opcode, Operation, Role};
-pub(crate) use origin::Origin;
+pub(crate) use instruction::Ip;
+pub use instruction::{CallCell, Instruction};
+pub use operation::{Form, Mode, Opcode, Operation, Role};
+pub use origin::Origin;
 pub(crate) use patch::{Patcher, Rewrite, Text};
 use reference_maps::ReferenceMaps;
 pub(crate) use sequences::sequences;
-pub(crate) use source::Source;
+pub use source::Source;
 pub(crate) use stubs::{BOUNDARY_CALL, ENTER_HANDLE, ENTER_NATIVE, ENTER_NEW, LeafEntry};
 pub(crate) use table::operations;
 pub(crate) use versions::Versions;
 
 /// An entry of the exception table, for one context.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Catcher {
+pub struct Catcher {
     pub start: u16,
     pub end: u16,
     pub context: u16,
@@ -48,14 +54,14 @@ pub(crate) struct Catcher {
 }
 
 impl Catcher {
-    pub(crate) fn covers(&self, origin: &Origin) -> bool {
+    pub fn covers(&self, origin: &Origin) -> bool {
         self.context == origin.context && (self.start..self.end).contains(&origin.bci)
     }
 }
 
 /// The numbers of slots in a frame.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct FrameLayout {
+pub struct FrameLayout {
     /// The slots below this are locals; a synchronized method keeps its monitor in the last of them.
     pub locals: u16,
     pub size: u16,
@@ -63,7 +69,7 @@ pub(crate) struct FrameLayout {
 
 /// Something about another method or class that code has built in. If it stops being true, the code is withdrawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Premise {
+pub enum Premise {
     /// The method does what it does now, so a call may do that in its place.
     Behaviour(Method),
     /// The class's `static final` fields keep their values.
@@ -71,7 +77,7 @@ pub(crate) enum Premise {
 }
 
 /// What a translation produces.
-pub(crate) struct Parts {
+pub struct Parts {
     pub instructions: Vec<Instruction>,
     pub origins: Vec<Origin>,
     pub catchers: Box<[Catcher]>,
@@ -80,16 +86,22 @@ pub(crate) struct Parts {
 }
 
 /// One translation of a method. It owns all that is needed to run it, and lives while any frame does.
-pub(crate) struct Code {
+pub struct Code {
     cells: Box<[Cell]>,
     pub origins: Box<[Origin]>,
     /// The method itself, then any that are inlined.
-    sources: SmallVec<[Source; 1]>,
+    pub sources: SmallVec<[Source; 1]>,
     pub catchers: Box<[Catcher]>,
     pub frame: FrameLayout,
     maps: OnceLock<ReferenceMaps>,
     /// Each with the index of the call that relies on it, if undoing that call is enough.
     assumptions: Mutex<Vec<(Premise, Option<u32>)>>,
+    /// Present if the optimizer made it.
+    pub derivation: Option<Box<dyn Derivation>>,
+    /// What the optimizer has learnt about it.
+    pub notes: OnceLock<Box<dyn Any + Send + Sync>>,
+    is_withdrawn: AtomicBool,
+    is_abandoned: AtomicBool,
 }
 
 impl Code {
@@ -102,6 +114,10 @@ impl Code {
             frame: parts.frame,
             maps: OnceLock::new(),
             assumptions: Mutex::new(parts.premises.into_iter().map(|premise| (premise, None)).collect()),
+            derivation: None,
+            notes: OnceLock::new(),
+            is_withdrawn: AtomicBool::new(false),
+            is_abandoned: AtomicBool::new(false),
         };
         if cfg!(debug_assertions) {
             code.check();
@@ -111,8 +127,60 @@ impl Code {
 
     /// The method whose frames run it.
     #[inline]
-    pub(crate) fn method(&self) -> Method {
+    pub fn method(&self) -> Method {
         self.sources[0].declaration.method
+    }
+
+    /// Whether it gets no new calls.
+    pub fn is_withdrawn(&self) -> bool {
+        self.is_withdrawn.load(Relaxed)
+    }
+
+    /// Whether it is optimized code that may no longer run, so that each frame must leave it as soon as it would.
+    pub fn is_abandoned(&self) -> bool {
+        self.is_abandoned.load(Relaxed)
+    }
+
+    /// Makes the frames that are in a call leave when it returns. The others are in a slow path, which checks.
+    ///
+    /// # Safety
+    /// The world is stopped, and this is optimized code that gets no new calls.
+    pub(crate) unsafe fn abandon(&self) {
+        self.is_abandoned.store(true, Relaxed);
+        let calls = self.instructions().filter(|&index| self.origins[index].opcode.operation().form() == Form::Call);
+        calls.for_each(|call| self.cells[self.after(call)].publish(Operation::Abandon.opcode()));
+    }
+
+    /// The instruction at `index` as it is now, without fusion.
+    pub fn instruction(&self, index: usize) -> Instruction {
+        let (opcode, ip) = (fusion::plain(self.text(), index), self.at(index));
+        let (c, x) = (ip.cell().number(), ip.cell().revised_x());
+        Instruction { opcode, a: ip.operand(0), b: ip.operand(1), c, x, y: ip.y() }
+    }
+
+    /// The slots of the arguments of the call at `index`.
+    pub fn arguments(&self, index: usize) -> impl Iterator<Item = u16> {
+        let opcode = self.origins[index].opcode;
+        assert_eq!(opcode.operation().form(), Form::Call);
+        self.at(index).argument_slots(opcode.mode())
+    }
+
+    /// The key of each case of the switch at `index`. Its default, which is its first target, has none.
+    pub fn keys(&self, index: usize) -> impl Iterator<Item = i32> {
+        let (ip, cases) = (self.at(index), self.targets(index).count().saturating_sub(1));
+        let is_table = self.origins[index].opcode.operation() == Operation::TableSwitch;
+        let key = move |case| ip.switch_number(1 + cases + case);
+        (0..cases).map(move |case| if is_table { (ip.x() as i32).wrapping_add(case as i32) } else { key(case) })
+    }
+
+    /// Has the `Count` at `index` let this many more passes go by.
+    pub fn set_count(&self, index: usize, count: u32) {
+        assert_eq!(self.origins[index].opcode.operation(), Operation::Count);
+        self.cells[index].set_count(count);
+    }
+
+    pub fn premises(&self) -> Vec<Premise> {
+        self.assumptions.lock().iter().map(|&(premise, _)| premise).collect()
     }
 
     pub(crate) fn text(&self) -> Text<'_> {
@@ -121,7 +189,7 @@ impl Code {
 
     /// The method and the bytecode offset that the instruction at `index` was made from.
     #[inline]
-    pub(crate) fn position(&self, index: usize) -> (&Source, u16) {
+    pub fn position(&self, index: usize) -> (&Source, u16) {
         let origin = &self.origins[index];
         (&self.sources[usize::from(origin.source)], origin.bci)
     }
@@ -149,7 +217,7 @@ impl Code {
     }
 
     /// The bytes that its instructions and their origins take.
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         size_of_val(&*self.cells) + size_of_val(&*self.origins)
     }
 
@@ -169,18 +237,18 @@ impl Code {
     }
 
     /// The index of each instruction.
-    pub(crate) fn instructions(&self) -> impl DoubleEndedIterator<Item = usize> {
+    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.cells.len()).filter(|&index| self.origins[index].starts_instruction())
     }
 
     /// The index of the instruction that lies after the one at `index`.
     #[inline]
-    pub(crate) fn after(&self, index: usize) -> usize {
+    pub fn after(&self, index: usize) -> usize {
         index + self.at(index).cells(self.origins[index].opcode.operation().form())
     }
 
     /// The indexes that the instruction at `index` may jump to.
-    pub(crate) fn targets(&self, index: usize) -> impl Iterator<Item = usize> {
+    pub fn targets(&self, index: usize) -> impl Iterator<Item = usize> {
         let ip = self.at(index);
         let (count, is_switch) = match self.origins[index].opcode.operation().form() {
             Form::Branch | Form::Jump => (1, false),
@@ -192,20 +260,26 @@ impl Code {
     }
 
     /// The indexes that may run next, exceptions aside.
-    pub(crate) fn successors(&self, index: usize) -> impl Iterator<Item = usize> {
+    pub fn successors(&self, index: usize) -> impl Iterator<Item = usize> {
         let falls_through = self.origins[index].opcode.operation().form().falls_through();
         falls_through.then(|| self.after(index)).into_iter().chain(self.targets(index))
     }
 
     /// The bytecode that the instruction at `index` was made from.
-    pub(crate) fn bytecode(&self, index: usize) -> bytecode::Instruction<'_> {
+    pub fn bytecode(&self, index: usize) -> bytecode::Instruction<'_> {
         let (source, bci) = self.position(index);
         bytecode::decode(source.bytecode(), bci.into()).expect("translation decoded it").0
     }
 
-    /// The slots that hold references at `index`: before the instruction runs, or while its callee does.
-    pub(crate) fn references(&self, index: usize, in_call: bool) -> impl Iterator<Item = usize> {
+    /// The slots that hold references at `index`: before the instruction runs, or while its callee does. Optimized
+    /// code has its [`Derivation`] instead.
+    pub fn references(&self, index: usize, in_call: bool) -> impl Iterator<Item = usize> {
         self.maps.get_or_init(|| ReferenceMaps::of(self)).slots(self, index, in_call)
+    }
+
+    /// Whether the instruction at `index` writes a reference.
+    pub fn gives_reference(&self, index: usize) -> bool {
+        reference_maps::output(self, index).is_some_and(|(_, is_reference)| is_reference)
     }
 
     /// Checks what the handlers rely on without checking it themselves.

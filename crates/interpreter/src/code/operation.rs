@@ -4,7 +4,7 @@ use super::table::operations;
 
 /// What an operation does with one of its operands `a`, `b` and `c`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub enum Role {
     /// Not a slot.
     No,
     In,
@@ -19,19 +19,19 @@ pub(crate) enum Role {
 
 impl Role {
     #[inline(always)]
-    pub(crate) const fn is_input(self) -> bool {
+    pub const fn is_input(self) -> bool {
         matches!(self, Role::In | Role::InRef | Role::InDouble)
     }
 
     #[inline(always)]
-    pub(crate) const fn is_output(self) -> bool {
+    pub const fn is_output(self) -> bool {
         matches!(self, Role::Out | Role::OutRef | Role::OutDouble | Role::Result)
     }
 }
 
 /// Where control goes after an operation, and whether `c` may be a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub enum Form {
     Plain,
     /// `c` may be the 64-bit constant `xy`.
     Constant,
@@ -53,35 +53,35 @@ pub(crate) enum Form {
 
 impl Form {
     #[inline(always)]
-    pub(crate) const fn has_wide_constant(self) -> bool {
+    pub const fn has_wide_constant(self) -> bool {
         matches!(self, Form::Constant | Form::Return)
     }
 
     #[inline(always)]
-    pub(crate) const fn has_narrow_constant(self) -> bool {
+    pub const fn has_narrow_constant(self) -> bool {
         matches!(self, Form::Store | Form::Branch)
     }
 
-    pub(crate) const fn jumps(self) -> bool {
+    pub const fn jumps(self) -> bool {
         matches!(self, Form::Branch | Form::Jump | Form::TableSwitch | Form::LookupSwitch)
     }
 
     #[inline(always)]
-    pub(crate) const fn falls_through(self) -> bool {
+    pub const fn falls_through(self) -> bool {
         matches!(self, Form::Plain | Form::Constant | Form::Store | Form::Branch | Form::Call)
     }
 }
 
 macro_rules! declare {
     ($($name:ident($a:ident, $b:ident, $c:ident) $form:ident => $method:ident $(::<$type:ty>)? ($($argument:expr),*);)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
-        pub(crate) enum Operation {
+        pub enum Operation {
             $($name),*
         }
 
         impl Operation {
-            pub(crate) const ALL: &[Operation] = &[$(Operation::$name),*];
+            pub const ALL: &[Operation] = &[$(Operation::$name),*];
             const SIGNATURES: &[([Role; 3], Form)] = &[$(([Role::$a, Role::$b, Role::$c], Form::$form)),*];
         }
     };
@@ -90,27 +90,27 @@ operations!(declare);
 
 impl Operation {
     #[inline(always)]
-    pub(crate) const fn roles(self) -> [Role; 3] {
+    pub const fn roles(self) -> [Role; 3] {
         Self::SIGNATURES[self as usize].0
     }
 
     #[inline(always)]
-    pub(crate) const fn form(self) -> Form {
+    pub const fn form(self) -> Form {
         Self::SIGNATURES[self as usize].1
     }
 
     #[inline(always)]
-    pub(crate) const fn with(self, mode: Mode) -> Opcode {
+    pub const fn with(self, mode: Mode) -> Opcode {
         Opcode(self as u16 * Mode::COUNT + mode.0 as u16)
     }
 
     #[inline(always)]
-    pub(crate) const fn opcode(self) -> Opcode {
+    pub const fn opcode(self) -> Opcode {
         self.with(Mode::SLOTS)
     }
 
     /// The operation that makes the same access to a volatile field. The table lists those in the same order.
-    pub(crate) fn volatile(self) -> Operation {
+    pub fn volatile(self) -> Operation {
         use Operation::{GetByte, GetStaticByte, GetVolatileByte, GetVolatileStaticByte};
         let is_static = self as u8 >= GetStaticByte as u8;
         let (plain, volatile) =
@@ -120,7 +120,7 @@ impl Operation {
 
     /// Whether there is a handler for this operation in `mode`.
     #[inline(always)]
-    pub(crate) const fn supports(self, mode: Mode) -> bool {
+    pub const fn supports(self, mode: Mode) -> bool {
         let form = self.form();
         match form {
             Form::Call => return !mode.skips_store(),
@@ -131,7 +131,7 @@ impl Operation {
             return false;
         }
         let constant = mode.has_constant();
-        if constant && !(form.has_wide_constant() || form.has_narrow_constant()) {
+        if constant && !(self.roles()[2].is_input() && (form.has_wide_constant() || form.has_narrow_constant())) {
             return false;
         }
         match mode.accumulator() {
@@ -146,38 +146,38 @@ impl Operation {
 /// Every result goes to an accumulator register, from which a later instruction may take one input without waiting for
 /// memory. It goes to its slot too, unless nothing would read it there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Mode(pub(crate) u8);
+pub struct Mode(pub u8);
 
 impl Mode {
-    pub(crate) const COUNT: u16 = 16;
-    pub(crate) const SLOTS: Mode = Mode(0);
-    pub(crate) const CONSTANT: Mode = Mode(4);
+    pub const COUNT: u16 = 16;
+    pub const SLOTS: Mode = Mode(0);
+    pub const CONSTANT: Mode = Mode(4);
     const UNSTORED: Mode = Mode(8);
     /// The mode of a call with too many arguments to list: they lie in a row of slots.
-    pub(crate) const SPREAD: Mode = Mode(7);
+    pub const SPREAD: Mode = Mode(7);
 
     #[inline(always)]
-    pub(crate) const fn has_constant(self) -> bool {
+    pub const fn has_constant(self) -> bool {
         self.0 & Self::CONSTANT.0 != 0
     }
 
     #[inline(always)]
-    pub(crate) const fn skips_store(self) -> bool {
+    pub const fn skips_store(self) -> bool {
         self.0 & Self::UNSTORED.0 != 0
     }
 
-    pub(crate) const fn without_store(self) -> Mode {
+    pub const fn without_store(self) -> Mode {
         Mode(self.0 | Self::UNSTORED.0)
     }
 
     /// The operand, 0 for `a`, that is read from an accumulator.
     #[inline(always)]
-    pub(crate) const fn accumulator(self) -> Option<usize> {
+    pub const fn accumulator(self) -> Option<usize> {
         (self.0 as usize & 3).checked_sub(1)
     }
 
     #[inline(always)]
-    pub(crate) const fn with_accumulator(self, operand: usize) -> Mode {
+    pub const fn with_accumulator(self, operand: usize) -> Mode {
         Mode(self.0 | (operand as u8 + 1))
     }
 }
@@ -185,19 +185,19 @@ impl Mode {
 /// An index into the dispatch table: an operation in one mode or, from [`Opcode::PLAIN`] on, a fused sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(transparent)]
-pub(crate) struct Opcode(pub(crate) u16);
+pub struct Opcode(pub(crate) u16);
 
 impl Opcode {
     /// The number of opcodes that aren't fused.
-    pub(crate) const PLAIN: usize = Operation::ALL.len() * Mode::COUNT as usize;
+    pub const PLAIN: usize = Operation::ALL.len() * Mode::COUNT as usize;
 
     #[inline(always)]
-    pub(crate) const fn operation(self) -> Operation {
+    pub const fn operation(self) -> Operation {
         Operation::ALL[(self.0 / Mode::COUNT) as usize]
     }
 
     #[inline(always)]
-    pub(crate) const fn mode(self) -> Mode {
+    pub const fn mode(self) -> Mode {
         Mode((self.0 % Mode::COUNT) as u8)
     }
 }

@@ -4,7 +4,7 @@ use super::Opcode;
 
 /// Where a cell came from.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
+pub struct Origin {
     /// The opcode as translated. Rewriting keeps its size and the roles of its slots.
     pub opcode: Opcode,
     /// Which of the code's [`Source`](super::Source)s `bci` is an offset in.
@@ -20,11 +20,11 @@ pub(crate) struct Origin {
 
 impl Origin {
     /// The context of code around the method's body, which no handler covers and which holds no lock.
-    pub(crate) const OUTSIDE: u16 = u16::MAX;
+    pub const OUTSIDE: u16 = u16::MAX;
     /// The context of a cell that continues the instruction before it.
-    pub(crate) const CONTINUATION: u16 = u16::MAX - 1;
+    pub const CONTINUATION: u16 = u16::MAX - 1;
 
-    pub(crate) fn starts_instruction(&self) -> bool {
+    pub fn starts_instruction(&self) -> bool {
         self.context != Self::CONTINUATION
     }
 }

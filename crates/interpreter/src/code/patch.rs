@@ -114,7 +114,15 @@ impl Patcher {
     /// Changes an instruction that is already resolved, in one of the ways that the table above allows.
     pub(crate) fn revise(&self, text: Text, index: usize, rewrite: Rewrite) {
         let _writing = self.lock.lock();
-        self.replace(text, index, rewrite);
+        if text.cells[index].opcode() != Operation::Abandon.opcode() {
+            self.replace(text, index, rewrite);
+        }
+    }
+
+    /// Keeps all instructions as they are while `read` runs.
+    pub(crate) fn holding<T>(&self, read: impl FnOnce() -> T) -> T {
+        let _reading = self.lock.lock();
+        read()
     }
 
     /// Makes a call unresolved again.

@@ -118,7 +118,7 @@ fn call_site(code: &Code, index: usize) -> Option<CallSite<'_>> {
 }
 
 /// The slot that the instruction writes, and whether with a reference.
-fn output(code: &Code, index: usize) -> Option<(u16, bool)> {
+pub(super) fn output(code: &Code, index: usize) -> Option<(u16, bool)> {
     let operation = code.origins[index].opcode.operation();
     let is_reference = match operation.roles()[0] {
         Role::OutRef => true,

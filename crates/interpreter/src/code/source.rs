@@ -5,7 +5,8 @@ use std::ops::Range;
 use minijvm_loader::{Declaration, Method};
 
 /// A method, in the revision of its class that was translated.
-pub(crate) struct Source {
+#[derive(Clone)]
+pub struct Source {
     pub declaration: Declaration,
     /// Where its bytecode lies in the file.
     bytecode: Range<u32>,
@@ -23,7 +24,7 @@ impl Source {
     }
 
     #[inline]
-    pub(crate) fn bytecode(&self) -> &[u8] {
+    pub fn bytecode(&self) -> &[u8] {
         &self.declaration.file().bytes()[self.bytecode.start as usize..self.bytecode.end as usize]
     }
 }

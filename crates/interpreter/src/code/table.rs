@@ -26,6 +26,8 @@ macro_rules! operations {
             ShlInt(Out, In, In) Constant => binary(i32::wrapping_shl);
             ShrInt(Out, In, In) Constant => binary(i32::wrapping_shr);
             UshrInt(Out, In, In) Constant => binary(u32::wrapping_shr);
+            MinInt(Out, In, In) Constant => binary(i32::min);
+            MaxInt(Out, In, In) Constant => binary(i32::max);
             AddLong(Out, In, In) Constant => binary(i64::wrapping_add);
             SubLong(Out, In, In) Plain => binary(i64::wrapping_sub);
             MulLong(Out, In, In) Constant => binary(i64::wrapping_mul);
@@ -61,6 +63,7 @@ macro_rules! operations {
             NegLong(Out, In, No) Plain => unary(i64::wrapping_neg);
             NegFloat(Out, In, No) Plain => unary(|b: f32| -b);
             NegDouble(OutDouble, InDouble, No) Plain => unary(|b: f64| -b);
+            SquareRoot(OutDouble, InDouble, No) Plain => unary(f64::sqrt);
             IntToByte(Out, In, No) Plain => unary(|b: i32| b as i8);
             IntToChar(Out, In, No) Plain => unary(|b: i32| b as u16);
             IntToShort(Out, In, No) Plain => unary(|b: i32| b as i16);
@@ -98,6 +101,9 @@ macro_rules! operations {
             IfNotLeDouble(No, InDouble, InDouble) Branch => branch(|b: &f64, c: &f64| !b.le(c));
             IfEqRef(No, InRef, InRef) Branch => branch(Object::eq);
             IfNeRef(No, InRef, InRef) Branch => branch(Object::ne);
+            // go x bytes further if b is, or is not, an object of the very type y
+            IfType(No, InRef, No) Branch => branch_on_type(true);
+            IfNotType(No, InRef, No) Branch => branch_on_type(false);
             // go where the y cases that follow send b; a table's first key is x
             TableSwitch(No, In, No) TableSwitch => table_switch();
             LookupSwitch(No, In, No) LookupSwitch => lookup_switch();
@@ -248,6 +254,17 @@ macro_rules! operations {
             ReturnVoid(No, No, No) End => return_void();
             // throw b
             Throw(No, InRef, No) End => leave(Exit::Throw);
+
+            // Count y down at a method's or a loop's start; stand in for an instruction that the optimizer watches
+            Count(No, No, No) Plain => count();
+            Watch(No, No, No) End => leave(Exit::Watch);
+            // Leave optimized code: if b is null, unless b is of the very type x, unless 0 <= b < c
+            GuardNonNull(No, InRef, No) Plain => guard_non_null();
+            GuardType(No, InRef, No) Plain => guard_type();
+            GuardIndex(No, In, In) Plain => guard_index();
+            // Leave it in any case; leave it because it has become wrong during the call before this
+            Trap(No, No, No) End => leave(Exit::Trap);
+            Abandon(No, No, No) End => leave(Exit::Abandon);
 
             // Stand in for an instruction that is not resolved, or only for its class's initializer, as opcode c
             Unresolved(No, No, No) End => leave(Exit::Resolve);

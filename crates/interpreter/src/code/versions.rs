@@ -1,8 +1,9 @@
-//! A method's translations: the one that calls enter, and older ones that frames may still be running.
+//! A method's code: its translation, what the optimizer made of that, and older code that frames may still be running.
 
 use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use super::Code;
 
@@ -11,8 +12,8 @@ use super::Code;
 pub(crate) struct Versions(AtomicPtr<Version>);
 
 struct Version {
-    code: Code,
-    is_withdrawn: AtomicBool,
+    /// Optimized code shares the translations that its frames may go back to.
+    code: Arc<Code>,
     older: AtomicPtr<Version>,
 }
 
@@ -29,40 +30,36 @@ impl Versions {
     /// # Safety
     /// Each item is used only until the next safepoint, or while a frame runs it.
     #[inline]
-    pub(crate) unsafe fn all<'a>(&self) -> impl Iterator<Item = &'a Code> + use<'a> {
+    pub(crate) unsafe fn all<'a>(&self) -> impl Iterator<Item = &'a Arc<Code>> + use<'a> {
         // SAFETY: the caller's promise.
         unsafe { self.versions() }.map(|version| &version.code)
     }
 
-    /// The code that calls should enter.
+    /// The translation that is not withdrawn.
     ///
     /// # Safety
     /// As for [`Versions::all`].
-    pub(crate) unsafe fn current<'a>(&self) -> Option<&'a Code> {
+    pub(crate) unsafe fn current<'a>(&self) -> Option<&'a Arc<Code>> {
         // SAFETY: the caller's promise.
-        let newest = unsafe { self.versions() }.next()?;
-        (!newest.is_withdrawn.load(Relaxed)).then_some(&newest.code)
+        unsafe { self.all() }.find(|code| code.derivation.is_none()).filter(|code| !code.is_withdrawn())
     }
 
     pub(crate) fn has_any(&self) -> bool {
         !self.0.load(Relaxed).is_null()
     }
 
-    /// Makes `code` the current one. The caller keeps other writers away, here and in the next.
-    pub(crate) fn push(&self, code: Code) {
-        let version =
-            Version { code, is_withdrawn: AtomicBool::new(false), older: AtomicPtr::new(self.0.load(Relaxed)) };
+    /// The caller keeps other writers away, here and in the next.
+    pub(crate) fn push(&self, code: Arc<Code>) {
+        let version = Version { code, older: AtomicPtr::new(self.0.load(Relaxed)) };
         self.0.store(Box::into_raw(Box::new(version)), Release);
     }
 
-    pub(crate) fn withdraw_current(&self) {
-        // SAFETY: it is used at once.
-        if let Some(newest) = unsafe { self.versions() }.next() {
-            newest.is_withdrawn.store(true, Relaxed);
-        }
+    pub(crate) fn withdraw(&self, is_chosen: impl Fn(&Code) -> bool) {
+        // SAFETY: each is used at once.
+        unsafe { self.all() }.filter(|code| is_chosen(code)).for_each(|code| code.is_withdrawn.store(true, Relaxed));
     }
 
-    /// Frees the withdrawn versions that are not running. Tells whether any withdrawn one is left.
+    /// Frees the withdrawn versions that are neither running nor shared. Tells whether any withdrawn one is left.
     ///
     /// # Safety
     /// The world is stopped, and `is_running` is true of all code that a frame stands in.
@@ -70,8 +67,8 @@ impl Versions {
         let (mut link, mut any_left) = (&self.0, false);
         // SAFETY: no other thread is using the list.
         while let Some(version) = unsafe { link.load(Relaxed).as_ref() } {
-            let is_withdrawn = version.is_withdrawn.load(Relaxed);
-            if is_withdrawn && !is_running(&version.code) {
+            let is_withdrawn = version.code.is_withdrawn();
+            if is_withdrawn && Arc::strong_count(&version.code) == 1 && !is_running(&version.code) {
                 let unlinked = link.swap(version.older.load(Relaxed), Relaxed);
                 // SAFETY: `push` boxed it, and nothing leads to it any more.
                 drop(unsafe { Box::from_raw(unlinked) });

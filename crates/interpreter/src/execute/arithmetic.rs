@@ -64,6 +64,12 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
+    pub(super) fn count(&mut self) -> Step {
+        let left = self.ip.y();
+        ensure(left != 0, Exit::Count).map(|()| self.ip.cell().set_count(left - 1))
+    }
+
+    #[inline(always)]
     pub(super) fn table_switch(&mut self) -> Step {
         let case = self.b::<u32>().wrapping_sub(self.ip.x());
         let number = if case < self.ip.fixed_y() { case as usize + 1 } else { 0 };

@@ -21,7 +21,7 @@ pub(crate) use handlers::trap_jumps;
 /// Why the handlers stopped. The thread's position names the instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub(crate) enum Exit {
+pub enum Exit {
     Finish,
     Prepare,
     Native,
@@ -41,6 +41,10 @@ pub(crate) enum Exit {
     Listed,
     RegisterFinalizer,
     Observe,
+    Count,
+    Watch,
+    Trap,
+    Abandon,
     Throw,
     NullPointer,
     OutOfBounds,
@@ -49,7 +53,7 @@ pub(crate) enum Exit {
 
 /// How to go on from the thread's position.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Start {
+pub struct Start {
     /// Runs the first instruction as this opcode, whatever it holds.
     pub opcode: Option<Opcode>,
     pub accumulators: [u64; 2],

@@ -173,6 +173,31 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
+    fn has_type(&self, bits: u32) -> bool {
+        self.b::<Object>().is_some_and(|object| Type::of(object).bits() == bits)
+    }
+
+    #[inline(always)]
+    pub(super) fn branch_on_type(&mut self, wanted: bool) -> Step {
+        if self.has_type(self.ip.fixed_y()) == wanted { self.jump() } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn guard_type(&mut self) -> Step {
+        ensure(self.has_type(self.ip.x()), Exit::Trap)
+    }
+
+    #[inline(always)]
+    pub(super) fn guard_non_null(&mut self) -> Step {
+        non_null(self.b()).map(drop)
+    }
+
+    #[inline(always)]
+    pub(super) fn guard_index(&mut self) -> Step {
+        ensure((0..self.c::<i32>()).contains(&self.b()), Exit::OutOfBounds)
+    }
+
+    #[inline(always)]
     pub(super) fn lock(&mut self) -> Step {
         ensure(sync::try_lock(self.thread, non_null(self.b())?), Exit::Lock)
     }

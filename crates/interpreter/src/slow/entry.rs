@@ -7,6 +7,7 @@ use super::{at_entry, shortcut};
 use crate::code::{Code, ENTER_HANDLE, ENTER_NATIVE, Ip};
 use crate::execute::Start;
 use crate::method_state::Shortcut;
+use crate::translate::Reporting;
 use crate::{Args, Result, Thread, Value, ahead, method_state, sync, translate};
 
 fn go_on_at(thread: &Thread, ip: Ip) -> Start {
@@ -71,7 +72,8 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
 
 fn translated(thread: &Thread, method: Method) -> Result<Code> {
     let runtime = thread.runtime();
-    let code = translate::translate(thread.mutator(), method, runtime.observer().watches_calls(method))
+    let reporting = if runtime.observer().watches_calls(method) { Reporting::Observed } else { runtime.counting() };
+    let code = translate::translate(thread.mutator(), method, reporting)
         .map_err(|reason| thread.throw(errors::VERIFY, &format!("cannot run {method}: {reason}")))?;
     runtime.patcher.prepare(code.text());
     Ok(code)

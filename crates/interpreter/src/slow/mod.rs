@@ -8,7 +8,7 @@ mod entry;
 mod fields;
 mod held_locks;
 mod objects;
-mod shortcut;
+pub(crate) mod shortcut;
 mod site;
 mod stress;
 mod unwind;
@@ -19,7 +19,7 @@ use minijvm_loader::errors;
 use crate::code::Form;
 use crate::execute::{self, Exit, Start};
 use crate::{Args, Result, Thread, Thrown, method_state, sync};
-use site::Site;
+pub use site::Site;
 
 /// Runs the frame that was just pushed until it returns to its boundary, or an exception reaches that.
 pub(crate) fn run_to_boundary(thread: &Thread) -> Result<()> {
@@ -51,18 +51,32 @@ fn recover(thread: &Thread, exit: Exit) -> Result<Start> {
     }
     // SAFETY: the frame stands there until the slow path is over.
     match unsafe { method_state::place(method, ip) } {
-        Some((code, index)) => recover_in_code(Site { thread, code, index, fp }, exit),
+        Some((code, index)) => {
+            let site = Site { thread, code, index, fp };
+            site.store_accumulators();
+            if code.derivation.is_some() {
+                return thread.runtime().optimizer().recover(site, exit);
+            } else if exit == Exit::Watch {
+                return Ok(thread.runtime().optimizer().watched(site));
+            }
+            // SAFETY: a handler left it so.
+            unsafe { serve(site, exit) }
+        }
         None if exit == Exit::Prepare => entry::prepare(thread, method),
         None if exit == Exit::PrepareBody => entry::prepare_body(thread, method),
         None => Err(null_pointer(thread)),
     }
 }
 
-fn recover_in_code(site: Site, exit: Exit) -> Result<Start> {
+/// The slow path for `exit`.
+///
+/// # Safety
+/// The instruction's handler has just ended with `exit`, and the frame is ready for a safepoint there.
+pub unsafe fn serve(site: Site, exit: Exit) -> Result<Start> {
     let thread = site.thread;
-    site.store_accumulators();
     stress::count_slow_path(thread);
     match exit {
+        Exit::Count => Ok(thread.runtime().optimizer().counted(site)),
         Exit::Resolve => resolve(site),
         Exit::Select => calls::link_and_call(site, exit),
         Exit::SelectMember => calls::call_member(site),
@@ -92,9 +106,8 @@ fn recover_in_code(site: Site, exit: Exit) -> Result<Start> {
         Exit::NullPointer => Err(null_pointer(thread)),
         Exit::OutOfBounds => Err(objects::out_of_bounds(site)),
         Exit::DivisionByZero => Err(thread.throw("java/lang/ArithmeticException", "/ by zero")),
-        Exit::Finish | Exit::Prepare | Exit::PrepareBody | Exit::Native => {
-            unreachable!("only stubs exit with {exit:?}")
-        }
+        Exit::Finish | Exit::Prepare | Exit::PrepareBody | Exit::Native => unreachable!("only stubs exit so"),
+        Exit::Watch | Exit::Trap | Exit::Abandon => unreachable!("the optimizer serves {exit:?}"),
     }
 }
 

@@ -48,7 +48,8 @@ pub(super) fn resolve_type_test(site: Site, index: u16) -> Result<Start> {
 }
 
 pub(super) fn allocate(site: Site) -> Result<Start> {
-    let class = operand_class(site)?;
+    // SAFETY: the instruction is resolved, so `x` is a type that lives as long as the code.
+    let class = unsafe { Type::from_bits(site.ip().x()) }.class();
     let object = match site.opcode().operation() {
         Operation::New => site.thread.new_object(class)?,
         _ => site.thread.new_array(class, site.input(1) as i32)?,

@@ -9,7 +9,8 @@ use crate::code::LeafEntry;
 use crate::method_state::Shortcut;
 use crate::{Intrinsic, Thread, method_state, signature};
 
-pub(super) fn of(thread: &Thread, method: Method) -> Shortcut {
+/// How a call can do the work of `method`. Never a safepoint.
+pub fn of(thread: &Thread, method: Method) -> Shortcut {
     let mut known = method_state::of_method(&method).shortcut.lock();
     known.unwrap_or_else(|| {
         let found = find(thread, method);
@@ -71,7 +72,7 @@ fn is_empty_constructor(mut method: Method) -> bool {
 }
 
 /// The constructors that an empty one calls in turn, which are skipped with it.
-pub(super) fn skipped_with(constructor: Method) -> impl Iterator<Item = Method> {
+pub fn skipped_with(constructor: Method) -> impl Iterator<Item = Method> {
     std::iter::successors(called_super_constructor(constructor), |&called| called_super_constructor(called))
 }
 

@@ -5,21 +5,22 @@ use minijvm_classfile::{Constant, Kind};
 use minijvm_heap::Handle;
 use minijvm_loader::{Class, Declaration, Method, Revision};
 
-use crate::code::{Code, Ip, Opcode, Operation, Premise, Rewrite};
+use crate::code::{Code, Form, Ip, Opcode, Operation, Premise, Rewrite};
 use crate::execute::Start;
 use crate::stack::{Fp, HEADER_SLOTS};
 use crate::{Result, Thread, Value};
 
+/// The thread's innermost frame, and an instruction of its code.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'thread> {
-    pub thread: &'thread Thread,
-    pub code: &'thread Code,
-    pub index: usize,
-    pub fp: Fp,
+pub struct Site<'thread> {
+    pub(crate) thread: &'thread Thread,
+    pub(crate) code: &'thread Code,
+    pub(crate) index: usize,
+    pub(crate) fp: Fp,
 }
 
 impl<'t> Site<'t> {
-    pub(super) fn ip(self) -> Ip {
+    pub(crate) fn ip(self) -> Ip {
         self.code.at(self.index)
     }
 
@@ -82,7 +83,7 @@ impl<'t> Site<'t> {
     }
 
     /// The bits of input `a`, `b` or `c`, by number.
-    pub(super) fn input(self, operand: usize) -> u64 {
+    pub fn input(self, operand: usize) -> u64 {
         if operand != 2 || !self.opcode().mode().has_constant() {
             self.fp.get(self.ip().operand(operand).into())
         } else if self.opcode().operation().form().has_narrow_constant() {
@@ -119,19 +120,22 @@ impl<'t> Site<'t> {
     }
 
     /// Where a callee's frame would start.
-    pub(super) fn callee_frame(self) -> Fp {
-        self.fp.plus(usize::from(self.code.frame.size) + HEADER_SLOTS)
+    pub(crate) fn callee_frame(self) -> Fp {
+        match self.opcode().operation().form() {
+            Form::Call => self.fp.plus(self.ip().operand(1).into()),
+            _ => self.fp.plus(usize::from(self.code.frame.size) + HEADER_SLOTS),
+        }
     }
 
     /// Goes on at this instruction. The accumulators are filled again, since objects may have moved.
-    pub(super) fn retry(self) -> Start {
+    pub fn retry(self) -> Start {
         self.thread.stack().set_position(self.ip(), self.fp);
         let reload = |slot: u16| if slot < self.code.frame.size { self.fp.get(slot.into()) } else { 0 };
         Start { opcode: None, accumulators: self.code.origins[self.index].accumulated.map(reload) }
     }
 
     /// Goes on at the next instruction.
-    pub(super) fn proceed(self) -> Start {
+    pub fn proceed(self) -> Start {
         Site { index: self.code.after(self.index), ..self }.retry()
     }
 

@@ -6,6 +6,7 @@ use minijvm_loader::Class;
 use super::{Site, held_locks};
 use crate::code::{Catcher, Origin};
 use crate::execute::Start;
+use crate::optimizing::Unwinding;
 use crate::{Result, Thread, Thrown, Value, method_state, sync};
 
 /// Pops frames until one catches the exception, or a boundary is reached and it stays pending.
@@ -13,7 +14,16 @@ pub(super) fn to_handler(thread: &Thread) -> Result<Start> {
     let (mut ip, mut fp) = thread.stack().position();
     while let Some(method) = fp.method() {
         // SAFETY: the frame stands there, and is on the stack until the next turn.
-        if let Some((code, index)) = unsafe { method_state::place(method, ip) }
+        let place = unsafe { method_state::place(method, ip) };
+        if let Some((code, index)) = place.filter(|(code, _)| code.derivation.is_some()) {
+            match thread.runtime().optimizer().unwind(Site { thread, code, index, fp }) {
+                Unwinding::Passes => (ip, fp) = (fp.call_site(), fp.caller()),
+                Unwinding::Rebuilt => (ip, fp) = thread.stack().position(),
+                Unwinding::Repeats(start) => return Ok(start),
+            }
+            continue;
+        }
+        if let Some((code, index)) = place
             && (!code.catchers.is_empty() || method.is_synchronized() || held_locks::any(thread, fp))
             && code.origins[index].context != Origin::OUTSIDE
             && let Some(start) = catch_or_leave(Site { thread, code, index, fp })

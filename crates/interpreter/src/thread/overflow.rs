@@ -18,8 +18,13 @@ impl Thread {
     /// Throws `StackOverflowError` if the native stack is nearly full.
     #[inline]
     pub fn check_stack(&self) -> Result<()> {
+        if self.has_native_room() { Ok(()) } else { Err(self.throw_stack_overflow()) }
+    }
+
+    #[inline]
+    pub fn has_native_room(&self) -> bool {
         let here = 0_u8;
-        if (&raw const here).addr() < self.native_limit.get() { Err(self.throw_stack_overflow()) } else { Ok(()) }
+        (&raw const here).addr() >= self.native_limit.get()
     }
 
     /// Throws `StackOverflowError` unless a Java frame may start at `frame`.

@@ -162,7 +162,7 @@ impl Translator<'_> {
 }
 
 /// Whether a static will never change again, so that code may hold its value.
-pub(crate) fn is_constant(field: Field) -> bool {
+pub fn is_constant(field: Field) -> bool {
     let class = field.class();
     // Before version 53 any method of a class may store to its finals. `System.out` and its kin change (JLS 17.5.4).
     let finals_hold = class.is_trusted() || class.file().is_some_and(|file| file.version().major >= 53);

@@ -23,7 +23,7 @@ use crate::code::{Code, FrameLayout, Instruction, Operation, Origin, Parts, Prem
 use crate::stack::SPARE_SLOTS;
 use blocks::Blocks;
 use emitter::Emitter;
-pub(crate) use members::is_constant;
+pub use members::is_constant;
 use operands::Operands;
 use survey::Survey;
 
@@ -62,6 +62,16 @@ struct Translator<'a> {
     inverting: bool,
 }
 
+/// Whom the code tells that it runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reporting {
+    None,
+    /// The observer, at each call.
+    Observed,
+    /// The optimizer, after this many calls, or turns of one loop.
+    Counted(u32),
+}
+
 /// What to translate after one bytecode.
 enum Then {
     Continue,
@@ -70,18 +80,18 @@ enum Then {
     EndBlock,
 }
 
-/// Translates `method`. If it is `observed`, it starts by telling the observer.
-pub(crate) fn translate(mutator: &Mutator, method: Method, observed: bool) -> Translated<Code> {
-    translate_on(Some(mutator), method, observed)
+pub(crate) fn translate(mutator: &Mutator, method: Method, reporting: Reporting) -> Translated<Code> {
+    translate_on(Some(mutator), method, reporting)
 }
 
 /// The same, on a thread that may be no mutator.
-pub(crate) fn translate_on(mutator: Option<&Mutator>, method: Method, observed: bool) -> Translated<Code> {
+pub(crate) fn translate_on(mutator: Option<&Mutator>, method: Method, reporting: Reporting) -> Translated<Code> {
     const NO_BYTECODE: Untranslatable = Untranslatable("it has no bytecode");
     let version = Source::of(method).ok_or(NO_BYTECODE)?;
     let (declaration, revision) = (version.declaration, version.declaration.revision);
     let source = declaration.code().ok_or(NO_BYTECODE)?;
     let mut survey = Survey::of(declaration, &source)?;
+    let observed = reporting == Reporting::Observed;
     survey.lists_locks |= observed && !method.class().is_trusted();
     let mut translator = Translator {
         mutator,
@@ -97,9 +107,13 @@ pub(crate) fn translate_on(mutator: Option<&Mutator>, method: Method, observed: 
         next: 0,
         inverting: false,
     };
-    translator.prologue(observed);
+    translator.prologue(reporting);
     translator.jump(0)?;
     while let Some(start) = translator.open_next_block()? {
+        if translator.survey.is_loop(start) {
+            translator.out.bci = start as u16;
+            translator.count(reporting);
+        }
         translator.block(start)?;
     }
     let parts = translator.finish()?;
@@ -107,11 +121,12 @@ pub(crate) fn translate_on(mutator: Option<&Mutator>, method: Method, observed: 
 }
 
 impl<'a> Translator<'a> {
-    fn prologue(&mut self, observed: bool) {
+    fn prologue(&mut self, reporting: Reporting) {
         if self.stack.most_slots() > SPARE_SLOTS {
             self.out.emit(Instruction::new(Operation::CheckStack));
         }
-        if observed {
+        self.count(reporting);
+        if reporting == Reporting::Observed {
             self.out.emit(Instruction::new(Operation::Observe));
         }
         let class = self.method.class();
@@ -124,6 +139,13 @@ impl<'a> Translator<'a> {
             self.out.emit(Instruction { b: monitor, ..Instruction::new(Operation::Lock) });
         }
         self.out.context = 0;
+    }
+
+    /// `x` is there for the optimizer, which makes a jump of a count that it no longer wants.
+    fn count(&mut self, reporting: Reporting) {
+        if let Reporting::Counted(passes) = reporting {
+            self.outside_body(Instruction { x: Instruction::SIZE as u32, y: passes, ..Instruction::new(Operation::Count) });
+        }
     }
 
     fn decode(&self, bci: usize) -> Translated<(Bytecode<'a>, usize)> {

@@ -18,6 +18,8 @@ const LONGEST_TEST: usize = 10;
 
 pub(super) struct Survey {
     labels: SmallVec<[u64; 8]>,
+    /// The labels to which a loop's last jump goes back.
+    loops: SmallVec<[u16; 8]>,
     /// A long or a double takes two locals but only one slot, so the second local of an argument gets another.
     slots: SmallVec<[u16; 32]>,
     pub locals: u16,
@@ -33,6 +35,7 @@ impl Survey {
     pub(super) fn of(Declaration { method, revision, .. }: Declaration, code: &Code) -> Translated<Self> {
         let mut survey = Self {
             labels: smallvec![0; code.bytecode.len() / 64 + 1],
+            loops: SmallVec::new(),
             slots: smallvec![UNUSED; code.max_locals.into()],
             locals: 0,
             monitor: None,
@@ -46,6 +49,7 @@ impl Survey {
         }
         code.handlers().try_for_each(|handler| survey.mark(handler.target.into()))?;
         bytecode::jumps(code.bytecode).try_for_each(|(bci, jump)| survey.note_jump(code, bci, jump))?;
+        survey.loops.sort_unstable();
         if code.max_locals <= FEW_LOCALS {
             (0..code.max_locals.into()).try_for_each(|local| survey.assign(local))?;
         } else {
@@ -70,9 +74,14 @@ impl Survey {
     fn note_jump(&mut self, code: &Code, bci: usize, bytecode: Bytecode) -> Translated {
         use Bytecode::*;
         match bytecode {
-            If(_, target) | IfInts(_, target) | IfReferences(_, target) | IfNull(_, target) => self.mark(target),
+            If(_, target) | IfInts(_, target) | IfReferences(_, target) | IfNull(_, target) => {
+                self.loops.extend((target <= bci).then_some(target as u16));
+                self.mark(target)
+            }
             Goto(target) => {
-                loop_body(code.bytecode, target, bci).map_or(Ok(()), |body| self.mark(body))?;
+                let body = loop_body(code.bytecode, target, bci);
+                self.loops.extend((target <= bci).then_some(body.unwrap_or(target) as u16));
+                body.map_or(Ok(()), |body| self.mark(body))?;
                 self.mark(target)
             }
             Jsr(target) => {
@@ -99,6 +108,10 @@ impl Survey {
 
     pub(super) fn is_label(&self, bci: usize) -> bool {
         self.labels[bci / 64] & 1 << (bci % 64) != 0
+    }
+
+    pub(super) fn is_loop(&self, bci: usize) -> bool {
+        self.loops.binary_search(&(bci as u16)).is_ok()
     }
 
     /// Unverified code may jump into an instruction and find a local that the survey never saw; that gets slot 0.

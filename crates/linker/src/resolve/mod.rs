@@ -24,7 +24,7 @@ pub fn peek_field(from: Revision, index: u16) -> Option<Field> {
 }
 
 #[inline]
-fn peek_method(from: Revision, index: u16) -> Option<Method> {
+pub fn peek_method(from: Revision, index: u16) -> Option<Method> {
     if let Resolved::Method(method) = from.resolved(index)? { Some(method) } else { None }
 }
 

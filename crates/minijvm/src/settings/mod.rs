@@ -9,8 +9,9 @@ mod properties;
 use std::env;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use minijvm_jdk::{AssertionRule, AssertionScope, Assertions, Jdk, Options};
+use minijvm_optimizer::Optimize;
 use minijvm_sys::encoding;
 
 pub use self::class_path::{expand as expand_class_path, jars_matching};
@@ -32,6 +33,9 @@ pub struct VmArgs {
     /// Allow classes that use the JDK's preview features
     #[arg(long)]
     enable_preview: bool,
+    /// Which code is optimized [default: MINIJVM_OPTIMIZE, or hot]
+    #[arg(long, value_name = "CODE", value_parser = ["none", "hot", "all"])]
+    optimize: Option<String>,
     #[arg(long, hide = true, value_parser = ["enabled", "disabled"])]
     finalization: Option<String>,
     #[arg(short = 'X', hide = true)]
@@ -83,6 +87,12 @@ impl VmArgs {
         options.vm_arguments = self.vm_argument.clone();
         options.gc_stress = number_in("MINIJVM_GC_STRESS")?;
         options.code_stress = number_in("MINIJVM_CODE_STRESS")?;
+        options.optimize = match self.optimize.clone().or_else(|| env::var("MINIJVM_OPTIMIZE").ok()).as_deref() {
+            Some("none") => Optimize::None,
+            None | Some("" | "hot") => Optimize::Hot,
+            Some("all") => Optimize::All,
+            Some(other) => bail!("MINIJVM_OPTIMIZE must be none, hot or all, not {other:?}"),
+        };
         options.gc_verify = number_in("MINIJVM_GC_VERIFY")? != 0;
         self.assertions.iter().for_each(|flag| apply_assertion_flag(flag, &mut options.assertions));
         extra::apply(&self.extra, &mut options)?;

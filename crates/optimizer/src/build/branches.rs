@@ -1,0 +1,99 @@
+//! Branches and switches: deciding them, weighing them, and learning from them.
+
+use minijvm_interpreter::optimizing::{Form, Operation::*};
+
+use super::Builder;
+use super::knowledge::Fact;
+use super::paths::Path;
+use super::walk::Walk;
+use crate::graph::{Kind, Node, Value, type_from};
+use crate::profile::Tally;
+use crate::{meaning, notes};
+
+/// How likely it is to go to `target`, of `ways` in all. A way that was never seen to be taken still may be.
+fn probability(tally: Option<&Tally>, target: usize, ways: usize) -> f32 {
+    const DOUBT: f32 = 0.25;
+    let (count, total) = tally.map_or((0, 0), |tally| (tally.count(target), tally.total));
+    (count as f32 + DOUBT) / (total as f32 + DOUBT * ways as f32)
+}
+
+impl Builder<'_> {
+    /// Where the instruction at `index` goes on `path`, if it does nothing else and that is certain.
+    pub(super) fn certain_target(&mut self, walk: &Walk, path: &Path, index: usize) -> Option<usize> {
+        let (code, operation) = (&walk.code, walk.operation_at(index));
+        let is_taken = match operation.form() {
+            Form::Jump => true,
+            Form::Branch => {
+                let branch = self.decode(path, walk.instruction_at(index));
+                self.decide(path, &branch)?
+            }
+            Form::TableSwitch | Form::LookupSwitch => {
+                let key = self.graph.bits(path.slots[usize::from(code.instruction(index).b)])?;
+                return Some(meaning::case_target(code, index, key as i32));
+            }
+            _ => return None,
+        };
+        if is_taken { code.targets(index).next() } else { Some(code.after(index)) }
+    }
+
+    fn decide(&self, path: &Path, branch: &Node) -> Option<bool> {
+        let (operation, b, c) = (branch.operation()?, branch.inputs[0], branch.inputs[1]);
+        if let (Some(b), Some(c)) = (self.graph.bits(b), self.graph.bits(c)) {
+            return Some(meaning::is_taken(operation, b, c));
+        }
+        match operation {
+            IfEqRef | IfNeRef if c == Value::NULL => self.is_non_null(path, b).then_some(operation == IfNeRef),
+            IfEqRef | IfNeRef | IfEqInt | IfNeInt => (b == c).then_some(matches!(operation, IfEqRef | IfEqInt)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn test_or_jump(&mut self, walk: &mut Walk, path: Path, index: usize) {
+        if let Some(target) = self.certain_target(walk, &path, index) {
+            return self.go_to(walk, path, index, target);
+        }
+        let (mut node, tally) = (self.decode(&path, walk.instruction_at(index)), notes::tally(&walk.code, index));
+        if walk.operation_at(index).form() != Form::Branch {
+            return self.switch(walk, path, index, node, tally);
+        }
+        self.put_constant_last(&mut node);
+        let (target, next) = (walk.code.targets(index).next().expect("a branch has one"), walk.code.after(index));
+        let (lesson, is_equal) = (self.lesson(&node), matches!(node.operation(), Some(IfEqRef | IfEqInt)));
+        let [mut taken, mut passed] = self.split(path, node, probability(tally.as_ref(), target, 2));
+        if let Some((object, fact)) = lesson {
+            let unequal = if is_equal { &mut passed } else { &mut taken };
+            unequal.known.learn(object, Fact::NonNull);
+            unequal.known.learn(object, fact);
+        }
+        self.go_to(walk, passed, index, next);
+        self.go_to(walk, taken, index, target);
+    }
+
+    /// What a test against null or false shows of an object, on the way where the two are not equal.
+    fn lesson(&self, branch: &Node) -> Option<(Value, Fact)> {
+        let tested = &self.graph[branch.inputs[0]];
+        match (branch.operation()?, branch.inputs[1]) {
+            (IfEqRef | IfNeRef, Value::NULL) => Some((branch.inputs[0], Fact::NonNull)),
+            (IfEqInt | IfNeInt, Value::ZERO) if tested.kind == Kind::Operation(InstanceOf) => {
+                Some((tested.inputs[0], Fact::Fits(type_from(tested.operands.x))))
+            }
+            _ => None,
+        }
+    }
+
+    fn switch(&mut self, walk: &mut Walk, path: Path, index: usize, mut node: Node, tally: Option<Tally>) {
+        let code = walk.code.clone();
+        let mut targets = Vec::new();
+        let mut way_to = |target| {
+            super::add_once(&mut targets, target);
+            targets.iter().position(|&it| it == target).expect("it was just added")
+        };
+        let ways: Vec<_> = code.targets(index).map(&mut way_to).collect();
+        self.graph[path.block].cases = code.keys(index).zip(ways.into_iter().skip(1)).collect();
+        node.operands.x = code.instruction(index).x;
+        self.append(&path, node);
+        let share = |target| probability(tally.as_ref(), target, targets.len());
+        let paths: Vec<_> = targets.iter().map(|&target| self.fork(path.clone(), share(target))).collect();
+        paths.into_iter().zip(&targets).for_each(|(path, &target)| self.go_to(walk, path, index, target));
+    }
+}

@@ -1,0 +1,77 @@
+//! Which calls are inlined, and inlining them.
+
+use std::sync::{Arc, LazyLock};
+
+use minijvm_interpreter::optimizing::{Code, HEADER_SLOTS, SPARE_SLOTS, translation};
+use minijvm_loader::Method;
+
+use super::Builder;
+use super::calls::{Call, Outcomes};
+use super::paths::Path;
+use super::walk::Walk;
+use crate::flow::Flow;
+use crate::graph::{Scope, Value};
+use crate::{knob, notes};
+
+static K: LazyLock<[u32; 7]> = LazyLock::new(|| {
+    [knob("TINY", 6), knob("SMALL", 30), knob("LARGE", 90), knob("WARMF", 10), knob("HOTF", 60), knob("NODES", 800), knob("REC", 1)]
+});
+
+/// Of any callee, counting what has never run.
+const MOST_CELLS: usize = 600;
+const MOST_DEPTH: usize = 12;
+/// Method handles are many thin layers, which the JDK counts on its VM to inline.
+const FORCED: &str = "Ljdk/internal/vm/annotation/ForceInline;";
+const FORBIDDEN: &str = "Ljdk/internal/vm/annotation/DontInline;";
+const MOST_FORCED_DEPTH: usize = 40;
+const MOST_FORCED_NODES: usize = 3000;
+
+pub(super) struct Callee(Arc<Code>, Arc<Flow>);
+
+impl Builder<'_> {
+    /// The scopes that `walk` is in, innermost first.
+    fn scopes_around(&self, walk: &Walk) -> impl Iterator<Item = &Scope> {
+        let scope = |number: u16| &self.graph.scopes[usize::from(number)];
+        std::iter::successors(Some(scope(walk.scope)), move |inner| inner.caller.map(|place| scope(place.scope)))
+    }
+
+    /// The code of `method`, if a call on `path` should be inlined. The larger it is, the more often that must run.
+    pub(super) fn to_inline(&self, walk: &Walk, path: &Path, method: Method) -> Option<Callee> {
+        let code = translation(self.thread, method).filter(|code| code.origins.len() <= MOST_CELLS)?;
+        self.thread.has_native_room().then_some(())?;
+        let (mut depth, mut recursions, mut slots) = (0, 0, usize::from(code.frame.size));
+        for scope in self.scopes_around(walk) {
+            depth += 1;
+            recursions += usize::from(scope.code.method() == method);
+            slots += usize::from(scope.code.frame.size) + HEADER_SLOTS;
+        }
+        // The frames that are rebuilt must fit wherever one small frame does.
+        if slots > SPARE_SLOTS || depth > MOST_FORCED_DEPTH || self.graph.nodes.len() > MOST_FORCED_NODES {
+            return None;
+        }
+        let (flow, frequency) = (notes::flow(&code)?, path.frequency * 100.0);
+        let has_room = self.graph.nodes.len() < K[5] as usize;
+        let most_size = match frequency {
+            _ if depth > MOST_DEPTH || recursions > K[6] as usize => 0,
+            _ if has_room && frequency >= K[4] as f32 => K[2],
+            _ if has_room && frequency >= K[3] as f32 => K[1],
+            _ if frequency >= 1.0 => K[0],
+            _ => K[0] / 2,
+        };
+        let is_forced = || frequency >= 1.0 && method.has_vm_annotation(FORCED);
+        let is_wanted = flow.size <= most_size as usize && !method.has_vm_annotation(FORBIDDEN) || is_forced();
+        is_wanted.then_some(Callee(code, flow))
+    }
+
+    pub(super) fn inline(&mut self, call: &Call, mut path: Path, Callee(code, flow): Callee, arguments: &[Value]) -> Outcomes {
+        let Call { walk, index, .. } = *call;
+        let caller = self.frame(walk, &path, index, walk.flow.needed_in_call(&walk.code, index), 0);
+        let mut slots = arguments.to_vec();
+        slots.resize(code.frame.size.into(), Value::ZERO);
+        let own_slots = std::mem::replace(&mut path.slots, slots);
+        let mut inner = self.open_scope(code, flow, Some(caller));
+        self.run_from(&mut inner, path, 0);
+        self.stand_at(walk, index);
+        inner.returned.into_iter().map(|(path, result)| (Path { slots: own_slots.clone(), ..path }, result)).collect()
+    }
+}

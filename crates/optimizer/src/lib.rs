@@ -1,0 +1,91 @@
+//! Turns hot register code into better register code. Internal to minijvm: nothing here is a stable API.
+//!
+//! `tiers` finds what is hot, and has `profile` watch it for a while. Then `build` makes a `graph` of it with its
+//! callees inlined, the `passes` clean that up, and `lower` writes it out as instructions again.
+//!
+//! Optimized code holds only what has run before, and has no exception handlers. Whatever else happens, `running`
+//! rebuilds the frames that the plain translations would have, and those go on.
+
+mod bits;
+mod build;
+mod flow;
+mod graph;
+mod hierarchy;
+mod lower;
+mod meaning;
+mod notes;
+mod passes;
+mod profile;
+mod recipe;
+mod roots;
+mod running;
+mod tiers;
+
+use minijvm_heap::Owner;
+use minijvm_interpreter::optimizing::{Exit, Optimizer, Site, Start, Unwinding};
+use minijvm_interpreter::{Result, Thread};
+use minijvm_loader::Class;
+
+use hierarchy::Hierarchy;
+use tiers::Thresholds;
+
+/// Which code is optimized.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Optimize {
+    None,
+    #[default]
+    Hot,
+    /// Every method from its first call. This is slow, and is for finding bugs.
+    All,
+}
+
+/// The optimizer for the process's one runtime.
+pub fn start(which: Optimize) -> Option<&'static dyn Optimizer> {
+    let thresholds = match which {
+        Optimize::None => return None,
+        Optimize::Hot => Thresholds::hot(),
+        Optimize::All => Thresholds::ALL,
+    };
+    Some(Box::leak(Box::new(Shared { thresholds, hierarchy: Hierarchy::default() })))
+}
+
+struct Shared {
+    thresholds: Thresholds,
+    hierarchy: Hierarchy,
+}
+
+// SAFETY: optimized code does what its translations would, and leaves for them where it could not.
+unsafe impl Optimizer for Shared {
+    fn patience(&self) -> u32 {
+        self.thresholds.warm
+    }
+
+    fn counted(&self, site: Site) -> Start {
+        tiers::counted(self, site)
+    }
+
+    fn watched(&self, site: Site) -> Start {
+        tiers::watched(self, site)
+    }
+
+    fn recover(&self, site: Site, exit: Exit) -> Result<Start> {
+        running::recover(site, exit, self.thresholds.tolerated_traps)
+    }
+
+    fn unwind(&self, site: Site) -> Unwinding {
+        running::unwind(site)
+    }
+
+    fn initializing(&self, thread: &Thread, class: Class) {
+        self.hierarchy.add(thread, class);
+    }
+
+    fn unloading(&self, dead: &[Owner]) {
+        self.hierarchy.forget(dead);
+        roots::forget(dead);
+    }
+}
+
+pub(crate) fn knob(name: &str, default: u32) -> u32 {
+    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
+}

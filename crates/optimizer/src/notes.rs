@@ -1,0 +1,57 @@
+//! What the optimizer keeps for each translation that has become warm, or that it has inlined.
+
+use std::sync::{Arc, OnceLock, Weak};
+
+use minijvm_interpreter::optimizing::Code;
+use parking_lot::Mutex;
+
+use crate::flow::Flow;
+use crate::profile::{Profile, Tally};
+
+/// The flow of larger code takes much room, and is seldom wanted twice.
+const MOST_CELLS_KEPT: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct Notes {
+    pub progress: Mutex<Progress>,
+    flow: OnceLock<Option<Arc<Flow>>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Progress {
+    pub stage: Stage,
+    pub profile: Profile,
+    /// The optimized code that goes on from each `Count`.
+    pub versions: Vec<(usize, Weak<Code>)>,
+    /// How many versions have been withdrawn.
+    pub setbacks: u32,
+    /// Whether the method is called again and again, and doesn't only loop.
+    pub is_called_often: bool,
+    /// A check that was moved out of a loop may have failed, so none is moved again.
+    pub is_cautious: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Stage {
+    #[default]
+    Counting,
+    /// With the number of instructions that have been watched.
+    Watching(u32),
+    Watched,
+    Optimizing,
+}
+
+impl Notes {
+    pub(crate) fn of(code: &Code) -> &Notes {
+        code.notes.get_or_init(|| Box::new(Notes::default())).downcast_ref().expect("there is one optimizer")
+    }
+}
+
+pub(crate) fn flow(code: &Code) -> Option<Arc<Flow>> {
+    let find = || Flow::of(code).map(Arc::new);
+    if code.origins.len() > MOST_CELLS_KEPT { find() } else { Notes::of(code).flow.get_or_init(find).clone() }
+}
+
+pub(crate) fn tally(code: &Code, index: usize) -> Option<Tally> {
+    Notes::of(code).progress.lock().profile.tally(index).cloned()
+}

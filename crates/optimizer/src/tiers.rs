@@ -1,0 +1,163 @@
+//! When code is watched, optimized, and optimized again.
+//!
+//! A translation has a `Count` at its start and in each loop. When one runs out, the code is watched. When one runs out
+//! again, the code is optimized from there, and that `Count` then leads into the result.
+
+use std::sync::Arc;
+
+use minijvm_interpreter::Thread;
+use minijvm_interpreter::optimizing::{Code, Operation, Site, Start};
+
+use crate::notes::{self, Notes, Progress, Stage};
+use crate::recipe::Recipe;
+use crate::{Shared, build, knob, lower, passes};
+
+pub(crate) struct Thresholds {
+    /// The calls, or turns of one loop, after which code is watched.
+    pub warm: u32,
+    /// How many more it is watched for, and the most instructions that are watched in that time.
+    watched_passes: u32,
+    watched_instructions: u32,
+    /// How often optimized code may come to what it left out, before it is withdrawn.
+    pub tolerated_traps: u32,
+    /// From this many withdrawals on, each doubles the wait.
+    free_setbacks: u32,
+}
+
+impl Thresholds {
+    pub(crate) fn hot() -> Self {
+        Self {
+            warm: knob("WARM", 2000),
+            watched_passes: knob("PASSES", 200),
+            watched_instructions: knob("EVENTS", 1500),
+            tolerated_traps: knob("TRAPS", 100),
+            free_setbacks: 0,
+        }
+    }
+
+    pub(crate) const ALL: Self =
+        Self { warm: 0, watched_passes: 1, watched_instructions: 100, tolerated_traps: 1, free_setbacks: 4 };
+
+    fn wait_after(&self, setbacks: u32) -> u32 {
+        let doublings = setbacks.saturating_sub(self.free_setbacks).min(20);
+        (self.warm / 4 + 1).saturating_mul(1 << doublings) - 1
+    }
+}
+
+/// After this many withdrawals, code no longer hopes that a call site keeps its target, or that a moved check passes.
+const MOST_HOPEFUL_SETBACKS: u32 = 6;
+
+/// The index of the `Count` that a call passes first.
+const ENTRY: usize = 0;
+
+fn counts(code: &Code) -> impl Iterator<Item = usize> {
+    code.instructions().filter(|&index| code.origins[index].opcode.operation() == Operation::Count)
+}
+
+/// Sets each count that leads to no optimized code.
+fn set_counts(code: &Code, progress: &Progress, passes: u32) {
+    let is_plain = |&index: &usize| progress.versions.iter().all(|version| version.0 != index);
+    counts(code).filter(is_plain).for_each(|index| code.set_count(index, passes));
+}
+
+pub(crate) fn counted(shared: &Shared, site: Site) -> Start {
+    let ((thread, code, index), limits) = (site.parts(), &shared.thresholds);
+    let mut progress = Notes::of(code).progress.lock();
+    if let Some(position) = progress.versions.iter().position(|version| version.0 == index) {
+        if let Some(version) = progress.versions[position].1.upgrade().filter(|it| !it.is_withdrawn()) {
+            return enter(site, &version);
+        }
+        progress.versions.swap_remove(position);
+        progress.setbacks += 1;
+        code.set_count(index, limits.wait_after(progress.setbacks));
+        return site.proceed();
+    }
+    let is_first_of_all = limits.warm == 0 && progress.setbacks == 0;
+    match progress.stage {
+        Stage::Optimizing => code.set_count(index, limits.warm),
+        Stage::Counting if !is_first_of_all => {
+            progress.is_called_often |= counts(code).next() == Some(ENTRY) && code.instruction(ENTRY).y + 2 < limits.warm;
+            progress.stage = Stage::Watching(0);
+            progress.profile.start_watching(thread.runtime(), code);
+            set_counts(code, &progress, limits.watched_passes);
+        }
+        _ => {
+            progress.stage = Stage::Optimizing;
+            progress.profile.stop_watching(thread.runtime(), code);
+            // The whole method serves its loops too, unless this call lasts long enough for one to run out again.
+            let lacks_entry = progress.versions.iter().all(|version| version.0 != ENTRY);
+            let start = if progress.is_called_often && lacks_entry { ENTRY } else { index };
+            let is_cautious = progress.is_cautious || progress.setbacks >= MOST_HOPEFUL_SETBACKS;
+            drop(progress);
+            let version = optimize(shared, thread, code, start, is_cautious);
+            record(limits, thread, code, start, version.as_ref());
+            if let Some(version) = version.filter(|_| start == index) {
+                return enter(site, &version);
+            }
+        }
+    }
+    site.proceed()
+}
+
+fn record(limits: &Thresholds, thread: &Thread, code: &Code, start: usize, version: Option<&Arc<Code>>) {
+    let mut progress = Notes::of(code).progress.lock();
+    progress.stage = Stage::Counting;
+    set_counts(code, &progress, limits.warm);
+    if let Some(version) = version {
+        progress.versions.push((start, Arc::downgrade(version)));
+        code.set_count(start, 0);
+    } else {
+        log::debug!("cannot optimize {:?} from @{start}", code.method());
+        progress.is_called_often = false;
+        // SAFETY: `x` of a count is the distance to the next instruction.
+        unsafe { thread.runtime().set_opcode(code, start, Operation::Jump.opcode()) };
+    }
+}
+
+/// Optimized code takes its inputs from the slots in which the translation has them.
+fn enter(site: Site, version: &Code) -> Start {
+    // SAFETY: so the frame is ready. Both frames are small, and the method keeps the code while a frame is in it.
+    unsafe { site.move_to(version, 0) }.retry()
+}
+
+pub(crate) fn watched(shared: &Shared, site: Site) -> Start {
+    let (thread, code, _) = site.parts();
+    let mut progress = Notes::of(code).progress.lock();
+    let opcode = progress.profile.record(site);
+    match progress.stage {
+        Stage::Watching(seen) if seen < shared.thresholds.watched_instructions => {
+            progress.stage = Stage::Watching(seen + 1);
+        }
+        Stage::Watching(_) => {
+            progress.stage = Stage::Watched;
+            progress.profile.stop_watching(thread.runtime(), code);
+        }
+        _ => {}
+    }
+    Start { opcode: Some(opcode), ..site.retry() }
+}
+
+/// No safepoint comes in all this, so no object moves, and no class is redefined or unloaded.
+fn optimize(shared: &Shared, thread: &Thread, code: &Code, start: usize, is_cautious: bool) -> Option<Arc<Code>> {
+    let translation = minijvm_interpreter::optimizing::translation(thread, code.method());
+    let translation = translation.filter(|current| std::ptr::eq(&**current, code))?;
+    let flow = notes::flow(code)?;
+    thread.mutator().hold_still(|_| {
+        let (mut graph, relied) = build::build(thread, &shared.hierarchy, translation, flow, start, is_cautious);
+        passes::run_all(&mut graph, is_cautious);
+        let lowered = lower::lower(thread, &graph, &relied)?;
+        log::debug!(
+            "optimized {:?} from @{start}: {} cells, {} calls inlined",
+            code.method(),
+            lowered.parts.instructions.len(),
+            lowered.sources.len() - 1
+        );
+        let version = shared.hierarchy.relying_on(&relied.never_overridden, || {
+            let recipe = Box::new(Recipe { takes_calls: start == ENTRY, ..lowered.recipe });
+            // SAFETY: it was made from the translation, and from what holds now.
+            unsafe { thread.runtime().add_optimized((lowered.sources, lowered.parts), recipe, code) }
+        })?;
+        thread.mutator().charge(code.method().class().owner(), version.size());
+        Some(version)
+    })
+}
