@@ -212,7 +212,7 @@ impl Builder<'_> {
         let known = match found {
             Shortcut::Getter { kind, offset, is_volatile } => {
                 let operation = if is_volatile { getter(kind).volatile() } else { getter(kind) };
-                Some(self.access(&mut path, Node::of(operation, arguments, Operands::x(offset))))
+                Some(self.access(&mut path, Node::of(operation, &arguments[..1], Operands::x(offset))))
             }
             Shortcut::SquareRoot => Some(self.compute(&mut path, Node::of(SquareRoot, arguments, Operands::default()))),
             Shortcut::EmptyConstructor => {
