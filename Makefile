@@ -79,7 +79,8 @@ compare: build ## Time minijvm beside the installed JVMs, and draw docs/comparis
 forecasts: build ## List anew what each installed JDK first runs, for the spare processor to get ready
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin forecasts
 
-sequences: libraries build ## Choose the fused instruction sequences anew from profiles
+sequences: build ## Choose the fused instruction sequences anew from profiles
+	@scripts/setup training
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo run --locked -p minijvm-benches --bin sequences
 
 dist: build ## Pack minijvm with a Java runtime into target/dist/

@@ -1,11 +1,11 @@
 //! Chooses the sequences of instructions that get a fused handler, and writes their list into the interpreter.
 //!
-//! It profiles the applications and the textbook algorithms among the fixtures, which all weigh the same. Then, in
-//! rounds, it covers their straight runs of instructions with the sequences chosen so far, as the interpreter would,
-//! and joins the neighbours that occur most. The timed kernels are not profiled, so they show how the choice carries
-//! over to other programs.
+//! It profiles the programs in `benches/training/` and the textbook algorithms among the fixtures, which all weigh the
+//! same. Then, in rounds, it covers their straight runs of instructions with the sequences chosen so far, as the
+//! interpreter would, and joins the neighbours that occur most. No program that is timed is profiled.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 
 use minijvm_testkit::{Fixture, Run, minijvm, workspace};
 
@@ -17,14 +17,14 @@ const LONGEST: usize = 4;
 const RAREST: f64 = 1e-6;
 
 /// Stubs, and instructions that always take a slow path.
-const UNFUSED: &[&str] = &["Unresolved", "Guarded", "Enter", "CheckStack", "Observe", "NewMulti", "Finish", "Throw"];
+const UNFUSED: &[&str] = &["Unresolved", "Guarded", "Enter", "CheckStack", "Observe", "NewMulti", "Finish", "Throw", "Watch", "Trap", "Abandon"];
 
 /// Operations with their modes, as the list spells them.
 type Sequence = [String];
 
-fn main() -> std::io::Result<()> {
+fn main() -> io::Result<()> {
     let mut runs = BTreeMap::new();
-    programs().for_each(|arguments| profile(&arguments, &mut runs));
+    programs()?.for_each(|arguments| profile(&arguments, &mut runs));
     let rows: String = choose(&runs).iter().map(|sequence| format!("            {};\n", sequence.join(", "))).collect();
     let source = format!(
         "//! The sequences of instructions that have a fused handler, as operations and modes. `make sequences` writes this file.
@@ -43,13 +43,15 @@ pub(crate) use sequences;
     std::fs::write(workspace().join("crates/interpreter/src/code/sequences.rs"), source)
 }
 
-fn programs() -> impl Iterator<Item = Vec<String>> {
-    let applications = Fixture::all().into_iter().filter(|fixture| fixture.name.starts_with("apps/"));
+fn programs() -> io::Result<impl Iterator<Item = Vec<String>>> {
+    let mut folders: Vec<_> = workspace().join("benches/training").read_dir()?.map(|it| Ok(it?.path())).collect::<io::Result<_>>()?;
+    folders.sort();
+    let applications = folders.into_iter().map(|folder| Fixture { name: folder.display().to_string(), folder });
     let algorithms = Fixture::named("bytecode/algorithms");
     let expected = algorithms.text("expected.txt");
     let parts = expected.lines().filter_map(|line| line.split_once(':')).map(|(part, _)| part.to_owned());
     let parts: Vec<_> = parts.map(|part| [algorithms.arguments(), vec![part]].concat()).collect();
-    applications.map(|application| application.arguments()).chain(parts)
+    Ok(applications.map(|application| application.arguments()).chain(parts))
 }
 
 /// Adds each straight run of one program, weighted by how often it ran for each instruction in all.

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use minijvm_loader::Method;
 
 use crate::code::{Ip, Opcode, Operation};
-use crate::method_state;
+use crate::{Thread, method_state};
 use crate::stack::Fp;
 
 const RUNS: &str = "minijvm_runs";
@@ -31,6 +31,14 @@ pub(crate) struct Counts {
     run_continues_at: usize,
 }
 
+impl Thread {
+    /// Not inlined, so that the handler that calls it can still end in a jump.
+    #[inline(never)]
+    pub(crate) extern "C" fn count_instruction(&self, opcode: Opcode, ip: Ip, fp: Fp) {
+        self.counts.iter().for_each(|counts| counts.borrow_mut().count(opcode, ip, fp));
+    }
+}
+
 impl Counts {
     pub(crate) fn add(&mut self, other: &Counts) {
         self.operations.resize(Operation::ALL.len(), 0);
@@ -39,8 +47,7 @@ impl Counts {
         self.methods.extend_from_slice(&other.methods);
     }
 
-    #[inline(never)]
-    pub(crate) fn count(&mut self, opcode: Opcode, ip: Ip, fp: Fp) {
+    fn count(&mut self, opcode: Opcode, ip: Ip, fp: Fp) {
         let Some(method) = fp.method() else { return };
         // SAFETY: the frame stands there.
         let place = unsafe { method_state::place(method, ip) };

@@ -24,8 +24,8 @@ pub(crate) struct Loop {
     pub header: usize,
     ranks: FixedBitSet,
     pub written: Slots,
-    /// Its branches and switches, by rank.
-    pub tests: Vec<usize>,
+    /// The last instruction of each of its blocks, by rank.
+    pub ends: Vec<usize>,
 }
 
 type Edges = Vec<SmallVec<[usize; 2]>>;
@@ -78,15 +78,13 @@ impl Flow {
                 pending.extend(&predecessors[rank]);
             }
         }
-        let (mut written, mut tests) = (0, Vec::new());
+        let (mut written, mut ends) = (0, Vec::new());
         for rank in ranks.ones() {
             let block = (self.starts[rank]..self.ranks.len()).take_while(|&index| self.rank(index) == rank);
-            for index in block.filter(|&index| code.origins[index].starts_instruction()) {
-                written |= output(code, index);
-                tests.extend(is_test(code, index).then_some(index));
-            }
+            let instructions = block.filter(|&index| code.origins[index].starts_instruction());
+            ends.extend(instructions.inspect(|&index| written |= output(code, index)).last());
         }
-        Some(Loop { header: self.starts[header], ranks, written, tests })
+        Some(Loop { header: self.starts[header], ranks, written, ends })
     }
 
     pub(crate) fn rank(&self, index: usize) -> usize {
@@ -121,6 +119,11 @@ impl Flow {
 
 pub(crate) fn is_test(code: &Code, index: usize) -> bool {
     matches!(code.origins[index].opcode.operation().form(), Form::Branch | Form::TableSwitch | Form::LookupSwitch)
+}
+
+/// Whether a frame at `bci` has anything to do when an exception comes.
+pub(crate) fn acts_at(code: &Code, bci: u16) -> bool {
+    code.method().is_synchronized() || code.catchers.iter().any(|catcher| (catcher.start..catcher.end).contains(&bci))
 }
 
 /// Subroutines, and the methods for which a slow path needs a frame of their own, are left alone.

@@ -6,7 +6,7 @@ use minijvm_interpreter::optimizing::Code;
 use parking_lot::Mutex;
 
 use crate::flow::Flow;
-use crate::profile::{Profile, Tally};
+use crate::profile::Profile;
 
 /// The flow of larger code takes much room, and is seldom wanted twice.
 const MOST_CELLS_KEPT: usize = 200;
@@ -20,7 +20,8 @@ pub(crate) struct Notes {
 #[derive(Default)]
 pub(crate) struct Progress {
     pub stage: Stage,
-    pub profile: Profile,
+    /// Shared with whoever is optimizing with it.
+    pub profile: Arc<Profile>,
     /// The optimized code that goes on from each `Count`.
     pub versions: Vec<(usize, Weak<Code>)>,
     /// How many versions have been withdrawn.
@@ -35,10 +36,14 @@ pub(crate) struct Progress {
 pub(crate) enum Stage {
     #[default]
     Counting,
-    /// With the number of instructions that have been watched.
-    Watching(u32),
-    Watched,
+    Watching,
     Optimizing,
+}
+
+impl Progress {
+    pub(crate) fn profile_mut(&mut self) -> &mut Profile {
+        Arc::make_mut(&mut self.profile)
+    }
 }
 
 impl Notes {
@@ -50,8 +55,4 @@ impl Notes {
 pub(crate) fn flow(code: &Code) -> Option<Arc<Flow>> {
     let find = || Flow::of(code).map(Arc::new);
     if code.origins.len() > MOST_CELLS_KEPT { find() } else { Notes::of(code).flow.get_or_init(find).clone() }
-}
-
-pub(crate) fn tally(code: &Code, index: usize) -> Option<Tally> {
-    Notes::of(code).progress.lock().profile.tally(index).cloned()
 }

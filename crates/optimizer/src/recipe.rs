@@ -13,8 +13,8 @@ use crate::bits::{self, Slots, bit};
 use crate::roots::Roots;
 
 pub(crate) struct Recipe {
-    /// One for each of the code's sources.
-    pub scopes: Vec<Scope>,
+    /// The translation of each of the code's sources.
+    pub scopes: Vec<Arc<Code>>,
     /// For each cell, a number in `stops`, or one that is too large. A call's second cell is for while its callee runs.
     pub stop_numbers: Vec<u16>,
     pub stops: Vec<Stop>,
@@ -30,12 +30,6 @@ pub(crate) struct Recipe {
     pub takes_calls: bool,
     /// How often the code was left where that was not expected.
     pub traps: AtomicU32,
-}
-
-pub(crate) struct Scope {
-    pub code: Arc<Code>,
-    /// Whether it or a scope around it has a handler, or a monitor to release.
-    pub acts_on_exceptions: bool,
 }
 
 /// A place where a frame can stand at a safepoint, or be rebuilt.
@@ -97,7 +91,7 @@ fn part<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
 }
 
 impl Recipe {
-    pub(crate) fn new(scopes: Vec<Scope>, roots: Roots, has_moved_checks: bool) -> Self {
+    pub(crate) fn new(scopes: Vec<Arc<Code>>, roots: Roots, has_moved_checks: bool) -> Self {
         Self {
             scopes,
             stop_numbers: Vec::new(),

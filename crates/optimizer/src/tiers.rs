@@ -15,9 +15,9 @@ use crate::{Shared, build, knob, lower, passes};
 pub(crate) struct Thresholds {
     /// The calls, or turns of one loop, after which code is watched.
     pub warm: u32,
-    /// How many more it is watched for, and the most instructions that are watched in that time.
+    /// How many more it is watched for, and how often each instruction is in that time, at most.
     watched_passes: u32,
-    watched_instructions: u32,
+    samples: u16,
     /// How often optimized code may come to what it left out, before it is withdrawn.
     pub tolerated_traps: u32,
     /// From this many withdrawals on, each doubles the wait.
@@ -27,16 +27,16 @@ pub(crate) struct Thresholds {
 impl Thresholds {
     pub(crate) fn hot() -> Self {
         Self {
-            warm: knob("WARM", 2000),
-            watched_passes: knob("PASSES", 200),
-            watched_instructions: knob("EVENTS", 1500),
+            warm: knob("WARM", 1500),
+            watched_passes: knob("PASSES", 1500),
+            samples: knob("SAMPLES", 50) as u16,
             tolerated_traps: knob("TRAPS", 100),
             free_setbacks: 0,
         }
     }
 
     pub(crate) const ALL: Self =
-        Self { warm: 0, watched_passes: 1, watched_instructions: 100, tolerated_traps: 1, free_setbacks: 4 };
+        Self { warm: 0, watched_passes: 1, samples: 10, tolerated_traps: 1, free_setbacks: 4 };
 
     fn wait_after(&self, setbacks: u32) -> u32 {
         let doublings = setbacks.saturating_sub(self.free_setbacks).min(20);
@@ -77,8 +77,8 @@ pub(crate) fn counted(shared: &Shared, site: Site) -> Start {
         Stage::Optimizing => code.set_count(index, limits.warm),
         Stage::Counting if !is_first_of_all => {
             progress.is_called_often |= counts(code).next() == Some(ENTRY) && code.instruction(ENTRY).y + 2 < limits.warm;
-            progress.stage = Stage::Watching(0);
-            progress.profile.start_watching(thread.runtime(), code);
+            progress.stage = Stage::Watching;
+            progress.profile_mut().start_watching(thread.runtime(), code);
             set_counts(code, &progress, limits.watched_passes);
         }
         _ => {
@@ -121,19 +121,7 @@ fn enter(site: Site, version: &Code) -> Start {
 }
 
 pub(crate) fn watched(shared: &Shared, site: Site) -> Start {
-    let (thread, code, _) = site.parts();
-    let mut progress = Notes::of(code).progress.lock();
-    let opcode = progress.profile.record(site);
-    match progress.stage {
-        Stage::Watching(seen) if seen < shared.thresholds.watched_instructions => {
-            progress.stage = Stage::Watching(seen + 1);
-        }
-        Stage::Watching(_) => {
-            progress.stage = Stage::Watched;
-            progress.profile.stop_watching(thread.runtime(), code);
-        }
-        _ => {}
-    }
+    let opcode = Notes::of(site.parts().1).progress.lock().profile_mut().record(site, shared.thresholds.samples);
     Start { opcode: Some(opcode), ..site.retry() }
 }
 

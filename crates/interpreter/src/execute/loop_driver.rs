@@ -19,8 +19,8 @@ pub(crate) fn run(thread: &Thread, start: Start) -> Exit {
     let mut machine = Machine { ip, fp, accumulator, double_accumulator, thread, mode: Mode::SLOTS, form: Form::Plain };
     let mut opcode = start.opcode.unwrap_or(ip.opcode());
     loop {
-        if let Some(counts) = &thread.counts {
-            counts.borrow_mut().count(opcode, machine.ip, machine.fp);
+        if thread.counts.is_some() {
+            thread.count_instruction(opcode, machine.ip, machine.fp);
         }
         opcode = match HANDLERS.handler(opcode)(&mut machine) {
             Ok(()) | Err(Break::Jumped) => machine.ip.opcode(),

@@ -50,9 +50,7 @@ extern "C" fn count(
     double_accumulator: f64,
 ) -> Exit {
     let opcode = ip.opcode();
-    if let Some(counts) = &thread.counts {
-        counts.borrow_mut().count(opcode, ip, fp);
-    }
+    thread.count_instruction(opcode, ip, fp);
     HANDLERS.handler(opcode)(ip, fp, thread, accumulator, table, double_accumulator)
 }
 

@@ -7,15 +7,7 @@ use super::knowledge::Fact;
 use super::paths::Path;
 use super::walk::Walk;
 use crate::graph::{Kind, Node, Value, type_from};
-use crate::profile::Tally;
-use crate::{meaning, notes};
-
-/// How likely it is to go to `target`, of `ways` in all. A way that was never seen to be taken still may be.
-fn probability(tally: Option<&Tally>, target: usize, ways: usize) -> f32 {
-    const DOUBT: f32 = 0.25;
-    let (count, total) = tally.map_or((0, 0), |tally| (tally.count(target), tally.total));
-    (count as f32 + DOUBT) / (total as f32 + DOUBT * ways as f32)
-}
+use crate::meaning;
 
 impl Builder<'_> {
     /// Where the instruction at `index` goes on `path`, if it does nothing else and that is certain.
@@ -52,14 +44,14 @@ impl Builder<'_> {
         if let Some(target) = self.certain_target(walk, &path, index) {
             return self.go_to(walk, path, index, target);
         }
-        let (mut node, tally) = (self.decode(&path, walk.instruction_at(index)), notes::tally(&walk.code, index));
+        let mut node = self.decode(&path, walk.instruction_at(index));
         if walk.operation_at(index).form() != Form::Branch {
-            return self.switch(walk, path, index, node, tally);
+            return self.switch(walk, path, index, node);
         }
         self.put_constant_last(&mut node);
         let (target, next) = (walk.code.targets(index).next().expect("a branch has one"), walk.code.after(index));
         let (lesson, is_equal) = (self.lesson(&node), matches!(node.operation(), Some(IfEqRef | IfEqInt)));
-        let [mut taken, mut passed] = self.split(path, node, probability(tally.as_ref(), target, 2));
+        let [mut taken, mut passed] = self.split(path, node, walk.profile.probability(index, target, 2));
         if let Some((object, fact)) = lesson {
             let unequal = if is_equal { &mut passed } else { &mut taken };
             unequal.known.learn(object, Fact::NonNull);
@@ -81,7 +73,7 @@ impl Builder<'_> {
         }
     }
 
-    fn switch(&mut self, walk: &mut Walk, path: Path, index: usize, mut node: Node, tally: Option<Tally>) {
+    fn switch(&mut self, walk: &mut Walk, path: Path, index: usize, mut node: Node) {
         let code = walk.code.clone();
         let mut targets = Vec::new();
         let mut way_to = |target| {
@@ -92,7 +84,7 @@ impl Builder<'_> {
         self.graph[path.block].cases = code.keys(index).zip(ways.into_iter().skip(1)).collect();
         node.operands.x = code.instruction(index).x;
         self.append(&path, node);
-        let share = |target| probability(tally.as_ref(), target, targets.len());
+        let share = |target| walk.profile.probability(index, target, targets.len());
         let paths: Vec<_> = targets.iter().map(|&target| self.fork(path.clone(), share(target))).collect();
         paths.into_iter().zip(&targets).for_each(|(path, &target)| self.go_to(walk, path, index, target));
     }

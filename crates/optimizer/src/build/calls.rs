@@ -11,7 +11,7 @@ use super::paths::{Leaving, Path};
 use super::walk::Walk;
 use super::{Builder, add_once};
 use crate::graph::{Node, Operands, Value, type_from};
-use crate::notes;
+use crate::notes::Notes;
 
 /// A call is tested for this many types at most, each of which must have been this share of its receivers.
 const MOST_TYPES: usize = 2;
@@ -46,7 +46,7 @@ impl Builder<'_> {
     pub(super) fn call(&mut self, walk: &Walk, mut path: Path, index: usize) -> Outcomes {
         let (instruction, guard) = self.thread.runtime().call_at(&walk.code, index);
         let operation = match instruction.opcode.operation() {
-            Watch => notes::tally(&walk.code, index).expect("it is watched").opcode.operation(),
+            Watch => Notes::of(&walk.code).progress.lock().profile.tally(index).expect("it is watched").opcode.operation(),
             operation => operation,
         };
         let mut arguments: SmallVec<[Value; 8]> =
@@ -141,7 +141,7 @@ impl Builder<'_> {
 
     /// Tests for the commonest types of receiver, and makes the call as it is for the rest.
     fn by_profile(&mut self, call: &Call, mut path: Path, select: impl Fn(Type) -> Option<Method>) -> Outcomes {
-        let Some(mut tally) = notes::tally(&call.walk.code, call.index) else { return self.unchanged(call, path) };
+        let Some(mut tally) = call.walk.profile.tally(call.index).cloned() else { return self.unchanged(call, path) };
         tally.outcomes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let (receiver, mut outcomes, mut remaining) = (call.node.inputs[0], Outcomes::new(), tally.total as f32 + 0.5);
         for &(bits, count) in tally.outcomes.iter().take(MOST_TYPES) {

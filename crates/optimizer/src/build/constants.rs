@@ -2,7 +2,6 @@
 //!
 //! That is what turns a call of a constant method handle or `VarHandle` into the plain code that it stands for.
 
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Acquire;
 
 use minijvm_classfile::bytecode::{self, Instruction as Bytecode};
@@ -40,28 +39,20 @@ fn finals_hold(class: Class) -> bool {
     class.is_trusted() || class.file().is_some_and(|file| file.version().major >= 53)
 }
 
-/// The statics that a class stores to outside its initializer, by name.
-#[derive(Default)]
-struct LateStores(OnceLock<Vec<String>>);
-
-/// The translator gives up on the finals of an older class file. Most are never stored to all the same.
-fn is_constant_in_fact(field: Field) -> bool {
-    let class = field.class();
-    let stores = |method: Method| -> Vec<String> {
-        let code = method.code().filter(|_| method.name() != "<clinit>");
-        let instructions = code.iter().flat_map(|code| bytecode::instructions(code.bytecode));
-        let indexes = instructions.filter_map(|(_, it)| if let Bytecode::PutStatic(index) = it { Some(index) } else { None });
-        indexes.filter_map(|index| Some(method.file().pool().member(index)?.name.to_owned())).collect()
-    };
-    let is_plain = field.is_final() && class.is_initialized() && !finals_hold(class);
-    is_plain && class.revision().is_some_and(|revision| revision.is_first()) && {
-        let late = LATE_STORES.lock().entry(class.id()).or_default().clone();
-        !late.0.get_or_init(|| class.methods().flat_map(stores).collect()).iter().any(|name| name == field.name())
+/// The names of the statics that `class` stores to outside its initializer.
+fn late_stores(class: Class) -> Vec<String> {
+    const PUT_STATIC: u8 = 179;
+    let mut names = Vec::new();
+    for method in class.methods() {
+        let code = method.code().filter(|code| code.bytecode.contains(&PUT_STATIC) && method.name() != "<clinit>");
+        for (_, instruction) in code.iter().flat_map(|code| bytecode::instructions(code.bytecode)) {
+            if let Bytecode::PutStatic(index) = instruction {
+                names.extend(method.file().pool().member(index).map(|field| field.name.to_owned()));
+            }
+        }
     }
+    names
 }
-
-static LATE_STORES: std::sync::LazyLock<parking_lot::Mutex<hashbrown::HashMap<u64, std::sync::Arc<LateStores>>>> =
-    std::sync::LazyLock::new(Default::default);
 
 impl Builder<'_> {
     pub(super) fn rooted(&mut self, root: u32) -> Value {
@@ -99,10 +90,21 @@ impl Builder<'_> {
         Some(value).filter(|&value| is_final || self.graph.bits(value) != Some(0))
     }
 
+    /// The translator gives up on the finals of an older class file. Most are never stored to all the same.
+    fn is_constant_in_fact(&mut self, field: Field) -> bool {
+        let class = field.class();
+        let is_original = class.revision().is_some_and(|revision| revision.is_first());
+        field.is_final() && class.is_initialized() && !finals_hold(class) && is_original && {
+            let stored = self.late_stores.entry(class).or_insert_with(|| late_stores(class));
+            !stored.iter().any(|name| name == field.name())
+        }
+    }
+
     pub(super) fn constant_static(&mut self, walk: &Walk, index: usize, node: &Node) -> Option<Value> {
         let Bytecode::GetStatic(entry) = walk.code.bytecode(index) else { return None };
         let field = minijvm_linker::peek_field(walk.code.sources[0].declaration.revision, entry)?;
-        let (mirror, is_final) = (self.still.root(field.class().mirror_root())?, is_constant(field) || is_constant_in_fact(field));
+        let is_final = is_constant(field) || self.is_constant_in_fact(field);
+        let mirror = self.still.root(field.class().mirror_root())?;
         let value = self.settled(field, node.operation()?, mirror, is_final)?;
         self.assume(Premise::Constants(field.class()));
         Some(value)

@@ -3,12 +3,8 @@
 use super::Builder;
 use super::paths::Path;
 use super::walk::Walk;
-use crate::flow::Loop;
 use crate::graph::{BlockId, Kind, Node, Value};
-use crate::{bits, notes};
-
-const UNWATCHED_TURNS: f32 = 4.0;
-const MOST_TURNS: f32 = 100.0;
+use crate::bits;
 
 pub(super) struct OpenLoop {
     header: BlockId,
@@ -16,23 +12,12 @@ pub(super) struct OpenLoop {
     phis: Vec<(u16, Value)>,
 }
 
-/// How often the loop turns each time that it is entered.
-fn turns(walk: &Walk, around: &Loop) -> f32 {
-    let mut tallies = around.tests.iter().filter_map(|&index| notes::tally(&walk.code, index)).peekable();
-    let Some(passes) = tallies.peek().map(|first| first.total).filter(|&total| total > 0) else {
-        return UNWATCHED_TURNS;
-    };
-    let outcomes = tallies.flat_map(|tally| tally.outcomes);
-    let exits: f32 = outcomes.filter(|it| !walk.flow.is_in(it.0 as usize, around)).map(|it| it.1 as f32).sum();
-    (passes as f32 / exits.max(0.5)).clamp(1.0, MOST_TURNS)
-}
-
 impl Builder<'_> {
     pub(super) fn open_loop(&mut self, walk: &mut Walk, path: &mut Path, number: usize) {
         let around = &walk.flow.loops[number];
         self.mark(Kind::Checkpoint, walk, path, around.header);
         self.graph[path.block].final_state = path.checkpoint.and_then(|checkpoint| self.graph[checkpoint].state);
-        path.frequency *= turns(walk, around);
+        path.frequency *= walk.turns[number];
         let header = self.graph.add_block(path.frequency);
         self.jump(path, header);
         path.block = header;

@@ -19,6 +19,7 @@ mod walk;
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use minijvm_heap::Still;
 use minijvm_interpreter::Thread;
 use minijvm_interpreter::optimizing::{Code, Premise};
@@ -58,6 +59,7 @@ struct Builder<'a> {
     place: Place,
     /// The constant arrays whose elements are constant once they are set (`@Stable`).
     stable_arrays: Vec<Value>,
+    late_stores: HashMap<Class, Vec<String>>,
     /// Whether to hope for no more than has to be.
     is_cautious: bool,
 }
@@ -74,7 +76,7 @@ pub(crate) fn build(
     // SAFETY: the caller holds still.
     let still = unsafe { Still::assume(&*std::ptr::from_ref(thread.mutator())) };
     let (graph, relied, place) = (Graph::new(), Relied::default(), Place::default());
-    let mut builder = Builder { thread, still, hierarchy, graph, relied, place, stable_arrays: Vec::new(), is_cautious };
+    let mut builder = Builder { thread, still, hierarchy, graph, relied, place, stable_arrays: Vec::new(), late_stores: HashMap::new(), is_cautious };
     let path = builder.entry(&code, &flow, start);
     let mut walk = builder.open_scope(code, flow, None);
     builder.run_from(&mut walk, path, start);

@@ -8,8 +8,10 @@ use smallvec::SmallVec;
 use super::Builder;
 use super::loops::OpenLoop;
 use super::paths::{Leaving, Path};
-use crate::flow::Flow;
+use crate::flow::{Flow, acts_at};
 use crate::graph::{FrameId, Kind, Node, Operands, Place, Scope, Value};
+use crate::notes::Notes;
+use crate::profile::Profile;
 
 pub(super) struct Walk {
     pub scope: u16,
@@ -22,6 +24,9 @@ pub(super) struct Walk {
     pub open_loops: Vec<Option<OpenLoop>>,
     /// The paths that have left an inlined call, with their results.
     pub returned: Vec<(Path, Value)>,
+    pub profile: Arc<Profile>,
+    /// How often each loop turns each time that it is entered.
+    pub turns: Vec<f32>,
 }
 
 impl Walk {
@@ -54,7 +59,9 @@ impl Builder<'_> {
         }
         self.graph.scopes.push(Scope { code: code.clone(), caller: caller.map(|_| self.place) });
         let (scope, open_loops) = (self.graph.scopes.len() as u16 - 1, flow.loops.iter().map(|_| None).collect());
-        Walk { scope, code, flow, caller, pending: Vec::new(), open_loops, returned: Vec::new() }
+        let profile = Notes::of(&code).progress.lock().profile.clone();
+        let turns = profile.turns(&code, &flow);
+        Walk { scope, code, flow, caller, pending: Vec::new(), open_loops, returned: Vec::new(), profile, turns }
     }
 
     /// Runs until every path has ended. If `start` lies within loops, the rest of each one's present turn is built first,
@@ -131,7 +138,11 @@ impl Builder<'_> {
         match operation {
             Count => outcomes.push(path),
             Unresolved | Guarded => self.trap(path, Leaving::Unexpected),
-            Throw => self.trap(path, Leaving::Throwing),
+            Throw if self.is_guarded() => self.trap(path, Leaving::Throwing),
+            Throw => {
+                let node = self.decode(&path, instruction);
+                self.append_checked(&path, node);
+            }
             _ if walk.operation_at(index).form() == Form::Call => {
                 for (mut path, result) in self.call(walk, path, index) {
                     self.write(&mut path, instruction.a, result);
@@ -148,6 +159,12 @@ impl Builder<'_> {
             }
         }
         outcomes
+    }
+
+    /// Whether an exception from here would need the translations' frames.
+    fn is_guarded(&self) -> bool {
+        let scope = |place: Place| &self.graph.scopes[usize::from(place.scope)];
+        std::iter::successors(Some(self.place), |&place| scope(place).caller).any(|it| acts_at(&scope(it).code, it.bci))
     }
 
     /// A checkpoint that held on to a phi would keep its successor out of its slot, and so cost a move.

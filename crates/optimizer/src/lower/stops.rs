@@ -25,12 +25,7 @@ pub(super) struct Stops<'a> {
 
 impl<'a> Stops<'a> {
     pub(super) fn new(thread: &'a Thread, graph: &'a Graph, allocation: &'a Allocation) -> Self {
-        let mut scopes: Vec<recipe::Scope> = Vec::with_capacity(graph.scopes.len());
-        for scope in &graph.scopes {
-            let acts_itself = !scope.code.catchers.is_empty() || scope.code.method().is_synchronized();
-            let outer_acts = scope.caller.is_some_and(|place| scopes[usize::from(place.scope)].acts_on_exceptions);
-            scopes.push(recipe::Scope { code: scope.code.clone(), acts_on_exceptions: acts_itself || outer_acts });
-        }
+        let scopes = graph.scopes.iter().map(|scope| scope.code.clone()).collect();
         let roots = Roots::of(graph.scopes[0].code.method().class().owner());
         let recipe = Recipe::new(scopes, roots, graph.has_moved_checks);
         let (states, frames) = (vec![None; graph.states.len()], vec![None; graph.frames.len()]);

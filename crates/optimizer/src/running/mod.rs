@@ -8,11 +8,12 @@ mod rebuild;
 use std::sync::atomic::Ordering::Relaxed;
 
 use minijvm_heap::Ref;
-use minijvm_interpreter::optimizing::{Exit, Form, Operation, Site, Start, Unwinding, serve};
+use minijvm_interpreter::optimizing::{Code, Exit, Form, Operation, Site, Start, Unwinding, serve};
 use minijvm_interpreter::{Result, Thrown};
 use minijvm_loader::Type;
 
 use crate::build::Leaving;
+use crate::flow::acts_at;
 use crate::graph::type_from;
 use crate::meaning;
 use crate::notes::Notes;
@@ -27,41 +28,12 @@ pub(crate) fn recover(site: Site, exit: Exit, tolerated_traps: u32) -> Result<St
             // SAFETY: the frame has just come back from that call.
             leave(unsafe { site.move_to(code, index - 2) }, Moment::After)
         }
-        Exit::Trap | Exit::NullPointer | Exit::OutOfBounds | Exit::DivisionByZero => {
-            note_trap(site, exit, tolerated_traps);
+        Exit::Trap | Exit::NullPointer | Exit::OutOfBounds | Exit::DivisionByZero | Exit::CheckType | Exit::CheckStore => {
+            note_trap(site, tolerated_traps);
             leave(site, Moment::Before)
         }
-        Exit::CheckType | Exit::CheckStore => match passes_type_test(site, exit) {
-            Some(start) => Ok(start),
-            None => {
-                note_trap(site, exit, tolerated_traps);
-                leave(site, Moment::Before)
-            }
-        },
         _ => served(site, exit),
     }
-}
-
-/// A type test that the quick one could not pass. `None` if it throws.
-fn passes_type_test(site: Site, exit: Exit) -> Option<Start> {
-    let (thread, code, index) = site.parts();
-    let instruction = code.instruction(index);
-    // SAFETY: the operands that are asked for are references.
-    let object = |operand| unsafe { Ref::from_bits(site.input(operand)) };
-    if exit == Exit::CheckStore {
-        let (array, element) = (object(1)?, object(2)?);
-        Type::of(element).class().is_subtype_of(Type::of(array).element().class()).then_some(())?;
-        let [array, element] = [array, element].map(|object| thread.mutator().handle(object));
-        thread.set_element(array, site.input(0) as u32 as usize, Some(element));
-        return Some(site.proceed());
-    }
-    let passes = Type::of(object(1)?).class().is_subtype_of(type_from(instruction.x).class());
-    if instruction.opcode.operation() == Operation::InstanceOf {
-        // SAFETY: that is its result.
-        unsafe { site.set_slot(instruction.a, passes.into()) };
-        return Some(site.proceed());
-    }
-    passes.then(|| site.proceed())
 }
 
 /// Runs the interpreter's own slow path, during which the code may be abandoned.
@@ -96,26 +68,26 @@ fn step_to_safepoint(mut site: Site) -> Result<Start> {
 }
 
 /// Code that is often left unexpectedly is withdrawn, to be optimized again with what has been learnt.
-fn note_trap(site: Site, exit: Exit, tolerated: u32) {
+fn note_trap(site: Site, tolerated: u32) {
     let (thread, code, index) = site.parts();
     let (recipe, instruction) = (Recipe::of(code), code.instruction(index));
     let is_failed_check = match instruction.opcode.operation() {
         Operation::Trap if instruction.x == Leaving::Throwing as u32 => return,
         // SAFETY: its input is a reference.
         Operation::GuardType if let Some(met) = unsafe { Ref::from_bits(site.input(1)) } => {
-            let caller = &recipe.scopes[usize::from(code.origins[index].source)].code;
+            let caller = &recipe.scopes[usize::from(code.origins[index].source)];
             let (call, expected) = (instruction.y as usize, type_from(instruction.x));
-            Notes::of(caller).progress.lock().profile.record_surprise(caller, call, expected, Type::of(met));
+            Notes::of(caller).progress.lock().profile_mut().record_surprise(caller, call, expected, Type::of(met));
             false
         }
-        operation => exit != Exit::Trap || operation != Operation::Trap,
+        operation => operation != Operation::Trap,
     };
     if is_failed_check && !recipe.has_moved_checks {
         return;
     }
     if recipe.traps.fetch_add(1, Relaxed) == tolerated - 1 {
         log::debug!("withdrawing the code of {:?}, last left at {:?}", code.method(), code.position(index).0.declaration.method);
-        Notes::of(&recipe.scopes[0].code).progress.lock().is_cautious |= is_failed_check;
+        Notes::of(&recipe.scopes[0]).progress.lock().is_cautious |= is_failed_check;
         thread.runtime().withdraw_optimized(code);
     }
 }
@@ -128,11 +100,19 @@ fn leave(site: Site, moment: Moment) -> Result<Start> {
     made.map(|()| start)
 }
 
+/// Whether any of the methods that the instruction is in has a handler there, or a monitor to release.
+fn acts_on_exception(code: &Code, index: usize) -> bool {
+    let scopes = &Recipe::of(code).scopes;
+    let innermost = (code.origins[index].source, code.origins[index].bci);
+    let mut chain = std::iter::successors(Some(innermost), |&(source, _)| code.sources[usize::from(source)].caller);
+    chain.any(|(source, bci)| acts_at(&scopes[usize::from(source)], bci))
+}
+
 pub(crate) fn unwind(site: Site) -> Unwinding {
     let (thread, code, index) = site.parts();
     let recipe = Recipe::of(code);
     let is_exact = recipe.state(index).is_exact;
-    if !recipe.scopes[usize::from(code.origins[index].source)].acts_on_exceptions {
+    if !acts_on_exception(code, index) {
         return Unwinding::Passes;
     }
     let thread = &*thread.scope();

@@ -53,7 +53,7 @@ pub(super) fn rebuild(site: Site, moment: Moment) -> (Site, Result<()>) {
     let mut values = contents.map(|&(_, held)| reader.bits(held)).collect::<SmallVec<[u64; 32]>>().into_iter();
     let mut innermost = site;
     for frame in frames.iter().rev() {
-        let (code, index) = (&*recipe.scopes[usize::from(frame.scope)].code, usize::from(frame.index));
+        let (code, index) = (&*recipe.scopes[usize::from(frame.scope)], usize::from(frame.index));
         // SAFETY: the frames together are no larger than a small one, and the state has each slot that they need.
         unsafe {
             innermost = if frame.caller.is_none() { site.move_to(code, index) } else { innermost.push_callee(code, index) };
