@@ -32,9 +32,11 @@ lint: ## Check formatting, clippy and the API docs
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
 
-stress: libraries build ## Run every fixture under collector stress with heap checking, then while method bodies are replaced
+stress: libraries build ## Run every fixture under collector stress with heap checking, while method bodies are replaced, and with no code and all code optimized
 	MINIJVM_GC_STRESS=20000 MINIJVM_GC_VERIFY=1 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
 	MINIJVM_CODE_STRESS=200 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
+	MINIJVM_OPTIMIZE=none MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
+	MINIJVM_OPTIMIZE=all MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
 
 RACE_SECONDS ?= 1200
 RACE_SEED ?= 0

@@ -9,8 +9,8 @@ use std::io;
 
 use minijvm_testkit::{Fixture, Run, minijvm, workspace};
 
-const SEQUENCES: usize = 800;
-const PER_ROUND: usize = 10;
+const SEQUENCES: usize = 1400;
+const PER_ROUND: usize = 20;
 const LONGEST: usize = 4;
 
 /// Runs with a smaller share of a program's instructions are many, and could not change the choice.

@@ -30,6 +30,7 @@ mod launcher;
 mod leaks;
 mod management;
 mod only;
+mod optimizer;
 mod option_sources;
 mod process;
 mod project;

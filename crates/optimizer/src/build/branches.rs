@@ -51,7 +51,13 @@ impl Builder<'_> {
         self.put_constant_last(&mut node);
         let (target, next) = (walk.code.targets(index).next().expect("a branch has one"), walk.code.after(index));
         let (lesson, is_equal) = (self.lesson(&node), matches!(node.operation(), Some(IfEqRef | IfEqInt)));
-        let [mut taken, mut passed] = self.split(path, node, walk.profile.probability(index, target, 2));
+        let has_run = |index| walk.instruction_at(index).opcode.operation() != Unresolved;
+        let probability = match (has_run(target), has_run(next)) {
+            (true, false) => 1.0,
+            (false, true) => 0.0,
+            _ => walk.profile.probability(index, target, 2),
+        };
+        let [mut taken, mut passed] = self.split(path, node, probability);
         if let Some((object, fact)) = lesson {
             let unequal = if is_equal { &mut passed } else { &mut taken };
             unequal.known.learn(object, Fact::NonNull);

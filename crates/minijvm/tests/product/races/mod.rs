@@ -33,7 +33,7 @@ const THEMES: [Theme; 10] = [
     Theme::FreshCode("ALL_CLASSES"),
     Theme::Fixed("Strings"),
     Theme::FreshCode("HIDDEN_CLASS"),
-    Theme::Fixed("Copies"),
+    Theme::Fixed("HotCode"),
     Theme::FreshCode("OWN_CLASSES"),
     Theme::Fixed("Ordering"),
 ];
@@ -101,6 +101,9 @@ impl Race {
         }
         if random.u8(..3) == 0 {
             vm.arg(format!("-Xmx{}m", random.u8(16..48)));
+        }
+        if env::var_os("MINIJVM_OPTIMIZE").is_none() {
+            vm.env("MINIJVM_OPTIMIZE", ["none", "hot", "hot", "all"][random.usize(..4)]);
         }
         vm
     }

@@ -1,6 +1,8 @@
 /** Runs the generated programs named by its arguments, and keeps their checksum. -Dtrace=true prints each step. */
 public class Main {
     private static final boolean TRACE = Boolean.getBoolean("trace");
+    /** The optimizer leaves out what has not run before, so the first run tells little about it. */
+    private static final int RUNS = 12;
     private static long checksum;
     private static int steps;
 
@@ -22,7 +24,7 @@ public class Main {
     public static void main(String[] names) throws ReflectiveOperationException {
         for (String name : names) {
             checksum = steps = 0;
-            ((Runnable) Class.forName(name).getConstructor().newInstance()).run();
+            for (int run = 0; run < RUNS; run++) ((Runnable) Class.forName(name).getConstructor().newInstance()).run();
             System.out.println(name + " " + steps + " " + checksum);
         }
     }

@@ -1,5 +1,5 @@
-//! Random, valid, terminating Java programs, compared with `java`. They guard the translator and every fused
-//! instruction: each folds all that it computes and catches into a checksum.
+//! Random, valid, terminating Java programs, compared with `java`. They guard the translator, the optimizer and
+//! every fused instruction: each folds all that it computes and catches into a checksum.
 
 mod expression;
 mod program;
@@ -28,19 +28,20 @@ fn give_the_same_checksums_as_java() {
         let names = || batch.iter().map(|seed| format!("P{seed}"));
         let expected = default_jdk().tool("java").current_dir(&classes).args(["-Xint", "Main"]).args(names()).succeed();
         assert_eq!(expected.lines().count(), batch.len());
-        let actual = minijvm().current_dir(&classes).args(["-Xmx16m", "Main"]).args(names()).run();
-        if actual.code == 0 && actual.stdout == expected {
+        let run = |code| (code, minijvm().current_dir(&classes).args(["-Xmx16m", code, "Main"]).args(names()).run());
+        let mut runs = ["--optimize=none", "--optimize=hot", "--optimize=all"].into_iter().map(run);
+        let Some((flag, actual)) = runs.find(|(_, actual)| actual.code != 0 || actual.stdout != expected) else {
             println!("seeds {} to {} agree", batch[0], batch[batch.len() - 1]);
             std::fs::remove_dir_all(classes).unwrap();
             continue;
-        }
+        };
         // After a crash only the first missing line says anything.
         let finished = actual.stdout.lines().chain(["no result"]);
         for ((seed, want), got) in
             batch.iter().zip(expected.lines()).zip(finished).filter(|((_, want), got)| want != got)
         {
             std::fs::write(classes.join(format!("P{seed}.java")), program::generate(*seed)).unwrap();
-            differences.push(format!("minijvm -Dtrace=true -cp {} Main P{seed}: {got}, not {want}", classes.display()));
+            differences.push(format!("minijvm {flag} -Dtrace=true -cp {} Main P{seed}: {got}, not {want}", classes.display()));
         }
         differences.extend((actual.code != 0).then(|| format!("exit code {}: {}", actual.code, actual.stderr)));
     }
