@@ -17,7 +17,19 @@ const LONGEST: usize = 4;
 const RAREST: f64 = 1e-6;
 
 /// Stubs, and instructions that always take a slow path.
-const UNFUSED: &[&str] = &["Unresolved", "Guarded", "Enter", "CheckStack", "Observe", "NewMulti", "Finish", "Throw", "Watch", "Trap", "Abandon"];
+const UNFUSED: &[&str] = &[
+    "Unresolved",
+    "Guarded",
+    "Enter",
+    "CheckStack",
+    "Observe",
+    "NewMulti",
+    "Finish",
+    "Throw",
+    "Watch",
+    "Trap",
+    "Abandon",
+];
 
 /// Operations with their modes, as the list spells them.
 type Sequence = [String];
@@ -44,7 +56,8 @@ pub(crate) use sequences;
 }
 
 fn programs() -> io::Result<impl Iterator<Item = Vec<String>>> {
-    let mut folders: Vec<_> = workspace().join("benches/training").read_dir()?.map(|it| Ok(it?.path())).collect::<io::Result<_>>()?;
+    let mut folders: Vec<_> =
+        workspace().join("benches/training").read_dir()?.map(|it| Ok(it?.path())).collect::<io::Result<_>>()?;
     folders.sort();
     let applications = folders.into_iter().map(|folder| Fixture { name: folder.display().to_string(), folder });
     let algorithms = Fixture::named("bytecode/algorithms");

@@ -7,8 +7,8 @@ use hashbrown::HashMap;
 use minijvm_loader::Method;
 
 use crate::code::{Ip, Opcode, Operation};
-use crate::{Thread, method_state};
 use crate::stack::Fp;
+use crate::{Thread, method_state};
 
 const RUNS: &str = "minijvm_runs";
 

@@ -78,7 +78,9 @@ impl<'a> Activation<'a> {
 
     fn reference_slots(&self, mut visit: impl FnMut(usize)) {
         match self.place {
-            Some((Code { derivation: Some(derived), .. }, index)) => derived.references(index, self.in_call, &mut visit),
+            Some((Code { derivation: Some(derived), .. }, index)) => {
+                derived.references(index, self.in_call, &mut visit)
+            }
             Some((code, index)) => code.references(index, self.in_call).for_each(visit),
             // Its descriptor says nothing of its arguments, and it only passes them on or throws.
             None if self.method.is_signature_polymorphic() => {}

@@ -48,7 +48,9 @@ impl Hierarchy {
     /// Notes what `class` overrides, and abandons the code that relied on there being no such class.
     pub(crate) fn add(&self, thread: &Thread, class: Class) {
         let superclass = class.superclass();
-        let (Some(own), Some(inherited)) = (class.vtable(), superclass.as_ref().and_then(Class::vtable)) else { return };
+        let (Some(own), Some(inherited)) = (class.vtable(), superclass.as_ref().and_then(Class::vtable)) else {
+            return;
+        };
         let replaced = || inherited.iter().zip(own).filter(|(old, new)| old != new).filter_map(|(&old, _)| old);
         let mut known = self.0.lock();
         known.overridden.extend(replaced());

@@ -1,7 +1,7 @@
 //! What the optimizer knows of each operation: its family, and its result for constant inputs.
 
-use minijvm_interpreter::optimizing::{Code, Form, Operation, Operation::*, Site};
 use minijvm_heap::Ref;
+use minijvm_interpreter::optimizing::{Code, Form, Operation, Operation::*, Site};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {

@@ -71,7 +71,8 @@ impl Profile {
 
     fn tally_mut(&mut self, index: usize, opcode: Opcode) -> &mut Tally {
         let found = self.tallies.binary_search_by_key(&index, |it| it.index as usize).unwrap_or_else(|place| {
-            self.tallies.insert(place, Tally { index: index as u32, samples: 0, opcode, total: 0, outcomes: SmallVec::new() });
+            self.tallies
+                .insert(place, Tally { index: index as u32, samples: 0, opcode, total: 0, outcomes: SmallVec::new() });
             place
         });
         &mut self.tallies[found]

@@ -165,7 +165,9 @@ unsafe impl Derivation for Recipe {
         let frame = self.frames_of(self.state(index)).find(|frame| usize::from(frame.scope) == source);
         for &(own_slot, held) in frame.into_iter().flat_map(|frame| self.contents_of(frame)) {
             match held {
-                Held::Slot(slot) if references & bit(slot.into()) != 0 => visit(own_slot.into(), Location::Slot(slot.into())),
+                Held::Slot(slot) if references & bit(slot.into()) != 0 => {
+                    visit(own_slot.into(), Location::Slot(slot.into()))
+                }
                 Held::Constant(number) if let Constant::Object(root) = self.constants[usize::from(number)] => {
                     visit(own_slot.into(), Location::Constant(root));
                 }

@@ -35,8 +35,7 @@ impl Thresholds {
         }
     }
 
-    pub(crate) const ALL: Self =
-        Self { warm: 0, watched_passes: 1, samples: 10, tolerated_traps: 1, free_setbacks: 4 };
+    pub(crate) const ALL: Self = Self { warm: 0, watched_passes: 1, samples: 10, tolerated_traps: 1, free_setbacks: 4 };
 
     fn wait_after(&self, setbacks: u32) -> u32 {
         let doublings = setbacks.saturating_sub(self.free_setbacks).min(20);
@@ -76,7 +75,8 @@ pub(crate) fn counted(shared: &Shared, site: Site) -> Start {
     match progress.stage {
         Stage::Optimizing => code.set_count(index, limits.warm),
         Stage::Counting if !is_first_of_all => {
-            progress.is_called_often |= counts(code).next() == Some(ENTRY) && code.instruction(ENTRY).y + 2 < limits.warm;
+            progress.is_called_often |=
+                counts(code).next() == Some(ENTRY) && code.instruction(ENTRY).y + 2 < limits.warm;
             progress.stage = Stage::Watching;
             progress.profile_mut().start_watching(thread.runtime(), code);
             set_counts(code, &progress, limits.watched_passes);

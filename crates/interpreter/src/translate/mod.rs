@@ -144,7 +144,11 @@ impl<'a> Translator<'a> {
     /// `x` is there for the optimizer, which makes a jump of a count that it no longer wants.
     fn count(&mut self, reporting: Reporting) {
         if let Reporting::Counted(passes) = reporting {
-            self.outside_body(Instruction { x: Instruction::SIZE as u32, y: passes, ..Instruction::new(Operation::Count) });
+            self.outside_body(Instruction {
+                x: Instruction::SIZE as u32,
+                y: passes,
+                ..Instruction::new(Operation::Count)
+            });
         }
     }
 

@@ -46,7 +46,9 @@ public class Main {
 
 fn run(level: &str, flags: &[&str]) -> Outcome {
     let mut vm = minijvm();
-    vm.env_remove("MINIJVM_OPTIMIZE").env_remove("MINIJVM_CODE_STRESS").env("RUST_LOG", format!("minijvm_optimizer={level}"));
+    vm.env_remove("MINIJVM_OPTIMIZE")
+        .env_remove("MINIJVM_CODE_STRESS")
+        .env("RUST_LOG", format!("minijvm_optimizer={level}"));
     vm.args(flags).arg("-cp").arg(compile(PROGRAM)).arg("Main").run()
 }
 
@@ -64,7 +66,8 @@ fn graph_of(log: &str, method: &str) -> String {
         word.replace(bare, &format!("v{}", values.iter().position(|it| it == bare).unwrap()))
     };
     let lines = lines.filter(|line| !line.contains("Checkpoint")).map(|line| line[4..].split(" [").next().unwrap());
-    let lines = lines.map(|line| line.split(": x").next().unwrap().split(' ').map(&mut rename).collect::<Vec<_>>().join(" "));
+    let lines =
+        lines.map(|line| line.split(": x").next().unwrap().split(' ').map(&mut rename).collect::<Vec<_>>().join(" "));
     format!("{method}\n{}", lines.collect::<Vec<_>>().join("\n"))
 }
 

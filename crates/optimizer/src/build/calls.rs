@@ -46,7 +46,9 @@ impl Builder<'_> {
     pub(super) fn call(&mut self, walk: &Walk, mut path: Path, index: usize) -> Outcomes {
         let (instruction, guard) = self.thread.runtime().call_at(&walk.code, index);
         let operation = match instruction.opcode.operation() {
-            Watch => Notes::of(&walk.code).progress.lock().profile.tally(index).expect("it is watched").opcode.operation(),
+            Watch => {
+                Notes::of(&walk.code).progress.lock().profile.tally(index).expect("it is watched").opcode.operation()
+            }
             operation => operation,
         };
         let mut arguments: SmallVec<[Value; 8]> =
@@ -78,7 +80,9 @@ impl Builder<'_> {
             CallCached | CachedGetByte | CachedGetInt | CachedGetLong | CachedGetRef => {
                 self.dispatched(call, path, Some(type_from(guard)))
             }
-            CallVirtual | CallVirtualChecked | CallInterface | CallInterfaceChecked => self.dispatched(call, path, None),
+            CallVirtual | CallVirtualChecked | CallInterface | CallInterfaceChecked => {
+                self.dispatched(call, path, None)
+            }
             CallChecked if self.fits(&path, arguments[0], type_from(guard)) => {
                 self.direct(call, path, operands.method(), &arguments)
             }

@@ -14,7 +14,15 @@ use crate::graph::{Scope, Value};
 use crate::{knob, notes};
 
 static K: LazyLock<[u32; 7]> = LazyLock::new(|| {
-    [knob("TINY", 6), knob("SMALL", 30), knob("LARGE", 90), knob("WARMF", 10), knob("HOTF", 60), knob("NODES", 800), knob("REC", 1)]
+    [
+        knob("TINY", 6),
+        knob("SMALL", 30),
+        knob("LARGE", 90),
+        knob("WARMF", 10),
+        knob("HOTF", 60),
+        knob("NODES", 800),
+        knob("REC", 1),
+    ]
 });
 
 /// Of any callee, counting what has never run.
@@ -63,7 +71,13 @@ impl Builder<'_> {
         is_wanted.then_some(Callee(code, flow))
     }
 
-    pub(super) fn inline(&mut self, call: &Call, mut path: Path, Callee(code, flow): Callee, arguments: &[Value]) -> Outcomes {
+    pub(super) fn inline(
+        &mut self,
+        call: &Call,
+        mut path: Path,
+        Callee(code, flow): Callee,
+        arguments: &[Value],
+    ) -> Outcomes {
         let Call { walk, index, .. } = *call;
         let caller = self.frame(walk, &path, index, walk.flow.needed_in_call(&walk.code, index), 0);
         let mut slots = arguments.to_vec();

@@ -3,8 +3,8 @@
 use super::Builder;
 use super::paths::Path;
 use super::walk::Walk;
-use crate::graph::{BlockId, Kind, Node, Value};
 use crate::bits;
+use crate::graph::{BlockId, Kind, Node, Value};
 
 pub(super) struct OpenLoop {
     header: BlockId,

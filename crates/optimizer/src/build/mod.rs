@@ -29,8 +29,8 @@ use crate::bits;
 use crate::flow::Flow;
 use crate::graph::{Graph, Kind, Node, Place, Value};
 use crate::hierarchy::Hierarchy;
-use knowledge::{Fact, Knowledge};
 pub(crate) use constants::field_at;
+use knowledge::{Fact, Knowledge};
 pub(crate) use paths::Leaving;
 use paths::Path;
 
@@ -76,7 +76,17 @@ pub(crate) fn build(
     // SAFETY: the caller holds still.
     let still = unsafe { Still::assume(&*std::ptr::from_ref(thread.mutator())) };
     let (graph, relied, place) = (Graph::new(), Relied::default(), Place::default());
-    let mut builder = Builder { thread, still, hierarchy, graph, relied, place, stable_arrays: Vec::new(), late_stores: HashMap::new(), is_cautious };
+    let mut builder = Builder {
+        thread,
+        still,
+        hierarchy,
+        graph,
+        relied,
+        place,
+        stable_arrays: Vec::new(),
+        late_stores: HashMap::new(),
+        is_cautious,
+    };
     let path = builder.entry(&code, &flow, start);
     let mut walk = builder.open_scope(code, flow, None);
     builder.run_from(&mut walk, path, start);

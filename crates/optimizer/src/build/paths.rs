@@ -105,9 +105,12 @@ impl Builder<'_> {
                 let inputs: SmallVec<[Value; 4]> = paths.iter().map(|path| path.slots[slot]).collect();
                 let is_reference = self.graph[inputs[0]].is_reference;
                 let facts = paths.iter().map(|path| self.best_fact(path, path.slots[slot]).filter(|_| is_reference));
-                let common = facts.reduce(|one, other| if one == other { one } else { one.and(other).and(Some(Fact::NonNull)) });
+                let common =
+                    facts.reduce(|one, other| if one == other { one } else { one.and(other).and(Some(Fact::NonNull)) });
                 let twin = phis.iter().map(|it| it.1).find(|&phi| self.graph[phi].inputs == inputs);
-                let phi = twin.unwrap_or_else(|| self.graph.append(block, Node { is_reference, ..Node::new(Kind::Phi, &inputs) }));
+                let phi = twin.unwrap_or_else(|| {
+                    self.graph.append(block, Node { is_reference, ..Node::new(Kind::Phi, &inputs) })
+                });
                 phis.push((slot, phi, common.flatten()));
             }
         }

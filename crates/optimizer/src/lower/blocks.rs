@@ -35,7 +35,11 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Gives the code, its stops, and the size of its frame.
-    pub(super) fn write(graph: &'a Graph, allocation: &'a Allocation, stops: Stops<'a>) -> Option<(Emitter, Stops<'a>, u16)> {
+    pub(super) fn write(
+        graph: &'a Graph,
+        allocation: &'a Allocation,
+        stops: Stops<'a>,
+    ) -> Option<(Emitter, Stops<'a>, u16)> {
         let mut this = Writer {
             graph,
             allocation,
@@ -122,7 +126,8 @@ impl<'a> Writer<'a> {
             debug_assert!(number == 2 && is_immediate(operation, self.graph[input].kind));
             instruction.opcode = operation.with(Mode::CONSTANT);
             let is_wide = operation.form().has_wide_constant();
-            instruction = if is_wide { instruction.with_xy(bits) } else { Instruction { y: bits as u32, ..instruction } };
+            instruction =
+                if is_wide { instruction.with_xy(bits) } else { Instruction { y: bits as u32, ..instruction } };
         }
         self.out.emit(instruction, around.last_read, self.stops.before(value, 0));
     }
@@ -146,7 +151,8 @@ impl<'a> Writer<'a> {
     fn write_moves(&mut self, block: BlockId) {
         let source = |value: Value| (!self.graph[value].is_constant()).then(|| self.allocation[value].slot);
         let mut moves: SmallVec<[_; 4]> = self.moves(block).map(|(slot, value)| (slot, source(value), value)).collect();
-        let (spare, between) = (self.allocation.end, |to, from| Instruction { a: to, c: from, ..Instruction::new(Move) });
+        let (spare, between) =
+            (self.allocation.end, |to, from| Instruction { a: to, c: from, ..Instruction::new(Move) });
         while !moves.is_empty() {
             let Some(free) = moves.iter().position(|one| moves.iter().all(|other| other.1 != Some(one.0))) else {
                 let saved = moves[0].0;

@@ -32,7 +32,8 @@ fn bank(role: Role) -> usize {
 
 impl Emitter {
     pub(super) fn new(capacity: usize) -> Self {
-        let (cells, origins, stops) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity), Vec::with_capacity(capacity));
+        let (cells, origins, stops) =
+            (Vec::with_capacity(capacity), Vec::with_capacity(capacity), Vec::with_capacity(capacity));
         Self { cells, origins, stops, accumulated: AT_ENTRY, place: Place::default(), poll: None, producers: [None; 2] }
     }
 

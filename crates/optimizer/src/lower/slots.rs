@@ -51,7 +51,8 @@ struct Webs {
 impl Webs {
     /// A value that goes into several phis joins the web of the one that it most often goes into.
     fn of(graph: &Graph) -> Self {
-        let mut jumps: Vec<BlockId> = graph.block_ids().filter(|&from| graph.phi_inputs(from).next().is_some()).collect();
+        let mut jumps: Vec<BlockId> =
+            graph.block_ids().filter(|&from| graph.phi_inputs(from).next().is_some()).collect();
         jumps.sort_by(|&one, &other| graph[other].frequency.total_cmp(&graph[one].frequency));
         let mut this = Self { of_value: vec![None; graph.nodes.len()], webs: Vec::new() };
         for from in jumps {
@@ -118,7 +119,8 @@ impl Allocation {
                 let mut in_use = taken;
                 (taken, references) = (taken & !around.last_read, references & !around.last_read);
                 if node.has_slot() {
-                    around.slot = webs.choose(graph, value, if keeps_inputs(node) { in_use } else { taken }, &mut reserved)?;
+                    around.slot =
+                        webs.choose(graph, value, if keeps_inputs(node) { in_use } else { taken }, &mut reserved)?;
                     in_use |= bit(around.slot);
                     // A phi is written by the moves before its block, whether it is read or not.
                     if !around.is_unread || node.kind == Kind::Phi {

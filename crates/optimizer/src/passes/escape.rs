@@ -127,8 +127,12 @@ impl Unmaking<'_> {
     }
 
     fn at_start(&mut self, block: BlockId, at_ends: &[Contents]) -> Contents {
-        let earlier: SmallVec<[&Contents; 2]> =
-            self.graph[block].predecessors.iter().filter(|&&from| from < block).map(|it| &at_ends[it.number()]).collect();
+        let earlier: SmallVec<[&Contents; 2]> = self.graph[block]
+            .predecessors
+            .iter()
+            .filter(|&&from| from < block)
+            .map(|it| &at_ends[it.number()])
+            .collect();
         let is_loop = self.graph.is_loop_header(block);
         if earlier.len() <= 1 && !is_loop {
             return earlier.first().map_or_else(|| vec![None; self.variables.len()], |&only| only.clone());
@@ -188,11 +192,17 @@ impl Unmaking<'_> {
     }
 
     /// Drops the bits that a narrow field would. The access's own node does that, unless the result is a constant.
-    fn narrow(&mut self, access: Value, operation: minijvm_interpreter::optimizing::Operation, inputs: &[Value]) -> Value {
+    fn narrow(
+        &mut self,
+        access: Value,
+        operation: minijvm_interpreter::optimizing::Operation,
+        inputs: &[Value],
+    ) -> Value {
         if let Some(bits) = self.graph.bits(inputs[0]).and_then(|bits| meaning::compute(operation, bits, 1)) {
             return self.graph.number(bits);
         }
-        self.graph[access] = Node { place: self.graph[access].place, ..Node::of(operation, inputs, Operands::default()) };
+        self.graph[access] =
+            Node { place: self.graph[access].place, ..Node::of(operation, inputs, Operands::default()) };
         access
     }
 

@@ -28,7 +28,12 @@ pub(crate) fn recover(site: Site, exit: Exit, tolerated_traps: u32) -> Result<St
             // SAFETY: the frame has just come back from that call.
             leave(unsafe { site.move_to(code, index - 2) }, Moment::After)
         }
-        Exit::Trap | Exit::NullPointer | Exit::OutOfBounds | Exit::DivisionByZero | Exit::CheckType | Exit::CheckStore => {
+        Exit::Trap
+        | Exit::NullPointer
+        | Exit::OutOfBounds
+        | Exit::DivisionByZero
+        | Exit::CheckType
+        | Exit::CheckStore => {
             note_trap(site, tolerated_traps);
             leave(site, Moment::Before)
         }
@@ -44,7 +49,9 @@ fn served(site: Site, exit: Exit) -> Result<Start> {
     match site.reached().filter(|_| code.is_abandoned()) {
         None => Ok(start),
         // SAFETY: it stood there a moment ago, and no result shares a slot with the state.
-        Some(reached) => leave(unsafe { site.move_to(code, index) }, if reached == index { Moment::Before } else { Moment::After }),
+        Some(reached) => {
+            leave(unsafe { site.move_to(code, index) }, if reached == index { Moment::Before } else { Moment::After })
+        }
     }
 }
 
@@ -86,7 +93,11 @@ fn note_trap(site: Site, tolerated: u32) {
         return;
     }
     if recipe.traps.fetch_add(1, Relaxed) == tolerated - 1 {
-        log::debug!("withdrawing the code of {:?}, last left at {:?}", code.method(), code.position(index).0.declaration.method);
+        log::debug!(
+            "withdrawing the code of {:?}, last left at {:?}",
+            code.method(),
+            code.position(index).0.declaration.method
+        );
         Notes::of(&recipe.scopes[0]).progress.lock().is_cautious |= is_failed_check;
         thread.runtime().withdraw_optimized(code);
     }
@@ -119,7 +130,8 @@ pub(crate) fn unwind(site: Site) -> Unwinding {
     let exception = thread.take_exception();
     let is_call = code.origins[index].opcode.operation().form() == Form::Call;
     // SAFETY: the frame stands there, and those above it are gone.
-    let (rebuilt, made) = rebuild(unsafe { site.move_to(code, index) }, if is_call { Moment::During } else { Moment::Before });
+    let (rebuilt, made) =
+        rebuild(unsafe { site.move_to(code, index) }, if is_call { Moment::During } else { Moment::Before });
     match (made, exception) {
         (Ok(()), _) if !is_exact => return Unwinding::Repeats(rebuilt.retry()),
         (Ok(()), Some(exception)) => _ = thread.throw_object(exception),

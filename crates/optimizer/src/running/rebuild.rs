@@ -56,7 +56,8 @@ pub(super) fn rebuild(site: Site, moment: Moment) -> (Site, Result<()>) {
         let (code, index) = (&*recipe.scopes[usize::from(frame.scope)], usize::from(frame.index));
         // SAFETY: the frames together are no larger than a small one, and the state has each slot that they need.
         unsafe {
-            innermost = if frame.caller.is_none() { site.move_to(code, index) } else { innermost.push_callee(code, index) };
+            innermost =
+                if frame.caller.is_none() { site.move_to(code, index) } else { innermost.push_callee(code, index) };
             (0..code.frame.size).for_each(|slot| innermost.set_slot(slot, 0));
             let slots = recipe.contents_of(frame).iter().zip(&mut values);
             slots.for_each(|(&(slot, _), bits)| innermost.set_slot(slot.into(), bits));
@@ -88,7 +89,9 @@ impl Reader<'_> {
                 Constant::Number(bits) => bits,
                 Constant::Object(root) => root.get(self.thread.mutator()).map_or(0, Handle::bits),
             },
-            Held::Unmade(number) => self.made.iter().find(|it| it.0 == number).and_then(|it| it.1).map_or(0, Handle::bits),
+            Held::Unmade(number) => {
+                self.made.iter().find(|it| it.0 == number).and_then(|it| it.1).map_or(0, Handle::bits)
+            }
         }
     }
 

@@ -41,7 +41,8 @@ fn give_the_same_checksums_as_java() {
             batch.iter().zip(expected.lines()).zip(finished).filter(|((_, want), got)| want != got)
         {
             std::fs::write(classes.join(format!("P{seed}.java")), program::generate(*seed)).unwrap();
-            differences.push(format!("minijvm {flag} -Dtrace=true -cp {} Main P{seed}: {got}, not {want}", classes.display()));
+            differences
+                .push(format!("minijvm {flag} -Dtrace=true -cp {} Main P{seed}: {got}, not {want}", classes.display()));
         }
         differences.extend((actual.code != 0).then(|| format!("exit code {}: {}", actual.code, actual.stderr)));
     }
