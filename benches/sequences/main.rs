@@ -9,12 +9,12 @@ use std::io;
 
 use minijvm_testkit::{Fixture, Run, minijvm, workspace};
 
-const SEQUENCES: usize = 1400;
+const SEQUENCES: usize = 1800;
 const PER_ROUND: usize = 20;
 const LONGEST: usize = 4;
 
 /// Runs with a smaller share of a program's instructions are many, and could not change the choice.
-const RAREST: f64 = 1e-6;
+const RAREST: f64 = 1e-5;
 
 /// Stubs, and instructions that always take a slow path.
 const UNFUSED: &[&str] = &[
@@ -27,6 +27,7 @@ const UNFUSED: &[&str] = &[
     "Finish",
     "Throw",
     "Watch",
+    "Thorough",
     "Trap",
     "Abandon",
 ];
@@ -67,7 +68,8 @@ fn programs() -> io::Result<impl Iterator<Item = Vec<String>>> {
     Ok(applications.map(|application| application.arguments()).chain(parts))
 }
 
-/// Adds each straight run of one program, weighted by how often it ran for each instruction in all.
+/// Adds each straight run of one program. Its weight grows with the root of how often it ran, so that what many loops
+/// have in common counts for more than the hottest one, which other programs won't have.
 fn profile(arguments: &[String], runs: &mut BTreeMap<Vec<String>, f64>) {
     let outcome = minijvm().env("RUST_LOG", "minijvm_runs=trace").arg("--stats").args(arguments).run();
     assert_eq!(outcome.code, 0, "{arguments:?} failed");
@@ -77,8 +79,10 @@ fn profile(arguments: &[String], runs: &mut BTreeMap<Vec<String>, f64>) {
     };
     let counted: Vec<_> = outcome.stderr.lines().filter_map(parse).collect();
     let total: f64 = counted.iter().map(|(run, count)| run.len() as f64 * count).sum();
-    for (run, count) in counted.into_iter().filter(|(_, count)| count / total > RAREST) {
-        *runs.entry(run).or_default() += count / total;
+    let common: Vec<_> = counted.into_iter().filter(|(_, count)| count / total > RAREST).collect();
+    let total_weight: f64 = common.iter().map(|(run, count)| run.len() as f64 * count.sqrt()).sum();
+    for (run, count) in common {
+        *runs.entry(run).or_default() += count.sqrt() / total_weight;
     }
 }
 
@@ -108,6 +112,6 @@ fn joins<'run>(run: &'run Sequence, chosen: &BTreeSet<&Sequence>) -> impl Iterat
         // This leaves part of the second over, which may or may not fuse with what follows.
         (start, middle, _) => (&run[start..=middle], 0.25),
     });
-    let is_fusable = |part: &String| !UNFUSED.iter().any(|name| part.starts_with(name));
+    let is_fusable = |part: &String| !UNFUSED.iter().any(|name| part.contains(name));
     joined.filter(move |(sequence, _)| sequence.len() <= LONGEST && sequence.iter().all(is_fusable))
 }

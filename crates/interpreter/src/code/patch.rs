@@ -3,13 +3,12 @@
 //! An operand is written once, before the first opcode that reads it is published. So a thread that still runs an
 //! earlier opcode, alone or in a fused sequence, finds that opcode's operands as they were.
 //!
-//! Three words are *revised* after that. Each is right by itself, old or new, so nothing orders it against another:
+//! Two words are *revised* after that. Each is right by itself, old or new, so nothing orders it against another:
 //!
 //! | Word | From | To | A thread that runs the old opcode |
 //! | --- | --- | --- | --- |
 //! | An inline cache's guard | The receiver's class | The interface | Misses, since no object's class is an interface |
 //! | A type test's `x` | `void`, which settles only null | The class | Tests for the class |
-//! | A type test's `y` | Zero | A class that passed | Passes that class |
 
 use minijvm_sys::sync::Mutex;
 

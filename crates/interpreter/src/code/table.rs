@@ -126,7 +126,7 @@ macro_rules! operations {
             StoreInt(In, InRef, In) Constant => store_element::<i32>();
             StoreLong(In, InRef, In) Constant => store_element::<i64>();
             StoreDouble(In, InRef, InDouble) Constant => store_element::<f64>();
-            StoreRef(In, InRef, InRef) Constant => store_reference();
+            StoreRef(In, InRef, InRef) Constant => store_reference(false);
             // a = b.length
             Length(Out, InRef, No) Plain => length();
 
@@ -199,8 +199,12 @@ macro_rules! operations {
             // a = a new array whose dimensions are this call's arguments
             NewMultiArray(Result, No, No) Call => leave(Exit::NewMultiArray);
             // throw unless b is null or of type x; a = whether b is of type x
-            CheckCast(No, InRef, No) Plain => check_cast();
-            InstanceOf(Out, InRef, No) Plain => instance_of();
+            CheckCast(No, InRef, No) Plain => check_cast(false);
+            InstanceOf(Out, InRef, No) Plain => instance_of(false);
+            // What these and `StoreRef` go on as, if the test of the type takes a search
+            CheckCastThoroughly(No, InRef, No) Plain => check_cast(true);
+            InstanceOfThoroughly(Out, InRef, No) Plain => instance_of(true);
+            StoreRefThoroughly(In, InRef, InRef) Constant => store_reference(true);
             // enter and exit b's monitor
             Lock(No, InRef, No) Plain => lock();
             Unlock(No, InRef, No) Plain => unlock();

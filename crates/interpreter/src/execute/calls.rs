@@ -45,7 +45,7 @@ impl Machine<'_> {
         let fits = match demand {
             Receiver::Absent | Receiver::NonNull => true,
             Receiver::Guarded => Type::of(receiver).bits() == self.ip.guard(),
-            Receiver::Implementing => Type::of(receiver).is_subtype_quick(type_from(self.ip.guard())),
+            Receiver::Implementing => Type::of(receiver).implements(type_from(self.ip.guard())),
         };
         ensure(fits, Exit::Select).map(|()| receiver)
     }

@@ -83,10 +83,11 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn store_reference(&mut self) -> Step {
+    pub(super) fn store_reference(&mut self, thorough: bool) -> Step {
         let (element, value) = (self.element::<Object>(self.a())?, self.c::<Object>());
         if let Some(value) = value {
-            ensure(Type::of(value).is_subtype_quick(Type::of(element.0).element()), Exit::CheckStore)?;
+            let wanted = Type::of(element.0).element();
+            ensure(self.is_instance(value, wanted, thorough, Operation::StoreRefThoroughly)?, Exit::CheckStore)?;
         }
         element.store(value, Relaxed);
         Ok(())
@@ -149,27 +150,31 @@ impl Machine<'_> {
         self.allocated(self.still().try_new_array(type_from(self.ip.x()).shape(), self.b()))
     }
 
-    /// Whether `object` is of type `x`. `y` remembers one type that passed the slow test.
+    /// Unless it is `thorough`, a test that takes more than one look goes on as the operation `twin`, which is.
     #[inline(always)]
-    fn is_instance(&self, object: Ref) -> Step<bool> {
-        let (actual, wanted) = (Type::of(object), type_from(self.ip.cell().revised_x()));
-        if actual.is_subtype_quick(wanted) || actual.bits() == self.ip.y() {
-            return Ok(true);
+    fn is_instance(&self, object: Ref, wanted: Type, thorough: bool, twin: Operation) -> Step<bool> {
+        if thorough {
+            return ensure(wanted.quick_check_is_exact(), Exit::CheckType)
+                .map(|()| Type::of(object).is_subtype_quick(wanted));
         }
-        ensure(wanted.quick_check_is_exact(), Exit::CheckType)?;
-        Ok(false)
+        Type::of(object).is_subtype_at_once(wanted).ok_or(Break::As(twin.with(self.mode)))
     }
 
     #[inline(always)]
-    pub(super) fn check_cast(&mut self) -> Step {
+    fn tested_type(&self) -> Type {
+        type_from(self.ip.cell().revised_x())
+    }
+
+    #[inline(always)]
+    pub(super) fn check_cast(&mut self, thorough: bool) -> Step {
         let Some(object) = self.b() else { return Ok(()) };
-        ensure(self.is_instance(object)?, Exit::CheckType)
+        ensure(self.is_instance(object, self.tested_type(), thorough, Operation::CheckCastThoroughly)?, Exit::CheckType)
     }
 
     #[inline(always)]
-    pub(super) fn instance_of(&mut self) -> Step {
+    pub(super) fn instance_of(&mut self, thorough: bool) -> Step {
         let Some(object) = self.b() else { return self.result(false) };
-        self.result(self.is_instance(object)?)
+        self.result(self.is_instance(object, self.tested_type(), thorough, Operation::InstanceOfThoroughly)?)
     }
 
     #[inline(always)]

@@ -88,7 +88,7 @@ pub unsafe fn serve(site: Site, exit: Exit) -> Result<Start> {
         Exit::Allocate => objects::allocate(site),
         Exit::NewMultiArray => objects::allocate_nested(site),
         Exit::CheckType => objects::check_type(site),
-        Exit::CheckStore => objects::store_element(site),
+        Exit::CheckStore => objects::wrong_element(site),
         Exit::Lock => {
             sync::lock(thread, site.non_null(1)?);
             Ok(site.proceed())

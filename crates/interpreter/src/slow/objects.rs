@@ -63,37 +63,21 @@ pub(super) fn allocate_nested(site: Site) -> Result<Start> {
     Ok(site.complete(site.thread.new_multi_array(class, &lengths)?))
 }
 
-/// A `checkcast` or `instanceof` that the quick test could not pass.
+/// A cast that fails, or a test for a class that is not resolved yet.
 pub(super) fn check_type(site: Site) -> Result<Start> {
     // SAFETY: the instruction is resolved, so `x` is a type that lives as long as the code.
     let (thread, wanted) = (site.thread, unsafe { Type::from_bits(site.ip().cell().revised_x()) }.class());
-    if wanted.is_primitive() {
-        let resolved = Rewrite::to(site.opcode()).x(operand_class(site)?.ty().bits());
-        site.revise(resolved);
-        return Ok(site.retry());
-    }
     let actual = Class::of_handle(site.non_null(1)?);
-    let passes = actual.is_subtype_of(wanted);
-    if passes && site.ip().y() == 0 && site.is_outlived_by(actual) {
-        let learnt = Rewrite::to(site.opcode()).y(actual.ty().bits());
-        site.revise(learnt);
+    if wanted.is_primitive() {
+        site.revise(Rewrite::to(site.opcode()).x(operand_class(site)?.ty().bits()));
+    } else if site.opcode().operation() == Operation::CheckCast && !actual.is_subtype_of(wanted) {
+        return Err(thread.throw("java/lang/ClassCastException", &minijvm_linker::cast_failure(thread, actual, wanted)));
     }
-    match site.opcode().operation() {
-        Operation::InstanceOf => Ok(site.complete(passes)),
-        _ if passes => Ok(site.proceed()),
-        _ => Err(thread.throw("java/lang/ClassCastException", &minijvm_linker::cast_failure(thread, actual, wanted))),
-    }
+    Ok(site.retry())
 }
 
-/// An `aastore` within bounds that the quick test could not pass.
-pub(super) fn store_element(site: Site) -> Result<Start> {
-    let (array, value) = (site.non_null(1)?, site.non_null(2)?);
-    let class = Class::of_handle(value);
-    if !Class::of_handle(array).component().is_some_and(|component| class.is_subtype_of(component)) {
-        return Err(site.thread.throw("java/lang/ArrayStoreException", &class.java_name()));
-    }
-    site.thread.set_element(array, site.input(0) as u32 as usize, Some(value));
-    Ok(site.proceed())
+pub(super) fn wrong_element(site: Site) -> Result<Start> {
+    Err(site.thread.throw("java/lang/ArrayStoreException", &Class::of_handle(site.non_null(2)?).java_name()))
 }
 
 pub(super) fn out_of_bounds(site: Site) -> Thrown {

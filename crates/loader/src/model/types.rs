@@ -164,6 +164,27 @@ impl Type {
         }
     }
 
+    /// The same, if one look settles it. A loop would cost each handler that has this some registers.
+    #[inline(always)]
+    pub fn is_subtype_at_once(self, other: Type) -> Option<bool> {
+        let (data, place) = (self.data(), other.data().place);
+        if let Some(&entry) = data.display.get(usize::from(place)) {
+            return Some(entry == other.bits());
+        }
+        // SAFETY: the mask keeps the position within the table, which lives as long as the class.
+        let found = unsafe { *data.buckets.add((other.first_bucket() & data.bucket_mask) as usize) }.interface;
+        if found == other.bits() || self == other {
+            Some(true)
+        } else {
+            (found == 0 && place == HASHED).then_some(false)
+        }
+    }
+
+    #[inline(always)]
+    pub fn implements(self, interface: Type) -> bool {
+        self.bucket(interface).is_some()
+    }
+
     /// False only for `void`, which in a type test stands for a class that is not resolved yet.
     #[inline(always)]
     pub fn quick_check_is_exact(self) -> bool {
