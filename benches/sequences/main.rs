@@ -9,9 +9,11 @@ use std::io;
 
 use minijvm_testkit::{Fixture, Run, minijvm, workspace};
 
-const SEQUENCES: usize = 1800;
-const PER_ROUND: usize = 20;
+const SEQUENCES: usize = 2400;
+const PER_ROUND: usize = 40;
 const LONGEST: usize = 4;
+/// By length: how much of what a sequence saves here is expected of it elsewhere. Long ones are more particular.
+const CARRY_OVER: [f64; LONGEST + 1] = [0.0, 0.0, 1.0, 0.3, 0.1];
 
 /// Runs with a smaller share of a program's instructions are many, and could not change the choice.
 const RAREST: f64 = 1e-5;
@@ -34,11 +36,13 @@ const UNFUSED: &[&str] = &[
 
 /// Operations with their modes, as the list spells them.
 type Sequence = [String];
+/// The straight runs of one program, with their weights.
+type Profile = Vec<(Vec<String>, f64)>;
 
 fn main() -> io::Result<()> {
-    let mut runs = BTreeMap::new();
-    programs()?.for_each(|arguments| profile(&arguments, &mut runs));
-    let rows: String = choose(&runs).iter().map(|sequence| format!("            {};\n", sequence.join(", "))).collect();
+    let profiles: Vec<_> = programs()?.map(|arguments| profile(&arguments)).collect();
+    let rows: String =
+        choose(&profiles).iter().map(|sequence| format!("            {};\n", sequence.join(", "))).collect();
     let source = format!(
         "//! The sequences of instructions that have a fused handler, as operations and modes. `make sequences` writes this file.
 
@@ -68,9 +72,9 @@ fn programs() -> io::Result<impl Iterator<Item = Vec<String>>> {
     Ok(applications.map(|application| application.arguments()).chain(parts))
 }
 
-/// Adds each straight run of one program. Its weight grows with the root of how often it ran, so that what many loops
+/// Gives each straight run of one program. Its weight grows with the root of how often it ran, so that what many loops
 /// have in common counts for more than the hottest one, which other programs won't have.
-fn profile(arguments: &[String], runs: &mut BTreeMap<Vec<String>, f64>) {
+fn profile(arguments: &[String]) -> Profile {
     let outcome = minijvm().env("RUST_LOG", "minijvm_runs=trace").arg("--stats").args(arguments).run();
     assert_eq!(outcome.code, 0, "{arguments:?} failed");
     let parse = |line: &str| {
@@ -81,17 +85,22 @@ fn profile(arguments: &[String], runs: &mut BTreeMap<Vec<String>, f64>) {
     let total: f64 = counted.iter().map(|(run, count)| run.len() as f64 * count).sum();
     let common: Vec<_> = counted.into_iter().filter(|(_, count)| count / total > RAREST).collect();
     let total_weight: f64 = common.iter().map(|(run, count)| run.len() as f64 * count.sqrt()).sum();
-    for (run, count) in common {
-        *runs.entry(run).or_default() += count.sqrt() / total_weight;
-    }
+    common.into_iter().map(|(run, count)| (run, count.sqrt() / total_weight)).collect()
 }
 
-fn choose(runs: &BTreeMap<Vec<String>, f64>) -> BTreeSet<&Sequence> {
+fn choose(profiles: &[Profile]) -> BTreeSet<&Sequence> {
     let mut chosen = BTreeSet::new();
     for _ in 0..SEQUENCES / PER_ROUND {
         let mut candidates = BTreeMap::<&Sequence, f64>::new();
-        for (run, weight) in runs {
-            joins(run, &chosen).for_each(|(joined, worth)| *candidates.entry(joined).or_default() += weight * worth);
+        for profile in profiles {
+            let mut own = BTreeMap::<&Sequence, f64>::new();
+            for (run, weight) in profile {
+                joins(run, &chosen).for_each(|(joined, worth)| *own.entry(joined).or_default() += weight * worth);
+            }
+            // The root again favours what several programs want.
+            for (joined, worth) in own {
+                *candidates.entry(joined).or_default() += (worth * CARRY_OVER[joined.len()]).sqrt();
+            }
         }
         let mut candidates = Vec::from_iter(candidates);
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));

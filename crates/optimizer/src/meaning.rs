@@ -7,7 +7,7 @@ use minijvm_interpreter::optimizing::{Code, Form, Operation, Operation::*, Site}
 pub(crate) enum Family {
     /// Its result follows from its inputs, and it cannot fail.
     Pure,
-    /// The same, but it may fail: a division, or an array's length.
+    /// The same, but it may fail: a division, an array's length, or an object's class.
     Checked,
     /// It gives nothing, and only fails or not.
     Check,
@@ -26,7 +26,7 @@ fn is_within(operation: Operation, first: Operation, last: Operation) -> bool {
 
 pub(crate) fn family(operation: Operation) -> Family {
     match operation {
-        DivInt | RemInt | DivLong | RemLong | Length => Family::Checked,
+        DivInt | RemInt | DivLong | RemLong | Length | ClassOf => Family::Checked,
         CheckCast | GuardNonNull | GuardType | GuardIndex => Family::Check,
         New | NewArray => Family::Allocation,
         InstanceOf => Family::Pure,

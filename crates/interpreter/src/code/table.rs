@@ -48,7 +48,7 @@ macro_rules! operations {
             SubDouble(OutDouble, InDouble, InDouble) Constant => binary(|b: f64, c: f64| b - c);
             MulDouble(OutDouble, InDouble, InDouble) Constant => binary(|b: f64, c: f64| b * c);
             DivDouble(OutDouble, InDouble, InDouble) Constant => binary(|b: f64, c: f64| b / c);
-            RemDouble(OutDouble, InDouble, InDouble) Plain => binary(|b: f64, c: f64| b % c);
+            RemDouble(OutDouble, InDouble, InDouble) Plain => binary(minijvm_sys::math::remainder);
             // a = b op y, for a constant y above 1, by multiplying with its reciprocal: x shifted right by c
             DivIntBy(Out, In, No) Plain => divide_by_constant(|_, quotient, _| quotient);
             RemIntBy(Out, In, No) Plain => divide_by_constant(|b, quotient, y| b.wrapping_sub(quotient.wrapping_mul(y)));
@@ -129,6 +129,8 @@ macro_rules! operations {
             StoreRef(In, InRef, InRef) Constant => store_reference(false);
             // a = b.length
             Length(Out, InRef, No) Plain => length();
+            // a = b.getClass()
+            ClassOf(OutRef, InRef, No) Plain => class_of();
 
             // a = the field at offset x of b
             GetByte(Out, InRef, No) Plain => get_field::<i8>(Relaxed);

@@ -99,6 +99,11 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
+    pub(super) fn class_of(&mut self) -> Step {
+        self.result(self.still().root(Class::of(non_null(self.b())?).mirror_root()))
+    }
+
+    #[inline(always)]
     fn field<T: Stored>(&self) -> Step<Place<T>> {
         Ok(Place::at(non_null(self.b())?, self.ip.x() as usize))
     }
@@ -154,8 +159,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn is_instance(&self, object: Ref, wanted: Type, thorough: bool, twin: Operation) -> Step<bool> {
         if thorough {
-            return ensure(wanted.quick_check_is_exact(), Exit::CheckType)
-                .map(|()| Type::of(object).is_subtype_quick(wanted));
+            return ensure(!wanted.is_void(), Exit::CheckType).map(|()| Type::of(object).is_subtype_of(wanted));
         }
         Type::of(object).is_subtype_at_once(wanted).ok_or(Break::As(twin.with(self.mode)))
     }

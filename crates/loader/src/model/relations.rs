@@ -49,7 +49,7 @@ impl Class {
     /// Whether a value of this type may be cast to `other` (JVMS 6.5, `checkcast`).
     #[inline]
     pub fn is_subtype_of(self, other: Class) -> bool {
-        self.ty().is_subtype_quick(other.ty())
+        self.ty().is_subtype_of(other.ty())
     }
 
     /// Whether a verified variable of the type that `descriptor` names could hold an instance. It loads nothing and

@@ -96,7 +96,7 @@ impl<T: Copy> TypedField<T> {
     /// The offset, for an object that must have the field.
     #[inline(always)]
     fn offset_in(self, object: Ref) -> usize {
-        if !self.holder.is_some_and(|holder| Type::of(object).is_subtype_quick(holder)) {
+        if !self.holder.is_some_and(|holder| Type::of(object).is_subtype_of(holder)) {
             std::hint::cold_path();
             self.field.require_in(object);
         }

@@ -142,7 +142,7 @@ impl Type {
 
     /// Whether a value of this type may be cast to `other` (JVMS 6.5, `checkcast`).
     #[inline(always)]
-    pub fn is_subtype_quick(mut self, mut other: Type) -> bool {
+    pub fn is_subtype_of(mut self, mut other: Type) -> bool {
         loop {
             let place = other.data().place;
             if let Some(&entry) = self.data().display.get(usize::from(place)) {
@@ -185,10 +185,10 @@ impl Type {
         self.bucket(interface).is_some()
     }
 
-    /// False only for `void`, which in a type test stands for a class that is not resolved yet.
+    /// In a type test, `void` stands for a class that is not resolved yet.
     #[inline(always)]
-    pub fn quick_check_is_exact(self) -> bool {
-        self.data().place != NOWHERE
+    pub fn is_void(self) -> bool {
+        self.data().place == NOWHERE
     }
 
     #[inline(always)]

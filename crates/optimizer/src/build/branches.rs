@@ -1,12 +1,13 @@
 //! Branches and switches: deciding them, weighing them, and learning from them.
 
 use minijvm_interpreter::optimizing::{Form, Operation::*};
+use minijvm_loader::Class;
 
 use super::Builder;
 use super::knowledge::Fact;
 use super::paths::Path;
 use super::walk::Walk;
-use crate::graph::{Kind, Node, Value, type_from};
+use crate::graph::{Kind, Node, Operands, Value, type_from};
 use crate::meaning;
 
 impl Builder<'_> {
@@ -49,8 +50,10 @@ impl Builder<'_> {
             return self.switch(walk, path, index, node);
         }
         self.put_constant_last(&mut node);
+        self.test_type_for_class(&mut node);
         let (target, next) = (walk.code.targets(index).next().expect("a branch has one"), walk.code.after(index));
-        let (lesson, is_equal) = (self.lesson(&node), matches!(node.operation(), Some(IfEqRef | IfEqInt)));
+        let (lesson, shows_if_passed) =
+            (self.lesson(&node), matches!(node.operation(), Some(IfEqRef | IfEqInt | IfNotType)));
         let has_run = |index| walk.instruction_at(index).opcode.operation() != Unresolved;
         let probability = match (has_run(target), has_run(next)) {
             (true, false) => 1.0,
@@ -59,18 +62,31 @@ impl Builder<'_> {
         };
         let [mut taken, mut passed] = self.split(path, node, probability);
         if let Some((object, fact)) = lesson {
-            let unequal = if is_equal { &mut passed } else { &mut taken };
-            unequal.known.learn(object, Fact::NonNull);
-            unequal.known.learn(object, fact);
+            let shown = if shows_if_passed { &mut passed } else { &mut taken };
+            shown.known.learn(object, Fact::NonNull);
+            shown.known.learn(object, fact);
         }
         self.go_to(walk, passed, index, next);
         self.go_to(walk, taken, index, target);
     }
 
-    /// What a test against null or false shows of an object, on the way where the two are not equal.
+    /// `object.getClass() == Some.class` needs neither mirror.
+    fn test_type_for_class(&mut self, branch: &mut Node) {
+        let mirror = &self.graph[branch.inputs[0]];
+        if let (Some(ClassOf), Some(other)) = (mirror.operation(), self.graph.constant_object(branch.inputs[1]))
+            && let Some(class) = Class::mirrored_by(other)
+        {
+            let operation = if branch.operation() == Some(IfEqRef) { IfType } else { IfNotType };
+            *branch = Node::of(operation, &mirror.inputs, Operands { y: class.ty().bits(), ..Operands::default() });
+            self.keep_loaded(class);
+        }
+    }
+
+    /// What a test shows of an object: one of its type if it passes, and one against null or false if that fails.
     fn lesson(&self, branch: &Node) -> Option<(Value, Fact)> {
         let tested = &self.graph[branch.inputs[0]];
-        match (branch.operation()?, branch.inputs[1]) {
+        match (branch.operation()?, branch.inputs.get(1).copied().unwrap_or(Value::ZERO)) {
+            (IfType | IfNotType, _) => Some((branch.inputs[0], Fact::Is(type_from(branch.operands.y)))),
             (IfEqRef | IfNeRef, Value::NULL) => Some((branch.inputs[0], Fact::NonNull)),
             (IfEqInt | IfNeInt, Value::ZERO) if tested.kind == Kind::Operation(InstanceOf) => {
                 Some((tested.inputs[0], Fact::Fits(type_from(tested.operands.x))))

@@ -103,7 +103,8 @@ impl Builder<'_> {
             _ => node.is_box.then(|| node.operands.method().class().ty()),
         };
         let learnt = path.known.facts.iter().filter(move |it| it.0 == value).map(|it| it.1);
-        inborn.map(Fact::Is).into_iter().chain(learnt)
+        let is_mirror = node.kind == Kind::Operation(Operation::ClassOf);
+        inborn.map(Fact::Is).into_iter().chain(learnt).chain(is_mirror.then_some(Fact::NonNull))
     }
 
     pub(super) fn is_non_null(&self, path: &Path, value: Value) -> bool {

@@ -25,7 +25,7 @@ fn only_reads(method: Method) -> bool {
                 && !method.descriptor().contains("CharSequence")
         }
         Some("Class") => method.name().starts_with("is") || matches!(method.name(), "cast" | "getSuperclass"),
-        Some("Object") => matches!(method.name(), "getClass" | "hashCode"),
+        Some("Object") => method.name() == "hashCode",
         _ => false,
     }
 }
@@ -70,10 +70,13 @@ impl Builder<'_> {
             ("java/lang/Math", "max", "(II)I") => self.compute(path, node(MaxInt)),
             ("java/lang/Float", "floatToRawIntBits" | "intBitsToFloat", _) => arguments[0],
             ("java/lang/Double", "doubleToRawLongBits" | "longBitsToDouble", _) => arguments[0],
-            ("java/lang/Object", "getClass", _) => {
-                let mirror = self.still.root(self.exact_type(path, arguments[0])?.class().mirror_root());
-                self.graph.object(mirror)
-            }
+            ("java/lang/Object", "getClass", _) => match self.exact_type(path, arguments[0]) {
+                Some(exact) => self.graph.object(self.still.root(exact.class().mirror_root())),
+                None => {
+                    self.require_non_null(path, arguments[0]);
+                    self.once(path, Node::of(ClassOf, arguments, Operands::default()), false)
+                }
+            },
             ("java/lang/Class", "cast", _) => {
                 let wanted = mirrored(self)?;
                 self.keep_loaded(wanted);

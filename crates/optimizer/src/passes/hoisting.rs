@@ -3,7 +3,9 @@
 //! A check that is moved may fail though the loop would never have come to it. Then the translation runs the loop.
 
 use fixedbitset::FixedBitSet;
-use minijvm_interpreter::optimizing::Operation::{AddInt, AddLong, CheckCast, GuardType, IfType, InstanceOf, MoveRef};
+use minijvm_interpreter::optimizing::Operation::{
+    AddInt, AddLong, CheckCast, GuardType, IfNotType, IfType, InstanceOf, MoveRef,
+};
 
 use crate::graph::{BlockId, Graph, Kind, Node, Value};
 use crate::meaning::{Family, Memory};
@@ -23,7 +25,8 @@ struct Loop {
 pub(super) fn hoist(graph: &mut Graph, is_cautious: bool) {
     // A field is there to be read only after the branch that has shown the object's class.
     let mut tested = FixedBitSet::with_capacity(graph.nodes.len());
-    let tests = graph.placed().filter(|&value| matches!(graph[value].operation(), Some(InstanceOf | IfType)));
+    let tests =
+        graph.placed().filter(|&value| matches!(graph[value].operation(), Some(InstanceOf | IfType | IfNotType)));
     tested.extend(tests.map(|test| original(graph, graph[test].inputs[0]).number()));
     for header in graph.block_ids().rev() {
         if graph.is_loop_header(header) {

@@ -258,7 +258,7 @@ fn require(condition: bool) -> Option<()> {
 
 #[inline]
 fn is_subtype(ty: Type, of: Type) -> bool {
-    ty == of || ty.is_subtype_quick(of) || !of.quick_check_is_exact() && ty.class().is_subtype_of(of.class())
+    ty == of || ty.is_subtype_of(of)
 }
 
 fn holds(array: Ref, kind: Kind) -> bool {
