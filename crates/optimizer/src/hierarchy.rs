@@ -19,22 +19,24 @@ struct Known {
     dependents: HashMap<Method, Vec<Weak<Code>>>,
 }
 
+pub(crate) struct Overridden;
+
 impl Hierarchy {
     pub(crate) fn is_overridden(&self, method: Method) -> bool {
         self.0.lock().overridden.contains(&method)
     }
 
-    /// Runs `install`, whose code takes `methods` to be never overridden. If one has been meanwhile, the code is withdrawn.
+    /// Runs `install`, whose code takes `methods` to be never overridden. Not if one has been meanwhile.
     pub(crate) fn relying_on(
         &self,
         methods: &[Method],
         install: impl FnOnce() -> Option<Arc<Code>>,
-    ) -> Option<Arc<Code>> {
+    ) -> Result<Option<Arc<Code>>, Overridden> {
         let mut known = self.0.lock();
         if methods.iter().any(|method| known.overridden.contains(method)) {
-            return None;
+            return Err(Overridden);
         }
-        let code = install()?;
+        let Some(code) = install() else { return Ok(None) };
         for &method in methods {
             let dependents = known.dependents.entry(method).or_default();
             if dependents.len() == dependents.capacity() {
@@ -42,7 +44,7 @@ impl Hierarchy {
             }
             dependents.push(Arc::downgrade(&code));
         }
-        Some(code)
+        Ok(Some(code))
     }
 
     /// Notes what `class` overrides, and abandons the code that relied on there being no such class.

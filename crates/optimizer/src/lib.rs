@@ -8,6 +8,7 @@
 
 mod bits;
 mod build;
+mod compile;
 mod flow;
 mod graph;
 mod hierarchy;
@@ -21,11 +22,14 @@ mod roots;
 mod running;
 mod tiers;
 
+use std::sync::OnceLock;
+
 use minijvm_heap::Owner;
 use minijvm_interpreter::optimizing::{Exit, Optimizer, Site, Start, Unwinding};
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
 
+use compile::Queue;
 use hierarchy::Hierarchy;
 use tiers::Thresholds;
 
@@ -46,12 +50,15 @@ pub fn start(which: Optimize) -> Option<&'static dyn Optimizer> {
         Optimize::Hot => Thresholds::hot(),
         Optimize::All => Thresholds::ALL,
     };
-    Some(Box::leak(Box::new(Shared { thresholds, hierarchy: Hierarchy::default() })))
+    Some(SHARED.get_or_init(|| Shared { thresholds, hierarchy: Hierarchy::default(), queue: Queue::default() }))
 }
+
+static SHARED: OnceLock<Shared> = OnceLock::new();
 
 struct Shared {
     thresholds: Thresholds,
     hierarchy: Hierarchy,
+    queue: Queue,
 }
 
 // SAFETY: optimized code does what its translations would, and leaves for them where it could not.
@@ -82,6 +89,7 @@ unsafe impl Optimizer for Shared {
 
     fn unloading(&self, dead: &[Owner]) {
         self.hierarchy.forget(dead);
+        self.queue.forget(dead);
         roots::forget(dead);
     }
 }

@@ -14,6 +14,8 @@ const MOST_CELLS_KEPT: usize = 200;
 #[derive(Default)]
 pub(crate) struct Notes {
     pub progress: Mutex<Progress>,
+    /// Held by the thread that optimizes it.
+    pub optimizing: Mutex<()>,
     flow: OnceLock<Option<Arc<Flow>>>,
 }
 

@@ -5,12 +5,11 @@
 
 use std::sync::Arc;
 
-use minijvm_interpreter::Thread;
-use minijvm_interpreter::optimizing::{Code, Operation, Site, Start};
+use minijvm_interpreter::optimizing::{Code, Operation, Site, Start, translation};
 
-use crate::notes::{self, Notes, Progress, Stage};
-use crate::recipe::Recipe;
-use crate::{Shared, build, knob, lower, passes};
+use crate::compile::{self, Job};
+use crate::notes::{Notes, Progress, Stage};
+use crate::{Shared, knob};
 
 pub(crate) struct Thresholds {
     /// The calls, or turns of one loop, after which code is watched.
@@ -18,6 +17,8 @@ pub(crate) struct Thresholds {
     /// How many more it is watched for, and how often each instruction is in that time, at most.
     watched_passes: u32,
     samples: u16,
+    /// How many more the spare processor has for optimizing it. After those, the thread that runs it does.
+    passes_meanwhile: u32,
     /// How often optimized code may come to what it left out, before it is withdrawn.
     pub tolerated_traps: u32,
     /// From this many withdrawals on, each doubles the wait.
@@ -30,12 +31,14 @@ impl Thresholds {
             warm: knob("WARM", 1500),
             watched_passes: knob("PASSES", 1500),
             samples: knob("SAMPLES", 50) as u16,
+            passes_meanwhile: knob("MEAN", 5000),
             tolerated_traps: knob("TRAPS", 100),
             free_setbacks: 0,
         }
     }
 
-    pub(crate) const ALL: Self = Self { warm: 0, watched_passes: 1, samples: 10, tolerated_traps: 1, free_setbacks: 4 };
+    pub(crate) const ALL: Self =
+        Self { warm: 0, watched_passes: 1, samples: 10, passes_meanwhile: 0, tolerated_traps: 1, free_setbacks: 4 };
 
     fn wait_after(&self, setbacks: u32) -> u32 {
         let doublings = setbacks.saturating_sub(self.free_setbacks).min(20);
@@ -47,7 +50,7 @@ impl Thresholds {
 const MOST_HOPEFUL_SETBACKS: u32 = 6;
 
 /// The index of the `Count` that a call passes first.
-const ENTRY: usize = 0;
+pub(crate) const ENTRY: usize = 0;
 
 fn counts(code: &Code) -> impl Iterator<Item = usize> {
     code.instructions().filter(|&index| code.origins[index].opcode.operation() == Operation::Count)
@@ -73,44 +76,61 @@ pub(crate) fn counted(shared: &Shared, site: Site) -> Start {
     }
     let is_first_of_all = limits.warm == 0 && progress.setbacks == 0;
     match progress.stage {
-        Stage::Optimizing => code.set_count(index, limits.warm),
         Stage::Counting if !is_first_of_all => {
-            progress.is_called_often |=
-                counts(code).next() == Some(ENTRY) && code.instruction(ENTRY).y + 2 < limits.warm;
+            let has_had_calls = counts(code).next() == Some(ENTRY) && code.instruction(ENTRY).y + 2 < limits.warm;
+            progress.is_called_often |= has_had_calls;
             progress.stage = Stage::Watching;
             progress.profile_mut().start_watching(thread.runtime(), code);
             set_counts(code, &progress, limits.watched_passes);
         }
-        _ => {
-            progress.stage = Stage::Optimizing;
+        Stage::Counting | Stage::Watching => {
             progress.profile.stop_watching(thread.runtime(), code);
-            // The whole method serves its loops too, unless this call lasts long enough for one to run out again.
-            let lacks_entry = progress.versions.iter().all(|version| version.0 != ENTRY);
-            let start = if progress.is_called_often && lacks_entry { ENTRY } else { index };
-            let is_cautious = progress.is_cautious || progress.setbacks >= MOST_HOPEFUL_SETBACKS;
+            let Some(job) = job_for(site, &progress) else {
+                set_counts(code, &progress, u32::MAX);
+                return site.proceed();
+            };
+            progress.stage = Stage::Optimizing;
+            set_counts(code, &progress, limits.passes_meanwhile);
             drop(progress);
-            let version = optimize(shared, thread, code, start, is_cautious);
-            record(limits, thread, code, start, version.as_ref());
-            if let Some(version) = version.filter(|_| start == index) {
-                return enter(site, &version);
+            if limits.passes_meanwhile == 0 {
+                compile::run(shared, thread, &job);
+                return site.retry();
             }
+            compile::offer(shared, job);
+        }
+        Stage::Optimizing => {
+            drop(progress);
+            compile::finish(shared, thread, code);
         }
     }
     site.proceed()
 }
 
-fn record(limits: &Thresholds, thread: &Thread, code: &Code, start: usize, version: Option<&Arc<Code>>) {
+/// `None` if the site's code is withdrawn, and so will soon have no frames.
+fn job_for(site: Site, progress: &Progress) -> Option<Job> {
+    let (thread, code, index) = site.parts();
+    let translation = translation(thread, code.method()).filter(|current| std::ptr::eq(&**current, code))?;
+    // The whole method serves its loops too, unless one call lasts long enough for a loop to run out again.
+    let lacks_entry = progress.versions.iter().all(|version| version.0 != ENTRY);
+    let start = if progress.is_called_often && lacks_entry { ENTRY } else { index };
+    let is_cautious = progress.is_cautious || progress.setbacks >= MOST_HOPEFUL_SETBACKS;
+    Some(Job { runtime: thread.runtime(), translation, start, is_cautious })
+}
+
+/// Makes the job's `Count` lead into `version` or, if it gave none, stop counting.
+pub(crate) fn record(shared: &Shared, job: &Job, version: Option<Arc<Code>>) {
+    let (code, start) = (&*job.translation, job.start);
     let mut progress = Notes::of(code).progress.lock();
     progress.stage = Stage::Counting;
-    set_counts(code, &progress, limits.warm);
+    set_counts(code, &progress, shared.thresholds.warm);
     if let Some(version) = version {
-        progress.versions.push((start, Arc::downgrade(version)));
+        progress.versions.push((start, Arc::downgrade(&version)));
         code.set_count(start, 0);
     } else {
         log::debug!("cannot optimize {:?} from @{start}", code.method());
         progress.is_called_often = false;
         // SAFETY: `x` of a count is the distance to the next instruction.
-        unsafe { thread.runtime().set_opcode(code, start, Operation::Jump.opcode()) };
+        unsafe { job.runtime.set_opcode(code, start, Operation::Jump.opcode()) };
     }
 }
 
@@ -123,29 +143,4 @@ fn enter(site: Site, version: &Code) -> Start {
 pub(crate) fn watched(shared: &Shared, site: Site) -> Start {
     let opcode = Notes::of(site.parts().1).progress.lock().profile_mut().record(site, shared.thresholds.samples);
     Start { opcode: Some(opcode), ..site.retry() }
-}
-
-/// No safepoint comes in all this, so no object moves, and no class is redefined or unloaded.
-fn optimize(shared: &Shared, thread: &Thread, code: &Code, start: usize, is_cautious: bool) -> Option<Arc<Code>> {
-    let translation = minijvm_interpreter::optimizing::translation(thread, code.method());
-    let translation = translation.filter(|current| std::ptr::eq(&**current, code))?;
-    let flow = notes::flow(code)?;
-    thread.mutator().hold_still(|_| {
-        let (mut graph, relied) = build::build(thread, &shared.hierarchy, translation, flow, start, is_cautious);
-        passes::run_all(&mut graph, is_cautious);
-        let lowered = lower::lower(thread, &graph, &relied)?;
-        log::debug!(
-            "optimized {:?} from @{start}: {} cells, {} calls inlined",
-            code.method(),
-            lowered.parts.instructions.len(),
-            lowered.sources.len() - 1
-        );
-        let version = shared.hierarchy.relying_on(&relied.never_overridden, || {
-            let recipe = Box::new(Recipe { takes_calls: start == ENTRY, ..lowered.recipe });
-            // SAFETY: it was made from the translation, and from what holds now.
-            unsafe { thread.runtime().add_optimized((lowered.sources, lowered.parts), recipe, code) }
-        })?;
-        thread.mutator().charge(code.method().class().owner(), version.size());
-        Some(version)
-    })
 }

@@ -158,11 +158,9 @@ impl<'t> Site<'t> {
 
     /// The same, for a form that is right only while `premise` holds.
     pub(super) fn resolved_assuming(self, premise: Premise, rewrite: Rewrite) -> Start {
-        if self.thread.runtime().patcher.resolve(self.code.text(), self.index, rewrite) {
-            let is_call = matches!(premise, Premise::Behaviour(_));
-            self.code.assume(premise, is_call.then_some(self.index));
-        }
-        self.retry()
+        // The premise comes first, so that an optimizer that sees the form finds it.
+        self.code.assume(premise, matches!(premise, Premise::Behaviour(_)).then_some(self.index));
+        self.resolved(rewrite)
     }
 
     pub(super) fn revise(self, rewrite: Rewrite) {

@@ -53,7 +53,6 @@ impl Walk {
 
 impl Builder<'_> {
     pub(super) fn open_scope(&mut self, code: Arc<Code>, flow: Arc<Flow>, caller: Option<FrameId>) -> Walk {
-        code.premises().into_iter().for_each(|premise| self.assume(premise));
         if caller.is_some() {
             self.assume(Premise::Behaviour(code.method()));
         }
@@ -73,6 +72,8 @@ impl Builder<'_> {
             self.run_pending(walk, |index| index != around.header && flow.is_in(index, around));
         }
         self.run_pending(walk, |_| true);
+        // Last, since other threads may have resolved instructions meanwhile.
+        walk.code.premises().into_iter().for_each(|premise| self.assume(premise));
     }
 
     fn run_pending(&mut self, walk: &mut Walk, is_wanted: impl Fn(usize) -> bool) {
