@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 use crate::bits::{self, MOST_SLOTS, Slots, bit};
 
 const MOST_CELLS: usize = 12_000;
+/// Each cell is tried against each handler.
+const MOST_CELLS_TIMES_HANDLERS: usize = 1 << 20;
 
 pub(crate) struct Flow {
     /// For each cell, its block's place in an order in which only a loop's last jump goes backwards.
@@ -33,7 +35,9 @@ type Edges = Vec<SmallVec<[usize; 2]>>;
 impl Flow {
     /// `None` if the code cannot be optimized.
     pub(crate) fn of(code: &Code) -> Option<Flow> {
-        if code.frame.size > MOST_SLOTS || code.origins.len() > MOST_CELLS || !code.origins.iter().all(is_supported) {
+        let cells = code.origins.len();
+        let is_large = cells > MOST_CELLS || cells * code.catchers.len() > MOST_CELLS_TIMES_HANDLERS;
+        if is_large || code.frame.size > MOST_SLOTS || !code.origins.iter().all(is_supported) {
             return None;
         }
         let (starts, block_of) = find_blocks(code);

@@ -35,10 +35,23 @@ public class Main {
 
     static boolean pass(BooleanSupplier then) { return drop(tracked(), then); }
 
+    static Object garbage;
+
+    /** A loop that held on to what it read would never see the reference cleared. */
+    static boolean isClearedWhileLooping() {
+        WeakReference<Object> weak = new WeakReference<>(new Object());
+        for (int i = 0; i < 1_000_000; i++) {
+            if (weak.get() == null) return true;
+            garbage = new byte[i < Hot.TURNS ? 0 : 4096];
+        }
+        return false;
+    }
+
     public static void main(String[] args) throws Exception {
         for (int round = 0; round < 3; round++) System.out.println("unloaded " + isCleared(usePlugin()));
         BooleanSupplier[] others = {() -> true, () -> false, () -> true, () -> false, () -> true};
         Hot.warm(i -> pass(others[i % 5]));
+        System.out.println("cleared " + isClearedWhileLooping());
         System.out.println("dropped " + pass(() -> isCleared(last)));
     }
 }

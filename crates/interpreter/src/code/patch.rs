@@ -89,15 +89,13 @@ impl Patcher {
         }
     }
 
-    /// Gives an unresolved instruction its resolved form, unless another thread was first. Tells whether it did.
-    pub(crate) fn resolve(&self, text: Text, index: usize, rewrite: Rewrite) -> bool {
+    /// Gives an unresolved instruction its resolved form, unless another thread was first.
+    pub(crate) fn resolve(&self, text: Text, index: usize, rewrite: Rewrite) {
         let _writing = self.lock.lock();
-        let is_first = is_unresolved(&text.cells[index]);
-        if is_first {
+        if is_unresolved(&text.cells[index]) {
             debug_assert!(rewrite.keeps_written_operands(&text.cells[index]), "{rewrite:?} changes an operand");
             self.replace(text, index, rewrite);
         }
-        is_first
     }
 
     /// Writes the operands of `rewrite`, with its opcode as the number, but keeps the instruction behind `stand_in`.

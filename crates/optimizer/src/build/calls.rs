@@ -7,6 +7,7 @@ use minijvm_loader::{Class, Dispatch, Method, Type};
 use smallvec::{SmallVec, smallvec};
 
 use super::knowledge::Fact;
+use super::operations::is_reference_class;
 use super::paths::{Leaving, Path};
 use super::walk::Walk;
 use super::{Builder, add_once};
@@ -72,6 +73,9 @@ impl Builder<'_> {
             InlineGetInt => get(self, path, GetInt),
             InlineGetLong if call.named().is_some_and(|it| it.0.descriptor() == "()D") => get(self, path, GetDouble),
             InlineGetLong => get(self, path, GetLong),
+            InlineGetRef if call.named().is_none_or(|it| is_reference_class(it.0.class())) => {
+                get(self, path, GetVolatileRef)
+            }
             InlineGetRef => get(self, path, GetRef),
             InlineGetVolatileByte => get(self, path, GetVolatileByte),
             InlineGetVolatileInt => get(self, path, GetVolatileInt),
@@ -215,6 +219,7 @@ impl Builder<'_> {
         }
         let known = match found {
             Shortcut::Getter { kind, offset, is_volatile } => {
+                let is_volatile = is_volatile || is_reference_class(method.class());
                 let operation = if is_volatile { getter(kind).volatile() } else { getter(kind) };
                 Some(self.access(&mut path, Node::of(operation, &arguments[..1], Operands::x(offset))))
             }

@@ -156,7 +156,9 @@ impl Builder<'_> {
     /// Whether `write` sets what a new lambda has captured.
     pub(super) fn is_captured(&self, allocation: &Node, write: &Node) -> bool {
         let class = type_from(allocation.operands.x).class();
-        class.is_hidden() && field_at(class, write.operands.x).is_some_and(is_trusted_final)
+        class.is_hidden()
+            && class.name().contains("$$Lambda")
+            && field_at(class, write.operands.x).is_some_and(is_trusted_final)
     }
 
     /// The method that a constant `MemberName` stands for.

@@ -31,6 +31,8 @@ const MOST_DEPTH: usize = 12;
 /// Method handles are many thin layers, which the JDK counts on its VM to inline.
 const FORCED: &str = "Ljdk/internal/vm/annotation/ForceInline;";
 const FORBIDDEN: &str = "Ljdk/internal/vm/annotation/DontInline;";
+/// A thread that closes memory waits until it has seen each other one outside such a method, with no check behind it.
+const SCOPED: &str = "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;";
 const MOST_FORCED_DEPTH: usize = 40;
 const MOST_FORCED_NODES: usize = 3000;
 
@@ -68,6 +70,7 @@ impl Builder<'_> {
         };
         let is_forced = || frequency >= 1.0 && method.has_vm_annotation(FORCED);
         let is_wanted = flow.size <= most_size as usize && !method.has_vm_annotation(FORBIDDEN) || is_forced();
+        let is_wanted = is_wanted && !method.has_vm_annotation(SCOPED);
         is_wanted.then_some(Callee(code, flow))
     }
 

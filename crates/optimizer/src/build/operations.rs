@@ -2,7 +2,7 @@
 
 use minijvm_classfile::bytecode::{self, Instruction as Bytecode};
 use minijvm_interpreter::optimizing::{Operation, Operation::*};
-use minijvm_loader::Type;
+use minijvm_loader::{Class, Type};
 
 use super::Builder;
 use super::knowledge::{Fact, Question};
@@ -10,6 +10,11 @@ use super::paths::{Leaving, Path};
 use super::walk::Walk;
 use crate::graph::{Kind, Node, Operands, Value, type_from};
 use crate::meaning::{self, Family, Memory};
+
+/// The collector writes the fields of `Reference`, so they are read as if they were volatile.
+pub(super) fn is_reference_class(class: Class) -> bool {
+    class.name() == "java/lang/ref/Reference"
+}
 
 impl Builder<'_> {
     /// Gives its result, or any value if it has none.
@@ -23,6 +28,9 @@ impl Builder<'_> {
             (GetStaticByte | GetStaticChar | GetStaticShort | GetStaticInt, _)
             | (GetStaticLong | GetStaticDouble | GetStaticRef, _) => {
                 self.constant_static(walk, index, &node).unwrap_or_else(|| self.access(path, node))
+            }
+            (GetRef, _) if is_reference_class(walk.code.method().class()) => {
+                self.access(path, Node { kind: Kind::Operation(GetVolatileRef), ..node })
             }
             (Lock | Unlock, _) => {
                 let state = Some(self.exact_state(walk, path, index));

@@ -13,6 +13,9 @@ use crate::graph::{FrameId, Kind, Node, Operands, Place, Scope, Value};
 use crate::notes::Notes;
 use crate::profile::Profile;
 
+/// Entering deep within many loops builds each of them several times. What doesn't fit is left out.
+const MOST_NODES: usize = 30_000;
+
 pub(super) struct Walk {
     pub scope: u16,
     pub code: Arc<Code>,
@@ -138,6 +141,7 @@ impl Builder<'_> {
         let (operation, mut outcomes) = (instruction.opcode.operation(), SmallVec::new());
         match operation {
             Count => outcomes.push(path),
+            _ if self.graph.nodes.len() > MOST_NODES => self.trap(path, Leaving::Unexpected),
             Unresolved | Guarded => self.trap(path, Leaving::Unexpected),
             Throw if self.is_guarded() => self.trap(path, Leaving::Throwing),
             Throw => {

@@ -67,3 +67,43 @@ impl Graph {
         require(!may_stop || node.state.is_some(), || format!("{value} has no state"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use minijvm_interpreter::optimizing::Operation::{self, *};
+
+    use super::super::{Node, Operands};
+    use super::*;
+
+    const START: BlockId = BlockId(0);
+    const END: BlockId = BlockId(1);
+
+    /// Adds its parameter to itself, and returns the sum from a second block.
+    fn doubling() -> (Graph, Value) {
+        let mut graph = Graph::new();
+        let node = |operation: Operation, inputs: &[Value]| Node::of(operation, inputs, Operands::default());
+        assert_eq!([graph.add_block(1.0), graph.add_block(1.0)], [START, END]);
+        let parameter = graph.append(START, Node::new(Kind::Parameter(0), &[]));
+        let sum = graph.append(START, node(AddInt, &[parameter, parameter]));
+        graph.append(START, node(Jump, &[]));
+        graph.link(START, END);
+        graph.append(END, node(Return, &[sum]));
+        (graph, sum)
+    }
+
+    fn fault_after(damage: impl FnOnce(&mut Graph, Value)) -> String {
+        let (mut graph, sum) = doubling();
+        assert_eq!(graph.check(), Ok(()));
+        damage(&mut graph, sum);
+        graph.check().unwrap_err()
+    }
+
+    #[test]
+    fn each_kind_of_damage_is_named() {
+        assert_eq!(fault_after(|graph, _| graph[END].nodes.clear()), "b1 has no end");
+        assert_eq!(fault_after(|graph, _| graph[END].predecessors.clear()), "b1 doesn't know of b0");
+        assert_eq!(fault_after(|graph, _| _ = graph[START].nodes.remove(1)), "v3 may be read before it is made");
+        assert_eq!(fault_after(|graph, sum| graph[sum].inputs[0] = Value::NULL), "the inputs of v3 don't fit AddInt");
+        assert_eq!(fault_after(|graph, sum| graph[sum].kind = Kind::Operation(DivInt)), "v3 has no state");
+    }
+}

@@ -109,7 +109,7 @@ impl Site {
             let (holder, offset) = match (class.variable, self.coordinates) {
                 (Variable::Field { receiver_type, offset }, 1) => {
                     let receiver = arguments.object(1)?;
-                    require(is_subtype(Type::of(receiver), type_in(receiver_type)?))?;
+                    require(Type::of(receiver).is_subtype_of(type_in(receiver_type)?))?;
                     (receiver, handle.load::<u64>(offset, Relaxed) as usize)
                 }
                 (Variable::Static { base, offset }, 0) => {
@@ -122,7 +122,7 @@ impl Site {
                     let (array, index) = (arguments.object(1)?, usize::try_from(arguments.bits(2) as i32).ok()?);
                     let is_reference = self.kind == Kind::Reference;
                     require(if is_reference {
-                        is_subtype(Type::of(array), type_in(array_type)?)
+                        Type::of(array).is_subtype_of(type_in(array_type)?)
                     } else {
                         holds(array, self.kind)
                     })?;
@@ -148,12 +148,12 @@ impl Site {
     /// # Safety
     /// As for `access`, and `holder` has a variable of type `declared` at `offset`.
     unsafe fn access_reference(&self, arguments: Slots, holder: Ref, offset: usize, declared: Type) -> Option<u64> {
-        require(self.result.is_none_or(|result| is_subtype(declared, result)))?;
+        require(self.result.is_none_or(|result| declared.is_subtype_of(result)))?;
         // SAFETY: the caller's promise, and each value is checked against the variable's type.
         let old = unsafe {
             let value = |index| {
                 let value = arguments.object(self.coordinates + index);
-                value.is_none_or(|value| is_subtype(Type::of(value), declared)).then_some(value)
+                value.is_none_or(|value| Type::of(value).is_subtype_of(declared)).then_some(value)
             };
             match self.operation {
                 Operation::Get => holder.load_ref(offset, self.mode.of_load()),
@@ -254,11 +254,6 @@ impl Site {
 
 fn require(condition: bool) -> Option<()> {
     condition.then_some(())
-}
-
-#[inline]
-fn is_subtype(ty: Type, of: Type) -> bool {
-    ty == of || ty.is_subtype_of(of)
 }
 
 fn holds(array: Ref, kind: Kind) -> bool {
