@@ -21,6 +21,8 @@ use crate::{Collection, Config, Roots, StartError, Statistics, Usage, config, me
 /// Eden starts small enough to stay in cache, and large enough for the JDK to boot in.
 const SMALLEST_EDEN: usize = 4 * MIB;
 const LARGEST_EDEN: usize = 32 * MIB;
+/// Eden grows once its size has cost this much for each MiB, and so not for one pause that copied lasting data.
+const PRICE_OF_A_MIB: Duration = Duration::from_millis(1);
 /// Until it is first resized, eden starts with small pages, which spares a short run most of a huge one. They come
 /// this many bytes at a time.
 const EDEN_BATCH: usize = MIB / 8;
@@ -141,6 +143,8 @@ pub(crate) struct Generations {
     pub(crate) mark_tables: MarkTables,
     coverage: Coverage,
     pub(crate) eden_size: usize,
+    /// What young collections have lately taken beyond a twentieth of the time.
+    excess_pause: Duration,
     /// The size of the old generation at which a full collection is due.
     old_size: usize,
     initial: usize,
@@ -159,6 +163,7 @@ impl Generations {
             mark_tables: MarkTables::new(),
             coverage: Coverage::new(OLD),
             eden_size: SMALLEST_EDEN.min(max / 4),
+            excess_pause: Duration::ZERO,
             old_size: 0,
             initial: config.initial.unwrap_or(0),
             record: Statistics { max, ..Statistics::default() },
@@ -252,7 +257,9 @@ impl Generations {
             // SAFETY: it is empty.
             unsafe { self.eden.region.make_all_huge() };
         }
-        if pause * 20 > interval {
+        self.excess_pause = (self.excess_pause + pause).saturating_sub(interval / 20);
+        if self.excess_pause > PRICE_OF_A_MIB * (self.eden_size / MIB) as u32 {
+            self.excess_pause = Duration::ZERO;
             self.eden_size = largest_eden(self.record.max).min(self.eden_size * 2);
         } else if pause * 100 < interval && self.eden_size > SMALLEST_EDEN {
             self.eden_size = SMALLEST_EDEN.max(self.eden_size / 2);

@@ -109,22 +109,21 @@ pub(crate) fn visible(thread: ThreadView) -> Vec<Place> {
 /// holding that array and then their mirrors.
 pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
     let class = Class::of_handle(throwable);
-    // The methods that are making the throwable, in the order that they are met.
-    let mut makers = &["fillInStackTrace", "<init>"][..];
+    // Its `fillInStackTrace` methods are met first, and then its constructors.
+    let mut is_constructing = false;
+    let is_making = |frame: &Frame| {
+        let method = frame.method();
+        is_constructing |= method.is_constructor();
+        class.is_subtype_of(method.class())
+            && if is_constructing { method.is_constructor() } else { method.name() == "fillInStackTrace" }
+    };
 
     let mut words = SmallVec::<[u64; 64]>::new();
     let mut unloadable = SmallVec::<[Class; 4]>::new();
     let (mut flags, mut depth) = (0, 0);
     let max_depth = jdk().options.max_trace_depth.unwrap_or(MAX_DEPTH);
-    for frame in thread.frames() {
+    for frame in thread.frames().skip_while(is_making) {
         let method = frame.method();
-        if !makers.is_empty() {
-            let (name, is_own) = (method.name(), class.is_subtype_of(method.class()));
-            makers = &makers[makers.iter().position(|&maker| is_own && maker == name).unwrap_or(makers.len())..];
-            if !makers.is_empty() {
-                continue;
-            }
-        }
         if method.is_hidden() {
             flags |= if words.is_empty() { Place::HIDDEN_TOP } else { 0 };
             continue;

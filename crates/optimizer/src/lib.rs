@@ -47,7 +47,7 @@ pub enum Optimize {
 pub fn start(which: Optimize) -> Option<&'static dyn Optimizer> {
     let thresholds = match which {
         Optimize::None => return None,
-        Optimize::Hot => Thresholds::hot(),
+        Optimize::Hot => Thresholds::HOT,
         Optimize::All => Thresholds::ALL,
     };
     Some(SHARED.get_or_init(|| Shared { thresholds, hierarchy: Hierarchy::default(), queue: Queue::default() }))
@@ -92,8 +92,4 @@ unsafe impl Optimizer for Shared {
         self.queue.forget(dead);
         roots::forget(dead);
     }
-}
-
-pub(crate) fn knob(name: &str, default: u32) -> u32 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use minijvm_interpreter::optimizing::{Code, Operation, Site, Start, translation};
 
+use crate::Shared;
 use crate::compile::{self, Job};
 use crate::notes::{Notes, Progress, Stage};
-use crate::{Shared, knob};
 
 pub(crate) struct Thresholds {
     /// The calls, or turns of one loop, after which code is watched.
@@ -26,16 +26,15 @@ pub(crate) struct Thresholds {
 }
 
 impl Thresholds {
-    pub(crate) fn hot() -> Self {
-        Self {
-            warm: knob("WARM", 1500),
-            watched_passes: knob("PASSES", 1500),
-            samples: knob("SAMPLES", 50) as u16,
-            passes_meanwhile: knob("MEAN", 5000),
-            tolerated_traps: knob("TRAPS", 100),
-            free_setbacks: 0,
-        }
-    }
+    /// These, and the limits of inlining, were chosen on `benches/training/`.
+    pub(crate) const HOT: Self = Self {
+        warm: 1500,
+        watched_passes: 1500,
+        samples: 50,
+        passes_meanwhile: 5000,
+        tolerated_traps: 100,
+        free_setbacks: 0,
+    };
 
     pub(crate) const ALL: Self =
         Self { warm: 0, watched_passes: 1, samples: 10, passes_meanwhile: 0, tolerated_traps: 1, free_setbacks: 4 };

@@ -1,20 +1,25 @@
 //! The C library's allocator: its settings, and blocks that C code may own.
 
 use std::ffi::c_void;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::{limits, spare_core};
+use crate::{limits, mapping, spare_core};
 
 const HUGE_PAGE: usize = 2 << 20;
+/// The boot fills the arena about up to these offsets, and a short run ends among them, where a huge page would be
+/// mostly waste. Small pages come in batches of this size.
+const SMALL_PAGES: Range<usize> = 2 * HUGE_PAGE..4 * HUGE_PAGE;
+const BATCH: usize = 128 << 10;
 /// How much is mapped ahead, in bytes. Only the huge pages that get used become resident.
 const RESERVE: i32 = 64 << 20;
 /// More than the arena has to spare at start, and less than `malloc` would map on its own.
 const PROBE: usize = 512 << 10;
 const MAP_FROM: i32 = 1 << 20;
 
-// Where the arena's huge pages start, the first that is not resident yet, and where they end. All are only hints.
+// Where the arena's huge pages start, the first page that is not resident yet, and where they end. All are only hints.
 static HUGE_PAGES_START: AtomicUsize = AtomicUsize::new(0);
-static NEXT_HUGE_PAGE: AtomicUsize = AtomicUsize::new(0);
+static NEXT_PAGE: AtomicUsize = AtomicUsize::new(0);
 static HUGE_PAGES_END: AtomicUsize = AtomicUsize::new(0);
 
 /// By default `malloc` reserves 64 MiB of addresses for each of up to eight arenas per core.
@@ -46,24 +51,26 @@ pub fn use_huge_pages() {
         if (boundary..boundary + reserve as usize).contains(&end)
             && libc::madvise(boundary as _, end - boundary, libc::MADV_HUGEPAGE) == 0
         {
+            libc::madvise((boundary + SMALL_PAGES.start) as _, SMALL_PAGES.len(), libc::MADV_NOHUGEPAGE);
             std::hint::black_box(libc::malloc(boundary - top));
             HUGE_PAGES_START.store(boundary, Relaxed);
-            NEXT_HUGE_PAGE.store(boundary + HUGE_PAGE, Relaxed);
+            NEXT_PAGE.store(boundary + HUGE_PAGE, Relaxed);
             HUGE_PAGES_END.store(end - end % HUGE_PAGE, Relaxed);
         }
     }
 }
 
-/// Passes on a new block. If it comes near the arena's next huge page, that is cleared in the meantime.
+/// Passes on a new block. If it comes near the arena's next pages, they are faulted in ahead of their use.
 pub(crate) fn note_use(block: *mut u8, size: usize) -> *mut u8 {
-    let next = NEXT_HUGE_PAGE.load(Relaxed);
-    // The more the process holds, the less it matters if that page is never used.
-    let lead = (next.saturating_sub(HUGE_PAGES_START.load(Relaxed) + 3 * HUGE_PAGE) / 16).min(HUGE_PAGE / 2);
+    let (start, next) = (HUGE_PAGES_START.load(Relaxed), NEXT_PAGE.load(Relaxed));
+    // The more the process holds, the less it matters if a page is never used.
+    let lead = (next.saturating_sub(start + SMALL_PAGES.end) / 16).min(HUGE_PAGE / 2);
     let ahead = block.addr() + size + lead;
     if (next..HUGE_PAGES_END.load(Relaxed)).contains(&ahead) {
-        let page = ahead - ahead % HUGE_PAGE;
-        NEXT_HUGE_PAGE.store(page + HUGE_PAGE, Relaxed);
-        spare_core::populate(page..page + 1);
+        let step = if SMALL_PAGES.contains(&(ahead - start)) { BATCH } else { HUGE_PAGE };
+        let page = ahead - ahead % step;
+        NEXT_PAGE.store(page + step, Relaxed);
+        if step == BATCH { mapping::populate(page..page + BATCH) } else { spare_core::populate(page..page + 1) }
     }
     block
 }

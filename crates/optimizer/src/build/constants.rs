@@ -31,7 +31,9 @@ fn is_trusted_final(field: Field) -> bool {
         TRUSTED_PACKAGES.iter().any(|package| class.name().starts_with(package)) && !class.name().ends_with("CallSite")
             || class.name().strip_prefix("java/lang/").is_some_and(|name| BOXES.contains(&name))
     };
-    field.is_final() && (class.is_trusted() && is_listed() || (class.is_hidden() || is_record()) && finals_hold(class))
+    // The classes of bound method handles are generated, and so are not the image's own.
+    let is_boot = class.loader().is_boot();
+    field.is_final() && (is_boot && is_listed() || (class.is_hidden() || is_record()) && finals_hold(class))
 }
 
 /// Before version 53, any method of a class may store to its finals.

@@ -1,6 +1,6 @@
 //! Which calls are inlined, and inlining them.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use minijvm_interpreter::optimizing::{Code, HEADER_SLOTS, SPARE_SLOTS, translation};
 use minijvm_loader::Method;
@@ -11,20 +11,16 @@ use super::paths::Path;
 use super::walk::Walk;
 use crate::flow::Flow;
 use crate::graph::{Scope, Value};
-use crate::{knob, notes};
+use crate::notes;
 
-static K: LazyLock<[u32; 7]> = LazyLock::new(|| {
-    [
-        knob("TINY", 6),
-        knob("SMALL", 30),
-        knob("LARGE", 90),
-        knob("WARMF", 10),
-        knob("HOTF", 60),
-        knob("NODES", 800),
-        knob("REC", 1),
-    ]
-});
-
+/// The most instructions that a callee may have run, if it is called at least so often for each entry to the code.
+const SIZES: [(f32, usize); 4] = [(0.6, 90), (0.1, 30), (RARE, TINY), (0.0, TINY / 2)];
+const RARE: f32 = 0.01;
+/// About what a call and its return cost.
+const TINY: usize = 6;
+/// A graph of this size takes only tiny callees.
+const MOST_NODES: usize = 800;
+const MOST_RECURSIONS: usize = 1;
 /// Of any callee, counting what has never run.
 const MOST_CELLS: usize = 600;
 const MOST_DEPTH: usize = 12;
@@ -59,17 +55,15 @@ impl Builder<'_> {
         if slots > SPARE_SLOTS || depth > MOST_FORCED_DEPTH || self.graph.nodes.len() > MOST_FORCED_NODES {
             return None;
         }
-        let (flow, frequency) = (notes::flow(&code)?, path.frequency * 100.0);
-        let has_room = self.graph.nodes.len() < K[5] as usize;
-        let most_size = match frequency {
-            _ if depth > MOST_DEPTH || recursions > K[6] as usize => 0,
-            _ if has_room && frequency >= K[4] as f32 => K[2],
-            _ if has_room && frequency >= K[3] as f32 => K[1],
-            _ if frequency >= 1.0 => K[0],
-            _ => K[0] / 2,
+        let flow = notes::flow(&code)?;
+        let earned = SIZES.iter().find(|(frequency, _)| path.frequency >= *frequency).map_or(0, |&(_, size)| size);
+        let most_size = match earned {
+            _ if depth > MOST_DEPTH || recursions > MOST_RECURSIONS => 0,
+            _ if self.graph.nodes.len() >= MOST_NODES => earned.min(TINY),
+            _ => earned,
         };
-        let is_forced = || frequency >= 1.0 && method.has_vm_annotation(FORCED);
-        let is_wanted = flow.size <= most_size as usize && !method.has_vm_annotation(FORBIDDEN) || is_forced();
+        let is_forced = || path.frequency >= RARE && method.has_vm_annotation(FORCED);
+        let is_wanted = flow.size <= most_size && !method.has_vm_annotation(FORBIDDEN) || is_forced();
         let is_wanted = is_wanted && !method.has_vm_annotation(SCOPED);
         is_wanted.then_some(Callee(code, flow))
     }

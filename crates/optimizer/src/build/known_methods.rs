@@ -66,6 +66,7 @@ impl Builder<'_> {
                 self.once(path, node(GuardIndex), true);
                 arguments[0]
             }
+            ("java/lang/invoke/Invokers", "checkCustomized", _) => Value::ZERO,
             ("java/lang/Math", "min", "(II)I") => self.compute(path, node(MinInt)),
             ("java/lang/Math", "max", "(II)I") => self.compute(path, node(MaxInt)),
             ("java/lang/Float", "floatToRawIntBits" | "intBitsToFloat", _) => arguments[0],

@@ -104,6 +104,6 @@ mod tests {
         assert_eq!(fault_after(|graph, _| graph[END].predecessors.clear()), "b1 doesn't know of b0");
         assert_eq!(fault_after(|graph, _| _ = graph[START].nodes.remove(1)), "v3 may be read before it is made");
         assert_eq!(fault_after(|graph, sum| graph[sum].inputs[0] = Value::NULL), "the inputs of v3 don't fit AddInt");
-        assert_eq!(fault_after(|graph, sum| graph[sum].kind = Kind::Operation(DivInt)), "v3 has no state");
+        assert_eq!(fault_after(|graph, sum| graph[sum].kind = Kind::Operation(GuardIndex)), "v3 has no state");
     }
 }

@@ -35,10 +35,8 @@ fn run<T>(graph: &mut Graph, name: &str, pass: impl FnOnce(&mut Graph) -> T) -> 
     let result = pass(graph);
     let method = graph.scopes[0].code.method();
     log::trace!("{method:?} after {name}:\n{graph}");
-    if cfg!(debug_assertions) || *CHECKS {
+    if cfg!(debug_assertions) {
         graph.check().unwrap_or_else(|fault| panic!("{method:?} after {name}: {fault}\n{graph}"));
     }
     result
 }
-
-static CHECKS: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| crate::knob("CHECK", 0) != 0);

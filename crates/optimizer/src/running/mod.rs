@@ -48,8 +48,8 @@ fn served(site: Site, exit: Exit) -> Result<Start> {
     let start = unsafe { serve(site, exit) }?;
     match site.reached().filter(|_| code.is_abandoned()) {
         None => Ok(start),
-        // SAFETY: it stood there a moment ago, and no result shares a slot with the state.
         Some(reached) => {
+            // SAFETY: it stood there a moment ago, and no result shares a slot with the state.
             leave(unsafe { site.move_to(code, index) }, if reached == index { Moment::Before } else { Moment::After })
         }
     }
