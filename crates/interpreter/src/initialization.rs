@@ -141,7 +141,10 @@ fn run_initializer(thread: &Thread, class: Class) -> Result<()> {
     let Some(initializer) = initializer else { return Ok(()) };
     thread.runtime().observer().initializer_started(thread, class);
     // Initializers load native libraries, and as in HotSpot a floating-point mode that one sets up ends with it.
-    minijvm_sys::float::in_standard_mode(|| thread.call(initializer, &[])).map(drop)
+    let outcome = minijvm_sys::float::in_standard_mode(|| thread.call(initializer, &[])).map(drop);
+    // It is often the class's largest method, and never runs again.
+    thread.runtime().bodies.withdraw(initializer);
+    outcome
 }
 
 /// Keeps an account of `exception`, as HotSpot does; the exception itself could keep anything alive.

@@ -72,8 +72,11 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn table_switch(&mut self) -> Step {
         let case = self.b::<u32>().wrapping_sub(self.ip.x());
-        let number = if case < self.ip.fixed_y() { case as usize + 1 } else { 0 };
-        self.choose_case(number)
+        if case >= self.ip.fixed_y() {
+            std::hint::cold_path();
+            return self.jump_by(self.ip.switch_number(0));
+        }
+        self.choose_case(case as usize + 1)
     }
 
     #[inline(always)]
