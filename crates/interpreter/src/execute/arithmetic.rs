@@ -72,6 +72,7 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn table_switch(&mut self) -> Step {
         let case = self.b::<u32>().wrapping_sub(self.ip.x());
+        // A conditional move here would make a wrong prediction of the case cost more.
         if case >= self.ip.fixed_y() {
             std::hint::cold_path();
             return self.jump_by(self.ip.switch_number(0));
