@@ -80,12 +80,10 @@ fn an_instruction_is_fused_once_it_is_resolved() {
     let thread = attach();
     let class = define(&thread, "Fusing", "int[] all; static int m(Fusing o) { return o.all.length; }");
     let m = method(class, "m");
-    let fused = |code: &crate::code::Code| {
-        code.instructions().filter(|&at| usize::from(code.at(at).opcode().0) >= Opcode::PLAIN).count()
-    };
+    let is_read_fused = |code: &crate::code::Code| usize::from(code.at(0).opcode().0) >= Opcode::PLAIN;
     let fresh = super::translated(&thread, m);
     thread.runtime().patcher.prepare(fresh.text());
-    assert_eq!(fused(&fresh), 0);
+    assert!(!is_read_fused(&fresh));
     let object = thread.new_object(class).unwrap();
     thread.set_field(
         object,
@@ -94,6 +92,6 @@ fn an_instruction_is_fused_once_it_is_resolved() {
     );
     call(&thread, m, object.into());
     // SAFETY: it is used at once.
-    assert!(fused(unsafe { method_state::of_method(&m).versions.current() }.unwrap()) > 0);
+    assert!(is_read_fused(unsafe { method_state::of_method(&m).versions.current() }.unwrap()));
     assert_eq!(operations(m), [GetRef, Length, Return]);
 }
