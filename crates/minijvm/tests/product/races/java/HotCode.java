@@ -45,11 +45,11 @@ public class HotCode extends Race {
                 if (isRare) require(first.toString().endsWith("value=" + (turn + 1) + "]"), "an object was made wrongly");
             }
             require(total == 6000L * base.factor, "an overridden method ran");
-            require(first.owner == owner && ((int[]) owner)[0] == turn, "a reference went stale");
+            require(first.owner() == owner && ((int[]) owner)[0] == turn, "a reference went stale");
             try {
                 require(numbers.get(isRare ? 3 : 0) == 1000, "a wrong element");
             } catch (IndexOutOfBoundsException e) {
-                require(isRare && first.value == turn + 1, "a handler has wrong locals");
+                require(isRare && first.value() == turn + 1, "a handler has wrong locals");
             }
         }
 
