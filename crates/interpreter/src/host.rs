@@ -4,7 +4,7 @@ use minijvm_heap::Handle;
 use minijvm_loader::{Class, Definition, Loader, Method, Revision, Transformed};
 
 use crate::sync::Status;
-use crate::{Args, LeafFn, NativeFn, Result, SubstituteFn, Thread, Value};
+use crate::{Args, Kinds, LeafFn, NativeFn, Result, SubstituteFn, Thread, Value};
 
 /// A faster way to do what a method does.
 #[derive(Clone, Copy)]
@@ -36,8 +36,14 @@ pub unsafe trait Host: Sync {
     /// The VM's own code for a native method. `None` leaves it to JNI.
     fn bind_native(&self, method: Method) -> Option<NativeFn>;
     /// # Safety
-    /// `arguments` are those of `method`.
-    unsafe fn call_jni<'t>(&self, thread: &'t Thread, method: Method, arguments: Args<'t>) -> Result<Value<'t>>;
+    /// `args` and `kinds` are those of `method`.
+    unsafe fn call_jni<'t>(
+        &self,
+        thread: &'t Thread,
+        method: Method,
+        args: Args<'t>,
+        kinds: Kinds,
+    ) -> Result<Value<'t>>;
     fn intrinsic(&self, method: Method) -> Option<Intrinsic>;
 
     /// Calls `loader.loadClass`, and gives the mirror.

@@ -44,7 +44,7 @@ pub use host::{Host, Intrinsic, Linked, MemberLayout};
 pub use initialization::{Trigger, initializing_thread};
 pub use listing::listing;
 pub use minijvm_loader::{Result, Thrown};
-pub use native::{Args, LeafFn, NativeFn, Slots, SubstituteFn};
+pub use native::{Args, Kinds, LeafFn, NativeFn, Slots, SubstituteFn};
 pub use null_message::{null_pointer_message, slots_moved};
 pub use observer::Observer;
 pub use peer::Peer;

@@ -37,8 +37,12 @@ pub(crate) struct MethodState {
     pub shortcut: Mutex<Option<Shortcut>>,
     /// It stays once it is made, since a frame may stand in it.
     pub leaf: OnceLock<Box<LeafEntry>>,
-    /// `None` inside for a method that JNI serves.
-    pub native: OnceLock<Option<NativeFn>>,
+    pub native: OnceLock<Box<Binding>>,
+}
+
+pub(crate) enum Binding {
+    Own(NativeFn),
+    Jni(Box<[Kind]>, Kind),
 }
 
 pub(crate) fn of_method(method: &Method) -> &MethodState {

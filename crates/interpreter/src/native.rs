@@ -23,6 +23,9 @@ pub type LeafFn = for<'a> unsafe fn(Leaf<'a>, Slots<'a>) -> Option<u64>;
 /// Runs in the frame of a method that has bytecode, as a native would. If it gives `None`, the bytecode runs.
 pub type SubstituteFn = for<'t> unsafe fn(&'t Thread, Args<'t>) -> Result<Option<Value<'t>>>;
 
+/// The kinds of a method's arguments, the receiver first, and of its result.
+pub type Kinds<'a> = (&'a [Kind], Kind);
+
 /// A native method's arguments. They lie in its frame, where the collector keeps them current.
 #[derive(Clone, Copy)]
 pub struct Args<'t>(Fp, PhantomData<&'t ()>);

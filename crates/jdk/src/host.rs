@@ -1,7 +1,7 @@
 //! Hands each of the interpreter's questions to the module that answers it. Only `boot` imports this.
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Args, Host, Intrinsic, Linked, MemberLayout, NativeFn, Result, Thread, Value, sync};
+use minijvm_interpreter::{Args, Host, Intrinsic, Kinds, Linked, MemberLayout, NativeFn, Result, Thread, Value, sync};
 use minijvm_loader::{Class, Definition, Loader, Method, Revision, Transformed};
 
 use crate::fields::methods;
@@ -22,9 +22,15 @@ unsafe impl Host for JdkHost {
         natives::find(method).or_else(|| invoke::find_native(method)).or_else(|| downcall::find_native(method))
     }
 
-    unsafe fn call_jni<'t>(&self, thread: &'t Thread, method: Method, args: Args<'t>) -> Result<Value<'t>> {
+    unsafe fn call_jni<'t>(
+        &self,
+        thread: &'t Thread,
+        method: Method,
+        args: Args<'t>,
+        kinds: Kinds,
+    ) -> Result<Value<'t>> {
         // SAFETY: the caller's promise.
-        unsafe { minijvm_jni::call_native(thread, method, args) }
+        unsafe { minijvm_jni::call_native(thread, method, args, kinds) }
     }
 
     fn intrinsic(&self, method: Method) -> Option<Intrinsic> {

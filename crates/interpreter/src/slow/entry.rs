@@ -6,7 +6,8 @@ use minijvm_loader::{Method, errors};
 use super::{at_entry, shortcut};
 use crate::code::{Code, ENTER_HANDLE, ENTER_NATIVE, Ip};
 use crate::execute::Start;
-use crate::method_state::Shortcut;
+use crate::method_state::{Binding, Shortcut};
+use crate::signature::{argument_kinds, result_kind};
 use crate::translate::Reporting;
 use crate::{Args, Result, Thread, Value, ahead, method_state, sync, translate};
 
@@ -100,11 +101,13 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
     if let Some(monitor) = monitor {
         sync::lock(thread, monitor);
     }
-    let result = match method_state::of_method(&method).native.get_or_init(|| host.bind_native(method)) {
+    let jni = || Binding::Jni(argument_kinds(&method).collect(), result_kind(method.descriptor()));
+    let bind = || Box::new(host.bind_native(method).map_or_else(jni, Binding::Own));
+    let result = match &**method_state::of_method(&method).native.get_or_init(bind) {
         // SAFETY: it was bound to this method.
-        Some(native) => unsafe { native(thread, arguments) },
+        Binding::Own(native) => unsafe { native(thread, arguments) },
         // SAFETY: they are its arguments.
-        None => unsafe { host.call_jni(thread, method, arguments) },
+        Binding::Jni(kinds, result) => unsafe { host.call_jni(thread, method, arguments, (kinds, *result)) },
     };
     monitor.map_or(Ok(()), |monitor| sync::unlock(thread, monitor))?;
     let result = result?;

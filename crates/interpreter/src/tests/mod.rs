@@ -66,7 +66,7 @@ unsafe impl Host for NoLibrary {
         false
     }
 
-    unsafe fn call_jni<'t>(&self, _: &'t Thread, _: Method, _: Args<'t>) -> Result<Value<'t>> {
+    unsafe fn call_jni<'t>(&self, _: &'t Thread, _: Method, _: Args<'t>, _: crate::Kinds) -> Result<Value<'t>> {
         unreachable!("it needs the class library")
     }
 
