@@ -52,22 +52,30 @@ pub(crate) fn activations(stack: &Stack) -> impl Iterator<Item = Activation<'_>>
 /// The frames on `stack`, innermost first.
 #[inline]
 pub(crate) fn frames(stack: &Stack) -> impl Iterator<Item = Frame<'_>> {
-    let (mut activations, mut inlining) = (activations(stack), None);
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let frame = match inlining.take() {
-                Some(frame) => frame,
-                None => activations.next()?.innermost_frame(),
-            };
-            if let (Some((code, _)), Some((source, _))) = (frame.activation.place, frame.position)
-                && let Some(caller) = code.caller_of(source)
-            {
-                inlining = Some(Frame { position: Some(caller), ..frame });
-            }
-            Some(frame)
-        },
-    )
+    Frames { activations: activations(stack), latest: None }
+}
+
+struct Frames<'a, A> {
+    activations: A,
+    latest: Option<Frame<'a>>,
+}
+
+impl<'a, A: Iterator<Item = Activation<'a>>> Iterator for Frames<'a, A> {
+    type Item = Frame<'a>;
+
+    // Every exception walks the stack, and copying a frame out of a call costs more than finding it.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Frame<'a>> {
+        if let Some(Frame { activation: Activation { place: Some((code, _)), .. }, position: Some(position) }) =
+            &mut self.latest
+            && let Some(caller) = code.caller_of(position.0)
+        {
+            *position = caller;
+        } else {
+            self.latest = Some(self.activations.next()?.innermost_frame());
+        }
+        self.latest
+    }
 }
 
 impl<'a> Activation<'a> {

@@ -111,8 +111,7 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
     let class = Class::of_handle(throwable);
     // Its `fillInStackTrace` methods are met first, and then its constructors.
     let mut is_constructing = false;
-    let is_making = |frame: &Frame| {
-        let method = frame.method();
+    let mut is_making = |method: Method| {
         is_constructing |= method.is_constructor();
         class.is_subtype_of(method.class())
             && if is_constructing { method.is_constructor() } else { method.name() == "fillInStackTrace" }
@@ -122,8 +121,11 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
     let mut unloadable = SmallVec::<[Class; 4]>::new();
     let (mut flags, mut depth) = (0, 0);
     let max_depth = jdk().options.max_trace_depth.unwrap_or(MAX_DEPTH);
-    for frame in thread.frames().skip_while(is_making) {
+    for frame in thread.frames() {
         let method = frame.method();
+        if words.is_empty() && flags == 0 && is_making(method) {
+            continue;
+        }
         if method.is_hidden() {
             flags |= if words.is_empty() { Place::HIDDEN_TOP } else { 0 };
             continue;
