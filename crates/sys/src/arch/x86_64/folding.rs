@@ -4,11 +4,10 @@
 //! added to the block `n` bits further on. So all blocks can be *folded* into the last.
 
 use std::arch::asm;
-use std::arch::x86_64::{__m256i, _mm256_clmulepi64_epi128, _mm256_set_epi64x, _mm256_xor_si256};
+use std::arch::x86_64::*;
 
-const WIDTH: usize = size_of::<__m256i>();
-/// The size of a block.
-pub const BLOCK: usize = 4 * WIDTH;
+/// The size of a block: four of the widest vectors, which are multiplied side by side.
+pub const BLOCK: usize = 4 * size_of::<__m512i>();
 
 /// What moves the two halves of 16 bytes on by a block.
 #[derive(Clone, Copy)]
@@ -37,35 +36,55 @@ const fn power_of_x(mut exponent: usize, polynomial: u32) -> i64 {
 /// # Safety
 /// The blocks are readable at `source`, and any store that races with this is atomic.
 pub unsafe fn fold(factors: Factors, register: u32, source: *const u8, count: usize) -> Option<[u8; BLOCK]> {
-    let is_possible = count > 0 && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("vpclmulqdq");
     // SAFETY: the caller's promise, and the processor has the instructions.
-    is_possible.then(|| unsafe { fold_vectors(factors, register, source, count) })
+    folders().next().filter(|_| count > 0).map(|folder| unsafe { folder(factors, register, source, count) })
 }
 
-#[target_feature(enable = "avx2,vpclmulqdq")]
-unsafe fn fold_vectors(Factors([low, high]): Factors, register: u32, source: *const u8, count: usize) -> [u8; BLOCK] {
-    let load = |block: usize, lane: usize| {
-        let vector;
-        // SAFETY: it lies in one of the blocks.
-        unsafe {
-            let at = source.add(block * BLOCK + lane * WIDTH);
-            asm!("vmovdqu {}, [{}]", out(ymm_reg) vector, in(reg) at, options(nostack, preserves_flags));
+type Folder = unsafe fn(Factors, u32, *const u8, usize) -> [u8; BLOCK];
+
+/// Those that the processor can run, widest first.
+fn folders() -> impl Iterator<Item = Folder> {
+    let widths: [(bool, Folder); 2] =
+        [(is_x86_feature_detected!("avx512f"), fold_512), (is_x86_feature_detected!("avx2"), fold_256)];
+    widths.into_iter().filter(|width| width.0 && is_x86_feature_detected!("vpclmulqdq")).map(|width| width.1)
+}
+
+macro_rules! folder {
+    ($name:ident, $features:literal, $vector:ty, $class:ident, $repeat:ident, $widen:ident, $multiply:ident, $xor:ident) => {
+        #[target_feature(enable = $features)]
+        unsafe fn $name(Factors([low, high]): Factors, register: u32, source: *const u8, count: usize) -> [u8; BLOCK] {
+            const WIDTH: usize = size_of::<$vector>();
+            let load = |block: usize, lane: usize| {
+                let vector: $vector;
+                // SAFETY: it lies in one of the blocks.
+                unsafe {
+                    let at = source.add(block * BLOCK + lane * WIDTH);
+                    asm!("vmovups {}, [{}]", out($class) vector, in(reg) at, options(nostack, preserves_flags));
+                }
+                vector
+            };
+            let factors = $repeat(_mm_set_epi64x(high, low));
+            let mut lanes: [$vector; BLOCK / WIDTH] = std::array::from_fn(|lane| load(0, lane));
+            lanes[0] = $xor(lanes[0], $widen(_mm_set_epi64x(0, register.into())));
+            for block in 1..count {
+                for (lane, sum) in lanes.iter_mut().enumerate() {
+                    let (low, high) = ($multiply::<0x00>(*sum, factors), $multiply::<0x11>(*sum, factors));
+                    *sum = $xor($xor(low, load(block, lane)), high);
+                }
+            }
+            // SAFETY: any bits are bytes.
+            unsafe { std::mem::transmute::<[$vector; BLOCK / WIDTH], [u8; BLOCK]>(lanes) }
         }
-        vector
     };
-    let factors = _mm256_set_epi64x(high, low, high, low);
-    let mut lanes =
-        [_mm256_xor_si256(load(0, 0), _mm256_set_epi64x(0, 0, 0, register.into())), load(0, 1), load(0, 2), load(0, 3)];
-    for block in 1..count {
-        let step = |lane: usize| {
-            let low = _mm256_clmulepi64_epi128::<0x00>(lanes[lane], factors);
-            let high = _mm256_clmulepi64_epi128::<0x11>(lanes[lane], factors);
-            _mm256_xor_si256(_mm256_xor_si256(low, load(block, lane)), high)
-        };
-        lanes = [step(0), step(1), step(2), step(3)];
-    }
-    // SAFETY: any bits are bytes.
-    unsafe { std::mem::transmute::<[__m256i; 4], [u8; BLOCK]>(lanes) }
+}
+
+folder! {
+    fold_256, "avx2,vpclmulqdq", __m256i, ymm_reg,
+    _mm256_broadcastsi128_si256, _mm256_zextsi128_si256, _mm256_clmulepi64_epi128, _mm256_xor_si256
+}
+folder! {
+    fold_512, "avx512f,vpclmulqdq", __m512i, zmm_reg,
+    _mm512_broadcast_i32x4, _mm512_zextsi128_si512, _mm512_clmulepi64_epi128, _mm512_xor_si512
 }
 
 #[cfg(test)]
@@ -86,6 +105,11 @@ mod tests {
             let whole = bit_by_bit(polynomial, 0x1234_5678, &bytes[..count * BLOCK]);
             let expected = is_x86_feature_detected!("vpclmulqdq").then_some(whole);
             assert_eq!(folded.map(|block| bit_by_bit(polynomial, 0, &block)), expected);
+            for folder in folders() {
+                // SAFETY: as above.
+                let block = unsafe { folder(Factors::of(polynomial), 0x1234_5678, bytes.as_ptr(), count) };
+                assert_eq!(bit_by_bit(polynomial, 0, &block), whole);
+            }
         }
     }
 }
