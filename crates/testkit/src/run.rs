@@ -30,6 +30,15 @@ pub fn minijvm_on(jdk: &Jdk) -> Command {
     command(&minijvm_path(), jdk)
 }
 
+/// It has no spare processor, so the program's own threads do all the work, and in a fixed order.
+pub fn minijvm_on_one_processor(jdk: &Jdk) -> Command {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    let mut vm = command(Path::new("taskset"), jdk);
+    vm.args(["-c", allowed.trim().split([',', '-']).next().unwrap()]).arg(minijvm_path());
+    vm
+}
+
 /// Any program, with `JAVA_HOME` naming `jdk` and none of the variables that would change a VM.
 pub fn command(program: &Path, jdk: &Jdk) -> Command {
     let mut command = Command::new(program);

@@ -1,9 +1,8 @@
 //! What the spare processor gets ready must change nothing but the time.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use minijvm_testkit::{Run, command, compile, jdks, minijvm_on, minijvm_path};
+use minijvm_testkit::{Run, compile, jdks, minijvm_on, minijvm_on_one_processor};
 
 /// Threads start on libraries that have forecasts all at once, so they race each other and the spare thread.
 const RUSH: &str = r#"import java.util.*;
@@ -48,12 +47,9 @@ fn threads_may_race_the_spare_one_and_the_collector() {
 #[test]
 fn the_same_classes_are_loaded_with_and_without_a_spare_processor() {
     let classes = compile(RUSH);
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap().trim();
     for jdk in jdks() {
-        let [on_one, on_all] = [allowed.split([',', '-']).next().unwrap(), allowed].map(|processors| {
-            let mut vm = command(Path::new("taskset"), jdk);
-            vm.args(["-c", processors]).arg(minijvm_path()).args(["-verbose:class", "-cp"]).arg(&classes);
+        let [on_one, on_all] = [minijvm_on_one_processor(jdk), minijvm_on(jdk)].map(|mut vm| {
+            vm.args(["-verbose:class", "-cp"]).arg(&classes);
             // The JDK's own threads load a few classes too, at no fixed time, and so shift the numbers of hidden ones.
             let output = vm.args(["Main", "1"]).succeed();
             output.lines().filter(|line| !line.contains("/0x")).map(String::from).collect::<BTreeSet<_>>()

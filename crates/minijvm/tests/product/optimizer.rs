@@ -1,7 +1,7 @@
 //! What the optimizer makes of hot code, and its switch. That nothing else changes is for `java-fixtures/optimizer/` to show.
 
 use insta::assert_snapshot;
-use minijvm_testkit::{Outcome, Run, compile, minijvm};
+use minijvm_testkit::{Outcome, Run, compile, default_jdk, minijvm, minijvm_on_one_processor};
 
 const PROGRAM: &str = r#"
 import java.lang.invoke.*;
@@ -44,8 +44,9 @@ public class Main {
     }
 }"#;
 
+/// With a spare processor, the program could end before that has optimized everything.
 fn run(level: &str, flags: &[&str]) -> Outcome {
-    let mut vm = minijvm();
+    let mut vm = minijvm_on_one_processor(default_jdk());
     vm.env_remove("MINIJVM_OPTIMIZE")
         .env_remove("MINIJVM_CODE_STRESS")
         .env("RUST_LOG", format!("minijvm_optimizer={level}"));
