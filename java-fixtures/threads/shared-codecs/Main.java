@@ -7,7 +7,7 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.*;
 
 /**
- * Threads misuse one digest, cipher, buffer and builder while their input changes and moves. Any result or exception
+ * Threads misuse one checksum, digest, cipher, buffer and builder while their input changes and moves. Any result or exception
  * will do, but the VM lives on, the arrays next to theirs are intact, and a long input that only moves gives its sum.
  */
 public class Main {
@@ -15,12 +15,14 @@ public class Main {
 
     public static void main(String[] args) throws Exception {
         byte[] before = new byte[64], input = Base64.getEncoder().encode(Outcomes.bytes(9000)), output = new byte[12_100], after = new byte[64];
+        List<Checksum> checksums = List.of(new CRC32(), new CRC32C());
         MessageDigest digest = MessageDigest.getInstance("SHA-256");
         Cipher counter = Cipher.getInstance("AES/CTR/NoPadding"), chain = Cipher.getInstance("AES/CBC/NoPadding");
         ByteBuffer heap = ByteBuffer.wrap(output, 0, 100).slice(), direct = ByteBuffer.allocateDirect(100);
         StringBuilder builder = new StringBuilder();
         Random random = new Random(1);
         List<Callable<Object>> jobs = List.of(
+            () -> { for (Checksum sum : checksums) sum.update(input, random.nextInt(64), random.nextInt(12_000)); return null; },
             () -> digest.digest(input),
             () -> { digest.update(input, 1, random.nextInt(300)); return null; },
             () -> { for (Cipher c : List.of(counter, chain)) c.init(1 + random.nextInt(2), new SecretKeySpec(input, 0, 16 + 8 * random.nextInt(3), "AES"), new IvParameterSpec(before, 0, 16)); return null; },
