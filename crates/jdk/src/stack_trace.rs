@@ -123,6 +123,7 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
     let max_depth = jdk().options.max_trace_depth.unwrap_or(MAX_DEPTH);
     for frame in thread.frames() {
         let method = frame.method();
+        // Any other frame, even a hidden one, ends the skipping.
         if words.is_empty() && flags == 0 && is_making(method) {
             continue;
         }
