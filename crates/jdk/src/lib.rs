@@ -37,6 +37,7 @@ mod invoke;
 mod jni_host;
 mod launch;
 mod natives;
+mod null_message;
 mod options;
 mod out_of_memory;
 mod package_access;
@@ -58,6 +59,9 @@ pub use options::{AssertionRule, AssertionScope, Assertions, Options, Verificati
 
 // Internal: these deal in the VM's own threads and objects.
 #[doc(hidden)]
-pub use {exit::on_exit, launch::has_found_main, stack_trace::backtrace_of};
+pub use {
+    exit::on_exit, launch::has_found_main, null_message::null_pointer_message, null_message::slots_moved,
+    stack_trace::backtrace_of,
+};
 
 use hosted::jdk;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use minijvm_classfile::bytecode::{Condition, Instruction, Invocation, decode};
 use minijvm_classfile::{Code, Kind, Pool};
-use minijvm_interpreter::slots_moved;
+use minijvm_jdk::slots_moved;
 
 use super::successors;
 

@@ -2,7 +2,8 @@
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Thread, ThreadView, Value, null_pointer_message};
+use minijvm_interpreter::{Thread, ThreadView, Value};
+use minijvm_jdk::null_pointer_message;
 use minijvm_loader::{Class, Field};
 
 use super::frames;

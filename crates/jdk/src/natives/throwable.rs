@@ -1,9 +1,10 @@
 //! `java.lang.Throwable`, `NullPointerException` and `StackTraceElement`.
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread, null_pointer_message};
+use minijvm_interpreter::{Result, Thread};
 
 use super::stack_walker;
+use crate::null_message::null_pointer_message;
 use crate::stack_trace::Place;
 use crate::typed_natives::{Natives, Trusted, natives};
 use crate::{jdk, stack_trace};
