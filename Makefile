@@ -21,13 +21,16 @@ libraries:
 # The debug build dispatches from a loop and checks its assertions; the release build chains tail calls.
 # Tests that only suit the release build are marked as ignored, and run one at a time, since races need the cores.
 test: libraries build ## Run all tests: the debug build on one JDK, the release build on each that is installed
+	@scripts/setup browser
 	MINIJVM_TEST_JDKS="$(JDK)" cargo test --locked --workspace
 	cargo test --locked --workspace --lib -- every_class_of_each_jdk every_native_of_java_base
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures --test product
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test product -- --ignored --test-threads=1
 	scripts/test-install
 
-lint: ## Check formatting, clippy and the API docs
+lint: ## Check formatting, clippy, the API docs and the types in the stepper's script
+	@scripts/setup typescript
+	tsc -p crates/study/src/trace/page
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps

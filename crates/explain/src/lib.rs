@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `explain` | [`Recorder`] observes the VM, `journal` finds the hazards in what it saw, and [`report`] prints them |
 //! | `check` | [`check`] runs a [`Recorder`] in one process for each class |
-//! | `verify`, `inspect` | [`verify`], [`inspect`] |
+//! | `verify` | [`verify`] |
 //! | Any run | [`deadlock`] |
 //!
 //! This crate is internal to minijvm: its API may change in any release.
@@ -18,7 +18,6 @@ pub mod deadlock;
 pub mod expect;
 pub mod files;
 mod flow;
-pub mod inspect;
 mod journal;
 mod leaks;
 pub mod naming;
@@ -30,6 +29,6 @@ pub mod stored;
 pub mod suggest;
 pub mod terminal;
 pub mod verify;
-mod vm;
+pub mod vm;
 
 pub use record::{Recorder, Settings};

@@ -19,6 +19,6 @@ pub(crate) fn package(class: &str) -> &str {
 }
 
 /// Calls `getSystemClassLoader` or `getPlatformClassLoader`.
-pub(crate) fn built_in_loader<'t>(thread: &'t Thread, getter: &str) -> Result<Value<'t>, Thrown> {
+pub fn built_in_loader<'t>(thread: &'t Thread, getter: &str) -> Result<Value<'t>, Thrown> {
     thread.call_static("java/lang/ClassLoader", getter, "()Ljava/lang/ClassLoader;", &[])
 }

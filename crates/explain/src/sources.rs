@@ -73,6 +73,12 @@ impl Sources {
         }
     }
 
+    /// Also looks in `folder`, after all the others.
+    pub fn or_in(mut self, folder: Option<&Path>) -> Sources {
+        self.areas.extend(folder.map(|top| Area { tops: vec![top.to_owned()], roots: OnceLock::new() }));
+        self
+    }
+
     /// The source of `class`, a name with dots, whose `SourceFile` attribute is `file`.
     pub fn find(&self, class: &str, file: &str) -> Found {
         let key = (class.to_owned(), file.to_owned());
@@ -148,6 +154,11 @@ impl SourceFile {
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let lines = text.replace("\r\n", "\n").split(['\n', '\r']).map(str::to_owned).collect();
         Some(SourceFile { path, lines })
+    }
+
+    /// They are not yet [printable](crate::terminal::printable).
+    pub fn lines(&self) -> &[String] {
+        &self.lines
     }
 
     fn line(&self, number: u16) -> Option<&str> {

@@ -44,9 +44,10 @@ pub use object::{
 };
 pub use owner::{Owner, Root};
 pub use primitive::Primitive;
+pub use safepoint::is_stop_wanted;
 pub use shape::{CLIENT_SIZE, Layout, Shape, Strength};
 pub use statistics::{
-    Cause, Collection, Pauses, Statistics, Usage, WATCHER, Watcher, last_collections, report_usage, reset_peak,
-    statistics, verbose,
+    Cause, Collection, Pauses, Statistics, Usage, WATCHER, Watcher, is_collecting, last_collections, report_usage,
+    reset_peak, statistics, verbose,
 };
 pub use still::Still;

@@ -3,7 +3,7 @@
 //! A thread that is blocked or in native code counts as stopped, and must not touch objects or handles.
 
 use std::ptr;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use minijvm_sys::sync::{AtomicBool, Condvar, Mutex, RwLock};
 
@@ -32,6 +32,11 @@ static WORLD: Handshake<Member> = Handshake {
     closed: AtomicBool::new(false),
     arrivals: (Mutex::new(()), Condvar::new()),
 };
+
+/// Whether some thread is stopping the world, or has stopped it.
+pub fn is_stop_wanted() -> bool {
+    WORLD.stop_wanted.load(SeqCst)
+}
 
 impl Mutator {
     /// Joins the world, and starts running.

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crate::generations::heap;
@@ -91,6 +92,16 @@ pub fn report_usage() {
         let mut generations = heap().generations.lock();
         watcher.measured(&generations.statistics());
     }
+}
+
+thread_local! {
+    /// Whether the thread is in a young collection, and in a full one.
+    pub(crate) static COLLECTING: [AtomicBool; 2] = const { [AtomicBool::new(false), AtomicBool::new(false)] };
+}
+
+/// Whether the calling thread is in a collection of that kind. Its signal handler may ask.
+pub fn is_collecting(full: bool) -> bool {
+    COLLECTING.with(|kinds| kinds[usize::from(full)].load(Relaxed))
 }
 
 /// The last young collection and the last full one.

@@ -15,7 +15,7 @@ impl Runtime {
     pub unsafe fn translate_ahead(&self, method: Method) -> bool {
         let state = method_state::of_method(&method);
         let is_wanted = || !state.versions.has_any() && state.ahead.lock().is_none();
-        let Some(Ok(code)) = is_wanted().then(|| translate::translate_on(None, method, self.counting())) else {
+        let Some(Ok(code)) = is_wanted().then(|| translate::translate(None, method, self.counting())) else {
             return false;
         };
         self.patcher.prepare(code.text());

@@ -2,7 +2,7 @@
 
 use minijvm_classfile::{Constant, Kind, Pool};
 use minijvm_heap::{Handle, Root};
-use minijvm_loader::{Result, Revision, Thrown, errors};
+use minijvm_loader::{Context, Event, Result, Revision, Thrown, errors};
 
 use crate::class_state::{self, Key, Outcome, Target};
 use crate::host::Linked;
@@ -14,7 +14,12 @@ fn keep(from: Revision, object: Option<Handle>) -> Root {
 }
 
 /// The recorded outcome for `key`, which `link` is asked for if there is none. A `LinkageError` is recorded too.
-fn link_once(thread: &Thread, from: Revision, key: Key, link: impl FnOnce() -> Result<Outcome>) -> Result<Outcome> {
+fn link_once(
+    thread: &Thread,
+    (from, index): (Revision, u16),
+    key: Key,
+    link: impl FnOnce() -> Result<Outcome>,
+) -> Result<Outcome> {
     let outcomes = &class_state::of_pool(&from).linkages;
     let known = outcomes.lock().get(&key).copied();
     let outcome = match known.map_or_else(|| thread.check_stack().and_then(|()| link()), Ok) {
@@ -29,13 +34,17 @@ fn link_once(thread: &Thread, from: Revision, key: Key, link: impl FnOnce() -> R
     let first = *outcomes.lock().entry(key).or_insert(outcome);
     match first {
         Outcome::Failed(error) => Err(thread.throw_made(thread.non_null(error.get(thread.mutator())))),
-        _ => Ok(first),
+        _ if known.is_some() => Ok(first),
+        _ => {
+            thread.report(Event::Resolved(from, index));
+            Ok(first)
+        }
     }
 }
 
 pub(crate) fn linked_call<'t>(
     thread: &'t Thread,
-    from: Revision,
+    (from, index): (Revision, u16),
     key: Key,
     link: impl FnOnce() -> Result<Linked<'t>>,
 ) -> Result<Target> {
@@ -43,7 +52,7 @@ pub(crate) fn linked_call<'t>(
         keep(from, Some(method.class().mirror(thread.mutator())));
         Outcome::Call(Target { method, appendix: appendix.map(|appendix| keep(from, Some(appendix))) })
     };
-    match link_once(thread, from, key, || link().map(keep_alive))? {
+    match link_once(thread, (from, index), key, || link().map(keep_alive))? {
         Outcome::Call(target) => Ok(target),
         _ => Err(thread.throw(errors::VERIFY, "a call names a constant")),
     }
@@ -76,7 +85,7 @@ pub fn loadable_constant(thread: &Thread, from: Revision, index: u16) -> Result<
                 number => Outcome::Number(kind, number.bits()),
             };
             let link = || thread.runtime().host().link_constant(thread, from, index).map(record);
-            match link_once(thread, from, Key::Entry(index), link)? {
+            match link_once(thread, (from, index), Key::Entry(index), link)? {
                 Outcome::Number(kind, bits) => Value::number(kind, bits),
                 Outcome::Object(root) => root.get(thread.mutator()).into(),
                 Outcome::Call(_) | Outcome::Failed(_) => return Err(not_loadable()),

@@ -126,6 +126,11 @@ impl Frame<'_> {
         }
     }
 
+    /// Tells apart the frames of a thread that are not inlined. It grows with the depth of the stack.
+    pub fn address(&self) -> usize {
+        self.activation.fp.address()
+    }
+
     pub fn line(&self) -> Option<u16> {
         self.declaration().code()?.line_at(self.bci()?.into())
     }

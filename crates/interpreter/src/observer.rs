@@ -3,7 +3,7 @@
 use minijvm_heap::Handle;
 use minijvm_loader::{Class, Event, Field, Method};
 
-use crate::{Args, Thread, Trigger, Value};
+use crate::{Args, Step, Thread, Trigger, Untranslatable, Value};
 
 /// Each call is made on the thread concerned, whose innermost frame is the place of the event.
 #[allow(unused_variables)]
@@ -49,6 +49,19 @@ pub trait Observer: Sync {
     fn entered(&self, thread: &Thread, method: Method, arguments: Args) {}
     /// A user's method whose calls are watched is about to run `monitorenter`.
     fn locking(&self, thread: &Thread, object: Handle) {}
+
+    /// Whether to be shown each bytecode of a method whose calls are watched.
+    fn watches_steps(&self, method: Method) -> bool {
+        false
+    }
+    /// Tells whether to go on showing bytecodes.
+    fn stepped(&self, thread: &Thread, step: Step) -> bool {
+        false
+    }
+    /// The method will run without showing its bytecodes.
+    fn cannot_step(&self, thread: &Thread, method: Method, reason: Untranslatable) {}
+    /// The innermost frame shows its bytecodes, and has no handler for the exception.
+    fn unwinding(&self, thread: &Thread, exception: Handle) {}
 
     /// The innermost frame stands at the handler.
     fn caught(&self, thread: &Thread, exception: Handle) {}

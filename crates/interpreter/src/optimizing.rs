@@ -56,6 +56,13 @@ pub fn translation(_: &Thread, method: Method) -> Option<Arc<Code>> {
     unsafe { method.existing_extension::<method_state::MethodState>()?.versions.current() }.cloned()
 }
 
+/// All the code that `method` has now, newest first. A running thread asks.
+pub fn versions(_: &Thread, method: Method) -> Vec<Arc<Code>> {
+    let state = method.existing_extension::<method_state::MethodState>();
+    // SAFETY: each is used at once.
+    state.into_iter().flat_map(|state| unsafe { state.versions.all() }).cloned().collect()
+}
+
 impl Runtime {
     /// The call at `index` with its guard, which are read at one moment.
     pub fn call_at(&self, code: &Code, index: usize) -> (Instruction, u32) {

@@ -7,16 +7,15 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use minijvm_classfile::Kind;
 use minijvm_heap::{Address, Owner, Roots, StartError, Visitor};
 use minijvm_loader::{Event, Registry, Result};
-use parking_lot::Mutex;
 
 use crate::bodies::Bodies;
 use crate::code::{ENTER_NEW, Ip, Patcher};
-use crate::counts::{Counts, Statistics};
 use crate::execute;
 use crate::host::{Host, MemberLayout};
 use crate::monitor_table::MonitorTable;
 use crate::observer::{Nobody, Observer};
 use crate::optimizing::Optimizer;
+use crate::probing::Prober;
 use crate::string::Strings;
 use crate::thread::{Thread, Threads};
 use crate::translate::Reporting;
@@ -24,8 +23,7 @@ use crate::translate::Reporting;
 pub struct RuntimeConfig {
     pub registry: &'static Registry,
     pub heap: minijvm_heap::Config,
-    /// Count every instruction, for [`Runtime::statistics`].
-    pub stats: bool,
+    pub prober: Option<&'static dyn Prober>,
     /// Have methods translated anew at every Nth slow path of each thread. Zero is off.
     pub code_stress: u64,
     pub optimizer: Option<&'static dyn Optimizer>,
@@ -43,8 +41,7 @@ pub struct Runtime {
     pub(crate) code_stress: u64,
     pub(crate) strings: Strings,
     pub(crate) threads: Threads,
-    /// What the threads that have ended counted, if instructions are counted at all.
-    pub(crate) counts: Option<Mutex<Counts>>,
+    pub(crate) prober: Option<&'static dyn Prober>,
 }
 
 /// The [`MemberLayout`], stored before any instruction that reads it is published.
@@ -81,13 +78,13 @@ impl Runtime {
             optimizer: config.optimizer,
             boolean_array_type: AtomicU32::new(0),
             member_offsets: MemberOffsets::default(),
-            // A fused handler would hide its later parts from the count.
-            patcher: Patcher::new(!config.stats),
+            // A fused handler would hide its later parts from a probe.
+            patcher: Patcher::new(!config.prober.is_some_and(Prober::sees_every_instruction)),
             bodies: Bodies::default(),
             code_stress: config.code_stress,
             strings: Strings::default(),
             threads: Threads::default(),
-            counts: config.stats.then(Mutex::default),
+            prober: config.prober,
         });
         minijvm_heap::initialize(config.heap, runtime).map(|()| runtime)
     }
@@ -128,17 +125,6 @@ impl Runtime {
         self.boolean_array_type.load(Relaxed)
     }
 
-    /// What all threads have counted so far, if the runtime was started to count.
-    pub fn statistics(&self, thread: &Thread) -> Option<Statistics> {
-        let ended = self.counts.as_ref()?;
-        let mut total = Counts::default();
-        thread.stop_the_world(|threads| {
-            total.add(&ended.lock());
-            threads.iter().for_each(|thread| thread.add_counts_to(&mut total));
-        });
-        Some(total.summarize())
-    }
-
     /// # Safety
     /// The world is stopped.
     pub(crate) unsafe fn free_withdrawn_code(&self) {
@@ -176,5 +162,8 @@ unsafe impl Roots for Runtime {
 
     fn trap_loops(&self, on: bool) {
         execute::trap_jumps(on);
+        if on && self.prober.is_some() {
+            self.threads.raise_alarms();
+        }
     }
 }

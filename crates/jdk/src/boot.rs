@@ -100,7 +100,7 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
         verbose: options.verbose_gc.into(),
     };
     let optimizer = minijvm_optimizer::start(options.optimize);
-    Ok(RuntimeConfig { registry, heap, stats: options.stats, code_stress: options.code_stress.into(), optimizer })
+    Ok(RuntimeConfig { registry, heap, prober: options.prober, code_stress: options.code_stress.into(), optimizer })
 }
 
 /// `--patch-module`, which the library itself applies to all modules but the bootstrap loader's.

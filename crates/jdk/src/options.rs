@@ -3,6 +3,7 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
+use minijvm_interpreter::probing::Prober;
 use minijvm_optimizer::Optimize;
 
 /// How to boot a VM. Start from [`Options::default`] and set the fields that matter.
@@ -81,9 +82,9 @@ pub struct Options {
     pub verbose_class: bool,
     /// Prints each collection (`-verbose:gc`).
     pub verbose_gc: bool,
-    /// Internal: counts instructions and calls (`--stats`), which only the command line can print.
+    /// Internal: counts or samples what threads run (`--stats`, `--profile`).
     #[doc(hidden)]
-    pub stats: bool,
+    pub prober: Option<&'static dyn Prober>,
     /// Collects and moves objects after this many allocations, to find bugs in the VM. 0 is off.
     pub gc_stress: u32,
     /// Internal: has methods translated anew after this many slow paths, to find bugs in the VM. 0 is off.

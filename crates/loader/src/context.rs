@@ -2,7 +2,7 @@
 
 use minijvm_heap::{Handle, Mutator, Scope};
 
-use crate::{Class, Definition, Loader, Registry, Transformed};
+use crate::{Class, Definition, Loader, Registry, Revision, Transformed};
 
 /// A Java exception is pending on the current thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,11 +11,13 @@ pub struct Thrown;
 pub type Result<T> = std::result::Result<T, Thrown>;
 
 /// A step in a class's life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Event {
     Defined(Class),
     Verified(Class),
     Prepared(Class),
+    /// This entry of the constant pool has been resolved. Threads that race may each say so.
+    Resolved(Revision, u16),
     Unloaded(Class),
 }
 

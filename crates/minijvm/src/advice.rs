@@ -8,7 +8,7 @@ use minijvm_loader::source::Entry;
 use minijvm_sys::encoding;
 
 /// A test compares these with the grammar's.
-pub const SUBCOMMANDS: [&str; 7] = ["run", "explain", "check", "inspect", "verify", "home", "help"];
+pub const SUBCOMMANDS: [&str; 8] = ["run", "explain", "trace", "check", "inspect", "verify", "home", "help"];
 
 /// The class path is often the working folder, which may be a home folder or `/`.
 const MOST_FILES_SEARCHED: usize = 20_000;

@@ -10,7 +10,6 @@ mod output;
 mod program;
 mod progress;
 mod settings;
-mod statistics;
 mod vm_thread;
 
 #[global_allocator]

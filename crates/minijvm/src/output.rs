@@ -57,25 +57,30 @@ impl OutputArgs {
         }
     }
 
-    /// Opens the file, so that a wrong path shows before the work starts. Its content stays until a report is written.
     pub fn open(&self, default: Output) -> Result<Output> {
-        let Some(path) = self.path() else { return Ok(default) };
-        let file = File::options().create(true).append(true).open(encoding::encode(&path));
-        Ok(Output::File(path.clone(), file.with_context(|| format!("cannot write {path}"))?))
+        self.output.as_deref().map_or(Ok(default), Output::file)
     }
 
     /// Whether the report would replace the file at `other`.
     pub fn is_same_file(&self, other: &str) -> bool {
         let identity = |path: &str| std::fs::metadata(encoding::encode(path)).ok().map(|it| (it.dev(), it.ino()));
-        self.path().and_then(|path| identity(&path)).is_some_and(|own| Some(own) == identity(other))
-    }
-
-    fn path(&self) -> Option<String> {
-        Some(self.output.as_ref()?.replace("%p", &std::process::id().to_string()))
+        let own = self.output.as_deref().and_then(|typed| identity(&path_for(typed)));
+        own.is_some_and(|own| Some(own) == identity(other))
     }
 }
 
+fn path_for(typed: &str) -> String {
+    typed.replace("%p", &std::process::id().to_string())
+}
+
 impl Output {
+    /// Opens the file, so that a wrong path shows before the work starts. Its content stays until a report is written.
+    pub fn file(typed: &str) -> Result<Output> {
+        let path = path_for(typed);
+        let file = File::options().create(true).append(true).open(encoding::encode(&path));
+        Ok(Output::File(path.clone(), file.with_context(|| format!("cannot write {path}"))?))
+    }
+
     pub fn kept_stderr() -> Result<Output> {
         let copy = io::stderr().as_fd().try_clone_to_owned().context("cannot write to standard error")?;
         Ok(Output::KeptStderr(copy.into()))

@@ -11,6 +11,7 @@ pub mod bus_error;
 pub mod c_call;
 pub mod cgroup;
 pub mod clock;
+pub mod cpu_timer;
 pub mod encoding;
 pub mod float;
 pub mod futex;

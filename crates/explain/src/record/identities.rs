@@ -10,11 +10,8 @@ use minijvm_loader::{Class, Field};
 
 use super::loaders::Lifecycles;
 use crate::journal::{ClassId, ClassRecord, FailureId, Journal, LoaderId, LoaderRecord, Static, ThreadId};
+use crate::vm::delegation::{BOOTSTRAP_STAND_IN, CLASS_LOADER};
 use crate::vm::{frames, objects};
-
-pub(super) const CLASS_LOADER: &str = "java/lang/ClassLoader";
-/// The object through which the JDK's own loaders ask the bootstrap loader.
-const BOOTSTRAP_STAND_IN: &str = "jdk/internal/loader/ClassLoaders$BootClassLoader";
 
 thread_local! {
     /// A Java thread has an OS thread to itself, and the VM's own thread ids are used again.

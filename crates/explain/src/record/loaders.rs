@@ -11,11 +11,12 @@ use minijvm_interpreter::{Args, Thread};
 use minijvm_loader::Method;
 
 use super::Recorder;
-use super::identities::{CLASS_LOADER, State};
+use super::identities::State;
 use crate::journal::{Delegation, LoaderId};
 use crate::leaks;
 use crate::report::Place;
 use crate::report::loading::{Leak, Leaks, Loading};
+use crate::vm::delegation::{delegation_step, is_loaders, request};
 use crate::vm::{frames, objects};
 
 #[derive(Default)]
@@ -140,11 +141,8 @@ impl Recorder {
 }
 
 fn ask(thread: &Thread, state: &mut State, method: Method, step: &'static str, arguments: Args) {
-    let arguments = arguments.values();
-    let name_index = usize::from(!method.is_static());
-    let Some(name) = arguments[name_index].object() else { return };
-    let is_bootstrap = method.name() == "findBootstrapClassOrNull";
-    let loader = state.loader(thread, if is_bootstrap { None } else { arguments[0].object() });
+    let Some((loader, name)) = request(method, arguments) else { return };
+    let loader = state.loader(thread, loader);
     let depth = thread.frames().filter(|frame| delegation_step(frame.method()).is_some()).count();
     let id = state.thread();
     state.journal.ask(id, depth, thread.string(name), Delegation { loader, method: step });
@@ -171,22 +169,4 @@ fn is_daemon(thread: &Thread) -> bool {
         })
     });
     flag.is_none_or(|flag| flag.boolean())
-}
-
-fn is_loaders(method: Method) -> bool {
-    method.class().ancestry().any(|class| class.name() == CLASS_LOADER)
-}
-
-/// Which of the two public steps of delegation `method` is. The JDK's own loaders take them under other names.
-fn delegation_step(method: Method) -> Option<&'static str> {
-    let is_jdks = method.class().is_trusted();
-    let step = match method.name() {
-        "loadClass" if !method.is_static() => "loadClass",
-        "findClass" if !method.is_static() => "findClass",
-        "loadClassOrNull" | "findBootstrapClassOrNull" if is_jdks => "loadClass",
-        "findClassOnClassPathOrNull" if is_jdks => "findClass",
-        _ => return None,
-    };
-    let takes_name = method.descriptor().starts_with("(Ljava/lang/String;");
-    (takes_name && is_loaders(method)).then_some(step)
 }

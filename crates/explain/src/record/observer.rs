@@ -32,7 +32,7 @@ impl Observer for Recorder {
             Event::Defined(class) => (class, None),
             Event::Verified(class) => (class, Some("verified")),
             Event::Prepared(class) => (class, Some("prepared")),
-            Event::Unloaded(_) => return,
+            Event::Resolved(..) | Event::Unloaded(_) => return,
         };
         self.with_state(thread, |thread, state| {
             let class = state.class(thread, class);

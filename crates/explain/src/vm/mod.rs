@@ -2,5 +2,6 @@
 //! neither what the program does nor the order in which classes are initialized.
 
 pub mod bytecode;
+pub mod delegation;
 pub mod frames;
 pub mod objects;

@@ -28,6 +28,7 @@ use crate::generations::{Claim, Generations, heap};
 use crate::memory::{KIB, MIB};
 use crate::object::Address;
 use crate::safepoint::World;
+use crate::statistics::COLLECTING;
 use crate::{Cause, Collection, Owner, WATCHER, metadata};
 use clock::Moment;
 use scavenge::Tenuring;
@@ -200,7 +201,10 @@ impl Collector<'_> {
     fn observed<T>(&mut self, is_full: bool, collect: impl FnOnce(&mut Self) -> T) -> T {
         self.verify_if_asked();
         let (start, before) = (Instant::now(), self.generations.statistics());
+        let announce = |is_on| COLLECTING.with(|kinds| kinds[usize::from(is_full)].store(is_on, Relaxed));
+        announce(true);
         let result = collect(self);
+        announce(false);
         let (pause, record) = (start.elapsed(), &mut self.generations.record);
         let pauses = if is_full { &mut record.full_collections } else { &mut record.young_collections };
         pauses.add(pause);

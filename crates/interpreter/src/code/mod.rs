@@ -13,6 +13,7 @@ mod patch;
 mod reference_maps;
 mod sequences;
 mod source;
+mod steps;
 mod stubs;
 mod table;
 mod versions;
@@ -38,6 +39,7 @@ pub(crate) use patch::{Patcher, Rewrite, Text};
 use reference_maps::ReferenceMaps;
 pub(crate) use sequences::sequences;
 pub use source::Source;
+pub(crate) use steps::{Operand, Place, Steps};
 pub(crate) use stubs::{BOUNDARY_CALL, ENTER_HANDLE, ENTER_NATIVE, ENTER_NEW, LeafEntry};
 pub(crate) use table::operations;
 pub(crate) use versions::Versions;
@@ -98,6 +100,8 @@ pub struct Code {
     assumptions: Mutex<Vec<(Premise, Option<u32>)>>,
     /// Present if the optimizer made it.
     pub derivation: Option<Box<dyn Derivation>>,
+    /// Present if it shows each bytecode to the observer.
+    pub(crate) steps: Option<Box<Steps>>,
     /// What the optimizer has learnt about it.
     pub notes: OnceLock<Box<dyn Any + Send + Sync>>,
     is_withdrawn: AtomicBool,
@@ -115,6 +119,7 @@ impl Code {
             maps: OnceLock::new(),
             assumptions: Mutex::new(parts.premises.into_iter().map(|premise| (premise, None)).collect()),
             derivation: None,
+            steps: None,
             notes: OnceLock::new(),
             is_withdrawn: AtomicBool::new(false),
             is_abandoned: AtomicBool::new(false),

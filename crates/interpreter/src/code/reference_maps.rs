@@ -6,7 +6,7 @@
 use minijvm_classfile::Kind;
 use smallvec::SmallVec;
 
-use super::{Code, Operation, Role};
+use super::{Code, Operation, Place, Role};
 use crate::signature::{self, CallSite};
 
 /// One row of bits for each cell, a bit for each slot.
@@ -139,6 +139,12 @@ fn reference_inputs(code: &Code, index: usize, mut read: impl FnMut(u16)) {
         let kinds = call_site(code, index).into_iter().flat_map(CallSite::argument_kinds);
         let arguments = ip.argument_slots(opcode.mode()).zip(kinds);
         arguments.filter(|&(_, kind)| kind == Kind::Reference).for_each(|(slot, _)| read(slot));
+    } else if let Some(steps) = code.steps.as_ref().filter(|_| opcode.operation() == Operation::Step) {
+        for operand in &steps.stacks[ip.fixed_y() as usize] {
+            if let (Kind::Reference, Place::Slot(slot)) = (operand.kind, operand.place) {
+                read(slot);
+            }
+        }
     } else {
         let slots = if opcode.mode().has_constant() { 2 } else { 3 };
         (0..slots).filter(|&operand| roles[operand] == Role::InRef).for_each(|operand| read(ip.operand(operand)));

@@ -279,6 +279,8 @@ macro_rules! operations {
             CheckStack(No, No, No) Plain => leave(Exit::CheckStack);
             Observe(No, No, No) Plain => leave(Exit::Observe);
             RegisterFinalizer(No, InRef, No) Plain => register_finalizer();
+            // Show the observer the frame before a bytecode, whose operand stack is number y of the code's steps
+            Step(No, No, No) Plain => leave(Exit::Step);
             // Stand in for a method's code: not yet translated, native, the intrinsic xy, the code behind that, `invokeBasic`
             EnterNew(No, No, No) End => leave(Exit::Prepare);
             EnterNative(No, No, No) End => leave(Exit::Native);

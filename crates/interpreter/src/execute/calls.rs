@@ -10,10 +10,10 @@ use super::machine::{Break, Machine, Step, ensure};
 use super::objects::{method_from, non_null, type_from};
 use super::word::{Object, Place, Stored, Word};
 use crate::code::{Ip, LeafEntry, Mode};
-use crate::method_state;
 use crate::native::{LeafFn, Slots};
+use crate::probing::Activity;
 use crate::stack::Fp;
-use crate::thread::Leaf;
+use crate::{Leaf, Thread, method_state};
 
 /// What a call demands of its first argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +31,25 @@ pub(super) enum Receiver {
 fn member_target(member: Ref<'static>, offset: usize) -> Step<Method> {
     let bits = Place::<i64>::at(member, offset).load(Acquire) as u64;
     ensure(bits != 0, Exit::NullPointer).map(|()| method_from(bits))
+}
+
+/// Runs the intrinsic of the `EnterLeaf` at `entry`.
+#[inline(always)]
+fn run_intrinsic(thread: &Thread, entry: Ip, arguments: Fp) -> Option<u64> {
+    // SAFETY: `xy` of an `EnterLeaf` is written from a `LeafFn`.
+    let leaf = unsafe { std::mem::transmute::<u64, LeafFn>(entry.xy()) };
+    // SAFETY: these are the arguments of the method that it was found for.
+    Leaf::enter_intrinsic(thread, |thread| unsafe { leaf(thread, Slots::of(arguments)) })
+}
+
+/// The same for the instruction at `ip`, after which nothing would show that an intrinsic took the time.
+#[cold]
+#[inline(never)]
+fn run_probed_intrinsic(thread: &Thread, entry: Ip, arguments: Fp, ip: Ip, fp: Fp) -> Option<u64> {
+    let result = run_intrinsic(thread, entry, arguments);
+    thread.stack().set_position(ip, fp);
+    thread.probe(if ip == entry { Activity::Native } else { Activity::Intrinsic(method_from(ip.xy())) });
+    result
 }
 
 impl Machine<'_> {
@@ -164,13 +183,12 @@ impl Machine<'_> {
         self.enter(callee, selected.ok_or_else(|| Break::from(Exit::SelectMember))?)
     }
 
-    /// Runs the intrinsic of the `EnterLeaf` at `entry`.
     #[inline(always)]
     fn run_leaf(&mut self, entry: Ip, arguments: Fp) -> Option<u64> {
-        // SAFETY: `xy` of an `EnterLeaf` is written from a `LeafFn`.
-        let leaf = unsafe { std::mem::transmute::<u64, LeafFn>(entry.xy()) };
-        // SAFETY: these are the arguments of the method that it was found for.
-        let result = Leaf::enter_intrinsic(self.thread, |thread| unsafe { leaf(thread, Slots::of(arguments)) });
+        let result = match self.thread.probing {
+            None => run_intrinsic(self.thread, entry, arguments),
+            Some(_) => run_probed_intrinsic(self.thread, entry, arguments, self.ip, self.fp),
+        };
         self.double_accumulator = 0.0; // Dead after a call, so this spares saving it around the leaf.
         result
     }

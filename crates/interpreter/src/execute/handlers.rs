@@ -2,14 +2,15 @@
 
 use std::marker::PhantomData;
 use std::sync::LazyLock;
-use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicPtr, fence};
 
 use super::Exit;
 use super::calls::Receiver;
 use super::driver::{Handler, handler};
 use super::machine::{Machine, Step};
 use super::word::Object;
+use crate::Thread;
 use crate::code::{FUSED, Mode, Opcode, Operation, operations, sequences};
 
 /// What one opcode does. On success `ip` is past all of its instructions.
@@ -58,6 +59,17 @@ impl Table {
         // SAFETY: code holds only opcodes that have a handler, which debug builds check.
         unsafe { std::mem::transmute::<*mut (), Handler>(self.0.get_unchecked(usize::from(opcode.0)).load(Relaxed)) }
     }
+
+    /// Gives each entry what `new_entry` makes of the common table's.
+    pub(super) fn derive(&self, new_entry: impl Fn(*mut ()) -> *mut ()) {
+        self.0.iter().zip(&HANDLERS.0).for_each(|(own, common)| own.store(new_entry(common.load(Relaxed)), Relaxed));
+    }
+
+    /// The one that `thread` dispatches through.
+    #[inline(always)]
+    pub(super) fn of(thread: &Thread) -> &Table {
+        thread.probing.as_ref().map_or(&HANDLERS, |probing| &probing.alarm.table)
+    }
 }
 
 /// Makes every instruction that can jump stop for a safepoint instead, or lets them run again. So a loop needs no poll.
@@ -72,6 +84,8 @@ pub(crate) fn trap_jumps(on: bool) {
             .map(|opcode| (opcode, HANDLERS.handler(opcode)))
             .collect()
     });
+    // Whoever copies a trap sees that a stop is wanted.
+    fence(SeqCst);
     for &(opcode, original) in ORIGINALS.iter() {
         let handler = if on { handler::<Trap> } else { original };
         HANDLERS.0[usize::from(opcode.0)].store(handler as *mut (), Relaxed);

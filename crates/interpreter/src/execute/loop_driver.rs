@@ -1,6 +1,6 @@
 //! The driver of builds in which a final call may not become a jump: the same handlers, called from a loop.
 
-use super::handlers::{Behaviour, HANDLERS};
+use super::handlers::{Behaviour, HANDLERS, Table};
 use super::machine::{Break, Machine, Step, stop};
 use super::{Exit, Start};
 use crate::Thread;
@@ -12,19 +12,24 @@ pub(super) fn handler<B: Behaviour>(machine: &mut Machine) -> Step {
     B::run(machine)
 }
 
+/// What a raised alarm puts in front of every handler.
+pub(super) fn probe(machine: &mut Machine) -> Step {
+    let opcode = machine.ip.opcode();
+    machine.thread.probe_instruction(opcode, machine.ip, machine.fp);
+    Err(Break::As(opcode))
+}
+
 /// Runs handlers from the thread's position until one exits.
 pub(crate) fn run(thread: &Thread, start: Start) -> Exit {
     let (ip, fp) = thread.stack().position();
     let (accumulator, double_accumulator) = (start.accumulators[0], f64::from_bits(start.accumulators[1]));
     let mut machine = Machine { ip, fp, accumulator, double_accumulator, thread, mode: Mode::SLOTS, form: Form::Plain };
-    let mut opcode = start.opcode.unwrap_or(ip.opcode());
+    let table = Table::of(thread);
+    let mut next = start.opcode.map_or_else(|| table.handler(ip.opcode()), |opcode| HANDLERS.handler(opcode));
     loop {
-        if thread.counts.is_some() {
-            thread.count_instruction(opcode, machine.ip, machine.fp);
-        }
-        opcode = match HANDLERS.handler(opcode)(&mut machine) {
-            Ok(()) | Err(Break::Jumped) => machine.ip.opcode(),
-            Err(Break::As(opcode)) => opcode,
+        next = match next(&mut machine) {
+            Ok(()) | Err(Break::Jumped) => table.handler(machine.ip.opcode()),
+            Err(Break::As(opcode)) => HANDLERS.handler(opcode),
             Err(Break::Exit(exit)) => {
                 return stop(thread, machine.ip, machine.fp, machine.accumulator, machine.double_accumulator, exit);
             }

@@ -3,6 +3,7 @@
 //! A handler never throws, collects or blocks. When it would have to, it leaves the instruction undone and ends the
 //! run with an [`Exit`], which `slow` deals with in ordinary Rust. So the state is saved only there.
 
+mod alarm;
 mod arithmetic;
 mod calls;
 #[cfg_attr(tail_calls, path = "tail_driver.rs")]
@@ -15,6 +16,7 @@ mod word;
 
 use crate::code::Opcode;
 
+pub use alarm::Alarm;
 pub(crate) use driver::run;
 pub(crate) use handlers::trap_jumps;
 
@@ -41,6 +43,7 @@ pub enum Exit {
     Listed,
     RegisterFinalizer,
     Observe,
+    Step,
     Count,
     Watch,
     Trap,

@@ -1,6 +1,6 @@
 //! The driver of optimized builds: each handler jumps to the next, with the machine's state in argument registers.
 
-use super::handlers::{self, Behaviour, HANDLERS, Table};
+use super::handlers::{Behaviour, HANDLERS, Table};
 use super::machine::{self, Break, Machine};
 use super::{Exit, Start};
 use crate::Thread;
@@ -9,17 +9,14 @@ use crate::stack::Fp;
 
 /// The accumulator is fourth, in `rcx`, which a shift needs for its count just before it overwrites the accumulator.
 /// With one more argument, the jump could no longer go straight through the table.
-pub(super) type Handler = extern "C" fn(Ip, Fp, &Thread, u64, &'static Table, f64) -> Exit;
-
-/// Stands in for [`HANDLERS`] under `--stats`, so that counting costs nothing otherwise.
-static COUNTING: Table = Table::new([Some(count); handlers::OPCODES]);
+pub(super) type Handler = extern "C" fn(Ip, Fp, &Thread, u64, &Table, f64) -> Exit;
 
 pub(super) extern "C" fn handler<B: Behaviour>(
     ip: Ip,
     fp: Fp,
     thread: &Thread,
     accumulator: u64,
-    table: &'static Table,
+    table: &Table,
     double_accumulator: f64,
 ) -> Exit {
     let mut machine = Machine { ip, fp, accumulator, double_accumulator, thread, mode: Mode::SLOTS, form: Form::Plain };
@@ -41,16 +38,17 @@ extern "C" fn stop(ip: Ip, fp: Fp, thread: &Thread, accumulator: u64, exit: u64,
     std::hint::black_box(machine::stop(thread, ip, fp, accumulator, double_accumulator, exit))
 }
 
-extern "C" fn count(
+/// What a raised alarm puts in front of every handler.
+pub(super) extern "C" fn probe(
     ip: Ip,
     fp: Fp,
     thread: &Thread,
     accumulator: u64,
-    table: &'static Table,
+    table: &Table,
     double_accumulator: f64,
 ) -> Exit {
     let opcode = ip.opcode();
-    thread.count_instruction(opcode, ip, fp);
+    thread.probe_instruction(opcode, ip, fp);
     HANDLERS.handler(opcode)(ip, fp, thread, accumulator, table, double_accumulator)
 }
 
@@ -58,7 +56,7 @@ extern "C" fn count(
 #[inline]
 pub(crate) fn run(thread: &Thread, start: Start) -> Exit {
     let (ip, fp) = thread.stack().position();
-    let table = if thread.counts.is_some() { &COUNTING } else { &HANDLERS };
+    let table = Table::of(thread);
     let first = start.opcode.map_or_else(|| table.handler(ip.opcode()), |opcode| HANDLERS.handler(opcode));
     let [accumulator, double_bits] = start.accumulators;
     first(ip, fp, thread, accumulator, table, f64::from_bits(double_bits))

@@ -40,7 +40,7 @@ pub(super) fn link_and_call(site: Site, exit: Exit) -> Result<Start> {
         Bytecode::InvokeDynamic(index) => {
             let key = Key::Instruction(site.method(), site.code.origins[site.index].bci);
             let link = || thread.runtime().host().link_call_site(thread, from, index);
-            return call.linked(linked_call(thread, from, key, link)?, false);
+            return call.linked(linked_call(thread, (from, index), key, link)?, false);
         }
         _ => unreachable!("only calls are linked"),
     };
@@ -173,8 +173,10 @@ impl Call<'_> {
             "linkToVirtual" | "linkToInterface" => CallMemberVirtual,
             _ => {
                 let link = || host.link_polymorphic(thread, site.revision(), index, declared);
-                return self
-                    .linked(linked_call(thread, site.revision(), Key::Entry(index), link)?, !declared.is_static());
+                return self.linked(
+                    linked_call(thread, (site.revision(), index), Key::Entry(index), link)?,
+                    !declared.is_static(),
+                );
             }
         };
         thread.runtime().member_offsets.set(host.member_layout(thread)?);

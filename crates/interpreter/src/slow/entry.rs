@@ -7,6 +7,7 @@ use super::{at_entry, shortcut};
 use crate::code::{Code, ENTER_HANDLE, ENTER_NATIVE, Ip};
 use crate::execute::Start;
 use crate::method_state::{Binding, Shortcut};
+use crate::probing::Activity;
 use crate::signature::{argument_kinds, result_kind};
 use crate::translate::Reporting;
 use crate::{Args, Result, Thread, Value, ahead, method_state, sync, translate};
@@ -72,10 +73,17 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
 }
 
 fn translated(thread: &Thread, method: Method) -> Result<Code> {
-    let runtime = thread.runtime();
-    let reporting = if runtime.observer().watches_calls(method) { Reporting::Observed } else { runtime.counting() };
-    let code = translate::translate(thread.mutator(), method, reporting)
-        .map_err(|reason| thread.throw(errors::VERIFY, &format!("cannot run {method}: {reason}")))?;
+    let (runtime, observer) = (thread.runtime(), thread.runtime().observer());
+    let translate = |reporting| translate::translate(Some(thread.mutator()), method, reporting);
+    let code = match observer.watches_calls(method) {
+        false => translate(runtime.counting()),
+        true if !observer.watches_steps(method) => translate(Reporting::Observed),
+        true => translate(Reporting::Stepped).or_else(|reason| {
+            observer.cannot_step(thread, method, reason);
+            translate(Reporting::Observed)
+        }),
+    };
+    let code = code.map_err(|reason| thread.throw(errors::VERIFY, &format!("cannot run {method}: {reason}")))?;
     runtime.patcher.prepare(code.text());
     Ok(code)
 }
@@ -89,8 +97,9 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
             return prepare_body(thread, method);
         };
         // SAFETY: it was found for this method.
-        let result = unsafe { substitute(thread, arguments) }?;
-        return result.map_or_else(|| prepare_body(thread, method), |result| Ok(leave(thread, result)));
+        let result = unsafe { substitute(thread, arguments) };
+        thread.probe(Activity::Native);
+        return result?.map_or_else(|| prepare_body(thread, method), |result| Ok(leave(thread, result)));
     }
     let monitor = match (method.is_synchronized(), method.is_static()) {
         (false, _) => None,
@@ -109,6 +118,7 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
         // SAFETY: they are its arguments.
         Binding::Jni(kinds, result) => unsafe { host.call_jni(thread, method, arguments, (kinds, *result)) },
     };
+    thread.probe(Activity::Native);
     monitor.map_or(Ok(()), |monitor| sync::unlock(thread, monitor))?;
     let result = result?;
     debug_assert!(result.may_be(descriptor::return_type(method.descriptor())), "{method} gave {result:?}");

@@ -10,6 +10,7 @@ mod held_locks;
 mod objects;
 pub(crate) mod shortcut;
 mod site;
+mod step;
 mod stress;
 mod unwind;
 
@@ -18,8 +19,10 @@ use minijvm_loader::errors;
 
 use crate::code::Form;
 use crate::execute::{self, Exit, Start};
+use crate::probing::Activity;
 use crate::{Args, Result, Thread, Thrown, method_state, sync};
 pub use site::Site;
+pub use step::Step;
 
 /// Runs the frame that was just pushed until it returns to its boundary, or an exception reaches that.
 pub(crate) fn run_to_boundary(thread: &Thread) -> Result<()> {
@@ -34,6 +37,7 @@ pub(crate) fn run_to_boundary(thread: &Thread) -> Result<()> {
             Ok(start) => start,
             Err(Thrown) => unwind::to_handler(thread)?,
         };
+        thread.probe(Activity::SlowPath(exit));
     }
 }
 
@@ -102,6 +106,7 @@ pub unsafe fn serve(site: Site, exit: Exit) -> Result<Start> {
             thread.runtime().observer().entered(thread, site.code.method(), Args::of(site.fp));
             Ok(site.proceed())
         }
+        Exit::Step => Ok(step::show(site)),
         Exit::Throw => Err(thread.throw_made(site.non_null(1))),
         Exit::NullPointer => Err(null_pointer(thread)),
         Exit::OutOfBounds => Err(objects::out_of_bounds(site)),

@@ -6,7 +6,8 @@ use minijvm_loader::{Class, Type, errors};
 
 use super::Site;
 use crate::code::{Operation, Rewrite};
-use crate::execute::Start;
+use crate::execute::{Exit, Start};
+use crate::probing::Activity;
 use crate::{Result, Thrown, Trigger};
 
 /// The class of what the instruction makes or tests for.
@@ -54,6 +55,8 @@ pub(super) fn allocate(site: Site) -> Result<Start> {
         Operation::New => site.thread.new_object(class)?,
         _ => site.thread.new_array(class, site.input(1) as i32)?,
     };
+    // A collection belongs to this instruction, and the next may be of another method.
+    site.thread.probe(Activity::SlowPath(Exit::Allocate));
     Ok(site.complete(object))
 }
 

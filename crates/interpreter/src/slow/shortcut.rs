@@ -25,6 +25,7 @@ pub fn of(thread: &Thread, method: Method) -> Shortcut {
 }
 
 fn find(thread: &Thread, method: Method) -> Shortcut {
+    let is_watched = |method| thread.runtime().observer().watches_calls(method);
     match thread.runtime().host().intrinsic(method) {
         _ if method.is_deleted() => Shortcut::None,
         Some(Intrinsic::Leaf(leaf)) => {
@@ -35,8 +36,8 @@ fn find(thread: &Thread, method: Method) -> Shortcut {
         Some(Intrinsic::Substitute(substitute)) => Shortcut::Substitute(substitute),
         Some(Intrinsic::SquareRoot) => Shortcut::SquareRoot,
         None if method.is_static() || method.is_synchronized() => Shortcut::None,
-        None if thread.runtime().observer().watches_calls(method) => Shortcut::None,
-        None if is_empty_constructor(method) => Shortcut::EmptyConstructor,
+        None if is_watched(method) => Shortcut::None,
+        None if is_empty_constructor(method) && !skipped_with(method).any(is_watched) => Shortcut::EmptyConstructor,
         None => getter(method).unwrap_or(Shortcut::None),
     }
 }

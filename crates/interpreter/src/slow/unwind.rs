@@ -24,7 +24,10 @@ pub(super) fn to_handler(thread: &Thread) -> Result<Start> {
             continue;
         }
         if let Some((code, index)) = place
-            && (!code.catchers.is_empty() || method.is_synchronized() || held_locks::any(thread, fp))
+            && (!code.catchers.is_empty()
+                || method.is_synchronized()
+                || held_locks::any(thread, fp)
+                || code.steps.is_some())
             && code.origins[index].context != Origin::OUTSIDE
             && let Some(start) = catch_or_leave(Site { thread, code, index, fp })
         {
@@ -50,6 +53,9 @@ fn catch_or_leave(site: Site) -> Option<Start> {
             // Failing to resolve the class that it catches replaces the exception.
             Err(Thrown) => exception = thread.take_exception()?,
         }
+    }
+    if code.steps.is_some() {
+        thread.runtime().observer().unwinding(thread, exception);
     }
     thread.throw_object(exception);
     held_locks::release(site);

@@ -117,7 +117,7 @@ static RUNTIME: LazyLock<&Runtime> = LazyLock::new(|| {
         detailed_field_errors: false,
         verbose: false.into(),
     });
-    let config = RuntimeConfig { registry, heap: Default::default(), stats: false, code_stress: 0, optimizer: None };
+    let config = RuntimeConfig { registry, heap: Default::default(), prober: None, code_stress: 0, optimizer: None };
     let runtime = Runtime::start(config, &NoLibrary, None).unwrap();
     runtime.load_first_classes(&attach_to(runtime)).unwrap();
     runtime
@@ -147,5 +147,5 @@ fn method(class: Class, name: &str) -> Method {
 }
 
 fn translated(thread: &Thread, method: Method) -> Code {
-    translate::translate(thread.mutator(), method, translate::Reporting::None).unwrap()
+    translate::plain_translation(thread.mutator(), method).unwrap()
 }

@@ -11,6 +11,7 @@ use minijvm_heap::Mutator;
 use super::Thread;
 use super::overflow::NATIVE_MARGIN;
 use crate::peer::Peer;
+use crate::probing::Probing;
 use crate::runtime::Runtime;
 use crate::stack::Stack;
 use crate::sync::{self, ThreadSync};
@@ -60,7 +61,7 @@ impl Unattached {
             native_limit: Cell::new(minijvm_sys::stack::lowest_address() + NATIVE_MARGIN),
             overflowing: Cell::new(false),
             listed_locks: RefCell::default(),
-            counts: runtime.counts.as_ref().map(|_| RefCell::default()),
+            probing: runtime.prober.map(Probing::start),
             slow_paths: Cell::new(0),
         })));
         let thread = Attached(place);
@@ -100,9 +101,7 @@ impl Drop for Attached {
     fn drop(&mut self) {
         self.mutator.leave_native();
         self.release_locks();
-        if let (Some(ended), Some(own)) = (&self.runtime.counts, &self.counts) {
-            ended.lock().add(&own.take());
-        }
+        self.probe_for_the_last_time();
         CURRENT.set(None);
         self.runtime.threads.remove(self.0);
         // SAFETY: every handle borrowed `self`, and no list leads to the thread any more.

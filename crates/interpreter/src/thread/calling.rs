@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::Thread;
 use crate::code::{BOUNDARY_CALL, Ip};
 use crate::initialization::{self, Trigger};
+use crate::probing::Activity;
 use crate::stack::{Fp, HEADER_SLOTS};
 use crate::value::Value;
 use crate::{method_state, signature, slow};
@@ -35,6 +36,7 @@ impl Thread {
         debug_assert!(may_be_arguments(arguments, method), "{arguments:?} do not fit {method}");
         self.mutator().allow_safepoint();
         self.check_stack()?;
+        self.probe(Activity::Upcall);
         let (ip, fp) = self.stack().position();
         let boundary = fp.plus(frame_size(ip, fp) + HEADER_SLOTS);
         let callee = boundary.plus(1 + HEADER_SLOTS);

@@ -22,9 +22,9 @@ pub use objects::ARRAY_TOO_LONG;
 pub use view::ThreadView;
 pub(crate) use view::Threads;
 
-use crate::counts::Counts;
 use crate::frames::Frame;
 use crate::peer::Peer;
+use crate::probing::Probing;
 use crate::runtime::Runtime;
 use crate::stack::{Fp, Stack};
 use crate::sync::ThreadSync;
@@ -45,7 +45,7 @@ pub struct Thread {
     overflowing: Cell<bool>,
     /// The monitors that frames hold in methods that might not release them, innermost last.
     pub(crate) listed_locks: RefCell<Vec<(Fp, Global)>>,
-    pub(crate) counts: Option<RefCell<Counts>>,
+    pub(crate) probing: Option<Box<Probing>>,
     /// Counted only under code stress.
     pub(crate) slow_paths: Cell<u64>,
 }

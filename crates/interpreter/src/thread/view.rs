@@ -13,7 +13,7 @@ use crate::sync::Wait;
 
 /// What can be read of a thread that holds still for `'a`.
 #[derive(Clone, Copy)]
-pub struct ThreadView<'a>(pub(super) &'a Thread);
+pub struct ThreadView<'a>(pub(crate) &'a Thread);
 
 impl<'a> ThreadView<'a> {
     pub fn id(self) -> u32 {
@@ -71,12 +71,6 @@ impl<'a> ThreadView<'a> {
         self.0.mutator.allocated_bytes()
     }
 
-    pub(crate) fn add_counts_to(self, total: &mut crate::counts::Counts) {
-        if let Some(counts) = &self.0.counts {
-            total.add(&counts.borrow());
-        }
-    }
-
     pub(crate) fn visit(self, visitor: &mut dyn Visitor) {
         visitor.slot(self.0.exception.as_ptr());
         self.activations().for_each(|activation| activation.visit(visitor));
@@ -87,7 +81,7 @@ impl<'a> ThreadView<'a> {
 #[derive(Default)]
 pub(crate) struct Threads(Mutex<Vec<NonNull<Thread>>>);
 
-// SAFETY: the pointers are followed only while the world is stopped.
+// SAFETY: the pointers are followed only while the world is stopped, or to what any thread may read.
 unsafe impl Send for Threads {}
 // SAFETY: as above.
 unsafe impl Sync for Threads {}
@@ -101,6 +95,15 @@ impl Threads {
 
     pub(super) fn remove(&self, thread: NonNull<Thread>) {
         self.0.lock().retain(|&other| other != thread);
+    }
+
+    /// Raises the alarm of each thread that is probed and running.
+    pub(crate) fn raise_alarms(&self) {
+        for thread in self.0.lock().iter() {
+            // SAFETY: a thread is on the list only while it lives, and any thread may read these two of its parts.
+            let Thread { probing, mutator, .. } = unsafe { thread.as_ref() };
+            probing.iter().filter(|_| mutator.is_running()).for_each(|probing| probing.alarm.raise());
+        }
     }
 
     /// # Safety

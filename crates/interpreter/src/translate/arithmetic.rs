@@ -3,9 +3,9 @@
 use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::Operator;
 
-use super::operands::{Place, emit_move};
+use super::operands::emit_move;
 use super::{MALFORMED, Then, Translated, Translator};
-use crate::code::{Instruction, Mode, Operation, Operation::*};
+use crate::code::{Instruction, Mode, Operation, Operation::*, Place};
 
 impl Translator<'_> {
     /// Pops the inputs of `operation` into an instruction: `b`, then `a`, then `c`, deepest first.

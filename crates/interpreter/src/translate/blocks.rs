@@ -14,9 +14,8 @@ use hashbrown::HashMap;
 use minijvm_classfile::Kind;
 use smallvec::SmallVec;
 
-use super::operands::{Operand, Place};
 use super::{MALFORMED, Translated, Translator, Untranslatable};
-use crate::code::Catcher;
+use crate::code::{Catcher, Operand, Place};
 
 const MOST_CONTEXTS: usize = 20_000;
 /// As many as an exception table can have, so only inlining passes it.
@@ -49,6 +48,8 @@ pub(super) struct Blocks {
     context_numbers: HashMap<ReturnAddresses, u16>,
     /// The handler for each row of the exception table, in each context that it covers.
     handlers: BTreeMap<(usize, u16), BlockId>,
+    /// Whether some place on a stack holds values of two kinds, which a stack map can pass as `top`.
+    pub mixes_kinds: bool,
 }
 
 impl Blocks {
@@ -61,6 +62,7 @@ impl Blocks {
             contexts: Vec::new(),
             context_numbers: HashMap::new(),
             handlers: BTreeMap::new(),
+            mixes_kinds: false,
         }
     }
 
@@ -99,6 +101,8 @@ impl Blocks {
             self.pending.push(Reverse((bci, BlockId(self.blocks.len() as u32))));
             self.blocks.push(Block { bci, context, stack: stack.collect(), position: 0 });
             *number = self.blocks.len() as u32;
+        } else {
+            self.mixes_kinds |= stack.ne(self.blocks[*number as usize - 1].stack.iter().copied());
         }
         Ok(BlockId(*number - 1))
     }

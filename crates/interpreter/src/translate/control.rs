@@ -3,10 +3,9 @@
 use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::{Condition, Condition::*, Instruction as Bytecode, Switch};
 
-use super::operands::{Operand, Place};
 use super::survey::loop_body;
 use super::{MALFORMED, Then, Translated, Translator};
-use crate::code::{Instruction, Operation, Operation::*};
+use crate::code::{Instruction, Operand, Operation, Operation::*, Place};
 use crate::signature;
 
 impl Translator<'_> {
@@ -50,6 +49,7 @@ impl Translator<'_> {
     /// A comparison that is only branched on becomes part of the branch.
     pub(super) fn compare(&mut self, kind: Kind, unordered: i32) -> Translated<Then> {
         if kind != Kind::Float
+            && self.steps.is_none()
             && !self.survey.is_label(self.next)
             && let (Bytecode::If(condition, target), next) = self.decode(self.next)?
         {

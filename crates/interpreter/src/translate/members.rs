@@ -4,9 +4,8 @@ use minijvm_classfile::{Constant, Kind};
 use minijvm_loader::Field;
 
 use super::emitter::NO_SLOT;
-use super::operands::Place;
 use super::{MALFORMED, Translated, Translator};
-use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*, Premise};
+use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*, Place, Premise};
 use crate::value::Value;
 
 /// An operation for each of boolean, byte, char, short, int, long, float, double and reference.

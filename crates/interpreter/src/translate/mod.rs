@@ -19,7 +19,7 @@ use minijvm_classfile::{Kind, Pool};
 use minijvm_heap::Mutator;
 use minijvm_loader::{Method, Revision};
 
-use crate::code::{Code, FrameLayout, Instruction, Operation, Origin, Parts, Premise, Source};
+use crate::code::{Code, FrameLayout, Instruction, Operation, Origin, Parts, Premise, Source, Steps};
 use crate::stack::SPARE_SLOTS;
 use blocks::Blocks;
 use emitter::Emitter;
@@ -41,6 +41,9 @@ impl std::error::Error for Untranslatable {}
 
 const MALFORMED: Untranslatable = Untranslatable("its bytecode is malformed");
 
+/// Bounds the memory that a method's [`Steps`] and reference maps take.
+const MOST_STEPS_TIMES_SLOTS: usize = 1 << 22;
+
 type Translated<T = ()> = Result<T, Untranslatable>;
 
 struct Translator<'a> {
@@ -60,6 +63,7 @@ struct Translator<'a> {
     next: usize,
     /// Set while a loop's test is being copied to the loop's end.
     inverting: bool,
+    steps: Option<Box<Steps>>,
 }
 
 /// Whom the code tells that it runs.
@@ -68,8 +72,16 @@ pub(crate) enum Reporting {
     None,
     /// The observer, at each call.
     Observed,
+    /// The observer, at each call and before each bytecode.
+    Stepped,
     /// The optimizer, after this many calls, or turns of one loop.
     Counted(u32),
+}
+
+impl Reporting {
+    fn is_observed(self) -> bool {
+        matches!(self, Reporting::Observed | Reporting::Stepped)
+    }
 }
 
 /// What to translate after one bytecode.
@@ -80,21 +92,23 @@ enum Then {
     EndBlock,
 }
 
-pub(crate) fn translate(mutator: &Mutator, method: Method, reporting: Reporting) -> Translated<Code> {
-    translate_on(Some(mutator), method, reporting)
+/// A fresh translation that reports nothing, for people to read.
+pub fn plain_translation(mutator: &Mutator, method: Method) -> Translated<Code> {
+    translate(Some(mutator), method, Reporting::None)
 }
 
-/// The same, on a thread that may be no mutator.
-pub(crate) fn translate_on(mutator: Option<&Mutator>, method: Method, reporting: Reporting) -> Translated<Code> {
+pub(crate) fn translate(mutator: Option<&Mutator>, method: Method, reporting: Reporting) -> Translated<Code> {
     const NO_BYTECODE: Untranslatable = Untranslatable("it has no bytecode");
     let version = Source::of(method).ok_or(NO_BYTECODE)?;
     let (declaration, revision) = (version.declaration, version.declaration.revision);
     let source = declaration.code().ok_or(NO_BYTECODE)?;
     let mut survey = Survey::of(declaration, &source)?;
-    let observed = reporting == Reporting::Observed;
-    survey.lists_locks |= observed && !method.class().is_trusted();
+    survey.lists_locks |= reporting.is_observed() && !method.class().is_trusted();
+    let new_steps = || Box::new(Steps { stacks: Vec::new(), locals: survey.slots().collect() });
+    let steps = (reporting == Reporting::Stepped).then(new_steps);
     let mut translator = Translator {
-        mutator,
+        // Each `getstatic` that is shown must resolve and read its field.
+        mutator: mutator.filter(|_| steps.is_none()),
         method,
         revision,
         pool: revision.pool(),
@@ -106,6 +120,7 @@ pub(crate) fn translate_on(mutator: Option<&Mutator>, method: Method, reporting:
         survey,
         next: 0,
         inverting: false,
+        steps,
     };
     translator.prologue(reporting);
     translator.jump(0)?;
@@ -116,8 +131,13 @@ pub(crate) fn translate_on(mutator: Option<&Mutator>, method: Method, reporting:
         }
         translator.block(start)?;
     }
-    let parts = translator.finish()?;
-    Ok(Code::new(smallvec::smallvec![version], parts))
+    let steps = translator.steps.take();
+    if steps.is_some() && translator.blocks.mixes_kinds {
+        return Err(Untranslatable("the types on its operand stack depend on the way there"));
+    }
+    let mut code = Code::new(smallvec::smallvec![version], translator.finish()?);
+    code.steps = steps;
+    Ok(code)
 }
 
 impl<'a> Translator<'a> {
@@ -126,7 +146,7 @@ impl<'a> Translator<'a> {
             self.out.emit(Instruction::new(Operation::CheckStack));
         }
         self.count(reporting);
-        if reporting == Reporting::Observed {
+        if reporting.is_observed() {
             self.out.emit(Instruction::new(Operation::Observe));
         }
         let class = self.method.class();
@@ -152,6 +172,19 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// As a count's, its `x` lets it become a jump.
+    #[inline(never)]
+    fn step(&mut self) -> Translated {
+        let Some(steps) = &mut self.steps else { return Ok(()) };
+        if steps.stacks.len() * self.stack.most_slots() > MOST_STEPS_TIMES_SLOTS {
+            return Err(Untranslatable("it is too large"));
+        }
+        let (x, y) = (Instruction::SIZE as u32, steps.stacks.len() as u32);
+        steps.stacks.push(self.stack.entries().into());
+        self.out.emit(Instruction { x, y, ..Instruction::new(Operation::Step) });
+        Ok(())
+    }
+
     fn decode(&self, bci: usize) -> Translated<(Bytecode<'a>, usize)> {
         bytecode::decode(self.source.bytecode, bci).map_err(|_| MALFORMED)
     }
@@ -164,6 +197,9 @@ impl<'a> Translator<'a> {
             let bytecode;
             (bytecode, self.next) = bytecode::decode_inline(self.source.bytecode, bci).map_err(|_| MALFORMED)?;
             self.out.bci = bci as u16;
+            if self.steps.is_some() {
+                self.step()?;
+            }
             let mut then = self.instruction(bytecode)?;
             if matches!(then, Then::Continue) && self.survey.is_label(self.next) && !self.inverting {
                 // The way to the next block comes after any store, so this bytecode's handlers must not cover it.

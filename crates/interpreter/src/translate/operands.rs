@@ -5,25 +5,10 @@ use minijvm_classfile::bytecode::Shuffle;
 
 use super::emitter::Emitter;
 use super::{MALFORMED, Translated, Untranslatable};
-use crate::code::{Instruction, Mode, Operation};
+use crate::code::{Instruction, Mode, Operand, Operation, Place};
 
 /// Slot numbers are 16 bits, and a callee's frame starts a little past the last.
 const MOST_SLOTS: usize = 65_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
-    Slot(u16),
-    /// Ints and floats are sign-extended.
-    Constant(i64),
-    /// What a `jsr` pushed. Subroutines are inlined, so it never exists at run time.
-    ReturnAddress(u16),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Operand {
-    pub kind: Kind,
-    pub place: Place,
-}
 
 /// One entry for each value, of either width. Entry `n` has the home slot `locals + n`.
 pub(super) struct Operands {

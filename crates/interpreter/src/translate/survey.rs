@@ -114,6 +114,10 @@ impl Survey {
         self.loops.binary_search(&(bci as u16)).is_ok()
     }
 
+    pub(super) fn slots(&self) -> impl Iterator<Item = Option<u16>> {
+        self.slots.iter().map(|&slot| Some(slot).filter(|&slot| slot != UNUSED))
+    }
+
     /// Unverified code may jump into an instruction and find a local that the survey never saw; that gets slot 0.
     pub(super) fn slot(&self, local: u16) -> u16 {
         self.slots.get(usize::from(local)).copied().filter(|&slot| slot != UNUSED).unwrap_or(0)

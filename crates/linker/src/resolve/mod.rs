@@ -7,7 +7,7 @@ pub(crate) mod select;
 
 use minijvm_classfile::{Constant, Pool};
 use minijvm_heap::{Handle, Root};
-use minijvm_loader::{Class, Context, Field, Method, Resolved, Result, Revision, Thrown, errors, text};
+use minijvm_loader::{Class, Context, Event, Field, Method, Resolved, Result, Revision, Thrown, errors, text};
 
 use self::access::check_class_access;
 use self::lookup::{admit_field, admit_method, lookup_field, lookup_method};
@@ -96,8 +96,11 @@ fn resolve<T>(
 ) -> Result<T> {
     if from.resolved(index).is_none() && usize::from(index) < from.pool().len() {
         match attempt(from.pool()) {
-            // SAFETY: the loader of `from` keeps alive what it was asked for.
-            Ok(outcome) => drop(unsafe { from.record_resolved(index, outcome) }),
+            Ok(outcome) => {
+                // SAFETY: the loader of `from` keeps alive what it was asked for.
+                unsafe { from.record_resolved(index, outcome) };
+                context.report(Event::Resolved(from, index));
+            }
             Err(Thrown) => record_failure(context, from, index)?,
         }
     }

@@ -226,7 +226,7 @@ impl<'g> Scanner<'g> {
             ensure!(!has_source, LauncherError(format!("Option {typed} is not allowed with --source")));
         }
         let declared = unrecognized::declaration(&option, self.command());
-        if declared.is_some_and(|declared| declared.get_action().takes_values()) {
+        if declared.is_some_and(|declared| declared.get_action().takes_values() && !declared.is_require_equals_set()) {
             option = self.with_value(typed, option, words)?;
         } else if declared.is_none() && self.subcommand.is_some() && option != "--help" {
             // The error should name it as it was typed.

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use minijvm_explain::inspect::inspect;
 use minijvm_explain::suggest;
 use minijvm_interpreter::Thread;
 use minijvm_jdk::{Jdk, Vm};
 use minijvm_loader::source::Image;
+use minijvm_study::inspect::inspect;
 use minijvm_sys::encoding;
 
 use super::FINDINGS;

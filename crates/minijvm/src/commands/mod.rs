@@ -8,6 +8,7 @@ mod home;
 mod input;
 mod inspect;
 mod run;
+mod trace;
 mod verify;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -46,6 +47,9 @@ enum Command {
     /// Run a program, and report the order of its static initializers and their hazards
     #[command(after_help = run::OTHER_FLAGS)]
     Explain(explain::Args),
+    /// Run a program, and show each bytecode of its classes, with the frame and the VM's own events
+    #[command(after_help = run::OTHER_FLAGS)]
+    Trace(trace::Args),
     /// Run each class's static initializer as the first one, and report the hazards that appear
     #[command(long_about = check::ABOUT)]
     Check(check::Args),
@@ -63,7 +67,7 @@ pub fn dispatch(words: Vec<String>) -> i32 {
     let mut scanner = arguments::Scanner::new(&grammar);
     crate::home::warn_if_outdated();
     let respelled = match Role::of_this_process() {
-        Role::Minijvm => scanner.respell(words, &["home"]),
+        Role::Minijvm => scanner.respell(words, &["home", "trace"]),
         Role::Java => scanner.respell(words, &advice::SUBCOMMANDS),
         Role::Tool(name) => crate::home::command_line_of(name, words).and_then(|words| scanner.respell_for_tool(words)),
     };
@@ -99,6 +103,7 @@ impl Cli {
             Command::Run(args) => run::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Explain(args) => explain::run(args),
+            Command::Trace(args) => trace::run(args),
             Command::Home(args) => home::run(args),
             Command::Check(args) => check::run(args),
             Command::Inspect(args) => inspect::run(args),

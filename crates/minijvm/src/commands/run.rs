@@ -39,7 +39,7 @@ pub struct Args {
     program: ProgramArgs,
 }
 
-static OBSERVER: PlainRun = PlainRun::new(print_deadlock);
+pub static DEADLOCK_WATCH: PlainRun = PlainRun::new(print_deadlock);
 
 pub fn run(args: Args) -> anyhow::Result<i32> {
     let Some(program) = args.program.prepare()? else { return Ok(0) };
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<i32> {
     let report = if is_tool { None } else { explain::ReportArgs::of_the_environment()? };
     match report {
         Some(report) if !program.options.dry_run => explain::run_for_the_environment(program, report),
-        _ => program.run(|options| Ok(Vm::boot_observed(options, &OBSERVER)?)),
+        _ => program.run(|options| Ok(Vm::boot_observed(options, &DEADLOCK_WATCH)?)),
     }
 }
 

@@ -1,6 +1,7 @@
-//! The program that a command line names, and running it. `run` and `explain` share all of this.
+//! The program that a command line names, and running it. `run`, `explain` and `trace` share all of this.
 
 pub mod class_file;
+mod measurements;
 mod missing;
 mod questions;
 mod version;
@@ -12,9 +13,10 @@ use minijvm_jdk::{Launch, Options, Vm};
 use minijvm_loader::source::Jar;
 use minijvm_sys::encoding;
 
+use self::measurements::MeasurementArgs;
 use self::missing::existing;
 use crate::settings::VmArgs;
-use crate::{advice, statistics, vm_thread};
+use crate::{advice, vm_thread};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -34,9 +36,8 @@ pub struct ProgramArgs {
     /// Start a Java agent before the program, and give it the options [also: -javaagent:JAR[=OPTIONS]]
     #[arg(long, value_name = "JAR[=OPTIONS]", value_hint = clap::ValueHint::FilePath)]
     javaagent: Vec<String>,
-    /// At exit, print instructions by kind, the hottest methods, classes loaded and collections
-    #[arg(long)]
-    stats: bool,
+    #[command(flatten)]
+    measurements: MeasurementArgs,
     /// Start the VM and find the main method, but do not run it
     #[arg(long)]
     dry_run: bool,
@@ -48,10 +49,13 @@ pub struct ProgramArgs {
 
 /// A program that is ready to start.
 pub struct Program {
+    /// As it was typed.
+    pub name: String,
     pub options: Options,
     pub launch: Launch,
     pub arguments: Vec<String>,
     questions: questions::Questions,
+    measurements: MeasurementArgs,
     settings: VmArgs,
 }
 
@@ -81,9 +85,10 @@ impl ProgramArgs {
         };
         let command = [&main].into_iter().chain(arguments).map(String::as_str).collect::<Vec<_>>().join(" ");
         options.properties.push(("sun.java.command".into(), command));
-        options.stats = self.stats;
         options.dry_run = self.dry_run;
         Ok(Some(Program {
+            name: target.clone(),
+            measurements: self.measurements,
             options,
             launch,
             arguments: arguments.to_vec(),
@@ -149,10 +154,8 @@ impl ProgramArgs {
 
 impl Program {
     /// Boots a VM with `boot`, runs the program to its end, and returns its exit code.
-    pub fn run(self, boot: impl FnOnce(Options) -> Result<Vm> + Send) -> Result<i32> {
-        if self.options.stats {
-            minijvm_jdk::on_exit(statistics::print);
-        }
+    pub fn run(mut self, boot: impl FnOnce(Options) -> Result<Vm> + Send) -> Result<i32> {
+        self.measurements.start(&mut self.options, &self.name, matches!(self.launch, Launch::Source(_)))?;
         vm_thread::run(move || {
             let vm = self.questions.boot_and_answer(self.options, &self.settings, boot)?;
             Ok(vm.run_main(&self.launch, &self.arguments))

@@ -1,6 +1,6 @@
 //! Takes any bytes through the parser, the verifier and the translator. The fuzz targets use this too.
 
-use minijvm_interpreter::{Thread, Thrown, listing};
+use minijvm_interpreter::{Thread, Thrown, plain_translation};
 use minijvm_loader::{Class, Definition, Hidden};
 
 /// How far some bytes got.
@@ -29,7 +29,7 @@ pub fn exercise(thread: &Thread, bytes: &[u8]) -> Reached {
         return refused(Reached::Verifier);
     }
     for method in class.methods().filter(|method| method.code().is_some()) {
-        if let Err(why) = listing(thread.mutator(), method) {
+        if let Err(why) = plain_translation(thread.mutator(), method) {
             assert!(!why.to_string().contains("malformed"), "{method} is verified, but {why}");
         }
     }

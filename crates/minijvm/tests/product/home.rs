@@ -314,10 +314,11 @@ fn options_for_every_vm_do_not_stop_it() {
 #[test]
 fn a_subcommand_yields_to_a_main_class() {
     let class = |name: &str| (format!("{name}.java"), ECHO.replace("Main", name));
-    let classes = Sources::new(["home", "verify", "help"].map(class)).compile();
+    let classes = Sources::new(["home", "trace", "verify", "help"].map(class)).compile();
     let home = Home::of(default_jdk());
     assert_eq!(minijvm().arg("-cp").arg(&classes).args(["home", "x"]).succeed(), "[x]\n");
     assert_eq!(minijvm().env("CLASSPATH", &classes).args(["home", "x"]).succeed(), "[x]\n");
+    assert_eq!(minijvm().current_dir(&classes).args(["trace", "x"]).succeed(), "[x]\n");
     let from_variable = format!("-cp '{}'", classes.display());
     assert_eq!(minijvm().env("JDK_JAVA_OPTIONS", from_variable).args(["home", "x"]).succeed(), "[x]\n");
     for name in ["home", "verify", "help"] {

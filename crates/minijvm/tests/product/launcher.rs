@@ -337,19 +337,6 @@ fn verbose_flags_print_classes_and_collections() {
 }
 
 #[test]
-fn stats_count_the_work_even_after_exit() {
-    let classes = compile(
-        "public class Main { static int spin() { int x = 0; for (int i = 0; i < 9_000_000; i++) x ^= i; return x; }
-            public static void main(String[] x) { spin(); System.gc(); System.exit(7); } }",
-    );
-    let outcome = minijvm().current_dir(&classes).args(["--stats", "Main"]).run();
-    let after = |title| outcome.stderr.lines().skip_while(move |line| !line.starts_with(title)).skip(1);
-    assert_eq!((outcome.code, &*outcome.stdout), (7, ""));
-    assert!(after("Hottest").next().unwrap().ends_with("int Main.spin()"), "{outcome}");
-    assert!(after("Collections").any(|line| line.split_whitespace().take(2).eq(["1", "full"])), "{outcome}");
-}
-
-#[test]
 fn versions_go_to_the_streams_that_java_uses() {
     let own = concat!("minijvm ", env!("CARGO_PKG_VERSION"));
     assert!(minijvm().arg("--version").succeed().starts_with(own));

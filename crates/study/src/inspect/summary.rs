@@ -1,11 +1,11 @@
 //! What a class is, and where it comes from.
 
 use minijvm_classfile::Access;
+use minijvm_explain::terminal::{FAINT, PLAIN, Table};
 use minijvm_interpreter::Thread;
 use minijvm_loader::{Class, State};
 
 use super::source_name;
-use crate::terminal::{FAINT, PLAIN, Table};
 
 pub(super) fn section(thread: &Thread, class: Class) -> String {
     let list = |classes: &mut dyn Iterator<Item = Class>| classes.map(source_name).collect::<Vec<_>>().join(", ");

@@ -1,10 +1,10 @@
 //! What virtual and interface calls on a class's instances run.
 
+use minijvm_explain::terminal::{FAINT, PLAIN, Table};
 use minijvm_linker::selection;
 use minijvm_loader::{Class, Dispatch, Method};
 
 use super::section;
-use crate::terminal::{FAINT, PLAIN, Table};
 
 pub(super) fn sections(class: Class) -> Vec<String> {
     if class.is_interface() {

@@ -7,11 +7,10 @@ mod summary;
 mod tables;
 
 use minijvm_classfile::Kind;
+use minijvm_explain::naming::{built_in_loader, spellings};
+use minijvm_explain::terminal::{ERROR, STRONG, Table, printable, styled};
 use minijvm_interpreter::{Thread, Thrown};
 use minijvm_loader::{Class, Loader, errors};
-
-use crate::naming::{built_in_loader, spellings};
-use crate::terminal::{ERROR, STRONG, Table, printable, styled};
 
 /// The report on one class.
 pub struct Inspection {
@@ -39,7 +38,8 @@ pub fn inspect(thread: &Thread, name: &str, with_code: bool) -> Option<Inspectio
     }
     if let Some(file) = class.file().filter(|_| with_code) {
         sections.push(pool::section(file.pool()));
-        sections.extend(class.methods().map(|method| code::section(thread.mutator(), method, refusal.is_none())));
+        sections.extend(refusal.is_none().then(|| crate::registers::legend(false)));
+        sections.extend(class.methods().map(|method| code::section(thread, method, refusal.is_none())));
     }
     let is_refused = refusal.is_some();
     sections.extend(refusal);

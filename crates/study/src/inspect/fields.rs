@@ -1,12 +1,13 @@
 //! Where a class's fields are, and what its statics hold.
 
 use minijvm_classfile::{Constant, Kind, descriptor};
+use minijvm_explain::terminal::{FAINT, PLAIN, Table};
 use minijvm_heap::{ELEMENTS_OFFSET, HEADER_SIZE, LENGTH_OFFSET, SECOND_SHAPE_OFFSET};
 use minijvm_interpreter::{Thread, Value};
 use minijvm_loader::{Class, Field, State};
 
-use super::{pool, section, source_name};
-use crate::terminal::{FAINT, PLAIN, Table};
+use super::{section, source_name};
+use crate::bytecode::constants;
 
 /// Some bytes of an object.
 struct Span {
@@ -84,7 +85,7 @@ pub(super) fn statics(thread: &Thread, class: Class) -> Option<String> {
         let constant = field.constant_value();
         let value = match constant {
             // The string itself is made when initialization begins, before any code could see it missing.
-            Some(text @ Constant::String(_)) => pool::value(file.pool(), text),
+            Some(text @ Constant::String(_)) => constants::value(file.pool(), text),
             _ => show(thread, field.kind(), thread.get_static(field)),
         };
         let remark = if constant.is_some() { "ConstantValue" } else { "" };

@@ -1,8 +1,6 @@
-//! The constant pool, with its cross-references spelled out.
+//! Constant pool entries, with their cross-references spelled out.
 
 use minijvm_classfile::{Constant, Pool};
-
-use crate::terminal::{FAINT, PLAIN, Table};
 
 /// JVMS table 5.4.3.5-A, from kind 1.
 const REFERENCE_KINDS: [&str; 9] = [
@@ -17,39 +15,8 @@ const REFERENCE_KINDS: [&str; 9] = [
     "invokeInterface",
 ];
 
-pub(super) fn section(pool: Pool<'_>) -> String {
-    let mut table = Table::default();
-    for (index, constant) in pool.iter() {
-        let number = format!("{:>6}", format!("#{index}"));
-        table.row([(PLAIN, number), (FAINT, tag(constant).into()), (PLAIN, entry(pool, index))]);
-    }
-    super::section("constant pool", &table)
-}
-
-fn tag(constant: Constant) -> &'static str {
-    match constant {
-        Constant::Utf8 => "Utf8",
-        Constant::Integer(_) => "Integer",
-        Constant::Float(_) => "Float",
-        Constant::Long(_) => "Long",
-        Constant::Double(_) => "Double",
-        Constant::Class(_) => "Class",
-        Constant::String(_) => "String",
-        Constant::Field { .. } => "Fieldref",
-        Constant::Method { .. } => "Methodref",
-        Constant::InterfaceMethod { .. } => "InterfaceMethodref",
-        Constant::NameAndType { .. } => "NameAndType",
-        Constant::MethodHandle { .. } => "MethodHandle",
-        Constant::MethodType(_) => "MethodType",
-        Constant::Dynamic { .. } => "Dynamic",
-        Constant::InvokeDynamic { .. } => "InvokeDynamic",
-        Constant::Module(_) => "Module",
-        Constant::Package(_) => "Package",
-    }
-}
-
 /// What entry `index` says. Unverified code may name one that isn't there.
-pub(super) fn entry(pool: Pool<'_>, index: u16) -> String {
+pub fn entry(pool: Pool<'_>, index: u16) -> String {
     match pool.get(index) {
         Some(Constant::Utf8) => pool.utf8(index).unwrap_or_default().into(),
         Some(constant) => value(pool, constant),
@@ -58,7 +25,7 @@ pub(super) fn entry(pool: Pool<'_>, index: u16) -> String {
 }
 
 /// The format check has seen to it that entries refer to simpler ones only, so this ends.
-pub(super) fn value(pool: Pool<'_>, constant: Constant) -> String {
+pub fn value(pool: Pool<'_>, constant: Constant) -> String {
     let at = |index| entry(pool, index);
     match constant {
         Constant::Utf8 => String::new(),

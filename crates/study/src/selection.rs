@@ -1,0 +1,52 @@
+//! The packages, classes and methods that an option names.
+
+use minijvm_explain::only::Only;
+use minijvm_loader::{Class, Method};
+
+/// With no names, it has every method.
+#[derive(Clone, Default)]
+pub struct Selection(Only);
+
+impl Selection {
+    pub fn new(names: &[String]) -> Selection {
+        Selection(Only::new(names))
+    }
+
+    /// Checks one value of an option. It suits clap's `value_parser`.
+    pub fn parse_name(typed: &str) -> Result<String, &'static str> {
+        let name = typed.split('(').next().unwrap_or_default().replace("::", ".").replace('#', ".");
+        Only::parse_name(&name).map_err(
+            |_| "expected one package, class or method, such as com.example.Main.run; repeat the option for more",
+        )
+    }
+
+    pub(crate) fn has_method(&self, method: Method) -> bool {
+        self.0.is_everything() || self.0.covers(&full_name(method))
+    }
+
+    /// Whether it has the class, or one of its methods.
+    pub(crate) fn touches(&self, class: Class) -> bool {
+        self.covers(class.name()) || self.may_touch(&class.java_name()) && class.methods().any(|it| self.has_method(it))
+    }
+
+    /// Whether one of its names could be that of a method of `class`.
+    fn may_touch(&self, class: &str) -> bool {
+        let is_member =
+            |name: &String| name.rsplit_once('.').is_some_and(|(holder, _)| holder == class.replace('$', "."));
+        self.0.names().iter().map(|name| name.replace('$', ".")).any(|name| is_member(&name))
+    }
+
+    pub(crate) fn covers(&self, class: &str) -> bool {
+        self.0.covers(class)
+    }
+
+    /// Each of its names by itself.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (&str, Selection)> {
+        self.0.names().iter().map(|name| (name.as_str(), Selection(Only::new(&[name]))))
+    }
+}
+
+/// `java.lang.String.length`.
+pub(crate) fn full_name(method: Method) -> String {
+    format!("{}.{}", method.class().java_name(), method.name())
+}

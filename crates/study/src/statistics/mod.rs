@@ -1,0 +1,169 @@
+//! `--stats`: what the program executed, loaded and collected. The JDK's boot is left out.
+
+mod report;
+mod runs;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use hashbrown::HashMap;
+use minijvm_classfile::descriptor;
+use minijvm_explain::vm::frames::is_users;
+use minijvm_interpreter::Thread;
+use minijvm_interpreter::optimizing::Operation;
+use minijvm_interpreter::probing::{Activity, Alarm, Moment, Probe, Prober};
+use minijvm_loader::Method;
+use minijvm_sys::thread::OsThread;
+use parking_lot::Mutex;
+
+use runs::Runs;
+
+use crate::bytecode::{full_call_name, short_type};
+
+/// Counts the instructions of all threads.
+#[derive(Default)]
+pub struct Counter {
+    /// Whether `main` is the JDK's source launcher, so that the program starts only with a class of the user's.
+    compiles_first: bool,
+    start: OnceLock<Start>,
+    totals: Mutex<Totals>,
+}
+
+/// What had happened when the program started.
+struct Start {
+    classes: u64,
+    unloaded: u64,
+    heap: minijvm_heap::Statistics,
+}
+
+#[derive(Default)]
+struct Totals {
+    operations: HashMap<Operation, u64>,
+    methods: HashMap<String, u64>,
+    processor_time: Duration,
+    runs: Runs,
+}
+
+impl Counter {
+    pub fn new(compiles_first: bool) -> Counter {
+        Counter { compiles_first, ..Counter::default() }
+    }
+
+    /// Styled for a terminal. Unless it is `whole`, it fits on one screen.
+    pub fn report(&self, thread: &Thread, whole: bool) -> String {
+        thread.probe_all_threads();
+        let totals = std::mem::take(&mut *self.totals.lock());
+        totals.runs.log();
+        self.start.get().map(|start| report::text(thread, start, totals, whole)).unwrap_or_default()
+    }
+
+    fn has_started(&self, moment: Moment, method: Method) -> bool {
+        if minijvm_jdk::has_found_main() && (!self.compiles_first || is_users(method.class())) {
+            let registry = moment.runtime.registry();
+            self.start.get_or_init(|| Start {
+                classes: registry.classes().into_iter().map(|class| class.id()).max().unwrap_or(0),
+                unloaded: registry.unloaded_count(),
+                heap: minijvm_heap::statistics(),
+            });
+        }
+        self.start.get().is_some()
+    }
+}
+
+impl fmt::Debug for Counter {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("Counter")
+    }
+}
+
+impl Prober for Counter {
+    fn sees_every_instruction(&self) -> bool {
+        true
+    }
+
+    fn attach(&'static self, _: &Arc<Alarm>) -> Box<dyn Probe> {
+        Box::new(ThreadCounter {
+            counter: self,
+            thread: OsThread::current(),
+            counting_since: None,
+            operations: vec![0; Operation::ALL.len()],
+            methods: Vec::new(),
+            method_numbers: HashMap::new(),
+            last_method: None,
+            runs: Runs::if_wanted(),
+        })
+    }
+}
+
+/// What one thread has counted and not yet handed in.
+struct ThreadCounter {
+    counter: &'static Counter,
+    thread: OsThread,
+    /// The thread's processor time at its first instruction that counts.
+    counting_since: Option<Duration>,
+    operations: Vec<u64>,
+    /// A method's name is taken at once, since the method may be unloaded before the report.
+    methods: Vec<(String, u64)>,
+    method_numbers: HashMap<(u64, usize), usize>,
+    last_method: Option<(Method, usize)>,
+    runs: Option<Runs>,
+}
+
+impl Probe for ThreadCounter {
+    fn look(&mut self, moment: Moment) {
+        match moment.activity {
+            Activity::Instruction(opcode, address) => {
+                let Some(method) = moment.methods().next() else { return };
+                if let Some(runs) = &mut self.runs {
+                    runs.extend(opcode, address);
+                }
+                if self.counting_since.is_none() && self.counter.has_started(moment, method) {
+                    self.counting_since = Some(self.processor_time());
+                }
+                if self.counting_since.is_some() {
+                    self.operations[opcode.operation() as usize] += 1;
+                    let number = self.number_of(method);
+                    self.methods[number].1 += 1;
+                }
+            }
+            Activity::Stopped => self.hand_in(),
+            _ => {}
+        }
+    }
+}
+
+impl ThreadCounter {
+    fn processor_time(&self) -> Duration {
+        self.thread.cpu_time(false).unwrap_or_default()
+    }
+
+    fn number_of(&mut self, method: Method) -> usize {
+        if let Some((_, number)) = self.last_method.filter(|&(last, _)| last == method) {
+            return number;
+        }
+        let number = *self.method_numbers.entry((method.class().id(), method.slot())).or_insert_with(|| {
+            let result = short_type(descriptor::return_type(method.descriptor()));
+            self.methods.push((format!("{result} {}", full_call_name(method)), 0));
+            self.methods.len() - 1
+        });
+        self.last_method = Some((method, number));
+        number
+    }
+
+    fn hand_in(&mut self) {
+        let mut totals = self.counter.totals.lock();
+        for (&operation, count) in Operation::ALL.iter().zip(&mut self.operations) {
+            *totals.operations.entry(operation).or_default() += std::mem::take(count);
+        }
+        for (name, count) in &mut self.methods {
+            *totals.methods.entry_ref(name.as_str()).or_default() += std::mem::take(count);
+        }
+        if let Some(since) = self.counting_since.take() {
+            totals.processor_time += self.processor_time().saturating_sub(since);
+        }
+        if let Some(runs) = &mut self.runs {
+            totals.runs.take_from(runs);
+        }
+    }
+}

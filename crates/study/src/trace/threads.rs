@@ -1,0 +1,140 @@
+//! The threads in a trace, and their frames of traced methods.
+//!
+//! A slot doesn't say what kind of value it holds. The translator knows that of the operand stack. For the locals it
+//! follows from the method's descriptor and from the stores that the frame has run.
+
+use hashbrown::HashMap;
+use minijvm_classfile::bytecode::{self, Instruction};
+use minijvm_classfile::{Kind, descriptor};
+use minijvm_explain::vm::objects::{THREAD, field, thread_name};
+use minijvm_interpreter::{Frame, Step, Thread, Value};
+
+#[derive(Default)]
+pub(super) struct Threads {
+    numbers: HashMap<Identity, usize>,
+    /// How many threads have each name.
+    namesakes: HashMap<String, usize>,
+    /// Each thread's, outermost first.
+    frames: Vec<Vec<TracedFrame>>,
+}
+
+/// The VM's id, which is used again, and Java's, which a thread lacks at first.
+type Identity = (u32, Option<u64>);
+
+pub(super) struct TracedFrame {
+    address: usize,
+    /// `Void` is a return address.
+    locals: Vec<Option<Kind>>,
+    aftermath: Aftermath,
+}
+
+/// Which statics a frame's last step may have changed.
+#[derive(Default)]
+pub(super) enum Aftermath {
+    #[default]
+    Nothing,
+    /// The one at this index in the pool, which has this name.
+    Static(u16, String),
+    /// Any, because code that is not traced may have run.
+    Unknown,
+}
+
+fn identity(thread: &Thread) -> Identity {
+    (thread.id(), thread.object().and_then(|object| field(thread, object, THREAD, "tid")).map(Value::bits))
+}
+
+impl Threads {
+    /// Its place among the `names`, to which a new thread is added.
+    pub(super) fn number(&mut self, thread: &Thread, names: &mut Vec<String>) -> usize {
+        *self.numbers.entry(identity(thread)).or_insert_with(|| {
+            let mut name = thread_name(thread, thread.view());
+            while let Some(count) = self.namesakes.get_mut(&name) {
+                *count += 1;
+                name = format!("{name} ({count})");
+            }
+            self.namesakes.insert(name.clone(), 1);
+            names.push(name);
+            self.frames.push(Vec::new());
+            names.len() - 1
+        })
+    }
+
+    pub(super) fn frames(&self, thread: usize) -> &[TracedFrame] {
+        &self.frames[thread]
+    }
+
+    /// What is known of the thread's innermost frame, if that has made a step.
+    pub(super) fn frame_for(&mut self, thread: usize, frame: Frame) -> Option<&mut TracedFrame> {
+        self.frames[thread].last_mut().filter(|traced| traced.address == frame.address())
+    }
+
+    /// The same for a frame that makes a step, which may be its first.
+    pub(super) fn enter(&mut self, thread: usize, frame: Frame) -> &mut TracedFrame {
+        if self.frame_for(thread, frame).is_none() {
+            self.frames[thread].push(TracedFrame::new(frame));
+        }
+        self.frames[thread].last_mut().expect("it is there by now")
+    }
+
+    pub(super) fn leave(&mut self, thread: usize, frame: Frame) {
+        self.frames[thread].pop_if(|traced| traced.address == frame.address());
+    }
+
+    /// Whether a thread other than this one stands at a `putstatic` of a field of this name.
+    pub(super) fn is_another_storing(&self, thread: &Thread, name: &str) -> bool {
+        let own = self.numbers.get(&identity(thread));
+        let others = self.frames.iter().enumerate().filter(|(number, _)| Some(number) != own);
+        let mut innermost = others.filter_map(|(_, frames)| frames.last());
+        innermost.any(|frame| matches!(&frame.aftermath, Aftermath::Static(_, stored) if stored == name))
+    }
+}
+
+impl TracedFrame {
+    fn new(frame: Frame) -> TracedFrame {
+        let (declaration, method) = (frame.declaration(), frame.method());
+        let receiver = (!method.is_static()).then_some(Kind::Reference);
+        let mut locals = Vec::new();
+        for kind in receiver.into_iter().chain(descriptor::parameters(method.descriptor()).map(Kind::of)) {
+            locals.extend([Some(kind), None].into_iter().take(kind.slots()));
+        }
+        locals.resize(declaration.code().map_or(0, |code| code.max_locals.into()), None);
+        TracedFrame { address: frame.address(), locals, aftermath: Aftermath::Nothing }
+    }
+
+    pub(super) fn take_aftermath(&mut self) -> Aftermath {
+        std::mem::take(&mut self.aftermath)
+    }
+
+    pub(super) fn locals<'t>(&self, step: Step<'t>) -> impl Iterator<Item = Option<Value<'t>>> {
+        (0..=u16::MAX).zip(&self.locals).map(move |(local, &kind)| step.local(local, kind?))
+    }
+
+    /// Takes note of the bytecode that is about to run on `stack`. Tells whether it ends the frame.
+    pub(super) fn follow(&mut self, frame: Frame, stack: &[Value]) -> bool {
+        let declaration = frame.declaration();
+        let decoded =
+            declaration.code().zip(frame.bci()).map(|(code, bci)| bytecode::decode(code.bytecode, bci.into()));
+        let Some(Ok((instruction, _))) = decoded else { return false };
+        match instruction {
+            Instruction::Store(_, local) if matches!(stack.last(), Some(Value::Void)) => self.store(local, Kind::Void),
+            Instruction::Store(kind, local) => self.store(local, kind),
+            Instruction::PutStatic(index) => {
+                let name = declaration.revision.pool().member(index).map(|member| member.name.to_owned());
+                self.aftermath = Aftermath::Static(index, name.unwrap_or_default());
+            }
+            Instruction::Invoke(..) | Instruction::InvokeDynamic(_) => self.aftermath = Aftermath::Unknown,
+            _ => {}
+        }
+        matches!(instruction, Instruction::Return(_))
+    }
+
+    /// A long or a double takes two locals, and is lost if either is overwritten.
+    fn store(&mut self, local: u16, kind: Kind) {
+        let local = usize::from(local);
+        if let Some(before) = local.checked_sub(1).and_then(|before| self.locals.get_mut(before)) {
+            before.take_if(|kind| kind.slots() == 2);
+        }
+        let taken = self.locals.iter_mut().skip(local).take(kind.slots().max(1));
+        taken.zip([Some(kind), None]).for_each(|(held, kind)| *held = kind);
+    }
+}
