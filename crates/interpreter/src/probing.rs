@@ -69,10 +69,18 @@ impl Probing {
 }
 
 impl Thread {
+    #[inline(always)]
+    pub(crate) fn is_alarmed(&self) -> bool {
+        self.probing.as_ref().is_some_and(|probing| {
+            std::hint::cold_path();
+            probing.alarm.is_raised()
+        })
+    }
+
     /// Lets the probe look, if the alarm is raised. The thread's position must be saved.
     #[inline]
     pub(crate) fn probe(&self, activity: Activity) {
-        if self.probing.as_ref().is_some_and(|probing| probing.alarm.is_raised()) {
+        if self.is_alarmed() {
             self.answer_alarm(activity);
         }
     }

@@ -9,7 +9,7 @@ use super::Exit;
 use super::machine::{Break, Machine, Step, ensure};
 use super::objects::{method_from, non_null, type_from};
 use super::word::{Object, Place, Stored, Word};
-use crate::code::{Ip, LeafEntry, Mode};
+use crate::code::{Form, Ip, LeafEntry, Mode};
 use crate::native::{LeafFn, Slots};
 use crate::probing::Activity;
 use crate::stack::Fp;
@@ -33,23 +33,13 @@ fn member_target(member: Ref<'static>, offset: usize) -> Step<Method> {
     ensure(bits != 0, Exit::NullPointer).map(|()| method_from(bits))
 }
 
-/// Runs the intrinsic of the `EnterLeaf` at `entry`.
-#[inline(always)]
-fn run_intrinsic(thread: &Thread, entry: Ip, arguments: Fp) -> Option<u64> {
-    // SAFETY: `xy` of an `EnterLeaf` is written from a `LeafFn`.
-    let leaf = unsafe { std::mem::transmute::<u64, LeafFn>(entry.xy()) };
-    // SAFETY: these are the arguments of the method that it was found for.
-    Leaf::enter_intrinsic(thread, |thread| unsafe { leaf(thread, Slots::of(arguments)) })
-}
-
-/// The same for the instruction at `ip`, after which nothing would show that an intrinsic took the time.
+/// Lets the probe see that the time was an intrinsic's. The result passes through, so no handler needs to save it.
 #[cold]
 #[inline(never)]
-fn run_probed_intrinsic(thread: &Thread, entry: Ip, arguments: Fp, ip: Ip, fp: Fp) -> Option<u64> {
-    let result = run_intrinsic(thread, entry, arguments);
+fn probe_intrinsic(ip: Ip, fp: Fp, thread: &Thread, has_frame: bool, result: Option<u64>) -> Option<u64> {
     thread.stack().set_position(ip, fp);
-    thread.probe(if ip == entry { Activity::Native } else { Activity::Intrinsic(method_from(ip.xy())) });
-    result
+    thread.probe(if has_frame { Activity::Native } else { Activity::Intrinsic(method_from(ip.xy())) });
+    std::hint::black_box(result)
 }
 
 impl Machine<'_> {
@@ -183,12 +173,16 @@ impl Machine<'_> {
         self.enter(callee, selected.ok_or_else(|| Break::from(Exit::SelectMember))?)
     }
 
+    /// Runs the intrinsic of the `EnterLeaf` at `entry`.
     #[inline(always)]
     fn run_leaf(&mut self, entry: Ip, arguments: Fp) -> Option<u64> {
-        let result = match self.thread.probing {
-            None => run_intrinsic(self.thread, entry, arguments),
-            Some(_) => run_probed_intrinsic(self.thread, entry, arguments, self.ip, self.fp),
-        };
+        // SAFETY: `xy` of an `EnterLeaf` is written from a `LeafFn`.
+        let leaf = unsafe { std::mem::transmute::<u64, LeafFn>(entry.xy()) };
+        // SAFETY: these are the arguments of the method that it was found for.
+        let mut result = Leaf::enter_intrinsic(self.thread, |thread| unsafe { leaf(thread, Slots::of(arguments)) });
+        if self.thread.is_alarmed() {
+            result = probe_intrinsic(self.ip, self.fp, self.thread, self.form != Form::Call, result);
+        }
         self.double_accumulator = 0.0; // Dead after a call, so this spares saving it around the leaf.
         result
     }

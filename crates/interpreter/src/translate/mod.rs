@@ -173,7 +173,7 @@ impl<'a> Translator<'a> {
     }
 
     /// As a count's, its `x` lets it become a jump.
-    #[inline(never)]
+    #[cold]
     fn step(&mut self) -> Translated {
         let Some(steps) = &mut self.steps else { return Ok(()) };
         if steps.stacks.len() * self.stack.most_slots() > MOST_STEPS_TIMES_SLOTS {
@@ -194,12 +194,12 @@ impl<'a> Translator<'a> {
         let mut bci = start;
         loop {
             let context = self.out.context;
-            let bytecode;
-            (bytecode, self.next) = bytecode::decode_inline(self.source.bytecode, bci).map_err(|_| MALFORMED)?;
             self.out.bci = bci as u16;
             if self.steps.is_some() {
                 self.step()?;
             }
+            let bytecode;
+            (bytecode, self.next) = bytecode::decode_inline(self.source.bytecode, bci).map_err(|_| MALFORMED)?;
             let mut then = self.instruction(bytecode)?;
             if matches!(then, Then::Continue) && self.survey.is_label(self.next) && !self.inverting {
                 // The way to the next block comes after any store, so this bytecode's handlers must not cover it.

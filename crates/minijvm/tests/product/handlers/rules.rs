@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::listing::{Function, Instruction, Listing};
 
-/// What the compiler calls for `%` on floating-point numbers, and the way to an intrinsic for a thread that is probed.
-const HELPERS: [&str; 3] = ["fmod", "fmodf", "minijvm_interpreter::execute::calls::run_probed_intrinsic"];
+/// What the compiler calls for `%` on floating-point numbers, and what takes a sample after an intrinsic.
+const HELPERS: [&str; 3] = ["fmod", "fmodf", "minijvm_interpreter::execute::calls::probe_intrinsic"];
 /// These never return.
 const PANICS: [&str; 4] =
     ["core::panicking::", "core::option::unwrap_failed", "core::option::expect_failed", "core::slice::index::"];
