@@ -104,7 +104,9 @@ impl Sources {
             return None;
         }
         let top_level_name = simple_name.split('$').next()?;
-        let fits = |source: &SourceFile| extension != "java" || source.mentions(top_level_name);
+        // A compact source file gives its class its own name, and need not mention that.
+        let is_namesake = file.strip_suffix(".java") == Some(top_level_name);
+        let fits = |source: &SourceFile| extension != "java" || is_namesake || source.mentions(top_level_name);
         let mut fitting = self.areas.iter().map(|area| area.files(package, file).filter(fits).collect::<Vec<_>>());
         let mut files = fitting.find(|files| !files.is_empty())?;
         let file = files.pop()?;
@@ -217,6 +219,12 @@ mod tests {
         let sources = Sources::around(folder.path(), Vec::new());
         let found = ["A", "p.A", "other.B", "other.A"].map(|class| sources.find(class, "A.java").is_some());
         assert_eq!(found, [false, false, false, true]);
+    }
+
+    #[test]
+    fn a_compact_source_file_is_found() {
+        let folder = project(&[("Hello.java", "void main() {}")]);
+        assert!(Sources::around(folder.path(), Vec::new()).find("Hello", "Hello.java").is_some());
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub trait Prober: Sync + std::fmt::Debug {
 }
 
 pub trait Probe: Send {
-    fn look(&mut self, moment: Moment);
+    fn look(&mut self, moment: &Moment);
 }
 
 #[derive(Clone, Copy)]
@@ -34,13 +34,12 @@ pub enum Activity {
     Native,
     /// The slow path for this exit has just run.
     SlowPath(Exit),
-    /// Rust code is about to call Java.
-    Upcall,
+    /// Rust code is about to call this method.
+    Upcall(Method),
     /// The thread is leaving, or the tool has asked for a last look.
     Stopped,
 }
 
-#[derive(Clone, Copy)]
 pub struct Moment<'a> {
     pub activity: Activity,
     pub runtime: &'static Runtime,
@@ -50,7 +49,7 @@ pub struct Moment<'a> {
 impl Moment<'_> {
     /// The running methods, innermost first, with those that are inlined.
     #[inline]
-    pub fn methods(self) -> impl Iterator<Item = Method> {
+    pub fn methods(&self) -> impl Iterator<Item = Method> {
         self.thread.frames().map(|frame| frame.method())
     }
 }
@@ -92,13 +91,13 @@ impl Thread {
         self.answer_alarm(Activity::Instruction(opcode, ip.address().addr()));
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn answer_alarm(&self, activity: Activity) {
         let Some(probing) = &self.probing else { return };
         if !probing.stays_raised {
             probing.alarm.lower();
         }
-        probing.probe.borrow_mut().look(Moment { activity, runtime: self.runtime(), thread: self.view() });
+        probing.probe.borrow_mut().look(&Moment { activity, runtime: self.runtime(), thread: self.view() });
     }
 
     pub(crate) fn probe_for_the_last_time(&self) {

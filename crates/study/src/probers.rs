@@ -23,7 +23,7 @@ impl Prober for Both<&'static dyn Prober> {
 }
 
 impl Probe for Both<Box<dyn Probe>> {
-    fn look(&mut self, moment: Moment) {
+    fn look(&mut self, moment: &Moment) {
         self.0.look(moment);
         self.1.look(moment);
     }

@@ -28,6 +28,7 @@ public class Main extends Assembler {
         show("subroutine", run("odd/Subroutine", V1_4, 2, "jsr body; iconst_4; ireturn; body: astore 1; " + collect + "ret 1"));
         show("halved", run("odd/Halved", V17, 2, "lconst_1; lstore 0; iconst_5; istore 1; iload 1; ireturn"));
         show("deep", run("odd/Deep", V17, 5000, "iconst_0; ".repeat(4999) + "bipush 6; ireturn"));
+        show("wide", new Gen(V17, ACC_PUBLIC, "odd/Wide", OBJECT).method(PUBLIC_STATIC, "run()I", 1, 1025, "bipush 7; ireturn"));
     }
 
     public static int zero() {

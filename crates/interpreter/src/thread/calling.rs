@@ -36,7 +36,7 @@ impl Thread {
         debug_assert!(may_be_arguments(arguments, method), "{arguments:?} do not fit {method}");
         self.mutator().allow_safepoint();
         self.check_stack()?;
-        self.probe(Activity::Upcall);
+        self.probe(Activity::Upcall(method));
         let (ip, fp) = self.stack().position();
         let boundary = fp.plus(frame_size(ip, fp) + HEADER_SLOTS);
         let callee = boundary.plus(1 + HEADER_SLOTS);

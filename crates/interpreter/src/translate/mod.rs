@@ -43,6 +43,8 @@ const MALFORMED: Untranslatable = Untranslatable("its bytecode is malformed");
 
 /// Bounds the memory that a method's [`Steps`] and reference maps take.
 const MOST_STEPS_TIMES_SLOTS: usize = 1 << 22;
+/// An observer may keep every local at every step.
+const MOST_STEPPED_LOCALS: usize = 1024;
 
 type Translated<T = ()> = Result<T, Untranslatable>;
 
@@ -176,7 +178,8 @@ impl<'a> Translator<'a> {
     #[cold]
     fn step(&mut self) -> Translated {
         let Some(steps) = &mut self.steps else { return Ok(()) };
-        if steps.stacks.len() * self.stack.most_slots() > MOST_STEPS_TIMES_SLOTS {
+        let size = steps.stacks.len() * self.stack.most_slots();
+        if size > MOST_STEPS_TIMES_SLOTS || steps.locals.len() > MOST_STEPPED_LOCALS {
             return Err(Untranslatable("it is too large"));
         }
         let (x, y) = (Instruction::SIZE as u32, steps.stacks.len() as u32);

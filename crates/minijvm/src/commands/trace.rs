@@ -1,6 +1,5 @@
 //! `minijvm trace`: runs a program, and reports each bytecode of its own classes.
 
-use std::num::NonZero;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -23,8 +22,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_parser = Selection::parse_name)]
     only: Vec<String>,
     /// End the recording after this many steps, and let the program go on
-    #[arg(long, value_name = "STEPS", default_value = "10000")]
-    limit: NonZero<usize>,
+    #[arg(long, value_name = "STEPS", default_value = "10000", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: u64,
     /// The report's format [default: text]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -58,7 +57,7 @@ static SESSION: OnceLock<Session> = OnceLock::new();
 pub fn run(args: Args) -> Result<i32> {
     let Some(program) = args.program.prepare()? else { return Ok(0) };
     let session = Session {
-        tracer: Tracer::new(Selection::new(&args.only), args.limit.get(), &DEADLOCK_WATCH),
+        tracer: Tracer::new(Selection::new(&args.only), args.limit as usize, &DEADLOCK_WATCH),
         program: program.name.clone(),
         sources: Sources::new(&args.source_path)?.or_in(own_folder(&program)),
         output: args.output.open(Output::kept_stderr()?)?,
@@ -88,10 +87,11 @@ impl Session {
             return code;
         }
         let is_in_file = matches!(self.output, Output::File(..));
+        let text = || trace.text(&self.sources, self.output.width());
         let outcome = match self.format {
             // A blank line sets the report off from what the program printed.
-            Format::Text if !is_in_file => self.output.write_styled(&format!("\n{}", trace.text(&self.sources))),
-            Format::Text => self.output.write_styled(&trace.text(&self.sources)),
+            Format::Text if !is_in_file => self.output.write_styled(&format!("\n{}", text())),
+            Format::Text => self.output.write_styled(&text()),
             Format::Json => self.output.write(&trace.json()),
             Format::Html => self.output.write(&trace.html(&self.program, &self.sources)),
         };

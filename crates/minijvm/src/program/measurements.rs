@@ -77,6 +77,10 @@ impl MeasurementArgs {
 impl Measurements {
     /// A profile that cannot be written fails a run that went well.
     fn report(&self, thread: &Thread, code: i32) -> i32 {
+        // With `--profile Main.class 25`, the file is the program, and must stay.
+        if !minijvm_jdk::has_found_main() {
+            return code;
+        }
         let counts = self.counter.as_ref().map(|(counter, whole)| counter.report(thread, *whole));
         let written = self.profile.as_ref().map_or(Ok(()), |profile| profile.write(thread));
         let code_shown = self.optimized.as_ref().map(|selection| optimized::report(thread, selection));

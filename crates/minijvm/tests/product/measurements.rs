@@ -68,10 +68,11 @@ public class Main {
     static Object kept;
     static int next(int n) { return n * 3; }
     static void allocates() { for (long end = end(); before(end); ) for (int i = 0; i < 1000; i++) { Object[] link = new Object[8]; link[next(i) & 7] = kept; kept = link; } }
+    static int fails(int n) { for (long end = end(); before(end); ) for (int i = 0; i < 1000; i++) try { n /= i & 0; } catch (ArithmeticException e) { } return n; }
     static void sleeps() throws Exception { Thread.sleep(500); }
     static int deep(int n) { return n == 0 ? inlines() : deep(n - 1) + 1; }
     public static void main(String[] args) throws Exception {
-        inlines(); copies(); deflates(); collects(); allocates(); sleeps(); deep(2000);
+        inlines(); copies(); deflates(); collects(); allocates(); fails(1); sleeps(); deep(2000);
         Thread other = new Thread(() -> copies());
         other.start();
         other.join(); } }";
@@ -106,6 +107,7 @@ fn a_profile_sees_inlined_methods_intrinsics_natives_and_collections() {
             assert!(whole >= 100 && 3 * most > whole, "{most} of {whole} ms in {inner}\n{folded}");
         }
         assert!(time_in(&folded, "Main.allocates;[young collection]") > 0, "{folded}");
+        assert!(time_in(&folded, "Main.fails;[linking]") <= 20, "{folded}");
         assert!(time_in(&folded, "Main.next;[young") == 0 && time_in(&folded, "Main.sleeps") < 100, "{folded}");
     }
 }
@@ -129,6 +131,15 @@ fn a_profile_that_cannot_be_written_is_an_error() {
     for outcome in [run("/no/such/folder/stacks.txt"), run("/dev/full")] {
         assert!(outcome.code == 1 && outcome.stderr.contains("cannot write /"), "{outcome}");
     }
+}
+
+#[test]
+fn a_program_that_was_taken_for_the_profiles_file_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let (original, copy) = (compile(BUSY).join("Main.class"), folder.path().join("Main.class"));
+    fs::copy(&original, &copy).unwrap();
+    assert_eq!(minijvm().current_dir(&folder).args(["--profile", "Main.class", "25"]).run().code, 1);
+    assert_eq!(fs::read(copy).unwrap(), fs::read(original).unwrap());
 }
 
 /// A loop with no call stops for a collection only through its thread's table, which ticks rewrite all the while.

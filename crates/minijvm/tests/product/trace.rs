@@ -139,7 +139,7 @@ fn an_exception_unwinds_frame_by_frame() {
     let traced = Traced::of(
         "public class Main {
             static int inner(int n) { return 1 / n; }
-            static void outer() { java.util.List.of(0).forEach(n -> inner(n)); }
+            static void outer() { try { java.util.List.of(0).forEach(n -> inner(n)); } finally { inner(1); } }
             static class Broken { static int value = inner(0); }
             public static void main(String[] args) {
                 try { outer(); } catch (ArithmeticException e) { }
@@ -149,6 +149,7 @@ fn an_exception_unwinds_frame_by_frame() {
     let expected = [
         format!("Main.inner is unwound by {thrown}"),
         format!("Main.lambda$outer$0 is unwound by {thrown}"),
+        format!("Main.outer cleans up, as for `finally`, after {thrown}"),
         format!("Main.outer is unwound by {thrown}"),
         format!("Main.main catches {thrown}"),
         format!("Main.inner is unwound by {thrown}"),
@@ -168,7 +169,8 @@ fn a_static_is_seen_to_change_whoever_stores_it() {
         public class Main {
             static final String CONSTANT = "c";
             static boolean flag;
-            static int number = 0;
+            static int number = 0, count;
+            static { count++; }
             public static void main(String[] args) throws Exception {
                 flag = true;
                 flag = true;
@@ -176,10 +178,12 @@ fn a_static_is_seen_to_change_whoever_stores_it() {
                 MethodHandles.lookup().findStaticVarHandle(Main.class, "number", int.class).set(2); } }"#,
     );
     let expected = [
-        "Main is prepared: CONSTANT = null, flag = false and number = 0",
+        "Main is prepared: CONSTANT = null, flag = false, number = 0 and count = 0",
         "Main.CONSTANT changes from null to \"c\"",
         "Main.number is set to 0",
+        "Main.count changes from 0 to 1",
         "Main.flag changes from false to true",
+        "Main.flag is set to true",
         "Main.number changes from 0 to 1",
         "Main.number changes from 1 to 2",
     ];
@@ -251,6 +255,12 @@ fn racing_threads_are_told_apart_while_objects_move() {
         }
         let names: Vec<_> = stores.keys().map(|(name, _)| *name).collect();
         assert_eq!(names, ["racer", "racer (2)", "racer (3)", "racer (4)"]);
+        for &(name, own) in stores.keys() {
+            let own_stores = traced.of_kind("static").filter(|it| it["thread"] == name && it["field"] == "shared");
+            let mut values = own_stores.map(|event| event["value"].as_str().unwrap());
+            // Between its stores a thread may also notice which of the others' came last.
+            assert!((0..300).all(|turn| values.any(|value| value == format!("{own}{turn:03}"))));
+        }
         assert!(stores.values().all(|turns| turns.iter().copied().eq(0..300)));
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use minijvm_testkit::{Run, compile, minijvm};
+use minijvm_testkit::{Fixture, Run, compile, minijvm};
 
 use crate::trace::Traced;
 
@@ -30,6 +30,24 @@ fn only_narrows_to_classes_and_methods() {
         narrow.texts(&["initialized", "static"]),
         ["Main$Square is initialized", "Main$Square.made changes from 0 to 1"]
     );
+}
+
+#[test]
+fn a_last_store_by_other_code_makes_no_new_thread() {
+    let source = "public class Main { static int n; static void traced() { } public static void main(String[] args) { traced(); n = 4; } }";
+    let traced = Traced::with(source, &["--only", "Main.traced"], &[]);
+    assert_eq!(traced.texts(&["static"]), ["Main.n changes from 0 to 4"]);
+    assert!(traced.events.iter().all(|event| event["thread"] == "main"));
+}
+
+#[test]
+fn in_a_narrow_terminal_the_locals_get_rows_of_their_own() {
+    let text = minijvm().env("COLUMNS", "80").arg("trace").args(Fixture::named("init/tour").arguments()).run().stderr;
+    assert!(
+        text.contains("[42]\nMain.main   Main.java:5\n      locals: args=String[0]#1 size=42\n   8  ldc"),
+        "{text}"
+    );
+    assert!(text.contains("imul     [6, 7]  width=6 height=7"), "{text}");
 }
 
 #[test]
@@ -89,10 +107,7 @@ fn a_source_file_is_traced_without_its_compiler() {
         outcome.stderr.contains("Main.java:2   public static void main(String[] args) { int a = 1; } // \\u{1b}[2J"),
         "{outcome}"
     );
-    assert!(
-        outcome.stderr.contains("3 steps in 1 method, 1 class, 1 thread\nnote: compile with `javac -g`"),
-        "{outcome}"
-    );
+    assert!(outcome.stderr.contains("3 steps in 1 method, 1 class, 1 thread\nnote: locals have names"), "{outcome}");
     assert!(outcome.stderr.lines().count() < 20, "{outcome}");
 }
 

@@ -17,7 +17,7 @@ use minijvm_explain::vm::frames::is_users;
 use minijvm_interpreter::Thread;
 use minijvm_interpreter::optimizing::Exit;
 use minijvm_interpreter::probing::{Activity, Alarm, Moment, Probe, Prober};
-use minijvm_loader::Method;
+use minijvm_loader::{Class, Method};
 use minijvm_sys::cpu_timer::{self, CpuTimer, Listener};
 use parking_lot::Mutex;
 
@@ -119,7 +119,7 @@ struct ThreadSampler {
 }
 
 impl Probe for ThreadSampler {
-    fn look(&mut self, moment: Moment) {
+    fn look(&mut self, moment: &Moment) {
         for (pending, collection) in self.ticks.pending.iter().zip(COLLECTIONS) {
             if pending.load(Relaxed) != 0 {
                 self.sampler.samples.lock().add(moment, collection, pending.swap(0, Relaxed));
@@ -129,7 +129,7 @@ impl Probe for ThreadSampler {
 }
 
 impl Samples {
-    fn add(&mut self, moment: Moment, collection: Option<&'static str>, ticks: u32) {
+    fn add(&mut self, moment: &Moment, collection: Option<&'static str>, ticks: u32) {
         let intrinsic = if let Activity::Intrinsic(method) = moment.activity { Some(method) } else { None };
         let mut methods = intrinsic.into_iter().chain(moment.methods());
         let mut stack = Vec::from_iter(collection.or_else(|| label(moment)).map(Frame::Label));
@@ -154,17 +154,22 @@ impl Samples {
 }
 
 /// What the VM did for the innermost frame.
-fn label(moment: Moment) -> Option<&'static str> {
+fn label(moment: &Moment) -> Option<&'static str> {
     use Exit::*;
+    let is_throwable = |class: Class| class.ancestry().any(|it| it.name() == "java/lang/Throwable");
     match moment.activity {
-        // Short of native code, the VM calls Java when it loads, links and initializes.
-        Activity::Upcall => moment.methods().next().filter(|method| !method.is_native()).map(|_| "[linking]"),
+        Activity::Upcall(_) if moment.methods().next().is_none_or(Method::is_native) => None,
+        // Otherwise the VM calls Java to make an exception, or else to load, link or initialize.
+        Activity::Upcall(callee) if is_throwable(callee.class()) => Some("[throwing]"),
+        Activity::Upcall(_) => Some("[linking]"),
         Activity::SlowPath(Resolve | Select | SelectMember) => Some("[linking]"),
         Activity::SlowPath(Prepare | PrepareBody) => Some("[translating]"),
         Activity::SlowPath(Count | Watch | Trap | Abandon) => Some("[optimizing]"),
         Activity::SlowPath(Allocate | NewMultiArray) => Some("[allocating]"),
         Activity::SlowPath(Lock | Unlock | Listed) => Some("[locking]"),
-        Activity::SlowPath(Throw | NullPointer | OutOfBounds | DivisionByZero) => Some("[throwing]"),
+        Activity::SlowPath(Throw | NullPointer | OutOfBounds | DivisionByZero | CheckType | CheckStore) => {
+            Some("[throwing]")
+        }
         _ => None,
     }
 }

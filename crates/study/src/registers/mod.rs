@@ -7,18 +7,18 @@ use minijvm_interpreter::Thread;
 use minijvm_interpreter::optimizing::{Code, Form, Instruction, Operation, Role};
 
 const LEGEND: [(&str, &str); 7] = [
-    ("@7", "The number of an instruction, where it stands and where a jump goes to it"),
-    ("r3", "Slot 3 of the frame. The arguments come first, then the other locals, then temporaries"),
-    ("^r3", "The same value in an accumulator. As a result, it is never written to the slot"),
-    ("r1 = AddInt r1, 3", "The result, the operation and its inputs. A plain number is a constant"),
-    ("<Main.count>", "The field, method, class or constant that the instruction names"),
-    ("Get, Put", "Read and write a field. Load and Store are for an array's element, and Move is a copy"),
-    ("Call", "A call of any kind. Like all that names something, it is resolved when it first runs"),
+    ("@7", "An instruction's number, also as the target of a jump"),
+    ("r3", "Slot 3: arguments, then other locals, then temporaries"),
+    ("^r3", "The same in an accumulator. Such a result is not stored"),
+    ("r1 = AddInt r1, 3", "Result, operation, inputs. A plain number is a constant"),
+    ("<Main.count>", "The field, method, class or constant that it names"),
+    ("Get, Put", "For fields. Load and Store are for arrays; Move copies"),
+    ("Call", "Any call. Its target is resolved when it first runs"),
 ];
 
 const OPTIMIZED_LEGEND: [(&str, &str); 2] = [
-    ("Guard...", "Checks what the code relies on, and goes back to the plain translation if that fails"),
-    ("Trap", "Goes back to it in any case: the way on from here had never run"),
+    ("Guard...", "Goes back to the plain translation if a guess is wrong"),
+    ("Trap", "Goes back in any case: what follows had never run"),
 ];
 
 pub fn legend(is_optimized: bool) -> String {

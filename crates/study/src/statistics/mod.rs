@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use minijvm_classfile::descriptor;
 use minijvm_explain::vm::frames::is_users;
 use minijvm_interpreter::Thread;
-use minijvm_interpreter::optimizing::Operation;
+use minijvm_interpreter::optimizing::{Instruction, Opcode, Operation};
 use minijvm_interpreter::probing::{Activity, Alarm, Moment, Probe, Prober};
 use minijvm_loader::Method;
 use minijvm_sys::thread::OsThread;
@@ -58,7 +58,7 @@ impl Counter {
         self.start.get().map(|start| report::text(thread, start, totals, whole)).unwrap_or_default()
     }
 
-    fn has_started(&self, moment: Moment, method: Method) -> bool {
+    fn has_started(&self, moment: &Moment, method: Method) -> bool {
         if minijvm_jdk::has_found_main() && (!self.compiles_first || is_users(method.class())) {
             let registry = moment.runtime.registry();
             self.start.get_or_init(|| Start {
@@ -90,7 +90,8 @@ impl Prober for Counter {
             operations: vec![0; Operation::ALL.len()],
             methods: Vec::new(),
             method_numbers: HashMap::new(),
-            last_method: None,
+            recent: vec![Recent::default(); RECENT],
+            era: 0,
             runs: Runs::if_wanted(),
         })
     }
@@ -106,29 +107,42 @@ struct ThreadCounter {
     /// A method's name is taken at once, since the method may be unloaded before the report.
     methods: Vec<(String, u64)>,
     method_numbers: HashMap<(u64, usize), usize>,
-    last_method: Option<(Method, usize)>,
+    recent: Vec<Recent>,
+    /// Counts the times that the thread has left its handlers. Code is freed only then, and its address used again.
+    era: u64,
     runs: Option<Runs>,
 }
 
+/// The number of the method that an instruction is of, which saves finding the frame each time.
+#[derive(Clone, Copy, Default)]
+struct Recent {
+    address: usize,
+    era: u64,
+    method: usize,
+}
+
+const RECENT: usize = 1024;
+
+fn place_of(address: usize) -> usize {
+    address / Instruction::SIZE % RECENT
+}
+
 impl Probe for ThreadCounter {
-    fn look(&mut self, moment: Moment) {
+    fn look(&mut self, moment: &Moment) {
         match moment.activity {
             Activity::Instruction(opcode, address) => {
-                let Some(method) = moment.methods().next() else { return };
-                if let Some(runs) = &mut self.runs {
-                    runs.extend(opcode, address);
-                }
-                if self.counting_since.is_none() && self.counter.has_started(moment, method) {
-                    self.counting_since = Some(self.processor_time());
-                }
-                if self.counting_since.is_some() {
+                let recent = self.recent[place_of(address)];
+                let is_known = recent.address == address && recent.era == self.era;
+                if let Some(method) =
+                    if is_known { Some(recent.method) } else { self.look_closer(moment, opcode, address) }
+                {
                     self.operations[opcode.operation() as usize] += 1;
-                    let number = self.number_of(method);
-                    self.methods[number].1 += 1;
+                    self.methods[method].1 += 1;
                 }
             }
+            Activity::Intrinsic(_) => {}
             Activity::Stopped => self.hand_in(),
-            _ => {}
+            Activity::Native | Activity::SlowPath(_) | Activity::Upcall(_) => self.era += 1,
         }
     }
 }
@@ -138,17 +152,29 @@ impl ThreadCounter {
         self.thread.cpu_time(false).unwrap_or_default()
     }
 
-    fn number_of(&mut self, method: Method) -> usize {
-        if let Some((_, number)) = self.last_method.filter(|&(last, _)| last == method) {
-            return number;
+    /// The number of the instruction's method, if the instruction counts.
+    #[inline(never)]
+    fn look_closer(&mut self, moment: &Moment, opcode: Opcode, address: usize) -> Option<usize> {
+        let method = moment.methods().next()?;
+        if let Some(runs) = &mut self.runs {
+            runs.extend(opcode, address);
         }
-        let number = *self.method_numbers.entry((method.class().id(), method.slot())).or_insert_with(|| {
+        if self.counting_since.is_none() {
+            self.counting_since = Some(self.counter.has_started(moment, method).then(|| self.processor_time())?);
+        }
+        let number = self.number_of(method);
+        if self.runs.is_none() {
+            self.recent[place_of(address)] = Recent { address, era: self.era, method: number };
+        }
+        Some(number)
+    }
+
+    fn number_of(&mut self, method: Method) -> usize {
+        *self.method_numbers.entry((method.class().id(), method.slot())).or_insert_with(|| {
             let result = short_type(descriptor::return_type(method.descriptor()));
             self.methods.push((format!("{result} {}", full_call_name(method)), 0));
             self.methods.len() - 1
-        });
-        self.last_method = Some((method, number));
-        number
+        })
     }
 
     fn hand_in(&mut self) {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use minijvm_classfile::Kind;
 use minijvm_heap::Weak;
 use minijvm_interpreter::{Thread, Value};
 use minijvm_loader::{Class, Field};
 
-use super::model::Static;
+use super::model::{Static, What};
 use super::objects::Objects;
 use crate::bytecode::short_type;
 
@@ -17,6 +18,8 @@ pub(super) struct Classes(BTreeMap<u64, Followed>);
 struct Followed {
     number: usize,
     is_in_initializer: bool,
+    /// Set once its final fields have been seen for the last time.
+    is_settled: bool,
     /// In the order of their slots.
     statics: Vec<Watched>,
 }
@@ -25,33 +28,30 @@ struct Watched {
     field: Field,
     seen: Seen,
     description: String,
-    /// Whether anything has been stored in it, and whether the trace has said so.
+    /// Whether anything has been stored in it.
     is_set: bool,
-    is_shown_set: bool,
 }
 
-enum Seen {
+/// A value that keeps nothing alive.
+pub(super) enum Seen {
     /// A number, or null.
     Bits(u64),
     Object(Weak),
 }
 
-pub(super) struct Change {
-    pub class: usize,
-    pub slot: usize,
-    pub field: String,
-    pub value: String,
-    pub previous: String,
-}
-
 impl Classes {
     pub(super) fn number(&mut self, class: Class, new_number: impl FnOnce() -> usize) -> usize {
-        let new = || Followed { number: new_number(), is_in_initializer: false, statics: Vec::new() };
+        let new =
+            || Followed { number: new_number(), is_in_initializer: false, is_settled: false, statics: Vec::new() };
         self.0.entry(class.id()).or_insert_with(new).number
     }
 
     pub(super) fn forget(&mut self, class: Class) {
         self.0.remove(&class.id());
+    }
+
+    pub(super) fn settle(&mut self, class: Class) {
+        self.0.entry(class.id()).and_modify(|class| class.is_settled = true);
     }
 
     /// Gives what it was before.
@@ -65,7 +65,7 @@ impl Classes {
         let watch = |field: Field| {
             let value = read(thread, field);
             let (description, is_set) = (objects.of_field(thread, field, value), field.constant_value().is_some());
-            Watched { field, seen: Seen::of(value), description, is_set, is_shown_set: false }
+            Watched { field, seen: Seen::of(value), description, is_set }
         };
         followed.statics = class.fields().filter(|field| field.is_static()).map(watch).collect();
         let shown = |Watched { field, description, .. }: &Watched| Static {
@@ -93,10 +93,16 @@ impl Classes {
         }
     }
 
-    /// A first store counts even if it stores zero.
-    pub(super) fn after_store(&mut self, thread: &Thread, field: Field, objects: &mut Objects) -> Option<Change> {
+    /// The field is not read again, since another thread may have stored there by now.
+    pub(super) fn after_store(
+        &mut self,
+        thread: &Thread,
+        field: Field,
+        stored: &Seen,
+        objects: &mut Objects,
+    ) -> Option<What> {
         let (class, slot, watched) = self.find(field)?;
-        (watched.has_changed(thread) || !watched.is_shown_set).then(|| watched.update(thread, objects, class, slot))
+        Some(watched.update(thread, objects, stored.stored_as(thread, field.kind())?, (class, slot)))
     }
 
     pub(super) fn changes(
@@ -104,13 +110,14 @@ impl Classes {
         thread: &Thread,
         objects: &mut Objects,
         skips: impl Fn(Field) -> bool,
-    ) -> Vec<Change> {
+    ) -> Vec<What> {
         let mut changes = Vec::new();
         for class in self.0.values_mut() {
             let thread = &*thread.scope();
             for (slot, watched) in class.statics.iter_mut().enumerate() {
-                if watched.has_changed(thread) && !skips(watched.field) {
-                    changes.push(watched.update(thread, objects, class.number, slot));
+                let is_constant = class.is_settled && watched.field.is_final();
+                if !is_constant && watched.has_changed(thread) && !skips(watched.field) {
+                    changes.push(watched.update(thread, objects, read(thread, watched.field), (class.number, slot)));
                 }
             }
         }
@@ -127,16 +134,28 @@ impl Watched {
         }
     }
 
-    fn update(&mut self, thread: &Thread, objects: &mut Objects, class: usize, slot: usize) -> Change {
-        let value = read(thread, self.field);
-        (self.seen, self.is_set, self.is_shown_set) = (Seen::of(value), true, true);
+    fn update(&mut self, thread: &Thread, objects: &mut Objects, value: Value, (class, slot): (usize, usize)) -> What {
+        (self.seen, self.is_set) = (Seen::of(value), true);
         let previous = std::mem::replace(&mut self.description, objects.of_field(thread, self.field, value));
-        Change { class, slot, field: self.field.name().to_owned(), value: self.description.clone(), previous }
+        What::Static { class, slot, field: self.field.name().to_owned(), value: self.description.clone(), previous }
     }
 }
 
 impl Seen {
-    fn of(value: Value) -> Seen {
+    /// As a field of this kind holds it. `None` if it has been collected.
+    fn stored_as<'t>(&self, thread: &'t Thread, kind: Kind) -> Option<Value<'t>> {
+        Some(match (self, kind) {
+            (Seen::Object(object), _) => object.upgrade(thread.mutator())?.into(),
+            (_, Kind::Reference) => Value::Ref(None),
+            (&Seen::Bits(bits), Kind::Boolean) => Value::Int(bits as i32 & 1),
+            (&Seen::Bits(bits), Kind::Byte) => Value::Int((bits as i8).into()),
+            (&Seen::Bits(bits), Kind::Char) => Value::Int((bits as u16).into()),
+            (&Seen::Bits(bits), Kind::Short) => Value::Int((bits as i16).into()),
+            (&Seen::Bits(bits), _) => Value::number(kind, bits),
+        })
+    }
+
+    pub(super) fn of(value: Value) -> Seen {
         if let Value::Ref(Some(object)) = value { Seen::Object(Weak::new(object)) } else { Seen::Bits(value.bits()) }
     }
 }

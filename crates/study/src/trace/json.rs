@@ -63,7 +63,9 @@ impl Trace {
                 ("static", of_class(class), json!({"field": field, "value": value, "previous": previous}))
             }
             What::Unwind { method, exception } => ("unwind", of_method(method), json!({"exception": exception})),
-            What::Catch { method, exception } => ("catch", of_method(method), json!({"exception": exception})),
+            What::Catch { method, exception, finally } => {
+                ("catch", of_method(method), json!({"exception": exception, "finally": finally}))
+            }
             What::Output { stream, written } => ("output", Value::Null, json!({"stream": stream, "written": written})),
             What::NotStepped { name, reason } => ("not-stepped", Value::Null, json!({"name": name, "reason": reason})),
         };

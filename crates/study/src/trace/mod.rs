@@ -49,9 +49,8 @@ impl Tracer {
 
     /// Ends the recording, if the limit has not.
     pub fn finish(&self, thread: &Thread) -> Trace {
-        self.record(thread, Recording::look_at_statics);
         self.is_recording.store(false, Relaxed);
-        self.recording.lock().take_trace()
+        self.recording.lock().finish(&thread.scope())
     }
 
     fn is_recording(&self) -> bool {

@@ -146,9 +146,11 @@ pub(super) enum What {
         method: usize,
         exception: String,
     },
+    /// `finally` is for a handler of any exception, as a `finally` or a `synchronized` block has.
     Catch {
         method: usize,
         exception: String,
+        finally: bool,
     },
     Output {
         stream: &'static str,

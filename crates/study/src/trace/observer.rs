@@ -1,5 +1,7 @@
 //! Which of the VM's events belong in a trace.
 
+use minijvm_classfile::bytecode::Instruction::{GetStatic, PutStatic};
+use minijvm_classfile::bytecode::instructions;
 use minijvm_explain::vm::delegation::{self, delegation_step, is_loaders};
 use minijvm_explain::vm::frames;
 use minijvm_explain::vm::objects::{field, object_field};
@@ -73,7 +75,9 @@ impl Observer for Tracer {
     }
 
     fn static_read(&self, thread: &Thread, field: Field, value: Value) {
-        self.record(thread, |recording, thread| recording.read_while_initializing(thread, field, value));
+        if value.bits() == 0 && !is_updating(thread) {
+            self.record(thread, |recording, thread| recording.read_while_initializing(thread, field, value));
+        }
     }
 
     fn static_write(&self, thread: &Thread, field: Field, _: Value) {
@@ -171,6 +175,16 @@ fn repeats_request(thread: &Thread, call: &str, loader: Option<Handle>) -> bool 
 /// The way from the stand-in for the bootstrap loader into `java.lang`.
 fn is_bridge(method: Method) -> bool {
     method.name() == "findBootstrapClassOrNull" && !is_loaders(method)
+}
+
+/// Whether the thread is at a `getstatic` whose field is also the next that its method stores, as in `count++`.
+fn is_updating(thread: &Thread) -> bool {
+    let Some(frame) = thread.frames().next() else { return false };
+    let declaration = frame.declaration();
+    let Some((code, start)) = declaration.code().zip(frame.bci()) else { return false };
+    let mut rest = instructions(code.bytecode).filter(|&(bci, _)| bci >= start.into()).map(|(_, it)| it);
+    let Some(GetStatic(read)) = rest.next() else { return false };
+    rest.find(|instruction| matches!(instruction, PutStatic(_))) == Some(PutStatic(read))
 }
 
 fn target(from: Revision, index: u16) -> String {

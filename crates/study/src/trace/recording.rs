@@ -2,12 +2,13 @@
 
 use hashbrown::HashMap;
 use minijvm_explain::terminal::shortened;
+use minijvm_explain::vm::bytecode::is_catch;
 use minijvm_explain::vm::objects::exception_chain;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Frame, Step, Thread, Value};
 use minijvm_loader::{Class, Field};
 
-use super::classes::{Change, Classes};
+use super::classes::Classes;
 use super::methods;
 use super::model::{Cut, Event, Trace, TracedClass, What};
 use super::objects::Objects;
@@ -52,7 +53,12 @@ impl Recording {
         self.limit.is_none() || self.trace.cut.is_some()
     }
 
-    pub(super) fn take_trace(&mut self) -> Trace {
+    pub(super) fn finish(&mut self, thread: &Thread) -> Trace {
+        // The thread that ends the VM may be new, and has stored nothing.
+        if let Some(last) = self.trace.events.last().map(|event| event.thread) {
+            let changes = self.classes.changes(thread, &mut self.objects, |_| false);
+            changes.into_iter().for_each(|change| self.add_on(last, change));
+        }
         self.limit = None;
         let mut trace = std::mem::take(&mut self.trace);
         // A class may have been loaded after the limit.
@@ -87,10 +93,11 @@ impl Recording {
         let aftermath = self.threads.frame_for(number, frame).map_or(Aftermath::Unknown, TracedFrame::take_aftermath);
         match aftermath {
             Aftermath::Nothing => {}
-            Aftermath::Static(index, _) => {
+            Aftermath::Static { index, stored, .. } => {
                 let field = minijvm_linker::peek_field(frame.declaration().revision, index);
-                let change = field.and_then(|field| self.classes.after_store(thread, field, &mut self.objects));
-                self.add_changes(thread, change);
+                let change =
+                    field.and_then(|field| self.classes.after_store(thread, field, &stored, &mut self.objects));
+                change.into_iter().for_each(|change| self.add_on(number, change));
             }
             Aftermath::Unknown => self.look_at_statics(thread),
         }
@@ -119,7 +126,8 @@ impl Recording {
         self.look_at_statics(thread);
         let (method, exception) = (self.method_number(thread, frame), summary(thread, exception));
         if is_caught {
-            self.add_on(number, What::Catch { method, exception });
+            let finally = frame.bci().is_some_and(|bci| !is_catch(frame.declaration(), bci));
+            self.add_on(number, What::Catch { method, exception, finally });
         } else {
             self.add_on(number, What::Unwind { method, exception });
             self.threads.leave(number, frame);
@@ -188,6 +196,7 @@ impl Recording {
     pub(super) fn initialization_finished(&mut self, thread: &Thread, class: Class, failure: Option<Handle>) {
         let number = self.class_number(thread, class);
         self.look_at_statics(thread);
+        self.classes.settle(class);
         if self.classes.set_in_initializer(class, false) {
             self.add(thread, What::ClinitEnd { class: number });
         }
@@ -196,7 +205,7 @@ impl Recording {
     }
 
     pub(super) fn read_while_initializing(&mut self, thread: &Thread, field: Field, value: Value) {
-        if let Some((class, slot)) = self.classes.place_if_unset(field).filter(|_| value.bits() == 0) {
+        if let Some((class, slot)) = self.classes.place_if_unset(field) {
             let value = self.objects.of_field(thread, field, value);
             self.add(thread, What::EarlyRead { class, slot, field: field.name().to_owned(), value });
         }
@@ -209,13 +218,8 @@ impl Recording {
     /// Finds what code that is not traced has stored. A store that another thread has begun is left to that thread.
     pub(super) fn look_at_statics(&mut self, thread: &Thread) {
         let is_others = |field: Field| self.threads.is_another_storing(thread, field.name());
-        let changes = self.classes.changes(thread, &mut self.objects, is_others);
-        self.add_changes(thread, changes);
-    }
-
-    fn add_changes(&mut self, thread: &Thread, changes: impl IntoIterator<Item = Change>) {
-        for Change { class, slot, field, value, previous } in changes {
-            self.add(thread, What::Static { class, slot, field, value, previous });
+        for change in self.classes.changes(thread, &mut self.objects, is_others) {
+            self.add(thread, change);
         }
     }
 

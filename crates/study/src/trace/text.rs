@@ -10,11 +10,13 @@ use super::model::{Bytecode, Event, Trace, TracedMethod, What, variable_name};
 const MOST_INDENTS: usize = 12;
 /// A wider instruction or stack pushes the rest of its own row to the right.
 const WIDEST_COLUMN: usize = 40;
+/// What the offset and the gaps of a row take.
+const FRAME_WIDTH: usize = 10;
 
 impl Trace {
-    /// Styled for a terminal.
-    pub fn text(&self, sources: &Sources) -> String {
-        let (mut text, mut last_place) = (String::new(), None);
+    /// Styled for a terminal. If a method's rows would be wider than that, its locals get a row whenever they change.
+    pub fn text(&self, sources: &Sources, width: Option<usize>) -> String {
+        let (mut text, mut last_place, mut last_locals) = (String::new(), None, String::new());
         let widths = self.column_widths();
         for event in &self.events {
             let margin = self.margin(event);
@@ -23,8 +25,25 @@ impl Trace {
                 let place = Some((event.thread, event.depth, method, bytecode.line));
                 if std::mem::replace(&mut last_place, place) != place || *at == 0 {
                     text += &format!("{margin}{}\n", self.heading(*method, bytecode.line, sources));
+                    last_locals.clear();
                 }
-                text += &format!("{margin}{}\n", row(traced, bytecode, widths[*method], stack, locals));
+                let ([code_width, stack_width, locals_width], locals) =
+                    (widths[*method], named(traced, bytecode, locals));
+                let start = format!(
+                    "{:>4}  {:code_width$}  {:stack_width$}  ",
+                    bytecode.offset,
+                    bytecode.text,
+                    bracketed(stack)
+                );
+                let needed = self.margin_width(event) + FRAME_WIDTH + code_width + stack_width + locals_width;
+                let is_narrow = width.is_some_and(|width| needed > width);
+                if is_narrow && std::mem::replace(&mut last_locals, locals.clone()) != locals {
+                    text += &format!("{margin}      {}\n", styled(FAINT, &format!("locals: {locals}")));
+                }
+                text += &match is_narrow || locals.is_empty() {
+                    true => format!("{margin}{}\n", styled(PLAIN, start.trim_end())),
+                    false => format!("{margin}{}{}\n", styled(PLAIN, &start), styled(FAINT, &locals)),
+                };
             } else if let Some(sentence) = self.sentence(&event.what) {
                 let under_step = if event.depth == 0 { "" } else { "      " };
                 text += &format!("{margin}{under_step}{}\n", styled(style_of(&event.what), &format!("* {sentence}")));
@@ -37,22 +56,29 @@ impl Trace {
         text
     }
 
-    /// For each method, of its instructions and of its stacks.
-    fn column_widths(&self) -> Vec<[usize; 2]> {
-        let mut widths = vec![[0; 2]; self.methods.len()];
+    /// For each method, of its instructions, its stacks and its locals.
+    fn column_widths(&self) -> Vec<[usize; 3]> {
+        let mut widths = vec![[0; 3]; self.methods.len()];
         for event in &self.events {
-            if let What::Step { method, at, stack, .. } = &event.what {
-                let cells = [&self.methods[*method].code[*at].text, &bracketed(stack)];
-                for (width, cell) in widths[*method].iter_mut().zip(cells) {
-                    *width = cell.chars().count().clamp(*width, WIDEST_COLUMN);
+            if let What::Step { method, at, stack, locals } = &event.what {
+                let (traced, bytecode) = (&self.methods[*method], &self.methods[*method].code[*at]);
+                let cells = [&bytecode.text, &bracketed(stack), &named(traced, bytecode, locals)];
+                for ((width, cell), most) in
+                    widths[*method].iter_mut().zip(cells).zip([WIDEST_COLUMN, WIDEST_COLUMN, usize::MAX])
+                {
+                    *width = cell.chars().count().clamp(*width, most);
                 }
             }
         }
         widths
     }
 
+    fn margin_width(&self, event: &Event) -> usize {
+        indent(event) + if self.threads.len() == 1 { 0 } else { self.threads[event.thread].len() + "[] ".len() }
+    }
+
     fn margin(&self, event: &Event) -> String {
-        let indent = "  ".repeat(event.depth.saturating_sub(1).min(MOST_INDENTS));
+        let indent = " ".repeat(indent(event));
         if self.threads.len() == 1 {
             return indent;
         }
@@ -72,15 +98,17 @@ impl Trace {
     }
 }
 
-/// `   2  imul      [6, 7]      a=6 b=7`
-fn row(method: &TracedMethod, bytecode: &Bytecode, widths: [usize; 2], stack: &[String], locals: &[String]) -> String {
+fn indent(event: &Event) -> usize {
+    2 * event.depth.saturating_sub(1).min(MOST_INDENTS)
+}
+
+/// `a=6 b=7`
+fn named(method: &TracedMethod, bytecode: &Bytecode, locals: &[String]) -> String {
     let named = locals.iter().enumerate().filter(|(_, value)| !value.is_empty()).map(|(local, value)| {
         let name = variable_name(&method.variables, local, bytecode.offset);
         format!("{}={value}", name.map_or_else(|| format!("local{local}"), str::to_owned))
     });
-    let (stack, locals) = (bracketed(stack), Vec::from_iter(named).join(" "));
-    let start = format!("{:>4}  {:2$}  {stack:3$}  ", bytecode.offset, bytecode.text, widths[0], widths[1]);
-    if locals.is_empty() { styled(PLAIN, start.trim_end()) } else { styled(PLAIN, &start) + &styled(FAINT, &locals) }
+    Vec::from_iter(named).join(" ")
 }
 
 fn bracketed(stack: &[String]) -> String {

@@ -9,6 +9,8 @@ use minijvm_classfile::{Kind, descriptor};
 use minijvm_explain::vm::objects::{THREAD, field, thread_name};
 use minijvm_interpreter::{Frame, Step, Thread, Value};
 
+use super::classes::Seen;
+
 #[derive(Default)]
 pub(super) struct Threads {
     numbers: HashMap<Identity, usize>,
@@ -33,8 +35,8 @@ pub(super) struct TracedFrame {
 pub(super) enum Aftermath {
     #[default]
     Nothing,
-    /// The one at this index in the pool, which has this name.
-    Static(u16, String),
+    /// The one at `index` in the pool.
+    Static { index: u16, name: String, stored: Seen },
     /// Any, because code that is not traced may have run.
     Unknown,
 }
@@ -85,7 +87,7 @@ impl Threads {
         let own = self.numbers.get(&identity(thread));
         let others = self.frames.iter().enumerate().filter(|(number, _)| Some(number) != own);
         let mut innermost = others.filter_map(|(_, frames)| frames.last());
-        innermost.any(|frame| matches!(&frame.aftermath, Aftermath::Static(_, stored) if stored == name))
+        innermost.any(|frame| matches!(&frame.aftermath, Aftermath::Static { name: other, .. } if other == name))
     }
 }
 
@@ -119,8 +121,9 @@ impl TracedFrame {
             Instruction::Store(_, local) if matches!(stack.last(), Some(Value::Void)) => self.store(local, Kind::Void),
             Instruction::Store(kind, local) => self.store(local, kind),
             Instruction::PutStatic(index) => {
+                let stored = Seen::of(stack.last().copied().unwrap_or(Value::Void));
                 let name = declaration.revision.pool().member(index).map(|member| member.name.to_owned());
-                self.aftermath = Aftermath::Static(index, name.unwrap_or_default());
+                self.aftermath = Aftermath::Static { index, name: name.unwrap_or_default(), stored };
             }
             Instruction::Invoke(..) | Instruction::InvokeDynamic(_) => self.aftermath = Aftermath::Unknown,
             _ => {}

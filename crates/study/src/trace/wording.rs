@@ -43,7 +43,10 @@ impl Trace {
                 format!("{}.{field} changes from {previous} to {value}", name(class))
             }
             What::Unwind { method, exception } => format!("{} is unwound by {exception}", self.method_name(*method)),
-            What::Catch { method, exception } => format!("{} catches {exception}", self.method_name(*method)),
+            What::Catch { method, exception, finally: true } => {
+                format!("{} cleans up, as for `finally`, after {exception}", self.method_name(*method))
+            }
+            What::Catch { method, exception, .. } => format!("{} catches {exception}", self.method_name(*method)),
             What::Output { stream, written } => format!("{stream} gets {written:?}"),
             What::NotStepped { name, reason } => format!("{name} runs without steps, because {reason}"),
         })
@@ -75,6 +78,6 @@ impl Trace {
         let has_locals =
             self.events.iter().any(|it| matches!(&it.what, What::Step { locals, .. } if !locals.is_empty()));
         let has_names = self.methods.iter().any(|method| !method.variables.is_empty());
-        (has_locals && !has_names).then_some("compile with `javac -g` to see the names of locals")
+        (has_locals && !has_names).then_some("locals have names in classes that were compiled by `javac -g`")
     }
 }

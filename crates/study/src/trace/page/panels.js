@@ -2,6 +2,8 @@
 "use strict";
 
 const MOST_FRAMES = 30;
+const MOST_CLASSES = 15;
+const MOST_STATICS = 12;
 const EVENTS_BEFORE = 40;
 const EVENTS_AFTER = 8;
 const MOST_WRITES = 200;
@@ -154,39 +156,66 @@ function drawFrames(timeline, position) {
 }
 
 /**
+ * Holds what is left out of a long list, and makes that only when it is opened.
+ * @param {string} label
+ * @param {() => HTMLElement[]} contents
+ * @returns {HTMLElement}
+ */
+function folded(label, contents) {
+  const details = element("details", "", element("summary", "faint", label));
+  details.addEventListener("toggle", () => details.append(...contents()), { once: true });
+  return details;
+}
+
+/**
  * @param {Timeline} timeline
  * @param {ClassHistory} history
  * @param {number} position
- * @returns {HTMLElement[]}
+ * @returns {HTMLElement[]} Of many, those around the one that was last touched.
  */
 function staticRows(timeline, history, position) {
   const events = timeline.trace.events;
   if (history.prepared === NONE || history.prepared > position) return [];
-  return (events[history.prepared].statics ?? []).map((field, slot) => {
+  const statics = events[history.prepared].statics ?? [];
+  /** @type {(slot: number) => HTMLElement} */
+  const row = (slot) => {
+    const field = statics[slot];
     const [changed, read] = [latest(history.changes[slot], position), latest(history.earlyReads[slot], position)];
     const value = element("b", "", (changed === NONE ? field.value : events[changed].value) ?? "");
-    const row = element("div", "static", element("span", "faint", `${field.type} `), `${field.name} = `, value);
-    if (changed === NONE) row.append(element("span", "faint", " as prepared"));
-    if (read !== NONE) row.append(element("span", "early", `read as ${events[read].value} before it was set`));
-    row.classList.toggle("current", changed === position || read === position);
-    return row;
-  });
+    const made = element("div", "static", element("span", "faint", `${field.type} `), `${field.name} = `, value);
+    if (changed === NONE) made.append(element("span", "faint", " as prepared"));
+    if (read !== NONE) made.append(element("span", "early", `read as ${events[read].value} before it was set`));
+    made.classList.toggle("current", changed === position || read === position);
+    return made;
+  };
+  const touched = events[latest(history.touches, position)]?.slot ?? 0;
+  const start = Math.max(0, Math.min(statics.length - MOST_STATICS, touched - MOST_STATICS / 2));
+  const rows = statics.slice(start, start + MOST_STATICS).map((_, index) => row(start + index));
+  const all = () => statics.map((_, slot) => row(slot));
+  return statics.length > MOST_STATICS ? [...rows, folded(`all ${statics.length} statics`, all)] : rows;
 }
 
 /**
+ * Of many classes, those with the latest events are shown.
  * @param {Timeline} timeline
  * @param {number} position
  * @returns {void}
  */
 function drawClasses(timeline, position) {
-  const cards = timeline.histories.flatMap((history, number) => {
-    if (history.first > position) return [];
-    const { name, loader } = timeline.trace.classes[number];
+  /** @type {(number: number) => HTMLElement} */
+  const card = (number) => {
+    const [{ name, loader }, history] = [timeline.trace.classes[number], timeline.histories[number]];
     const phase = timeline.phaseAt(history, position);
     const title = element("h3", "", name, element("span", `phase ${phase}`, phase), element("span", "faint", `loader ${loader}`));
     const isCurrent = timeline.trace.events[position].class === number;
-    return [element("div", isCurrent ? "card current" : "card", title, ...staticRows(timeline, history, position))];
-  });
+    return element("div", isCurrent ? "card current" : "card", title, ...staticRows(timeline, history, position));
+  };
+  const lastEvents = timeline.histories.map((history) => latest(history.events, position));
+  const known = [...lastEvents.keys()].filter((number) => lastEvents[number] !== NONE);
+  const recent = new Set([...known].sort((one, other) => lastEvents[other] - lastEvents[one]).slice(0, MOST_CLASSES));
+  const others = known.filter((number) => !recent.has(number));
+  const cards = known.filter((number) => recent.has(number)).map(card);
+  if (others.length > 0) cards.push(folded(`${others.length} more classes`, () => others.map(card)));
   fill("classes", "and their statics", cards);
 }
 

@@ -14,8 +14,8 @@
  */
 
 /**
- * The positions of a class's events.
- * @typedef {{first: number, phases: number[], prepared: number, changes: number[][], earlyReads: number[][]}} ClassHistory
+ * The positions of a class's events. `touches` are those of any of its statics, and the last two lists are by static.
+ * @typedef {{events: number[], touches: number[], phases: number[], prepared: number, changes: number[][], earlyReads: number[][]}} ClassHistory
  */
 
 /** @type {Record<string, string>} The phase that an event puts its class in. */
@@ -64,7 +64,7 @@ class Timeline {
     /** @type {number[]} For each step, the latest step of the frame below. */
     this.callers = [];
     /** @type {ClassHistory[]} */
-    this.histories = trace.classes.map(() => ({ first: Infinity, phases: [], prepared: NONE, changes: [], earlyReads: [] }));
+    this.histories = trace.classes.map(() => ({ events: [], touches: [], phases: [], prepared: NONE, changes: [], earlyReads: [] }));
     /** @type {number[]} The events that are no steps. */
     this.happenings = [];
     /** @type {number[]} */
@@ -94,7 +94,7 @@ class Timeline {
     if (event.kind === "output") this.outputs.push(position);
     if (event.class === undefined) return;
     const history = this.histories[event.class];
-    history.first = Math.min(history.first, position);
+    history.events.push(position);
     const wasInitialized = this.phaseAt(history, position) === "initialized";
     if (event.kind !== "resolve" && !wasInitialized) this.classEvents.push(position);
     if (event.kind in PHASES) history.phases.push(position);
@@ -103,6 +103,7 @@ class Timeline {
       history.changes = event.statics.map(() => []);
       history.earlyReads = event.statics.map(() => []);
     } else if (event.slot !== undefined) {
+      history.touches.push(position);
       (event.kind === "static" ? history.changes : history.earlyReads)[event.slot].push(position);
     }
   }
