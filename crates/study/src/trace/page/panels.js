@@ -7,7 +7,7 @@ const MOST_STATICS = 12;
 const EVENTS_BEFORE = 40;
 const EVENTS_AFTER = 8;
 const MOST_WRITES = 200;
-/** A long listing shows only this many rows on each side of the current one. */
+/** A long listing shows at least this many rows on each side of the current one, and moves on in jumps. */
 const ROWS_AROUND = 150;
 
 /** Characters that could hide or reorder the text around them. */
@@ -45,7 +45,6 @@ function byId(id) {
 }
 
 /**
- * Replaces a panel's contents, and scrolls to the part that is current if that is out of sight.
  * @param {string} id
  * @param {string} subject
  * @param {HTMLElement[]} contents
@@ -54,9 +53,21 @@ function byId(id) {
 function fill(id, subject, contents) {
   const panel = byId(id);
   const scrolled = panel.scrollTop;
-  byId(`${id}-subject`).replaceChildren(element("span", "", subject));
   panel.replaceChildren(...contents);
   panel.scrollTop = scrolled;
+  panel.dataset.listing = "";
+  present(id, subject);
+}
+
+/**
+ * Titles a panel, and scrolls to the part that is current if that is out of sight.
+ * @param {string} id
+ * @param {string} subject
+ * @returns {void}
+ */
+function present(id, subject) {
+  const panel = byId(id);
+  byId(`${id}-subject`).replaceChildren(element("span", "", subject));
   const current = [...panel.querySelectorAll(".current")].pop()?.getBoundingClientRect();
   const view = panel.getBoundingClientRect();
   if (current && (current.top < view.top || current.bottom > view.top + panel.clientHeight)) {
@@ -65,20 +76,24 @@ function fill(id, subject, contents) {
 }
 
 /**
- * @param {number} length
+ * Shows rows with one of them marked. Rows that are there already stay.
+ * @param {string} id
+ * @param {string} subject
+ * @param {{number: number, length: number, row: (index: number) => [number, string]}} listing Its rows have labels.
  * @param {number} current
- * @param {(index: number) => [number, string]} row Its number and its text.
- * @returns {HTMLElement[]}
+ * @returns {void}
  */
-function listing(length, current, row) {
-  // The window moves in jumps, so that the rows hold still while one steps through them.
+function fillListing(id, subject, { number, length, row }, current) {
+  const panel = byId(id);
   const start = Math.max(0, (Math.floor(current / ROWS_AROUND) - 1) * ROWS_AROUND);
-  const rows = [];
-  for (let index = start; index < Math.min(length, start + 3 * ROWS_AROUND); index++) {
-    const [number, text] = row(index);
-    rows.push(element("div", index === current ? "row current" : "row", element("span", "number", `${number}`), text));
+  if (panel.dataset.listing !== `${number} ${start}`) {
+    const rows = Array.from({ length: Math.min(length - start, 3 * ROWS_AROUND) }, (_, index) => row(start + index));
+    fill(id, subject, rows.map(([label, text]) => element("div", "row", element("span", "number", `${label}`), text)));
+    panel.dataset.listing = `${number} ${start}`;
   }
-  return rows;
+  panel.querySelector(".current")?.classList.remove("current");
+  panel.children[current - start]?.classList.add("current");
+  present(id, subject);
 }
 
 /**
@@ -93,13 +108,19 @@ function drawCode(timeline, position) {
   }
   const step = timeline.step(timeline.innermost[position]);
   const method = timeline.trace.methods[step.method];
-  fill("bytecode", method.title, listing(method.code.length, step.at, (at) => [method.code[at].offset, method.code[at].text]));
+  const { code, source, file, title } = method;
+  fillListing("bytecode", title, { number: step.method, length: code.length, row: (at) => [code[at].offset, code[at].text] }, step.at);
 
-  const line = method.code[step.at].line;
-  const lines = method.source === null ? null : timeline.trace.sources[method.source];
-  const missing = line === null ? "The class has no line numbers." : "The file was not found. --source-path names its folder.";
-  const rows = lines && line !== null ? listing(lines.length, line - 1, (index) => [index + 1, lines[index]]) : null;
-  fill("source", method.file ? `${method.file}:${line ?? ""}` : "", rows ?? [element("p", "faint", missing)]);
+  const line = code[step.at].line;
+  const place = file ? `${file}:${line ?? ""}` : "";
+  if (line === null) {
+    fill("source", place, [element("p", "faint", "The class has no line numbers.")]);
+  } else if (source === null) {
+    fill("source", place, [element("p", "faint", "The file was not found. --source-path names its folder.")]);
+  } else {
+    const lines = timeline.trace.sources[source];
+    fillListing("source", place, { number: source, length: lines.length, row: (at) => [at + 1, lines[at]] }, line - 1);
+  }
 }
 
 /**
