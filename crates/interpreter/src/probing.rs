@@ -84,15 +84,21 @@ impl Thread {
         }
     }
 
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn answer_alarm(&self, activity: Activity) {
+        self.show_to_probe(activity);
+    }
+
     /// Not inlined, so that the handler that calls it can still end in a jump.
     #[inline(never)]
     pub(crate) extern "C" fn probe_instruction(&self, opcode: Opcode, ip: Ip, fp: Fp) {
         self.stack().set_position(ip, fp);
-        self.answer_alarm(Activity::Instruction(opcode, ip.address().addr()));
+        self.show_to_probe(Activity::Instruction(opcode, ip.address().addr()));
     }
 
     #[inline(always)]
-    fn answer_alarm(&self, activity: Activity) {
+    fn show_to_probe(&self, activity: Activity) {
         let Some(probing) = &self.probing else { return };
         if !probing.stays_raised {
             probing.alarm.lower();
@@ -100,12 +106,8 @@ impl Thread {
         probing.probe.borrow_mut().look(&Moment { activity, runtime: self.runtime(), thread: self.view() });
     }
 
-    pub(crate) fn probe_for_the_last_time(&self) {
-        self.answer_alarm(Activity::Stopped);
-    }
-
     /// Shows each thread to its probe, while the world is stopped.
     pub fn probe_all_threads(&self) {
-        self.stop_the_world(|threads| threads.iter().for_each(|thread| thread.0.probe_for_the_last_time()));
+        self.stop_the_world(|threads| threads.iter().for_each(|thread| thread.0.answer_alarm(Activity::Stopped)));
     }
 }

@@ -11,7 +11,7 @@ use minijvm_heap::Mutator;
 use super::Thread;
 use super::overflow::NATIVE_MARGIN;
 use crate::peer::Peer;
-use crate::probing::Probing;
+use crate::probing::{Activity, Probing};
 use crate::runtime::Runtime;
 use crate::stack::Stack;
 use crate::sync::{self, ThreadSync};
@@ -101,7 +101,7 @@ impl Drop for Attached {
     fn drop(&mut self) {
         self.mutator.leave_native();
         self.release_locks();
-        self.probe_for_the_last_time();
+        self.answer_alarm(Activity::Stopped);
         CURRENT.set(None);
         self.runtime.threads.remove(self.0);
         // SAFETY: every handle borrowed `self`, and no list leads to the thread any more.
