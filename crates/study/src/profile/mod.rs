@@ -7,7 +7,6 @@
 mod output;
 
 use std::cell::RefCell;
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
@@ -33,13 +32,13 @@ thread_local! {
 }
 
 /// Samples all threads.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Sampler {
     samples: Mutex<Samples>,
     threads_without_timer: AtomicUsize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Frame {
     /// By its place among the names.
     Method(u32),
@@ -47,7 +46,7 @@ enum Frame {
     Label(&'static str),
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Samples {
     /// A method's name is taken at once, since the method may be unloaded before the report.
     names: Vec<String>,
@@ -72,12 +71,6 @@ impl Sampler {
             profile.add(stack.iter().rev().map(name), milliseconds as u64);
         }
         profile
-    }
-}
-
-impl fmt::Debug for Sampler {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("Sampler")
     }
 }
 

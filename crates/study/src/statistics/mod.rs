@@ -3,7 +3,6 @@
 mod report;
 mod runs;
 
-use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -22,7 +21,7 @@ use runs::Runs;
 use crate::bytecode::{full_call_name, short_type};
 
 /// Counts the instructions of all threads.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Counter {
     /// Whether `main` is the JDK's source launcher, so that the program starts only with a class of the user's.
     compiles_first: bool,
@@ -31,13 +30,14 @@ pub struct Counter {
 }
 
 /// What had happened when the program started.
+#[derive(Debug)]
 struct Start {
     classes: u64,
     unloaded: u64,
     heap: minijvm_heap::Statistics,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Totals {
     operations: HashMap<Operation, u64>,
     methods: HashMap<String, u64>,
@@ -68,12 +68,6 @@ impl Counter {
             });
         }
         self.start.get().is_some()
-    }
-}
-
-impl fmt::Debug for Counter {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("Counter")
     }
 }
 

@@ -6,7 +6,7 @@ use minijvm_interpreter::optimizing::{Form, Instruction, Opcode};
 
 const TARGET: &str = "minijvm_runs";
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Runs {
     counts: HashMap<Vec<Opcode>, u64>,
     current: Vec<Opcode>,
