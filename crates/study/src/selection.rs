@@ -26,7 +26,7 @@ impl Selection {
 
     /// Whether it has the class, or one of its methods.
     pub(crate) fn touches(&self, class: Class) -> bool {
-        self.covers(class.name()) || self.may_touch(&class.java_name()) && class.methods().any(|it| self.has_method(it))
+        self.covers(class) || self.may_touch(&class.java_name()) && class.methods().any(|it| self.has_method(it))
     }
 
     /// Whether one of its names could be that of a method of `class`.
@@ -36,8 +36,9 @@ impl Selection {
         self.0.names().iter().map(|name| name.replace('$', ".")).any(|name| is_member(&name))
     }
 
-    pub(crate) fn covers(&self, class: &str) -> bool {
-        self.0.covers(class)
+    /// Whether it has the whole class. Only in a hidden class's Java name does a separator come before the suffix.
+    pub(crate) fn covers(&self, class: Class) -> bool {
+        self.0.is_everything() || self.0.covers(&class.java_name())
     }
 
     /// Each of its names by itself.

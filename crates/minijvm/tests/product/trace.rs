@@ -272,3 +272,37 @@ fn racing_threads_pass_the_limit_together() {
         assert_eq!((traced.of_kind("step").count(), &*traced.outcome.stdout), (limit, "done"));
     }
 }
+
+/// The reports are made while daemons still step, store statics, get optimized, and have their classes unloaded.
+#[test]
+fn the_end_of_a_run_races_with_threads_that_unload_what_is_watched() {
+    let source = "import java.lang.invoke.*; import java.util.concurrent.*;
+    public class Main {
+        static class Part implements Runnable { static Object kept = new int[2]; public void run() { kept = this; } }
+        static class Hot { static int spin(int x) { for (int i = 0; i < 5000; i++) x += Integer.toString(i).length(); return x; } }
+        public static void main(String[] args) throws Exception {
+            byte[] bytes = Main.class.getResourceAsStream(\"Main$Part.class\").readAllBytes();
+            CountDownLatch rounds = new CountDownLatch(60);
+            for (int n = 0; n < 3; n++) {
+                Thread daemon = new Thread(() -> {
+                    try {
+                        for (;; rounds.countDown(), System.gc()) {
+                            Class<?> copy = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
+                            ((Runnable) copy.getDeclaredConstructor().newInstance()).run();
+                            Hot.spin(0);
+                        }
+                    } catch (ReflectiveOperationException e) { throw new Error(e); } });
+                daemon.setDaemon(true);
+                daemon.start();
+            }
+            rounds.await();
+            System.exit(4); } }";
+    let options =
+        ["--only", "Main.Part", "--limit", "1000000", "--profile", "/dev/null", "--show-optimized", "Main.Hot"];
+    for more in [&[][..], &["--stats"]].repeat(3) {
+        let traced = Traced::with(source, &[&options, more].concat(), &[("MINIJVM_OPTIMIZE", "hot")]);
+        let stores = traced.of_kind("static").filter(|event| event["previous"] != "null").count();
+        assert!(traced.outcome.code == 4 && stores >= 60, "{stores} stores\n{}", traced.outcome);
+        assert!(traced.outcome.stderr.contains("int Main$Hot.spin(int), optimized"), "{}", traced.outcome);
+    }
+}

@@ -146,7 +146,7 @@ impl Tracer {
     /// A class's methods share its pool, and only some of them may be chosen.
     fn follows_resolution(&self, thread: &Thread, class: Class) -> bool {
         let is_in_chosen_method = || thread.frames().next().is_some_and(|frame| self.follows_method(frame.method()));
-        self.follows_class(class) && (self.selection.covers(class.name()) || is_in_chosen_method())
+        self.follows_class(class) && (self.selection.covers(class) || is_in_chosen_method())
     }
 
     /// Whether a traced method makes the request that a loader has just got, or gets it.
