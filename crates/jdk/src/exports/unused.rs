@@ -56,7 +56,7 @@ unused! {
     JVM_LogLambdaFormInvoker JVM_LookupDefineClass JVM_LookupLambdaProxyClassFromArchive JVM_MaxMemory
     JVM_MoreStackWalk JVM_NeedsClassInitBarrierForCDS JVM_NewArray
     JVM_NewInstanceFromConstructor JVM_NewMultiArray JVM_PhantomReferenceRefersTo JVM_PrintWarningAtDynamicAgentLoad
-    JVM_RaiseSignal JVM_ReferenceClear
+    JVM_RaiseSignal JVM_ReferenceClear JVM_ReferenceGet JVM_AOTEndRecording
     JVM_ReferenceRefersTo JVM_RegisterContinuationMethods JVM_RegisterLambdaProxyClassForArchiving
     JVM_RegisterSignal JVM_ReportFinalizationComplete JVM_ResumeThread JVM_ScopedValueCache JVM_SetArrayElement
     JVM_SetBootLoaderUnnamedModule JVM_SetClassSigners JVM_SetCurrentThread JVM_SetNativeThreadName
