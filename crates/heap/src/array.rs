@@ -66,6 +66,7 @@ impl<'a> Ref<'a> {
         }
         let size = self.shape().element_size();
         let offset = |index: usize| ELEMENTS_OFFSET + index * size;
+        block::prepare_copy(target.shape().form() == Form::ReferenceArray);
         // SAFETY: both ranges lie in arrays with elements of this size.
         unsafe { bulk::copy(self.address(offset(from.start)), target.address(offset(to)), count * size) };
         if !target.is_young() && target.shape().form() == Form::ReferenceArray {

@@ -43,7 +43,7 @@ fn summary(table: usize, index: usize) -> &'static AtomicU8 {
 #[inline(always)]
 pub(crate) fn record(slot: Slot, value: Option<Ref>) {
     if slot.0 < YOUNG && value.is_some_and(Ref::is_young) && !is_remembered(slot) {
-        word(slot.0).fetch_or(bit(slot), Relaxed);
+        minijvm_sys::sync::set_bits(word(slot.0), bit(slot));
         summarize(slot);
     }
 }

@@ -1,8 +1,7 @@
 //! The address map, and regions of it that are mapped as they grow.
 //!
-//! Everything that a reference can name lies below 32 GiB, so that `address >> 3` fits 32 bits. A
-//! position-independent executable leaves these addresses free. Each region reserves at start what it can need, so
-//! that nothing else is mapped in its way.
+//! Everything that a reference can name lies below 32 GiB, so that `address >> 3` fits 32 bits. A position-independent
+//! executable leaves that free. Each region reserves at start what it can need, so that nothing is mapped in its way.
 
 use std::io;
 use std::ops::Range;

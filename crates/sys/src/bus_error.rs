@@ -1,4 +1,5 @@
 //! Surviving SIGBUS, which the kernel sends for a page of a mapped file that was truncated or that the disk cannot hold.
+//! AArch64 also raises it for an atomic access that is not aligned.
 
 use std::ffi::c_int;
 use std::mem::MaybeUninit;
@@ -42,7 +43,7 @@ pub unsafe fn attempt<T, F: FnOnce() -> T + Copy>(access: F) -> Option<T> {
 
 extern "C" fn handle(signal: c_int, details: &libc::siginfo_t, context: &mut libc::ucontext_t) {
     let way_out = WAY_OUT.with(|way_out| way_out.load(Relaxed));
-    if way_out != 0 && details.si_code == libc::BUS_ADRERR {
+    if way_out != 0 && matches!(details.si_code, libc::BUS_ADRERR | libc::BUS_ADRALN) {
         // SAFETY: this thread is inside `attempt`, whose access may be abandoned.
         unsafe { escape::abandon(context, way_out) };
     } else {

@@ -2,8 +2,14 @@
 //!
 //! All `asm!` and `cfg(target_arch)` are in this crate, and it knows nothing of Java.
 
-#[cfg(not(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")))]
-compile_error!("minijvm builds only for Linux on x86-64 with glibc");
+#[cfg(not(all(
+    target_os = "linux",
+    target_env = "gnu",
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    target_endian = "little",
+    target_pointer_width = "64"
+)))]
+compile_error!("minijvm builds only for Linux with glibc, on x86-64 or AArch64");
 
 pub mod allocator;
 mod arch;

@@ -53,7 +53,13 @@ pub fn load_averages() -> Option<[f64; 3]> {
     (count == 3).then_some(averages)
 }
 
+/// The bytes in a page of memory. On AArch64 that is the kernel's choice: 4, 16 or 64 KiB.
+pub fn page_size() -> usize {
+    // SAFETY: `sysconf` has no preconditions.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
 fn physical_memory() -> usize {
     // SAFETY: `sysconf` has no preconditions.
-    unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as usize * libc::sysconf(libc::_SC_PAGESIZE) as usize }
+    unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as usize * page_size() }
 }

@@ -7,4 +7,4 @@ pub use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicU6
 
 pub use parking_lot::{Condvar, Mutex, RwLock, RwLockWriteGuard};
 
-pub use crate::arch::load_acquire;
+pub use crate::arch::{load_acquire, set_bits};

@@ -27,7 +27,7 @@ enum Storage {
     /// A word of the arguments on the stack.
     Stack(usize),
     Function,
-    /// Memory for a result that takes two registers.
+    /// Memory for a result that takes several registers.
     ResultBuffer,
     /// Memory in which to save `errno`.
     CapturedState,
@@ -46,11 +46,11 @@ impl Storage {
     }
 }
 
-// The values of `VMStorage.type` that the JDK uses on x86-64.
+// The values of `VMStorage.type` that the JDK uses. It numbers the processor's kinds of register first.
 const INTEGER: u8 = 0;
 const VECTOR: u8 = 1;
-const STACK: u8 = 3;
-const PLACEHOLDER: u8 = 4;
+const STACK: u8 = Registers::KINDS;
+const PLACEHOLDER: u8 = STACK + 1;
 
 /// Reads a `VMStorage[]`.
 fn storages(thread: &Thread, array: Handle) -> Result<Vec<Storage>> {

@@ -93,7 +93,7 @@ impl Upcall {
     unsafe fn call(&self, thread: &Thread, registers: &mut Registers, stack: *const u64) -> Result<()> {
         let handle = self.handle.handle(thread.mutator());
         let method = invoke::entry_of(thread, handle)?;
-        let mut buffer = [0_u64; 4];
+        let mut buffer = [0_u64; 2 * Registers::MOST_RESULTS];
         let buffer = buffer.as_mut_ptr().expose_provenance() as u64;
         let kinds = descriptor::parameters(method.descriptor()).skip(1).map(Kind::of);
         let values = self.arguments.iter().zip(kinds).map(|(&storage, kind)| {
@@ -111,7 +111,7 @@ impl Upcall {
         let result = thread.call(method, &values)?;
 
         for (storage, place) in buffer_places(buffer, &self.results) {
-            // SAFETY: a result has at most two registers, and the buffer has room for two of the larger kind.
+            // SAFETY: the buffer has room for the most registers that a result takes, of the larger kind.
             let bits = if self.results.len() > 1 { unsafe { place.read() } } else { to_bits(result) };
             if let Some(register) = storage.register(registers) {
                 *register = bits;

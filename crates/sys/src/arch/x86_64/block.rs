@@ -1,8 +1,7 @@
 //! Loads and stores of several bytes at any address, in memory that other threads may be using.
 //!
-//! Rust's atomics must be aligned and of one width, and `memcpy` may move single bytes. An access here counts as one
-//! atomic access to each naturally aligned value of up to 8 bytes that it covers, in no fixed order. Loads acquire and
-//! stores release.
+//! Rust's atomics must be aligned and of one width, and `memcpy` may move single bytes. An access here counts as a row
+//! of relaxed atomic accesses, in no fixed order, to the widest values of up to 8 bytes for which its address is aligned.
 
 use std::arch::asm;
 use std::arch::x86_64::__m128i;
@@ -70,3 +69,9 @@ pub unsafe fn store<const SIZE: usize>(address: *mut u8, bytes: [u8; SIZE]) {
         }
     }
 }
+
+/// Goes before a copy into shared memory. If it holds pointers, whoever acquires one then sees what that points to.
+///
+/// That takes nothing here, where every load acquires and every store releases.
+#[inline(always)]
+pub fn prepare_copy(_holds_pointers: bool) {}

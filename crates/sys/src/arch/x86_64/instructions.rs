@@ -2,7 +2,7 @@
 
 use std::arch::asm;
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-use std::sync::atomic::AtomicU16;
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
 /// Starts loading the memory at `address` into the cache. The address need not be mapped.
 #[inline(always)]
@@ -51,4 +51,10 @@ pub fn load_acquire(word: &AtomicU16) -> u16 {
         std::hint::assert_unchecked(widened <= u16::MAX.into());
     }
     widened as u16
+}
+
+/// `word.fetch_or(bits, Relaxed)`, with no call.
+#[inline(always)]
+pub fn set_bits(word: &AtomicU64, bits: u64) {
+    word.fetch_or(bits, Relaxed);
 }

@@ -10,4 +10,4 @@ pub mod registers;
 pub mod variadic;
 pub mod wide;
 
-pub use instructions::{load_acquire, log10, prefetch, wide_remainder};
+pub use instructions::{load_acquire, log10, prefetch, set_bits, wide_remainder};

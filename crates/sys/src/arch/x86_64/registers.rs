@@ -18,6 +18,10 @@ pub struct Registers {
 impl Registers {
     pub const INTEGERS: usize = 10;
     pub const VECTORS: usize = 8;
+    /// How many kinds of register the convention uses: those two, and the x87's for a `long double`.
+    pub const KINDS: u8 = 3;
+    /// The most registers that a result takes.
+    pub const MOST_RESULTS: usize = 2;
 
     /// Calls `function` with these registers and these words on the stack, and keeps the result registers.
     ///

@@ -1,0 +1,13 @@
+//! AArch64, with the calling convention AAPCS64. It needs no more than ARMv8.0.
+
+pub mod block;
+pub mod entries;
+pub mod escape;
+pub mod float_mode;
+pub mod folding;
+mod instructions;
+pub mod registers;
+pub mod variadic;
+pub mod wide;
+
+pub use instructions::{load_acquire, log10, prefetch, set_bits, wide_remainder};
