@@ -143,10 +143,10 @@ fn start_library(thread: &Thread) -> Result<bool> {
 
 /// Overwrites the placeholders in `UnsafeConstants`. Those left at zero say: little-endian, no cache line flush.
 fn describe_machine(thread: &Thread) -> Result<()> {
-    const PAGE_SIZE: i32 = 4096;
+    let page_size = minijvm_sys::limits::page_size() as i32;
     let constants = thread.boot_class("jdk/internal/misc/UnsafeConstants")?;
     thread.initialize(constants, Trigger::Vm)?;
-    for (name, value) in [("ADDRESS_SIZE0", 8), ("PAGE_SIZE", PAGE_SIZE), ("UNALIGNED_ACCESS", 1)] {
+    for (name, value) in [("ADDRESS_SIZE0", 8), ("PAGE_SIZE", page_size), ("UNALIGNED_ACCESS", 1)] {
         let field = constants.declared_field(name).ok_or_else(|| thread.throw("java/lang/NoSuchFieldError", name))?;
         thread.set_static(field, value.into());
     }

@@ -11,8 +11,8 @@ const BOOT_CLASS_PATH: &str = "jdk.boot.class.path.append";
 const BOOT_LIBRARY_PATH: &str = "sun.boot.library.path";
 
 /// Where Linux keeps libraries, searched after `LD_LIBRARY_PATH`. It includes Debian's folders for JNI libraries.
-const LIBRARY_PATH: &str = "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:\
-    /usr/lib/x86_64-linux-gnu:/usr/lib/jni:/usr/lib64:/lib64:/lib:/usr/lib";
+const LIBRARY_PATH: &str = "/usr/java/packages/lib:/usr/lib/ARCH-linux-gnu/jni:/lib/ARCH-linux-gnu:\
+    /usr/lib/ARCH-linux-gnu:/usr/lib/jni:/usr/lib64:/lib64:/lib:/usr/lib";
 
 /// Keys and values, of which the last with a key counts.
 pub(crate) fn initial() -> Vec<(String, String)> {
@@ -25,8 +25,8 @@ pub(crate) fn initial() -> Vec<(String, String)> {
     // A user can add to this path, but the JDK's own libraries stay first.
     let added = options.properties.iter().filter(|(key, _)| key == BOOT_LIBRARY_PATH);
     let boot_libraries = added.fold(format!("{home}/lib"), |path, (_, more)| format!("{path}:{more}"));
-    let defaults =
-        [("java.home", home), ("java.class.path", class_path), ("java.library.path", user_libraries + LIBRARY_PATH)];
+    let library_path = user_libraries + &LIBRARY_PATH.replace("ARCH", env::consts::ARCH);
+    let defaults = [("java.home", home), ("java.class.path", class_path), ("java.library.path", library_path)];
     let fixed = [
         (BOOT_LIBRARY_PATH, boot_libraries),
         ("java.vm.name", "minijvm".into()),
