@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::{Outcome, Sources, class_path, compile_all, files_under, workspace};
 
 /// Where Debian's packages put jars and JNI libraries.
-const LIBRARY_FOLDERS: [&str; 2] = ["/usr/share/java", "/usr/lib/x86_64-linux-gnu/jni"];
+const LIBRARY_FOLDERS: [&str; 3] =
+    ["/usr/share/java", "/usr/lib/x86_64-linux-gnu/jni", "/usr/lib/aarch64-linux-gnu/jni"];
 
 #[derive(Clone)]
 pub struct Fixture {

@@ -39,6 +39,11 @@ pub fn minijvm_on_one_processor(jdk: &Jdk) -> Command {
     vm
 }
 
+/// The C compiler for libraries that the VM will load: `MINIJVM_TEST_CC`, else `cc`.
+pub fn c_compiler() -> Command {
+    Command::new(env::var_os("MINIJVM_TEST_CC").unwrap_or("cc".into()))
+}
+
 /// Any program, with `JAVA_HOME` naming `jdk` and none of the variables that would change a VM.
 pub fn command(program: &Path, jdk: &Jdk) -> Command {
     let mut command = Command::new(program);

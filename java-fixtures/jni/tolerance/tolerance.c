@@ -4,7 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <xmmintrin.h>
+
+#include "../tiny_numbers.h"
 
 #define JNI(function, ...) (*env)->function(env __VA_OPT__(,) __VA_ARGS__)
 #define NATIVE(type, name, ...) JNIEXPORT type JNICALL Java_Main_##name(JNIEnv *env, jclass main, ##__VA_ARGS__)
@@ -149,13 +150,13 @@ NATIVE(void, register) {
     say(env, "unregistered %d", JNI(CallStaticIntMethod, STATIC("registered", "()I")));
 }
 
-NATIVE(void, flushTinyNumbers) { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); }
+NATIVE(void, flushTinyNumbers) { flush_tiny_numbers(); }
 
 NATIVE(void, changeFloatMode) {
-    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+    flush_tiny_numbers();
     int in_java = JNI(CallStaticBooleanMethod, STATIC("keepsTinyNumbers", "()Z"));
-    int in_c = _MM_GET_FLUSH_ZERO_MODE() == _MM_FLUSH_ZERO_OFF;
-    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+    int in_c = keeps_tiny_numbers();
+    keep_tiny_numbers();
     say(env, "tiny numbers are kept: in Java %d, in C %d", in_java, in_c);
 }
 

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use minijvm_testkit::{Fixture, Jdk, Run, default_jdk, jdks, minijvm, minijvm_on};
+use minijvm_testkit::{Fixture, Jdk, Run, c_compiler, default_jdk, jdks, minijvm, minijvm_on};
 
 /// Compiles a fixture's C file into `folder`, against the headers and libraries of `jdk`.
 fn library(fixture: &Fixture, source: &str, jdk: &Jdk, folder: &Path) -> PathBuf {
-    let (mut compiler, library) = (Command::new("cc"), folder.join("libfixture.so"));
+    let (mut compiler, library) = (c_compiler(), folder.join("libfixture.so"));
     for headers in ["include", "include/linux"] {
         compiler.arg("-I").arg(jdk.home.join(headers));
     }
