@@ -53,8 +53,23 @@ fn what_java_tolerates_is_tolerated() {
     for jdk in jdks() {
         let library = library(&fixture, "tolerance.c", jdk, folder.path());
         let run = |mut vm: Command| vm.args(fixture.arguments()).arg(&library).succeed();
-        assert_eq!(run(minijvm_on(jdk)), run(jdk.tool("java")), "on JDK {}", jdk.version);
+        assert_eq!(run(minijvm_on(jdk)), as_on_x86_64(run(jdk.tool("java")), jdk), "on JDK {}", jdk.version);
     }
+}
+
+/// HotSpot's answers depend on the processor in a few places. minijvm always gives those of x86-64.
+fn as_on_x86_64(output: String, jdk: &Jdk) -> String {
+    const ON_AARCH64: [(&str, &str); 4] = [
+        // A native that was registered as null is not looked up again.
+        ("gives 0\njava.lang.UnsatisfiedLinkError\n", "gives 15\n"),
+        // JDK 17 runs Java in the floating-point mode of C.
+        ("kept: in Java 0", "kept: in Java 1"),
+        ("after an initializer: false", "after an initializer: true"),
+        // The default size of a stack.
+        ("10002 2088960", "10002 1048576"),
+    ];
+    let is_aarch64 = fs::read_to_string(jdk.home.join("release")).unwrap().contains("OS_ARCH=\"aarch64\"");
+    ON_AARCH64.iter().filter(|_| is_aarch64).fold(output, |output, (theirs, ours)| output.replace(theirs, ours))
 }
 
 #[test]
