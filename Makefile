@@ -5,7 +5,7 @@ EXAMPLE := java-fixtures/diagnose/early-read-through-cycle
 # Expanded in recipes, after set-up has run.
 JDK = $(shell scripts/jdk-home)
 
-.PHONY: run build test lint stress races soak scaling random mutants fuzz bench compare forecasts sequences dist libraries
+.PHONY: run build test lint stress races soak scaling random mutants fuzz bench compare forecasts sequences dist libraries arm lint-arm test-arm
 
 run: build ## Explain the initialization order of an example
 	"$(JDK)/bin/javac" --release 17 -d target/example $(EXAMPLE)/Main.java
@@ -34,6 +34,15 @@ lint: ## Check formatting, clippy, the API docs and the types in the stepper's s
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
+
+arm: ## Cross-build for AArch64, and leave target/arm/minijvm, which runs that under an emulator
+	scripts/arm build
+
+lint-arm: ## Check the AArch64 build with clippy
+	scripts/arm lint
+
+test-arm: ## Read the AArch64 build's machine code, and run the fixtures and the JNI tests on it under an emulator
+	scripts/arm test
 
 stress: libraries build ## Run every fixture under collector stress with heap checking, while method bodies are replaced, and with no code and all code optimized
 	MINIJVM_GC_STRESS=20000 MINIJVM_GC_VERIFY=1 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
