@@ -85,7 +85,7 @@ fn long_jobs() -> Vec<Workload> {
     let job = |main: PathBuf| {
         let folder = main.parent()?.to_owned();
         let name = folder.file_name()?.display().to_string();
-        workload_of(&name, &Fixture { name: name.clone(), folder })
+        workload_of(&name, &Fixture::at(name.clone(), folder))
     };
     files_under(&folder_of("long"), "java").into_iter().filter_map(job).collect()
 }

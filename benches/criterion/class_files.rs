@@ -6,8 +6,8 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use minijvm_classfile::ClassFile;
+use minijvm_classpath::Image;
 use minijvm_linker::verify::{ClassId, Hierarchy, Unloadable, verify_class};
-use minijvm_loader::source::Image;
 use minijvm_testkit::default_jdk;
 
 /// Every class of the JDK, parsed beforehand, so that the verifier's look-ups cost next to nothing.

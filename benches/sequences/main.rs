@@ -64,7 +64,7 @@ fn programs() -> io::Result<impl Iterator<Item = Vec<String>>> {
     let mut folders: Vec<_> =
         workspace().join("benches/training").read_dir()?.map(|it| Ok(it?.path())).collect::<io::Result<_>>()?;
     folders.sort();
-    let applications = folders.into_iter().map(|folder| Fixture { name: folder.display().to_string(), folder });
+    let applications = folders.into_iter().map(|folder| Fixture::at(folder.display().to_string(), folder));
     let algorithms = Fixture::named("bytecode/algorithms");
     let expected = algorithms.text("expected.txt");
     let parts = expected.lines().filter_map(|line| line.split_once(':')).map(|(part, _)| part.to_owned());

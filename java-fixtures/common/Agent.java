@@ -1,3 +1,4 @@
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,7 +17,10 @@ public class Agent {
     /** The class file of a class on the class path or in the JDK. */
     public static byte[] bytesOf(String name) {
         try (InputStream in = ClassLoader.getSystemResourceAsStream(name.replace('.', '/') + ".class")) {
-            return in.readAllBytes();
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            byte[] piece = new byte[8192];
+            for (int size; (size = in.read(piece)) > 0; ) bytes.write(piece, 0, size);
+            return bytes.toByteArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -36,7 +40,7 @@ public class Agent {
         try {
             instrumentation.redefineClasses(definitions);
         } catch (Exception e) {
-            throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e.getClass().getName());
+            throw e instanceof RuntimeException ? (RuntimeException) e : new IllegalStateException(e.getClass().getName());
         }
     }
 

@@ -85,11 +85,13 @@ class Assembler {
         }
     }
 
+    /** That of Java 17, or of an older JDK that runs this. */
+    static final int VERSION = Math.min(V17, (int) Float.parseFloat(System.getProperty("java.class.version")));
     static final String OBJECT = "java/lang/Object";
     static final int PUBLIC_STATIC = ACC_PUBLIC | ACC_STATIC;
 
     static Gen cls(String name, String parent, String... interfaces) {
-        return new Gen(V17, ACC_PUBLIC | ACC_SUPER, name, parent, interfaces);
+        return new Gen(VERSION, ACC_PUBLIC | ACC_SUPER, name, parent, interfaces);
     }
 
     static class Loader extends ClassLoader {
@@ -130,10 +132,14 @@ class Assembler {
 
     /** Returns a copy of the bytes with the only occurrence of one hex string replaced by another. */
     static byte[] patch(byte[] bytes, String from, String to) {
-        HexFormat hex = HexFormat.ofDelimiter(" ");
-        String all = hex.formatHex(bytes);
+        StringJoiner digits = new StringJoiner(" ");
+        for (byte b : bytes) digits.add(Integer.toHexString(0x100 | b & 0xff).substring(1));
+        String all = digits.toString();
         if (all.indexOf(from) < 0 || all.indexOf(from) != all.lastIndexOf(from)) throw new IllegalArgumentException(from + " in " + all);
-        return hex.parseHex(all.replace(from, to));
+        String[] pairs = all.replace(from, to).split(" ");
+        byte[] patched = new byte[pairs.length];
+        for (int i = 0; i < pairs.length; i++) patched[i] = (byte) Integer.parseInt(pairs[i], 16);
+        return patched;
     }
 
     static String outcome(byte[] bytes) {

@@ -8,6 +8,10 @@ public class Hot {
         for (int i = 0; i < TURNS; i++) turn.accept(i);
     }
 
+    private static boolean isJdks(String name) {
+        return name.startsWith("java.") || name.startsWith("jdk.") || name.startsWith("sun.");
+    }
+
     /** What `action` throws, with the frames above this one. */
     public static String thrownBy(Runnable action) {
         try {
@@ -17,7 +21,7 @@ public class Hot {
             StringBuilder text = new StringBuilder(thrown.toString());
             for (StackTraceElement frame : thrown.getStackTrace()) {
                 if (frame.getMethodName().startsWith("lambda$")) break;
-                if (frame.getModuleName() == null) text.append(" < ").append(frame.getMethodName()).append(':').append(frame.getLineNumber());
+                if (!isJdks(frame.getClassName())) text.append(" < ").append(frame.getMethodName()).append(':').append(frame.getLineNumber());
             }
             return text.toString();
         }

@@ -24,7 +24,8 @@ const BEAN_NATIVES: Natives = natives! {
 };
 
 pub(crate) fn find_native(method: Method) -> Option<NativeFn> {
-    let is_bean = method.class().name() == "com/sun/management/internal/HotSpotDiagnostic";
+    let is_bean =
+        minijvm_jdk::extension::current_name(&method.class()) == "com/sun/management/internal/HotSpotDiagnostic";
     is_bean.then(|| typed_natives::find(BEAN_NATIVES, method))?
 }
 

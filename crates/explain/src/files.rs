@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use minijvm_loader::source::{JarFiles, SourceError, read_file};
+use minijvm_classpath::{JarFiles, SourceError, read_file};
 
 pub enum Files {
     Folder(PathBuf),

@@ -18,7 +18,6 @@ pub(crate) fn package(class: &str) -> &str {
     class.rsplit_once('.').map_or("", |(package, _)| package)
 }
 
-/// Calls `getSystemClassLoader` or `getPlatformClassLoader`.
-pub fn built_in_loader<'t>(thread: &'t Thread, getter: &str) -> Result<Value<'t>, Thrown> {
-    thread.call_static("java/lang/ClassLoader", getter, "()Ljava/lang/ClassLoader;", &[])
+pub fn system_loader(thread: &Thread) -> Result<Value<'_>, Thrown> {
+    thread.call_static("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;", &[])
 }

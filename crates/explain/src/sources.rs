@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use minijvm_loader::source::read_file;
+use minijvm_classpath::read_file;
 use minijvm_sys::encoding;
 use parking_lot::Mutex;
 use walkdir::{DirEntry, WalkDir};

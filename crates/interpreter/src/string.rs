@@ -8,10 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Mutator, Ref, Shape, Still, Weak};
-use minijvm_loader::{Field, Registry};
+use minijvm_loader::{Class, Field, Registry};
 use parking_lot::Mutex;
 
-/// A string's characters as it stores them. It is Latin-1 whenever it can be, so equal strings have equal contents.
+/// A string's characters as it stores them. Equal strings have equal contents: a *compact* string is Latin-1 whenever
+/// it can be, and in a library without those every string is a `char[]`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Text<'a> {
     /// Whether the bytes are UTF-16 units in the machine's order, and not Latin-1.
@@ -42,30 +43,16 @@ impl<'a> Text<'a> {
     pub fn units(self, range: Range<usize>) -> Vec<u16> {
         range.map_while(|index| self.unit(index)).collect()
     }
-
-    pub(crate) fn of_units<T>(units: &[u16], work: impl FnOnce(Text) -> T) -> T {
-        let is_wide = units.iter().any(|&unit| unit > 0xff);
-        let bytes: Vec<u8> = match is_wide {
-            false => units.iter().map(|&unit| unit as u8).collect(),
-            true => units.iter().flat_map(|unit| unit.to_ne_bytes()).collect(),
-        };
-        work(Text { is_wide, bytes: &bytes })
-    }
-
-    pub(crate) fn of_str<T>(text: &str, work: impl FnOnce(Text) -> T) -> T {
-        if text.is_ascii() {
-            work(Text { is_wide: false, bytes: text.as_bytes() })
-        } else {
-            Text::of_units(&text.encode_utf16().collect::<Vec<_>>(), work)
-        }
-    }
 }
 
 /// The shapes of a string and of its array, and the offsets of its fields.
 pub(crate) struct Layout {
     pub string: Shape,
-    pub bytes: Shape,
+    pub array: Class,
+    pub array_shape: Shape,
+    pub is_compact: bool,
     value: usize,
+    /// Only a compact string has this field.
     coder: usize,
     hash: usize,
 }
@@ -75,25 +62,68 @@ impl Layout {
     fn find(registry: &Registry) -> Layout {
         let class = registry.well_known().string;
         let offset = |name, descriptor| {
-            let field = class.find_typed_field(name, descriptor).filter(|field| !field.is_static());
-            field.map(Field::offset).expect("a field that String has in every supported JDK")
+            class.find_typed_field(name, descriptor).filter(|field| !field.is_static()).map(Field::offset)
         };
-        let (string, bytes) = (class.shape(), registry.primitive_array(Kind::Byte).shape());
-        Layout { string, bytes, value: offset("value", "[B"), coder: offset("coder", "B"), hash: offset("hash", "I") }
+        let coder = offset("coder", "B");
+        let array = registry.primitive_array(if coder.is_some() { Kind::Byte } else { Kind::Char });
+        Layout {
+            string: class.shape(),
+            array,
+            array_shape: array.shape(),
+            is_compact: coder.is_some(),
+            value: offset("value", array.name()).expect("a String has an array"),
+            coder: coder.unwrap_or_default(),
+            hash: offset("hash", "I").expect("a String keeps its hash"),
+        }
+    }
+
+    /// Lends `work` these characters as a string would store them.
+    pub(crate) fn encode_units<T>(&self, units: &[u16], work: impl FnOnce(Text) -> T) -> T {
+        let is_wide = !self.is_compact || units.iter().any(|&unit| unit > 0xff);
+        let bytes: Vec<u8> = match is_wide {
+            false => units.iter().map(|&unit| unit as u8).collect(),
+            true => units.iter().flat_map(|unit| unit.to_ne_bytes()).collect(),
+        };
+        work(Text { is_wide, bytes: &bytes })
+    }
+
+    pub(crate) fn encode<T>(&self, text: &str, work: impl FnOnce(Text) -> T) -> T {
+        if self.is_compact && text.is_ascii() {
+            work(Text { is_wide: false, bytes: text.as_bytes() })
+        } else {
+            self.encode_units(&text.encode_utf16().collect::<Vec<_>>(), work)
+        }
+    }
+
+    /// The length of the array that holds `size` bytes of text.
+    #[inline(always)]
+    pub(crate) fn array_length(&self, size: usize) -> usize {
+        if self.is_compact { size } else { size / 2 }
     }
 
     /// The characters of `object`, if it is a string.
     #[inline(always)]
     pub(crate) fn text<'a>(&self, object: Ref<'a>) -> Option<Text<'a>> {
-        const EMPTY: Text = Text { is_wide: false, bytes: &[] };
-        // SAFETY: it has a string's shape.
-        (object.shape() == self.string).then(|| unsafe { self.text_unchecked(object) }.unwrap_or(EMPTY))
+        // SAFETY: it has a string's shape, and each way of reading suits its layout.
+        (object.shape() == self.string).then(|| unsafe {
+            let text = if self.is_compact { self.text_unchecked(object) } else { self.characters(object) };
+            text.unwrap_or(Text { is_wide: !self.is_compact, bytes: &[] })
+        })
+    }
+
+    /// # Safety
+    /// It is a string that is not compact.
+    #[cold]
+    unsafe fn characters<'a>(&self, string: Ref<'a>) -> Option<Text<'a>> {
+        // SAFETY: such a string has a `char[]`, which nobody writes once it exists.
+        let bytes = unsafe { string.load_ref(self.value, Relaxed)?.elements_unchecked::<u16>().view().as_slice() };
+        Some(Text { is_wide: true, bytes })
     }
 
     /// `None` if the string has no array, because its constructor never ran.
     ///
     /// # Safety
-    /// It is a string.
+    /// It is a compact string.
     #[inline(always)]
     pub(crate) unsafe fn text_unchecked<'a>(&self, string: Ref<'a>) -> Option<Text<'a>> {
         // SAFETY: a string has these fields, and nobody writes its array once it exists.
@@ -111,8 +141,7 @@ impl Layout {
         if known != 0 {
             return Some(known);
         }
-        // SAFETY: it is a string.
-        let hash = compute(unsafe { self.text_unchecked(string) }?)?;
+        let hash = compute(self.text(string)?)?;
         // SAFETY: a string has this field. Threads that race here store the same number.
         unsafe { string.store(self.hash, hash, Relaxed) };
         Some(hash)
@@ -133,8 +162,13 @@ impl Layout {
         // SAFETY: the caller's promise.
         unsafe {
             string.store_ref(self.value, Some(array), Relaxed);
-            string.store(self.coder, u8::from(is_wide), Relaxed);
-            fill(std::slice::from_raw_parts_mut(array.address(minijvm_heap::ELEMENTS_OFFSET), array.length_unchecked()))
+            let mut size = array.length_unchecked();
+            if self.is_compact {
+                string.store(self.coder, u8::from(is_wide), Relaxed);
+            } else {
+                size *= 2;
+            }
+            fill(std::slice::from_raw_parts_mut(array.address(minijvm_heap::ELEMENTS_OFFSET), size))
         }
     }
 }

@@ -1,13 +1,16 @@
-//! Starts the runtime and takes the class library through its three phases of initialization.
+//! Starts the runtime and takes the class library through its initialization.
 
 use minijvm_interpreter::{Attached, Observer, Result, Runtime, RuntimeConfig, Thread, Trigger, Unattached};
-use minijvm_loader::source::{BOOTSTRAP_VIEW, ClassPath, Image};
 use minijvm_loader::{Registry, RegistryConfig};
-use minijvm_sys::{cgroup, encoding, float, limits, spare_core};
+use minijvm_sys::{cgroup, float, limits, spare_core};
 
 use crate::host::JdkHost;
 use crate::hosted::HostedJdk;
-use crate::{DiscoveryError, Jdk, Options, Verification, ahead, extension, fields, jdk, jni_host, threads, throwables};
+use crate::library::BootClasses;
+use crate::old::pending_references;
+use crate::{
+    DiscoveryError, Jdk, Options, Verification, ahead, extension, fields, jdk, jni_host, launch, threads, throwables,
+};
 
 /// Why a VM did not start. After any but [`BootError::Discovery`], the process cannot try again.
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +22,7 @@ pub enum BootError {
     /// The process has booted a VM before.
     #[error("this process already has a VM, and the JDK's C libraries allow only one")]
     AlreadyBooted,
-    /// The JDK's image or C libraries cannot be read, or the heap cannot be reserved.
+    /// The JDK's classes or C libraries cannot be read, or the heap cannot be reserved.
     #[error("{0}")]
     Setup(String),
     /// The class library threw this exception as it started.
@@ -40,15 +43,15 @@ pub(crate) fn boot(
     observer: Option<&'static dyn Observer>,
 ) -> std::result::Result<Attached, BootError> {
     let found = Jdk::find(options.java_home.as_deref())?;
-    let image = Image::open(found.image()).map_err(setup)?;
+    let classes = BootClasses::open(&found, &options).map_err(setup)?;
     let jdk = HostedJdk::install(found, options).ok_or(BootError::AlreadyBooted)?;
     prepare_process(&jdk.options);
     spare_core::start();
 
-    let runtime = Runtime::start(runtime_config(jdk, image)?, &JdkHost, observer).map_err(setup)?;
+    let runtime = Runtime::start(runtime_config(jdk, classes.install())?, &JdkHost, observer).map_err(setup)?;
     jdk.set_runtime(runtime);
     ahead::start();
-    jni_host::install(&jdk.home).map_err(setup)?;
+    jni_host::install().map_err(setup)?;
     let thread = Unattached::new(runtime, jdk.stack_size).map_err(|error| {
         setup(format!("cannot map the main thread's stack: {error}; lower -Xss, or raise `ulimit -v`"))
     })?;
@@ -73,13 +76,11 @@ fn prepare_process(options: &Options) {
     float::set_standard_mode();
 }
 
-fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeConfig, BootError> {
+fn runtime_config(jdk: &HostedJdk, library: &'static BootClasses) -> std::result::Result<RuntimeConfig, BootError> {
     let options = &jdk.options;
     let registry = Registry::new(RegistryConfig {
-        image,
-        boot_append: ClassPath::open(&options.boot_class_path, BOOTSTRAP_VIEW),
-        patches: patches(jdk),
-        injected: fields::INJECTED,
+        library,
+        injected: fields::injected(),
         verification: match options.verification {
             Verification::None => minijvm_loader::Verification::None,
             Verification::Remote => minijvm_loader::Verification::Untrusted,
@@ -103,30 +104,47 @@ fn runtime_config(jdk: &HostedJdk, image: Image) -> std::result::Result<RuntimeC
     Ok(RuntimeConfig { registry, heap, prober: options.prober, code_stress: options.code_stress.into(), optimizer })
 }
 
-/// `--patch-module`, which the library itself applies to all modules but the bootstrap loader's.
-fn patches(jdk: &HostedJdk) -> Vec<(String, ClassPath)> {
-    let flags = jdk.options.properties.iter().filter(|(key, _)| key.starts_with("jdk.module.patch."));
-    let patches = flags.filter_map(|(_, value)| value.split_once('='));
-    let open = |paths: &str| ClassPath::open(paths.split(':').map(encoding::encode), BOOTSTRAP_VIEW);
-    patches.map(|(module, paths)| (module.into(), open(paths))).collect()
-}
-
 /// The order is the one that the library's initializers assume. It is `false` if the module system did not start.
 fn start_library(thread: &Thread) -> Result<bool> {
     let initialize =
         |names: &[&str]| names.iter().try_for_each(|name| thread.initialize(thread.boot_class(name)?, Trigger::Vm));
     thread.runtime().load_first_classes(thread)?;
     initialize(&["java/lang/String", "java/lang/System", "java/lang/Class"])?;
-    describe_machine(thread)?;
+    if jdk().capabilities.unsafe_constants {
+        describe_machine(thread)?;
+    }
     threads::set_up(thread)?;
-    // The initializers of the last two hand private access to the rest of the library.
-    initialize(&["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"])?;
+    if jdk().capabilities.modules {
+        initialize(&["java/lang/Module"])?;
+    }
+    // The initializers of these two hand private access to the rest of the library.
+    initialize(&["java/lang/reflect/Method", "java/lang/ref/Finalizer"])?;
     throwables::prepare(thread)?;
+    if !jdk().capabilities.asks_for_pending_references {
+        pending_references::start(thread)?;
+    }
+    if !jdk().capabilities.modules {
+        start_in_one_phase(thread)?;
+    } else if !start_in_three_phases(thread)? {
+        return Ok(false);
+    }
+    if let Some(extension) = extension::installed() {
+        extension.started(thread)?;
+    }
+    Ok(true)
+}
 
+/// Asking for the system class loader makes it, the extension loader and any security manager.
+fn start_in_one_phase(thread: &Thread) -> Result<()> {
+    thread.call_static("java/lang/System", "initializeSystemClass", "()V", &[])?;
+    launch::system_loader(thread).map(drop)
+}
+
+fn start_in_three_phases(thread: &Thread) -> Result<bool> {
     // Properties, standard streams and signals.
     thread.call_static("java/lang/System", "initPhase1", "()V", &[])?;
     if jdk().capabilities.reflection_uses_method_handles {
-        initialize(&["java/lang/invoke/MethodHandleNatives"])?;
+        thread.initialize(thread.boot_class("java/lang/invoke/MethodHandleNatives")?, Trigger::Vm)?;
     }
     // The module system. The arguments choose the stream for errors, and ask for no stack trace.
     let arguments = [jdk().options.messages_on_stderr.into(), false.into()];
@@ -134,11 +152,7 @@ fn start_library(thread: &Thread) -> Result<bool> {
         return Ok(false);
     }
     // The security manager and the system class loader.
-    thread.call_static("java/lang/System", "initPhase3", "()V", &[])?;
-    if let Some(extension) = extension::installed() {
-        extension.started(thread)?;
-    }
-    Ok(true)
+    thread.call_static("java/lang/System", "initPhase3", "()V", &[]).map(|_| true)
 }
 
 /// Overwrites the placeholders in `UnsafeConstants`. Those left at zero say: little-endian, no cache line flush.

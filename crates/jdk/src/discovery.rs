@@ -4,23 +4,31 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use minijvm_classpath::{Image, SourceError};
+
 use crate::capabilities::{Capabilities, NEWEST_RELEASE, supported_releases};
+use crate::old::jars::{self, RUNTIME_JAR};
+use crate::version::Version;
 
 /// Where packages and version managers keep JDKs. The second list is under the user's home folder.
 const SYSTEM_FOLDERS: [&str; 4] = ["/usr/lib/jvm", "/usr/lib64/jvm", "/usr/java", "/opt"];
 const USER_FOLDERS: [&str; 3] = [".sdkman/candidates/java", ".asdf/installs/java", ".jdks"];
 
-/// An installed JDK, a `jlink` image or a folder made by `minijvm home`, of a supported version.
+const IMAGE: &str = "lib/modules";
+/// The folder in which JDK 8 keeps its runtime.
+const JRE: &str = "jre";
+
+/// An installed JDK or JRE, a `jlink` image or a folder made by `minijvm home`, of a supported version.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Jdk {
-    /// Its folder, with symbolic links resolved: the `java.home` property.
+    /// Its folder, with symbolic links resolved: the `java.home` property. In JDK 8 that is the `jre` folder.
     pub home: PathBuf,
-    /// The folder that holds its files: `home`, unless `minijvm home` made that from links to this one.
+    /// The folder that holds its files: `home` or the JDK around that, unless `minijvm home` made it from links to this.
     pub installation: PathBuf,
-    /// Its feature release: 17, 21 or 25.
+    /// Its feature release: 8, 11, 17, 21 or 25.
     pub version: u32,
-    /// Its whole version, such as `17.0.15`.
+    /// Its whole version, such as `17.0.15` or `1.8.0_472`.
     pub full_version: String,
     /// That with its build, such as `17.0.15+6-LTS`, if the JDK records one.
     pub runtime_version: String,
@@ -38,7 +46,7 @@ pub enum DiscoveryError {
         supported_releases()
     )]
     NotFound,
-    /// The folder lacks a file that every JDK since 9 has.
+    /// The folder lacks a file that a JDK has.
     #[error(
         "{home} ({origin}) is not a JDK: cannot read {file}: {source}; name the folder of a JDK {}",
         supported_releases()
@@ -78,9 +86,9 @@ impl Jdk {
         named.map_or_else(Jdk::from_path, |(home, origin)| Jdk::at(home, origin))
     }
 
-    /// The jimage file that holds its classes.
+    /// The jimage file that holds its classes. JDK 8 has none.
     pub fn image(&self) -> PathBuf {
-        self.home.join("lib/modules")
+        self.home.join(IMAGE)
     }
 
     /// The newest major version of class files that it runs.
@@ -99,13 +107,49 @@ impl Jdk {
     /// Internal: the home whose `bin` folder holds `program`.
     #[doc(hidden)]
     pub fn home_of(program: &Path) -> Option<&Path> {
-        program.parent().filter(|folder| folder.ends_with("bin"))?.parent().filter(|folder| is_home(folder))
+        let folder = program.parent().filter(|folder| folder.ends_with("bin"))?.parent()?;
+        Some(around_runtime(folder)).filter(|folder| is_home(folder))
     }
 
     /// Internal: the module and class that run a source file.
     #[doc(hidden)]
-    pub fn source_launcher(&self) -> &'static str {
-        Capabilities::of(self.version).expect("discovery finds only supported JDKs").source_launcher
+    pub fn source_launcher(&self) -> Option<&'static str> {
+        self.capabilities().source_launcher
+    }
+
+    /// Internal: whether it has modules, and not a boot class path and extensions.
+    #[doc(hidden)]
+    pub fn has_modules(&self) -> bool {
+        self.capabilities().modules
+    }
+
+    /// Internal: whether it heeds `--illegal-access`.
+    #[doc(hidden)]
+    pub fn has_illegal_access_option(&self) -> bool {
+        self.capabilities().illegal_access_option
+    }
+
+    /// Internal: the folder whose `bin` has its tools, which is `home` or the one around that.
+    #[doc(hidden)]
+    pub fn root(&self) -> &Path {
+        around_runtime(&self.home)
+    }
+
+    /// Internal: the folder of its C libraries, within `home`. JDK 8 names it after the processor.
+    #[doc(hidden)]
+    pub fn native_folder(&self) -> &'static str {
+        let folders = ["lib", "lib/amd64", "lib/aarch64"];
+        folders.into_iter().find(|folder| self.home.join(folder).join("libjava.so").exists()).unwrap_or(folders[0])
+    }
+
+    /// Internal: the internal names of the classes in its image or on its boot class path.
+    #[doc(hidden)]
+    pub fn class_names(&self) -> Result<Vec<String>, SourceError> {
+        if self.has_modules() { Image::open(self.image())?.class_names() } else { jars::class_names(&self.home) }
+    }
+
+    pub(crate) fn capabilities(&self) -> Capabilities {
+        Capabilities::of(self.version).expect("discovery finds only supported JDKs")
     }
 
     fn from_path() -> Result<Jdk, DiscoveryError> {
@@ -129,28 +173,45 @@ impl Jdk {
 
     fn at(home: PathBuf, origin: &'static str) -> Result<Jdk, DiscoveryError> {
         let unreadable = |file, source| DiscoveryError::NotAJdk { home: home.clone(), origin, file, source };
-        let installation = if is_home(&home) { installation_behind(&home)? } else { home.clone() };
-        let release = fs::read_to_string(home.join("release")).map_err(|error| unreadable("release", error))?;
-        let value = |key| release.lines().find_map(|line| Some(line.strip_prefix(key)?.trim_matches('"').to_owned()));
-        let full_version = value("JAVA_VERSION=")
-            .ok_or_else(|| unreadable("release", io::Error::other("it has no JAVA_VERSION line")))?;
-        let runtime_version = value("JAVA_RUNTIME_VERSION=").unwrap_or_else(|| full_version.clone());
-        let feature = full_version.split(|c: char| !c.is_ascii_digit()).next().and_then(|digits| digits.parse().ok());
-        let Some(version) = feature.filter(|&feature| Capabilities::of(feature).is_some()) else {
-            return Err(DiscoveryError::Unsupported { home, origin, version: full_version });
-        };
-        fs::metadata(home.join("lib/modules")).map_err(|error| unreadable("lib/modules", error))?;
         let resolved = |folder: &Path| folder.canonicalize().map_err(|error| unreadable("the folder", error));
-        let (home, installation) = (resolved(&home)?, resolved(&installation)?);
-        Ok(Jdk { home, installation, version, full_version, runtime_version, stands_in_for: None })
+        let given = home.canonicalize().unwrap_or_else(|_| home.clone());
+        let root = around_runtime(&given);
+        let installation = if is_home(root) { installation_behind(root)? } else { root.to_owned() };
+        let runtime = runtime_in(root);
+        let found = Version::of(root, &runtime).map_err(|error| unreadable("release", error))?;
+        let Some((version, capabilities)) = found.feature().and_then(|it| Some((it, Capabilities::of(it)?))) else {
+            return Err(DiscoveryError::Unsupported { home, origin, version: found.full });
+        };
+        let classes = if capabilities.modules { IMAGE } else { RUNTIME_JAR };
+        fs::metadata(runtime.join(classes)).map_err(|error| unreadable(classes, error))?;
+        Ok(Jdk {
+            home: resolved(&runtime)?,
+            installation: resolved(&installation)?,
+            version,
+            full_version: found.full,
+            runtime_version: found.with_build,
+            stands_in_for: None,
+        })
     }
+}
+
+/// The JDK or the home that has `folder` as its `jre`, or else that folder itself.
+fn around_runtime(folder: &Path) -> &Path {
+    let is_jdk = |parent: &&Path| folder.ends_with(JRE) && (is_home(parent) || parent.join("lib/tools.jar").exists());
+    folder.parent().filter(is_jdk).unwrap_or(folder)
+}
+
+/// The folder that is to be `java.home`.
+fn runtime_in(root: &Path) -> PathBuf {
+    let jre = root.join(JRE);
+    if !root.join(IMAGE).exists() && jre.join(RUNTIME_JAR).exists() { jre } else { root.into() }
 }
 
 fn is_home(folder: &Path) -> bool {
     folder.join(Jdk::HOME_MARKER).is_file()
 }
 
-/// A home's `release` is a link into its JDK, and the last thing that is made.
+/// A home's `release` is a link into its JDK, and the last thing that is made. It dangles if the JDK has no such file.
 fn installation_behind(home: &Path) -> Result<PathBuf, DiscoveryError> {
     let link = home.join("release");
     let release = match fs::read_link(&link) {
@@ -162,13 +223,13 @@ fn installation_behind(home: &Path) -> Result<PathBuf, DiscoveryError> {
         Err(_) => link,
     };
     let installation = release.parent().unwrap_or(home).to_owned();
-    let is_there = release.exists() && installation.join("lib/modules").exists();
+    let is_there = [IMAGE, RUNTIME_JAR].iter().any(|classes| runtime_in(&installation).join(classes).exists());
     if is_there { Ok(installation) } else { Err(DiscoveryError::Gone { home: home.into(), installation }) }
 }
 
 fn bundled_runtime() -> Option<PathBuf> {
     let runtime = env::current_exe().ok()?.parent()?.parent()?.join("runtime");
-    runtime.join("lib/modules").is_file().then_some(runtime)
+    runtime.join(IMAGE).is_file().then_some(runtime)
 }
 
 fn is_executable(file: &Path) -> bool {

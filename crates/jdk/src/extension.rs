@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use minijvm_classpath::ClassPath;
 use minijvm_interpreter::{NativeFn, Result, Thread};
-use minijvm_loader::{Definition, Loader, Method, Transformed};
+use minijvm_loader::{Class, Definition, Loader, Method, Transformed};
 
 pub use crate::exit::halt;
 pub use crate::flags::{Flag, Setting};
@@ -13,7 +14,7 @@ pub use crate::out_of_memory::with_process_id;
 pub use crate::reflection::{array_of, protection_domain, string_array};
 pub use crate::stand_ins::note_change;
 pub use crate::threads::{module_label, print_thread_dump, start_service, thread_dump};
-use crate::{Options, jdk, properties, throwables};
+use crate::{Options, jdk, library, properties, throwables};
 
 /// What the VM asks of the crate that serves agents and tools.
 pub trait Extension: Sync {
@@ -57,6 +58,26 @@ pub(crate) fn wrapper_of(native: Method) -> Option<Method> {
 /// The options that the VM booted with.
 pub fn options() -> &'static Options {
     &jdk().options
+}
+
+/// As in `17.0.15`.
+pub fn full_version() -> &'static str {
+    &jdk().full_version
+}
+
+/// What this JDK's tools expect before the result of loading an agent.
+pub fn agent_result_label() -> &'static str {
+    if jdk().capabilities.labels_agent_result { "return code: " } else { "" }
+}
+
+/// The folders and jars that the bootstrap loader searches last.
+pub fn appended_boot_path() -> &'static ClassPath {
+    &library::boot_classes().appended
+}
+
+/// Today's name of one of the JDK's classes, which an old JDK may spell differently.
+pub fn current_name(class: &Class) -> &str {
+    jdk().capabilities.current_name(class.name())
 }
 
 /// The value that a system property had when the VM started, if the VM gave it one.

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use crate::jdk;
 
 /// Fields that the VM adds to the JDK's classes, hidden from reflection: class, name and descriptor.
-pub(crate) const INJECTED: &[(&str, &str, &str)] = &[
+const INJECTED: &[(&str, &str, &str)] = &[
     ("java/lang/Class", "vmDeclaringClass", "Ljava/lang/Object;"),
     ("java/lang/Class", "vmProtectionDomain", "Ljava/lang/Object;"),
     ("java/lang/Class", "vmSigners", "Ljava/lang/Object;"),
@@ -27,7 +27,12 @@ pub(crate) const INJECTED: &[(&str, &str, &str)] = &[
     ("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;"),
 ];
 
-/// A class of the bootstrap loader.
+/// Those, and the ones that this JDK is too old to declare.
+pub(crate) fn injected() -> &'static [(&'static str, &'static str, &'static str)] {
+    [&[INJECTED], jdk().capabilities.missing_fields].concat().concat().leak()
+}
+
+/// A class of the bootstrap loader, by today's name.
 pub struct JdkClass {
     name: &'static str,
     class: OnceLock<Class>,
@@ -42,7 +47,10 @@ impl JdkClass {
     pub fn get(&self, thread: &Thread) -> Result<Class> {
         match self.class.get() {
             Some(&class) => Ok(class),
-            None => thread.boot_class(self.name).map(|class| *self.class.get_or_init(|| class)),
+            None => {
+                let class = thread.boot_class(jdk().capabilities.spelling(self.name))?;
+                Ok(*self.class.get_or_init(|| class))
+            }
         }
     }
 
@@ -104,7 +112,7 @@ impl<T: Content> JdkField<T> {
     #[cold]
     fn find(&self) -> TypedField<T> {
         let Self { class, name, .. } = self;
-        let loaded = jdk().runtime().registry().boot().find_loaded(class);
+        let loaded = jdk().runtime().registry().boot().find_loaded(jdk().capabilities.spelling(class));
         let field =
             loaded.unwrap_or_else(|| panic!("{class}.{name} is used before its class is loaded")).find_field(name);
         let token = field.and_then(T::token).unwrap_or_else(|| panic!("this JDK has no {class}.{name} of that type"));
@@ -160,10 +168,11 @@ impl JdkMethod {
         }
         let class = self.class.get(thread)?;
         minijvm_linker::link(thread, class)?;
-        let method = class.find_method(self.name, self.descriptor).ok_or_else(|| {
-            let message = format!("this JDK has no {}.{}{}", self.class.name, self.name, self.descriptor);
-            thread.throw("java/lang/NoSuchMethodError", &message)
-        })?;
+        let method =
+            class.find_method(self.name, &jdk().capabilities.spelled_descriptor(self.descriptor)).ok_or_else(|| {
+                let message = format!("this JDK has no {}.{}{}", self.class.name, self.name, self.descriptor);
+                thread.throw("java/lang/NoSuchMethodError", &message)
+            })?;
         Ok(*self.method.get_or_init(|| method))
     }
 

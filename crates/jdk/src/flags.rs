@@ -39,7 +39,7 @@ impl Flag {
         let direct = jdk().options.property("sun.nio.MaxDirectMemorySize").and_then(|bytes| bytes.parse().ok());
         let heap_dump = heap_dump();
         let flags = [
-            ("CompactStrings", Setting::Switch(true)),
+            ("CompactStrings", Setting::Switch(jdk().capabilities.compact_strings)),
             (GZIP_LEVEL, Setting::Number(heap_dump.gzip_level.into())),
             (ON_OUT_OF_MEMORY, Setting::Switch(heap_dump.on_out_of_memory)),
             (PATH, Setting::Text(heap_dump.path)),

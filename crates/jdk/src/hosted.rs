@@ -13,8 +13,11 @@ use crate::options::Options;
 /// The JDK that this process runs on. Its C libraries have global state, so there is only ever one.
 pub(crate) struct HostedJdk {
     pub(crate) home: PathBuf,
+    /// The folder of its C libraries.
+    pub(crate) native_folder: PathBuf,
     /// Its feature release, to pass on. To learn what it asks of the VM, see `capabilities`.
     pub(crate) version: u32,
+    pub(crate) full_version: String,
     pub(crate) capabilities: Capabilities,
     pub(crate) newest_class_version: u16,
     pub(crate) options: Options,
@@ -37,8 +40,10 @@ impl HostedJdk {
     pub(crate) fn install(found: Jdk, options: Options) -> Option<&'static HostedJdk> {
         let hosted = HostedJdk {
             version: found.version,
-            capabilities: Capabilities::of(found.version).expect("discovery finds only supported JDKs"),
+            capabilities: found.capabilities(),
+            native_folder: found.home.join(found.native_folder()),
             newest_class_version: found.class_file_version(),
+            full_version: found.full_version,
             home: found.home,
             stack_size: options.stack_size.unwrap_or(DEFAULT_STACK_SIZE),
             options,

@@ -1,18 +1,15 @@
 //! What JNI needs from the JDK: its libraries' symbols, reflection objects, direct buffers and threads.
 
 use std::ffi::CString;
-use std::path::Path;
-use std::sync::OnceLock;
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Attached, Result, Thread, Value};
+use minijvm_interpreter::{Attached, Result, Thread};
 use minijvm_jni::ClassLibrary;
 use minijvm_loader::{Class, Field, Method};
-use minijvm_sys::library::{Library, Visibility};
 
-use crate::exports::open_jdk_library;
+use crate::exports::{libjava_symbol, open_libjava};
 use crate::fields::{classes, fields, methods};
-use crate::natives::class_loader::DEFINE_CLASS;
+use crate::natives::class_loader;
 use crate::{direct_buffers, jdk, launch, reflection, stack_trace, threads};
 
 classes! { DIRECT_BUFFER = "sun/nio/ch/DirectBuffer" }
@@ -25,14 +22,9 @@ methods! {
     "jdk/internal/loader/NativeLibraries" { LOADING_CLASS = "getFromClass" "()Ljava/lang/Class;" }
 }
 
-/// The VM looks in this library itself, because the Java code that loads libraries depends on it.
-static LIBJAVA: OnceLock<Library> = OnceLock::new();
-
 /// Opens the JDK's `libjava.so` and connects JNI to the JDK.
-pub(crate) fn install(home: &Path) -> std::result::Result<(), String> {
-    // The JDK's other libraries import from it without naming it.
-    let library = open_jdk_library(home, "libjava.so", Visibility::Global)?;
-    LIBJAVA.get_or_init(|| library);
+pub(crate) fn install() -> std::result::Result<(), String> {
+    open_libjava()?;
     minijvm_jni::install(&JniHost);
     Ok(())
 }
@@ -41,13 +33,13 @@ struct JniHost;
 
 impl ClassLibrary for JniHost {
     fn jni_version(&self) -> i32 {
-        jdk().capabilities.jni_version << 16
+        jdk().capabilities.jni_version
     }
 
     fn find_symbol(&self, thread: &Thread, method: Method, symbol: &str) -> Result<Option<usize>> {
         let loader = method.class().loader().object(thread.mutator());
         if loader.is_none()
-            && let Some(address) = LIBJAVA.get().and_then(|libjava| libjava.symbol(&CString::new(symbol).ok()?))
+            && let Some(address) = CString::new(symbol).ok().and_then(|symbol| libjava_symbol(&symbol))
         {
             return Ok(Some(address));
         }
@@ -71,7 +63,7 @@ impl ClassLibrary for JniHost {
         };
         // `JNI_OnLoad` and `JNI_OnUnload` act for the class that loaded the library.
         if class.is_trusted()
-            && class.name() == "jdk/internal/loader/NativeLibraries"
+            && class.name() == jdk().capabilities.spelling("jdk/internal/loader/NativeLibraries")
             && let Some(mirror) = LOADING_CLASS.call(thread, &[])?.object()
         {
             class = Class::from_mirror(mirror);
@@ -80,11 +72,7 @@ impl ClassLibrary for JniHost {
     }
 
     fn define_class(&self, thread: &Thread, name: Option<&str>, loader: Option<Handle>, bytes: &[u8]) -> Result<Class> {
-        let name = name.map(|name| thread.new_string(name)).transpose()?;
-        let array = thread.new_primitive_array(minijvm_classfile::Kind::Byte, bytes)?;
-        let (length, null) = (array.length() as i32, Value::Ref(None));
-        let arguments = [loader.into(), name.into(), array.into(), 0.into(), length.into(), null, null];
-        reflection::class_argument(thread, DEFINE_CLASS.call(thread, &arguments)?.object())
+        class_loader::define(thread, loader, name.map(String::from), bytes.into(), None, None)
     }
 
     fn is_constructed_string(&self, thread: &Thread, string: Handle) -> bool {

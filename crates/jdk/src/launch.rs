@@ -10,7 +10,7 @@ use minijvm_sys::encoding;
 
 use crate::fields::methods;
 use crate::reflection::{class_argument, string_array};
-use crate::{exit, jdk, threads};
+use crate::{exit, jdk, threads, throwables};
 
 /// The program to run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,7 +107,10 @@ fn checked_main(thread: &Thread, launch: &Launch) -> Result<(Class, Method)> {
         Launch::Class(name) => (1, name.clone()),
         Launch::Jar(path) => (2, encoding::decode(path)),
         Launch::Module(module) => (3, module.clone()),
-        Launch::Source(_) => (4, jdk().capabilities.source_launcher.into()),
+        Launch::Source(_) => {
+            let launcher = jdk().capabilities.source_launcher;
+            (4, launcher.ok_or_else(|| throwables::unsupported(thread, "source files on JDK 8"))?.into())
+        }
     };
     let to_standard_error = true.into();
     let mirror =

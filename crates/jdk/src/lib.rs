@@ -36,8 +36,10 @@ mod intrinsics;
 mod invoke;
 mod jni_host;
 mod launch;
+mod library;
 mod natives;
 mod null_message;
+mod old;
 mod options;
 mod out_of_memory;
 mod package_access;
@@ -50,6 +52,7 @@ mod throwables;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod typed_natives;
+mod version;
 
 pub use boot::BootError;
 pub use discovery::{DiscoveryError, Jdk};

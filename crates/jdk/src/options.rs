@@ -14,8 +14,14 @@ pub struct Options {
     pub java_home: Option<PathBuf>,
     /// The application's folders and jars. If there are none, the working folder.
     pub class_path: Vec<PathBuf>,
-    /// Folders and jars that the bootstrap loader searches after the JDK's image (`-Xbootclasspath/a`).
+    /// Folders and jars that the bootstrap loader searches after the JDK's classes (`-Xbootclasspath/a`).
     pub boot_class_path: Vec<PathBuf>,
+    /// Internal: those that it searches first, on JDK 8 (`-Xbootclasspath/p`).
+    #[doc(hidden)]
+    pub boot_class_path_prefix: Vec<PathBuf>,
+    /// Internal: those that it searches in place of the JDK's, on JDK 8 (`-Xbootclasspath`).
+    #[doc(hidden)]
+    pub boot_class_path_base: Option<Vec<PathBuf>>,
     /// System properties (`-D`); a later one replaces an earlier one. Module options are properties too, such as
     /// `jdk.module.path` and `jdk.module.addopens.0`. Those that describe the VM, such as `java.vm.name`, stay.
     pub properties: Vec<(String, String)>,
@@ -131,7 +137,7 @@ pub struct HeapDumpOptions {
 pub enum Verification {
     /// None: a damaged class can then corrupt memory.
     None,
-    /// Those from outside the JDK's image.
+    /// Those from outside the JDK.
     #[default]
     Remote,
     /// The JDK's too.

@@ -75,8 +75,8 @@ impl Place {
 
     /// # Safety
     /// The words are from [`record`], and their methods' classes are still loaded.
-    unsafe fn unpack(words: &[u64]) -> impl Iterator<Item = Place> {
-        words.chunk_by(|_, next| next & Self::REVISION != 0).map(|words| {
+    unsafe fn unpack(words: &[u64], skipped: usize) -> impl Iterator<Item = Place> {
+        words.chunk_by(|_, next| next & Self::REVISION != 0).skip(skipped).map(|words| {
             // SAFETY: the caller's promise.
             let method = unsafe { Method::from_bits(words[0] & ((1 << Self::BCI_SHIFT) - 1) & !Self::HIDDEN_TOP) };
             // SAFETY: as above.
@@ -173,13 +173,25 @@ fn words_of(thread: &Thread, backtrace: Option<Handle>) -> Vec<u64> {
 pub(crate) unsafe fn decode(thread: &Thread, backtrace: Option<Handle>) -> Vec<Place> {
     let words = words_of(thread, backtrace);
     // SAFETY: only `record` writes that field, and a backtrace keeps its methods' classes loaded.
-    unsafe { Place::unpack(&words) }.collect()
+    unsafe { Place::unpack(&words, 0) }.collect()
 }
 
 /// The places that `throwable` recorded, innermost first. They are good until the thread's current scope ends.
 pub(crate) fn recorded(thread: &Thread, throwable: Handle) -> Vec<Place> {
     // SAFETY: it is that field.
     unsafe { decode(thread, BACKTRACE.object(thread, throwable)) }
+}
+
+/// One of those.
+pub(crate) fn recorded_at(thread: &Thread, throwable: Handle, index: usize) -> Option<Place> {
+    let words = words_of(thread, BACKTRACE.object(thread, throwable));
+    // SAFETY: as in `decode`.
+    unsafe { Place::unpack(&words, index) }.next()
+}
+
+/// How many places `throwable` recorded.
+pub(crate) fn depth(throwable: Handle) -> i32 {
+    DEPTH.get(throwable)
 }
 
 /// Internal: the method and bytecode offset of each frame that `throwable` recorded, innermost first.
@@ -191,24 +203,28 @@ pub fn backtrace_of(thread: &Thread, throwable: Handle) -> Vec<(Declaration, Opt
 pub(crate) fn origin(thread: &Thread, throwable: Handle) -> Option<Place> {
     let words = words_of(thread, BACKTRACE.object(thread, throwable));
     // SAFETY: as in `decode`.
-    (words.first()? & Place::HIDDEN_TOP == 0).then(|| unsafe { Place::unpack(&words) }.next())?
+    (words.first()? & Place::HIDDEN_TOP == 0).then(|| unsafe { Place::unpack(&words, 0) }.next())?
 }
 
 /// A new `StackTraceElement[]`.
 pub(crate) fn elements<'t>(thread: &'t Thread, places: &[Place]) -> Result<Handle<'t>> {
-    array_of(thread, ELEMENT.get(thread)?, places, |thread, &place| {
-        let element = ELEMENT.allocate(thread)?;
-        fill_element(thread, element, place).map(|()| element)
-    })
+    array_of(thread, ELEMENT.get(thread)?, places, |thread, &place| element(thread, place))
+}
+
+pub(crate) fn element(thread: &Thread, place: Place) -> Result<Handle<'_>> {
+    let element = ELEMENT.allocate(thread)?;
+    fill_element(thread, element, place).map(|()| element)
 }
 
 pub(crate) fn fill_element(thread: &Thread, element: Handle, place: Place) -> Result<()> {
     let class = place.method.class();
-    let loader = class.loader().object(thread.mutator());
-    CLASS_OBJECT.set_object(element, class.mirror(thread.mutator()));
-    CLASS_LOADER_NAME.set_object(element, loader.and_then(|loader| LOADER_NAME.object(thread, loader)));
-    MODULE_NAME.set_object(element, optional_string(thread, class.module().name())?);
-    MODULE_VERSION.set_object(element, optional_string(thread, class.module().version())?);
+    if jdk().capabilities.modules {
+        let loader = class.loader().object(thread.mutator());
+        CLASS_OBJECT.set_object(element, class.mirror(thread.mutator()));
+        CLASS_LOADER_NAME.set_object(element, loader.and_then(|loader| LOADER_NAME.object(thread, loader)));
+        MODULE_NAME.set_object(element, optional_string(thread, class.module().name())?);
+        MODULE_VERSION.set_object(element, optional_string(thread, class.module().version())?);
+    }
     CLASS_NAME.set_object(element, class_name(thread, class)?);
     METHOD_NAME.set_object(element, thread.intern_str(place.method.name())?);
     FILE_NAME.set_object(element, optional_string(thread, place.declaration.file().source_file())?);
@@ -227,11 +243,12 @@ pub(crate) fn is_call_plumbing(method: Method) -> bool {
     if method.is_hidden() && method.has_vm_annotation("Ljava/lang/invoke/LambdaForm$Compiled;") {
         return true;
     }
+    let accessor = jdk().capabilities.spelling("jdk/internal/reflect/MethodAccessorImpl");
     match class.package() {
         "java/lang/reflect" => class.name() == "java/lang/reflect/Method" && method.name() == "invoke",
-        "jdk/internal/reflect" => class
-            .ancestry()
-            .any(|class| class.is_trusted() && class.name() == "jdk/internal/reflect/MethodAccessorImpl"),
+        package if accessor.strip_suffix("/MethodAccessorImpl") == Some(package) => {
+            class.ancestry().any(|class| class.is_trusted() && class.name() == accessor)
+        }
         _ => false,
     }
 }

@@ -8,7 +8,8 @@ use minijvm_interpreter::{ARRAY_TOO_LONG, Result, Thread, Thrown, Trigger};
 use minijvm_loader::errors;
 
 use crate::fields::{JdkMethod, classes, fields};
-use crate::{exit, out_of_memory, stack_trace};
+use crate::old::wording;
+use crate::{exit, jdk, out_of_memory, stack_trace};
 
 classes! {
     OUT_OF_MEMORY = "java/lang/OutOfMemoryError",
@@ -46,17 +47,19 @@ pub(crate) fn new<'t>(thread: &'t Thread, class: &str, message: &str, cause: Opt
     if class == "java/lang/OutOfMemoryError" && message == ARRAY_TOO_LONG {
         out_of_memory::react(thread, message);
     }
-    let class = thread.boot_class(class)?;
+    let (class, message) = wording::of_this_jdk(class, message);
+    let class = thread.boot_class(&class)?;
     thread.initialize(class, Trigger::Vm)?;
     let exception = thread.new_object(class)?;
-    let text = (!message.is_empty()).then(|| thread.new_string(message)).transpose()?;
+    let text = (!message.is_empty()).then(|| thread.new_string(&message)).transpose()?;
     let plain = text.is_none().then(|| class.declared_method("<init>", "()V")).flatten();
     match (plain, class.declared_method("<init>", "(Ljava/lang/String;)V")) {
         (Some(constructor), _) => thread.call(constructor, &[exception.into()])?,
         (None, Some(constructor)) => thread.call(constructor, &[exception.into(), text.into()])?,
         (None, None) => panic!("the VM throws {class}, which has no constructor that takes a message"),
     };
-    if cause.is_some() {
+    let is_recalled = || message.starts_with("Could not initialize class");
+    if cause.is_some() && (jdk().capabilities.recalls_failed_initializers || !is_recalled()) {
         CAUSE.set_object(exception, cause);
     }
     Ok(exception)

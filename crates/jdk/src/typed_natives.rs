@@ -28,6 +28,8 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
 use minijvm_loader::{Class, Method};
 
+use crate::jdk;
+
 /// The natives of a class, or of a few whose methods differ in name or descriptor.
 pub type Natives = &'static [Native];
 
@@ -89,7 +91,10 @@ impl Native {
 
 /// The code that `table` has for `method`.
 pub fn find(table: Natives, method: Method) -> Option<NativeFn> {
-    let row = table.iter().find(|row| row.name == method.name() && row.descriptor == method.descriptor())?;
+    let fits = |descriptor| {
+        descriptor == method.descriptor() || jdk().capabilities.spelled_descriptor(descriptor) == method.descriptor()
+    };
+    let row = table.iter().find(|row| row.name == method.name() && fits(row.descriptor))?;
     row.suits(method.class().name(), method.is_static()).then_some(row.run)
 }
 

@@ -208,6 +208,14 @@ fn setting_exception_aside<'t, T>(thread: &'t Thread, body: impl FnOnce(&'t Thre
     result
 }
 
+/// Runs the body of a VM function to which C has passed an object. An exception stays pending.
+///
+/// # Safety
+/// The thread is in native code, to which the caller returns, and `reference` is one of its JNI references.
+pub unsafe fn run_from_c(thread: &Thread, reference: usize, body: impl FnOnce(&Thread, Handle) -> Result<()>) {
+    Env::of(thread).run(|thread| body(thread, Object(reference).non_null(thread)?))
+}
+
 /// Leaves an exception pending for a VM function that C called without a `JNIEnv`.
 ///
 /// # Safety

@@ -24,7 +24,7 @@ use minijvm_interpreter::{Attached, Result, Thread};
 use minijvm_loader::{Class, Field, Method};
 
 pub use downcall::call_native;
-pub use env::throw_from_c;
+pub use env::{run_from_c, throw_from_c};
 pub use invocation::{announce_destroyed, announce_halt, is_supported_version};
 
 /// What JNI needs from the class library.

@@ -41,6 +41,10 @@ impl Hierarchy for Loaded<'_> {
         self.subject.is_some_and(Class::is_hidden)
     }
 
+    fn host(&self) -> Option<ClassId> {
+        self.subject?.host().map(id_of)
+    }
+
     fn load(&mut self, name: &str) -> Result<Option<ClassId>, Unloadable> {
         let class = match self.subject {
             Some(subject) => subject.load_named(self.context, name),

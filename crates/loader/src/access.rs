@@ -21,7 +21,8 @@ impl Class {
         if is_public && ours == theirs || target.is_primitive() || self.is_magic_accessor() {
             Ok(())
         } else if !is_public {
-            if self.shares_package_with(target) { Ok(()) } else { Err(Denial::NotPublic) }
+            let shares_package = [self].into_iter().chain(self.host()).any(|class| class.shares_package_with(target));
+            if shares_package { Ok(()) } else { Err(Denial::NotPublic) }
         } else if !ours.reads(theirs) {
             Err(Denial::NotRead)
         } else if !theirs.exports_to(target.package(), ours) {

@@ -82,10 +82,10 @@ pub(crate) struct Modules {
 }
 
 impl Modules {
-    pub(crate) fn new(loader: Loader, is_boot: bool) -> Self {
+    pub(crate) fn new(loader: Loader, has_base: bool) -> Self {
         Self {
             unnamed: Module::new(loader, None),
-            base: is_boot.then(|| Module::new(loader, Some(BASE))),
+            base: has_base.then(|| Module::new(loader, Some(BASE))),
             named: Mutex::default(),
             packages: Mutex::default(),
             unnamed_packages: Mutex::default(),

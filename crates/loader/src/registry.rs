@@ -12,8 +12,7 @@ use crate::constraints::Constraints;
 use crate::define::mirror::{self, MirrorClass};
 use crate::loader::LoaderFields;
 use crate::model::free;
-use crate::source::{ClassPath, Image};
-use crate::{Class, Context, Loader, Result};
+use crate::{Class, Context, Library, Loader, Result};
 
 /// A field that the VM adds to a JDK class: class, name and descriptor.
 pub(crate) type InjectedField = (&'static str, &'static str, &'static str);
@@ -25,16 +24,12 @@ pub enum Verification {
     /// All but those that are [known to be well formed](Class::is_known_well_formed).
     #[default]
     Untrusted,
-    /// Those in the JDK's image too. Generated code never is: it may break the rules on purpose.
+    /// The JDK's own too. Generated code never is: it may break the rules on purpose.
     All,
 }
 
 pub struct RegistryConfig {
-    pub image: Image,
-    /// Where the bootstrap loader looks after the image.
-    pub boot_append: ClassPath,
-    /// Where it looks before the image, for the classes of the modules so named.
-    pub patches: Vec<(String, ClassPath)>,
+    pub library: &'static dyn Library,
     /// Fields to add to the JDK's classes: class, name and descriptor.
     pub injected: &'static [(&'static str, &'static str, &'static str)],
     pub verification: Verification,
@@ -94,8 +89,8 @@ impl Registry {
     /// A registry with no class in it, which lasts as long as the process. It doesn't touch the heap.
     pub fn new(config: RegistryConfig) -> &'static Registry {
         Box::leak(Box::new(Registry {
+            boot: Loader::new_boot(config.library),
             config,
-            boot: Loader::new_boot(),
             estates: Mutex::default(),
             constraints: Constraints::default(),
             next_id: AtomicU64::new(1),

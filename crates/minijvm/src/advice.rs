@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use minijvm_classfile::ClassFile;
+use minijvm_classpath::Entry;
 use minijvm_explain::suggest;
-use minijvm_loader::source::Entry;
 use minijvm_sys::encoding;
 
 /// A test compares these with the grammar's.

@@ -18,6 +18,7 @@ pub mod c_call;
 pub mod cgroup;
 pub mod clock;
 pub mod cpu_timer;
+pub mod descriptors;
 pub mod encoding;
 pub mod float;
 pub mod futex;

@@ -5,7 +5,8 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use crate::{Run, class_path, files_under, jdks, workspace};
+use crate::jdks::USUAL_RELEASE;
+use crate::{Run, all_jdks, class_path, files_under, workspace};
 
 /// One run of `javac`. The classes in `java-fixtures/common/` are compiled along with any source that uses them.
 #[derive(Clone, Hash)]
@@ -26,7 +27,7 @@ impl Sources {
     /// Files given by relative path and text, to be compiled for Java 17.
     pub fn new(files: impl IntoIterator<Item = (impl Into<PathBuf>, impl Into<String>)>) -> Self {
         let files = files.into_iter().map(|(path, text)| (path.into(), text.into())).collect();
-        Self { files, release: 17, flags: Vec::new(), class_path: Vec::new() }
+        Self { files, release: USUAL_RELEASE, flags: Vec::new(), class_path: Vec::new() }
     }
 
     /// Every Java file under `folder`.
@@ -62,14 +63,19 @@ impl Sources {
     /// Writes the files under `staging`, and returns the arguments that compile them into `staging/classes`.
     fn stage(&self, staging: &Path) -> Vec<String> {
         let (sources, classes) = (staging.join("sources"), staging.join("classes"));
+        fs::create_dir_all(&classes).unwrap();
         let mut arguments = Vec::from(["-encoding", "UTF-8", "-nowarn", "-proc:none"].map(String::from));
+        let source_path = [sources.clone(), common_folder().join(format!("java{}", self.release)), common_folder()];
         let options = [
-            ("--release", self.release.to_string()),
             ("-d", class_path([&classes])),
             ("-cp", class_path([&classes].into_iter().chain(&self.class_path))),
-            ("-sourcepath", class_path([&sources, &common_folder()])),
+            ("-sourcepath", class_path(source_path)),
         ];
         arguments.extend(options.into_iter().flat_map(|(name, value)| [name.into(), value]));
+        // For an old release its own JDK compiles, which also shows its internal classes.
+        if self.release >= USUAL_RELEASE {
+            arguments.extend(["--release".into(), self.release.to_string()]);
+        }
         arguments.extend(self.flags.clone());
         for (path, text) in &self.files {
             let file = sources.join(path);
@@ -101,14 +107,19 @@ pub fn compile_all(units: &[Sources]) -> Vec<PathBuf> {
 }
 
 fn compile_batch(release: u32, batch: &[(&Sources, &Path)], cache: &Path) {
-    let jdk = jdks().iter().find(|jdk| jdk.version >= release).unwrap_or_else(|| panic!("no JDK for Java {release}"));
+    let jdk = all_jdks()
+        .iter()
+        .find(|jdk| jdk.version == release || jdk.version > release && release >= USUAL_RELEASE)
+        .unwrap_or_else(|| panic!("no JDK for Java {release}"));
     let staging = fs::create_dir_all(cache).and_then(|()| tempfile::tempdir_in(cache)).unwrap();
     let place = |index: usize| staging.path().join(index.to_string());
     let lines = batch.iter().enumerate().map(|(index, (unit, _))| unit.stage(&place(index)).join("\t") + "\n");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/BatchCompiler.java");
+    jdk.tool("javac").args(["-J-XX:TieredStopAtLevel=1", "-d"]).arg(staging.path()).arg(source).succeed();
     let outcome = jdk
         .tool("java")
-        .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"])
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/src/BatchCompiler.java"))
+        .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"])
+        .args([staging.path(), "BatchCompiler".as_ref()])
         .run_with_input(&lines.collect::<String>());
     assert_eq!(outcome.code, 0, "javac failed: {outcome}");
     for (index, (_, folder)) in batch.iter().enumerate() {

@@ -4,24 +4,37 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::{Outcome, Sources, class_path, compile_all, files_under, workspace};
+use crate::jdks::USUAL_RELEASE;
+use crate::{Outcome, SUPPORTED_JDKS, Sources, class_path, compile_all, files_under, workspace};
 
 /// Where Debian's packages put jars and JNI libraries.
 const LIBRARY_FOLDERS: [&str; 3] =
     ["/usr/share/java", "/usr/lib/x86_64-linux-gnu/jni", "/usr/lib/aarch64-linux-gnu/jni"];
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fixture {
     /// Its group and its own name, as in `init/passive-uses`.
     pub name: String,
     pub folder: PathBuf,
+    /// The JDK that it is to run on, if that is older than the usual release.
+    old_jdk: Option<u32>,
 }
 
 impl Fixture {
     pub fn named(name: &str) -> Self {
         let folder = root().join(name);
         assert!(folder.is_dir(), "there is no fixture {name}");
-        Self { name: name.into(), folder }
+        Self::at(name.into(), folder)
+    }
+
+    /// A program in the same form that is kept elsewhere.
+    pub fn at(name: String, folder: PathBuf) -> Self {
+        Self { name, folder, old_jdk: None }
+    }
+
+    /// The same for this JDK. An old one compiles it itself, and may print something else.
+    pub fn on(&self, jdk: u32) -> Self {
+        Self { old_jdk: (jdk < USUAL_RELEASE).then_some(jdk), ..self.clone() }
     }
 
     /// Every fixture that has an expected output, by name.
@@ -48,7 +61,7 @@ impl Fixture {
 
     /// The oldest Java that it runs on.
     fn release(&self) -> u32 {
-        self.number("release.txt").unwrap_or(17)
+        self.number("release.txt").unwrap_or(USUAL_RELEASE)
     }
 
     pub fn runs_on(&self, jdk: u32) -> bool {
@@ -85,13 +98,20 @@ impl Fixture {
 
     /// Compares a run's standard output and exit code with the expected ones.
     pub fn check(&self, outcome: &Outcome) -> Result<(), String> {
-        let (expected, code) = (self.text("expected.txt"), self.number("exit.txt").unwrap_or(0));
+        let (expected, code) = (self.expected(), self.number("exit.txt").unwrap_or(0));
         if expected != outcome.stdout {
             let same = expected.lines().zip(outcome.stdout.lines()).take_while(|(want, got)| want == got).count();
             let (want, got) = (expected.lines().nth(same), outcome.stdout.lines().nth(same));
             return Err(format!("line {}: expected {want:?}, got {got:?}\n{outcome}", same + 1));
         }
         if outcome.code == code { Ok(()) } else { Err(format!("expected exit code {code}\n{outcome}")) }
+    }
+
+    /// `expected-11.txt` holds for JDK 11 and 8, and `expected-8.txt` for JDK 8.
+    fn expected(&self) -> String {
+        let versions = SUPPORTED_JDKS.into_iter().filter(|&version| self.old_jdk.is_some_and(|jdk| version >= jdk));
+        let mut files = versions.map(|version| format!("expected-{version}.txt"));
+        self.text(&files.find(|file| self.folder.join(file).exists()).unwrap_or("expected.txt".into()))
     }
 
     fn number<T: std::str::FromStr>(&self, file: &str) -> Option<T> {
@@ -105,7 +125,9 @@ impl Fixture {
     }
 
     fn configure(&self, sources: Sources) -> Sources {
-        let sources = sources.release(self.release()).class_path(self.libraries_ending("jar"));
+        let sources = sources
+            .release(self.old_jdk.unwrap_or(self.release().max(USUAL_RELEASE)))
+            .class_path(self.libraries_ending("jar"));
         self.text("javac.txt").split_whitespace().fold(sources, Sources::flag)
     }
 

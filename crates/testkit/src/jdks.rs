@@ -5,7 +5,9 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs};
 
-pub const SUPPORTED_JDKS: [u32; 3] = [17, 21, 25];
+pub const SUPPORTED_JDKS: [u32; 5] = [8, 11, 17, 21, 25];
+/// The Java that tests are written in, unless they are meant for an old JDK.
+pub(crate) const USUAL_RELEASE: u32 = 17;
 
 const CHOICE: &str = "MINIJVM_TEST_JDKS";
 
@@ -22,23 +24,24 @@ impl Jdk {
     }
 
     fn at(home: &Path) -> Option<Jdk> {
-        let release = fs::read_to_string(home.join("release")).ok()?;
-        let version = release.split_once("JAVA_VERSION=\"")?.1.split(['.', '"', '-']).next()?.parse().ok()?;
+        // Not every JDK has a `release` file.
+        let header = fs::read_to_string(home.join("include/classfile_constants.h")).ok()?;
+        let major = header.split_once("JVM_CLASSFILE_MAJOR_VERSION")?.1.split_whitespace().next()?;
+        let version = major.parse::<u32>().ok()?.checked_sub(44)?;
         let is_usable = SUPPORTED_JDKS.contains(&version) && home.join("bin/javac").exists();
         is_usable.then_some(Jdk { version, home: home.canonicalize().ok()? })
     }
 }
 
 /// One JDK of each supported version that is installed, oldest first. `MINIJVM_TEST_JDKS`, a list of folders
-/// joined by `:`, replaces the search. It is never empty, so that a loop over it cannot pass by doing nothing.
-pub fn jdks() -> &'static [Jdk] {
+/// joined by `:`, replaces the search.
+pub fn all_jdks() -> &'static [Jdk] {
     static JDKS: LazyLock<Vec<Jdk>> = LazyLock::new(|| {
         let named = |home: PathBuf| Jdk::at(&home).unwrap_or_else(|| panic!("{CHOICE}: {home:?} is no supported JDK"));
         let mut jdks: Vec<_> = match env::var_os(CHOICE) {
             Some(list) => env::split_paths(&list).map(named).collect(),
             None => usual_homes().iter().filter_map(|home| Jdk::at(home)).collect(),
         };
-        assert!(!jdks.is_empty(), "no JDK 17, 21 or 25 found: run `make test`, which installs one, or set JAVA_HOME");
         jdks.sort_by_key(|jdk| jdk.version);
         jdks.dedup_by_key(|jdk| jdk.version);
         jdks
@@ -46,14 +49,25 @@ pub fn jdks() -> &'static [Jdk] {
     &JDKS
 }
 
-/// The oldest JDK found.
+/// Those that run Java 17. It is never empty, so that a loop over it cannot pass by doing nothing.
+pub fn jdks() -> &'static [Jdk] {
+    let jdks = &all_jdks()[all_jdks().partition_point(|jdk| jdk.version < USUAL_RELEASE)..];
+    assert!(!jdks.is_empty(), "no JDK 17, 21 or 25 found: run `make test`, which installs one, or set JAVA_HOME");
+    jdks
+}
+
+/// The oldest of those.
 pub fn default_jdk() -> &'static Jdk {
     &jdks()[0]
 }
 
 /// The versions that this run should test, installed or not: those of `MINIJVM_TEST_JDKS`, or else all.
 pub fn wanted_jdk_versions() -> Vec<u32> {
-    if env::var_os(CHOICE).is_some() { jdks().iter().map(|jdk| jdk.version).collect() } else { SUPPORTED_JDKS.into() }
+    if env::var_os(CHOICE).is_some() {
+        all_jdks().iter().map(|jdk| jdk.version).collect()
+    } else {
+        SUPPORTED_JDKS.into()
+    }
 }
 
 fn usual_homes() -> Vec<PathBuf> {

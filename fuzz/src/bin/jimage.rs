@@ -3,7 +3,7 @@
 
 use std::hint::black_box;
 
-use minijvm_loader::source::Jimage;
+use minijvm_classpath::Jimage;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(image) = Jimage::parse("modules".as_ref(), bytes) else { return };

@@ -19,7 +19,7 @@ public class Main extends Assembler {
     /** B.m is package-private in p, so C.m cannot override it. Since version 51, it still overrides A.m. */
     static void overriding(int version) {
         Gen[] classes = {
-            answering(V17, "p/A", OBJECT, ACC_PUBLIC, 1), answering(V17, "p/B", "p/A", 0, 2),
+            answering(VERSION, "p/A", OBJECT, ACC_PUBLIC, 1), answering(VERSION, "p/B", "p/A", 0, 2),
             answering(version, "q/C", "p/B", ACC_PUBLIC, 3),
         };
         show("version " + version, runner(make("q/C") + "invokevirtual p/A m ()I; ireturn"), classes[0], classes[1], classes[2]);
@@ -31,17 +31,17 @@ public class Main extends Assembler {
     static void superCallPassesStatic(String label, String call) {
         Gen bottom = cls("C", "B").init("B").method(ACC_PUBLIC, "up()I", 2, 1, call, new Handle(H_INVOKESPECIAL, "A", "m", "()I", false));
         show(label, runner(make("C") + "invokevirtual C up ()I; ireturn"), bottom,
-            answering(V17, "A", OBJECT, ACC_PUBLIC, 1), answering(V17, "B", "A", PUBLIC_STATIC, 2));
+            answering(VERSION, "A", OBJECT, ACC_PUBLIC, 1), answering(VERSION, "B", "A", PUBLIC_STATIC, 2));
     }
 
     static void interfaceCall(String label, int access) {
-        Gen declared = new Gen(V17, ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT, "I", OBJECT).method(ACC_PUBLIC | ACC_ABSTRACT, "m()I", 0, 0, null);
-        Gen parent = new Gen(V17, ACC_PUBLIC | ACC_ABSTRACT, "A", OBJECT).init(OBJECT).method(access | ACC_ABSTRACT, "m()I", 0, 0, null);
+        Gen declared = new Gen(VERSION, ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT, "I", OBJECT).method(ACC_PUBLIC | ACC_ABSTRACT, "m()I", 0, 0, null);
+        Gen parent = new Gen(VERSION, ACC_PUBLIC | ACC_ABSTRACT, "A", OBJECT).init(OBJECT).method(access | ACC_ABSTRACT, "m()I", 0, 0, null);
         show(label, runner(make("B") + "invokeinterface I m ()I; ireturn"), declared, parent, cls("B", "A", "I").init("A"));
     }
 
     static void constant(String label, Object constant) {
-        Gen holder = answering(V17, "A", OBJECT, ACC_PUBLIC, 1).field(PUBLIC_STATIC, "f", "I");
+        Gen holder = answering(VERSION, "A", OBJECT, ACC_PUBLIC, 1).field(PUBLIC_STATIC, "f", "I");
         show(label, runner("ldc #0; pop; iconst_0; ireturn", constant), holder);
     }
 

@@ -129,7 +129,7 @@ public class Main {
         say(Arrays.asList(Base.Z, Base.B, (int) Base.C, Base.S, Base.I, Base.J, Base.F, Base.D));
         many(true, (byte) -2, 'c', (short) -4, 5, 1L << 40, 7.5f, 8.25, "object", 1, 2, 3, 4, 5, 6, 7, 8, -9, -10);
         passMany();
-        classes(Main.class.getResourceAsStream("Main$Defined.class").readAllBytes());
+        classes(java.nio.file.Files.readAllBytes(java.nio.file.Paths.get(Main.class.getResource("Main$Defined.class").toURI())));
         objects(derived);
         String text = "a\0\u00e9\u20ac\ud83d\ude00\ud800";
         say(strings(text).equals(text));

@@ -135,7 +135,9 @@ NATIVE(void, classes, jbyteArray file) {
     say_object(env, JNI(FindClass, "[[Ljava/lang/String;"));
     say_object(env, JNI(GetSuperclass, string));
     say_object(env, JNI(GetSuperclass, comparable));
+#ifdef JNI_VERSION_9
     say_object(env, JNI(GetModule, string));
+#endif
     say(env, "assignable %d %d", JNI(IsAssignableFrom, string, comparable), JNI(IsAssignableFrom, comparable, string));
     say(env, "instance %d %d", JNI(IsInstanceOf, main, string), JNI(IsInstanceOf, NULL, string));
     JNI(FindClass, "no/Such");

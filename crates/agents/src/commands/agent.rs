@@ -1,7 +1,7 @@
 //! Loads an agent into the running VM.
 
 use minijvm_interpreter::Thread;
-use minijvm_jdk::extension::options;
+use minijvm_jdk::extension::{agent_result_label, options};
 
 use crate::Reply;
 use crate::instrument;
@@ -16,7 +16,7 @@ pub(crate) fn load(thread: &Thread, library: &str, argument: &str) -> Reply {
     if library != JAVA_AGENT_LIBRARY {
         return Err(format!("{library} was not loaded: native agents and JDWP are not supported; debug on `java`"));
     }
-    Ok(format!("return code: {}\n", instrument::load_agent(thread, argument).err().unwrap_or(0)))
+    Ok(format!("{}{}\n", agent_result_label(), instrument::load_agent(thread, argument).err().unwrap_or(0)))
 }
 
 /// `JVMTI.agent_load`, which tells a Java agent from a native one by the name of its file.

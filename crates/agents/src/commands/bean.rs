@@ -39,7 +39,8 @@ methods! {
 }
 
 pub(crate) fn find_native(method: Method) -> Option<NativeFn> {
-    let is_bean = method.class().name() == "com/sun/management/internal/DiagnosticCommandImpl";
+    let is_bean =
+        minijvm_jdk::extension::current_name(&method.class()) == "com/sun/management/internal/DiagnosticCommandImpl";
     is_bean.then(|| typed_natives::find(NATIVES, method))?
 }
 

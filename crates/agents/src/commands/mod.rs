@@ -166,7 +166,7 @@ const COMMANDS: &[Command] = &[
         description: "Prints the versions of minijvm and of the JDK.",
         impact: LOW,
         parameters: &[],
-        run: |thread, _| Ok(vm::version(thread)),
+        run: |_, _| Ok(vm::version()),
     },
     Command {
         name: "help",

@@ -33,10 +33,9 @@ fn properties(thread: &Thread, serialize: &JdkMethod) -> Reply {
     Ok(String::from_utf8_lossy(&array.to_vec()).into_owned())
 }
 
-pub(super) fn version(thread: &Thread) -> String {
-    let base = thread.registry().well_known().object.module();
+pub(super) fn version() -> String {
     // A suffix such as `-ea` is left out.
-    let number = base.version().and_then(|version| version.split('-').next()).unwrap_or("unknown");
+    let number = extension::full_version().split('-').next().unwrap_or_default();
     format!("minijvm version {}\nJDK {number}\n", env!("CARGO_PKG_VERSION"))
 }
 

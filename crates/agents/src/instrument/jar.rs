@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use minijvm_loader::source::{BOOTSTRAP_VIEW, Jar, SourceError};
+use minijvm_classpath::{BOOTSTRAP_VIEW, Jar, SourceError};
 use minijvm_sys::encoding;
 use percent_encoding::percent_decode_str;
 

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
+use minijvm_classpath::{BOOTSTRAP_VIEW, Entry, SourceError};
 use minijvm_heap::{Global, Handle};
 use minijvm_interpreter::{Result, Thread, Trigger, Value};
 use minijvm_jdk::fields::{JdkMethod, classes, methods};
 use minijvm_jdk::{Options, extension};
-use minijvm_loader::source::{BOOTSTRAP_VIEW, Entry, SourceError};
 use minijvm_sys::encoding;
 use parking_lot::Mutex;
 
@@ -90,11 +90,13 @@ pub(crate) fn load_agent(thread: &Thread, argument: &str) -> std::result::Result
         code
     };
     let jar = read_jar(argument, "Agent-Class").map_err(|error| refuse(BAD_JAR, &error.to_string()))?;
-    let module = thread.new_string(MODULE).and_then(|name| LOAD_MODULE.call(thread, &[name.into()]));
-    module.map_err(|_| refuse(START_FAILED, "the module java.instrument cannot be loaded"))?;
+    if thread.registry().config().library.has_modules() {
+        let module = thread.new_string(MODULE).and_then(|name| LOAD_MODULE.call(thread, &[name.into()]));
+        module.map_err(|_| refuse(START_FAILED, "the module java.instrument cannot be loaded"))?;
+    }
     append_to_class_path(thread, &jar.path)
         .map_err(|_| refuse(NOT_ON_CLASS_PATH, "the system class loader cannot add the agent's jar"))?;
-    append_boot_class_path(thread, &jar);
+    append_boot_class_path(&jar);
     let warns = extension::options().dynamic_agents.is_none();
     start(thread, jar, &AGENTMAIN, warns).map_err(|_| refuse(START_FAILED, "the agent failed to start"))
 }
@@ -103,7 +105,7 @@ pub(crate) fn load_agent(thread: &Thread, argument: &str) -> std::result::Result
 pub(super) fn load_launcher_agent(thread: &Thread, path: String) -> Result<()> {
     let jar = AgentJar::read(&path, "Launcher-Agent-Class");
     let jar = jar.map_err(|error| thread.throw("java/lang/InternalError", &error.to_string()))?;
-    append_boot_class_path(thread, &jar);
+    append_boot_class_path(&jar);
     start(thread, AgentJar { options: Some(String::new()), ..jar }, &AGENTMAIN, false).map_err(|_| {
         // The launcher would keep the reason to itself.
         print_pending(thread);
@@ -131,10 +133,10 @@ fn start(thread: &Thread, jar: AgentJar, entry: &JdkMethod, warns: bool) -> Resu
     entry.call(thread, &[object.into(), string(&agent.jar.class)?.into(), string(&agent.jar.options)?.into()]).map(drop)
 }
 
-fn append_boot_class_path(thread: &Thread, jar: &AgentJar) {
+fn append_boot_class_path(jar: &AgentJar) {
     for path in &jar.boot_class_path {
         match Entry::open(path, BOOTSTRAP_VIEW) {
-            Ok(entry) => thread.registry().config().boot_append.append(entry),
+            Ok(entry) => extension::appended_boot_path().append(entry),
             Err(error) => {
                 let reason = error.to_string();
                 _ = writeln!(
@@ -151,7 +153,7 @@ fn append_boot_class_path(thread: &Thread, jar: &AgentJar) {
 pub(super) fn append_to_boot_search(thread: &Thread, path: &str) -> Result<()> {
     let entry = Entry::open(encoding::encode(path).as_ref(), BOOTSTRAP_VIEW);
     let entry = entry.map_err(|error| thread.throw("java/lang/IllegalArgumentException", &error.to_string()))?;
-    thread.registry().config().boot_append.append(entry);
+    extension::appended_boot_path().append(entry);
     Ok(())
 }
 

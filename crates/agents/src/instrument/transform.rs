@@ -16,6 +16,8 @@ methods! {
     "sun/instrument/InstrumentationImpl" {
         TRANSFORM = "transform" "(Ljava/lang/Module;Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/lang/Class;\
             Ljava/security/ProtectionDomain;[BZ)[B",
+        TRANSFORM_WITHOUT_MODULE = "transform"
+            "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/lang/Class;Ljava/security/ProtectionDomain;[BZ)[B",
     }
     "jdk/internal/module/Modules" { LET_READ_AGENTS = "transformedByAgent" "(Ljava/lang/Module;)V" }
 }
@@ -89,9 +91,8 @@ impl<'a> Subject<'a> {
 
     fn ask(&self, thread: &Thread, agent: &Agent, bytes: &[u8], can_retransform: bool) -> Result<Option<Vec<u8>>> {
         let (Some(instrumentation), mutator) = (agent.object.get(), thread.mutator()) else { return Ok(None) };
-        let arguments = [
+        let mut arguments = vec![
             instrumentation.handle(mutator).into(),
-            self.module.and_then(|module| module.object(thread)).into(),
             self.loader.object(mutator).into(),
             self.name.map(|name| thread.new_string(name)).transpose()?.into(),
             self.redefined.map(|class| class.mirror(mutator)).into(),
@@ -99,7 +100,13 @@ impl<'a> Subject<'a> {
             thread.new_primitive_array(Kind::Byte, bytes)?.into(),
             can_retransform.into(),
         ];
-        Ok(TRANSFORM.call(thread, &arguments)?.object().map(Handle::to_vec))
+        let method = if self.loader.library().has_modules() {
+            arguments.insert(1, self.module.and_then(|module| module.object(thread)).into());
+            &TRANSFORM
+        } else {
+            &TRANSFORM_WITHOUT_MODULE
+        };
+        Ok(method.call(thread, &arguments)?.object().map(Handle::to_vec))
     }
 }
 

@@ -7,7 +7,7 @@ use std::iter::successors;
 
 use minijvm_classfile::bytecode::{Instruction, Invocation, instructions};
 use minijvm_classfile::{Access, ClassFile, Code, InnerClass, Member, MemberRef};
-use minijvm_loader::source::{ClassPath, Image, SourceError};
+use minijvm_classpath::{ClassPath, Image, SourceError};
 
 use crate::naming::dotted;
 use crate::report::{NotChecked, Place};

@@ -23,7 +23,7 @@ mod uses;
 
 use std::io;
 
-use minijvm_loader::source::SourceError;
+use minijvm_classpath::SourceError;
 
 pub use library::Sources;
 pub use probe::probe;

@@ -13,7 +13,7 @@ use minijvm_loader::Class;
 use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
-use crate::naming::{built_in_loader, package};
+use crate::naming::{package, system_loader};
 use crate::record::locks::LockUses;
 use crate::report::{Edge, Facts, Hazard};
 use crate::vm::{frames, objects};
@@ -113,8 +113,7 @@ fn is_concealed(thread: &Thread, class: &str) -> Result<bool, Thrown> {
 }
 
 fn for_name<'t>(thread: &'t Thread, class: &str, initialize: bool) -> Result<Value<'t>, Thrown> {
-    let arguments =
-        [thread.new_string(class)?.into(), initialize.into(), built_in_loader(thread, "getSystemClassLoader")?];
+    let arguments = [thread.new_string(class)?.into(), initialize.into(), system_loader(thread)?];
     thread.call_static(
         "java/lang/Class",
         "forName",

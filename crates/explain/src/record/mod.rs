@@ -13,8 +13,8 @@ mod why;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
+use minijvm_classpath::ClassPath;
 use minijvm_interpreter::Thread;
-use minijvm_loader::source::ClassPath;
 use minijvm_loader::{Class, Field};
 use parking_lot::Mutex;
 

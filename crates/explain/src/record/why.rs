@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use minijvm_classfile::ClassFile;
-use minijvm_loader::source::ClassPath;
+use minijvm_classpath::ClassPath;
 use minijvm_loader::{Class, Resolved};
 
 use super::identities::State;

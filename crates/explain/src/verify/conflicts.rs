@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::path::Path;
 
 use minijvm_classfile::{ClassFile, MemberRef};
-use minijvm_loader::source::{Entry, SourceError};
+use minijvm_classpath::{Entry, SourceError};
 
 use super::report::{Conflict, HiddenCopy, SealedPackage};
 use super::search::Search;

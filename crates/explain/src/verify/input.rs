@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use minijvm_classfile::{Access, ClassFile};
-use minijvm_loader::source::{Entry, Image, SourceError, read_file};
+use minijvm_classpath::{Entry, Image, SourceError, read_file};
 
 pub struct Input {
     pub(super) path: PathBuf,

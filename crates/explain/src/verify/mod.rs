@@ -12,16 +12,16 @@ mod stages;
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
+use minijvm_classpath::SourceError;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Thread, Thrown};
 use minijvm_loader::Loader;
-use minijvm_loader::source::SourceError;
 
 pub use input::Input;
 pub use report::{Baseline, BaselineError, Report};
 
 use crate::aliases::Aliases;
-use crate::naming::built_in_loader;
+use crate::naming::system_loader;
 use abstract_methods::AbstractMethods;
 use search::Search;
 use stages::Subject;
@@ -60,7 +60,7 @@ pub fn verify(
     let search = &Search::open(class_path, inputs, release, aliases)?;
     let mut verifier = Verifier::new(thread, search);
     let no_loader = |Thrown| Error::NoLoader(stages::take_failure(thread).message);
-    let application = built_in_loader(thread, "getSystemClassLoader").map_err(no_loader)?;
+    let application = system_loader(thread).map_err(no_loader)?;
     let application = Loader::of(thread, application.object()).map_err(no_loader)?;
     let mut done = HashSet::new();
     for input in inputs {
@@ -126,6 +126,9 @@ impl<'t> Verifier<'t> {
 /// The application loader looks for such a class in that module alone.
 fn is_in_a_modules_package(thread: &Thread, application: Loader, class: &str) -> Result<bool, Thrown> {
     const DESCRIPTOR: &str = "(Ljava/lang/String;)Ljdk/internal/loader/BuiltinClassLoader$LoadedModule;";
+    if !application.library().has_modules() {
+        return Ok(false);
+    }
     let thread = &*thread.scope();
     let arguments = [thread.new_string(class)?.into()];
     let loader = thread.non_null(application.object(thread.mutator()))?;
@@ -142,7 +145,8 @@ fn new_loader<'a>(thread: &Thread, paths: impl Iterator<Item = &'a PathBuf>) -> 
     };
     let urls = paths.map(url).collect::<Result<Vec<_>, _>>()?;
     let urls = thread.new_object_array(thread.boot_class("java/net/URL")?, &urls)?;
-    let arguments = [urls.into(), built_in_loader(thread, "getPlatformClassLoader")?];
+    let parent = Loader::of(thread, system_loader(thread)?.object())?.parent(thread)?;
+    let arguments = [urls.into(), parent.object(thread.mutator()).into()];
     let loader =
         thread.construct("java/net/URLClassLoader", "([Ljava/net/URL;Ljava/lang/ClassLoader;)V", &arguments)?;
     Loader::of(thread, Some(loader))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use minijvm_loader::source::{Entry, Problem, SourceError};
+use minijvm_classpath::{Entry, Problem, SourceError};
 use percent_encoding::percent_decode_str;
 
 use super::Input;

@@ -1,8 +1,8 @@
 //! The files in `META-INF/services`, read as `ServiceLoader` reads them. No provider is made.
 
 use minijvm_classfile::Access;
+use minijvm_classpath::SourceError;
 use minijvm_interpreter::Thrown;
-use minijvm_loader::source::SourceError;
 use minijvm_loader::{Class, Loader};
 
 use super::report::{BrokenService, Failure};

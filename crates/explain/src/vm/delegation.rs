@@ -2,11 +2,21 @@
 
 use minijvm_heap::Handle;
 use minijvm_interpreter::Args;
-use minijvm_loader::Method;
+use minijvm_loader::{Class, Method};
 
 pub const CLASS_LOADER: &str = "java/lang/ClassLoader";
 /// The object through which the JDK's own loaders ask the bootstrap loader.
 pub const BOOTSTRAP_STAND_IN: &str = "jdk/internal/loader/ClassLoaders$BootClassLoader";
+
+/// What reports call the JDK's own loaders where those have no names.
+pub fn name_of_built_in(class: Class) -> Option<&'static str> {
+    match class.name() {
+        _ if !class.is_trusted() => None,
+        "sun/misc/Launcher$ExtClassLoader" => Some("extension"),
+        "sun/misc/Launcher$AppClassLoader" => Some("app"),
+        _ => None,
+    }
+}
 
 pub fn is_loaders(method: Method) -> bool {
     method.class().ancestry().any(|class| class.name() == CLASS_LOADER)

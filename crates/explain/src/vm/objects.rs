@@ -6,6 +6,7 @@ use minijvm_interpreter::{Thread, ThreadView, Value};
 use minijvm_jdk::null_pointer_message;
 use minijvm_loader::{Class, Field};
 
+use super::delegation::name_of_built_in;
 use super::frames;
 use crate::journal::Thrown;
 use crate::report::FieldName;
@@ -16,6 +17,15 @@ pub const THREAD: &str = "java/lang/Thread";
 const LONGEST_QUOTE: usize = 60;
 /// A chain of causes can be a loop.
 const MOST_CAUSES: usize = 16;
+/// Where an exception keeps its cause. In JDK 8 and 11, those that are older than `getCause` have a field of their own.
+const CAUSE_FIELDS: [(&str, &str); 6] = [
+    ("java/lang/Throwable", "cause"),
+    ("java/lang/ExceptionInInitializerError", "exception"),
+    ("java/lang/ClassNotFoundException", "ex"),
+    ("java/lang/reflect/InvocationTargetException", "target"),
+    ("java/lang/reflect/UndeclaredThrowableException", "undeclaredThrowable"),
+    ("java/security/PrivilegedActionException", "exception"),
+];
 
 /// The field `name` that the JDK's class `holder` declares, if `object` is an instance of that class.
 pub fn field<'t>(thread: &'t Thread, object: Handle<'t>, holder: &str, name: &str) -> Option<Value<'t>> {
@@ -44,7 +54,9 @@ pub fn thread_name(thread: &Thread, subject: ThreadView) -> String {
 /// What a report calls `object`, if it is a class loader: its `getName()`, or else its class without the package.
 pub fn loader_name(thread: &Thread, object: Handle) -> Option<String> {
     let name = field(thread, object, "java/lang/ClassLoader", "name")?.object().map(|name| thread.string(name));
-    name.or_else(|| Some(Class::of_handle(object).java_name().rsplit('.').next()?.to_owned()))
+    let class = Class::of_handle(object);
+    name.or_else(|| name_of_built_in(class).map(String::from))
+        .or_else(|| Some(class.java_name().rsplit('.').next()?.to_owned()))
 }
 
 pub fn describe_value(thread: &Thread, kind: Kind, value: Value) -> String {
@@ -101,8 +113,9 @@ pub fn describe_fields(thread: &Thread, object: Handle) -> Vec<(FieldName, Strin
 
 /// `exception`, its cause, and so on. An exception with no cause yet names itself as its cause.
 pub fn causes<'t>(thread: &'t Thread, exception: Handle<'t>) -> impl Iterator<Item = Handle<'t>> {
-    let cause =
-        |&of: &Handle<'t>| object_field(thread, of, "java/lang/Throwable", "cause").filter(|cause| !cause.same(of));
+    let cause = |&of: &Handle<'t>| {
+        CAUSE_FIELDS.iter().find_map(|(holder, name)| object_field(thread, of, holder, name).filter(|it| !it.same(of)))
+    };
     std::iter::successors(Some(exception), cause).take(MOST_CAUSES)
 }
 

@@ -11,8 +11,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use minijvm_classpath::Image;
 use minijvm_heap::Handle;
-use minijvm_loader::source::{ClassPath, Image};
+use minijvm_loader::{BootClass, Library, Origin};
 use minijvm_loader::{
     Class, Definition, Loader, Method, Registry, RegistryConfig, Revision, Transformed, Verification,
 };
@@ -103,12 +104,30 @@ unsafe impl Host for NoLibrary {
     }
 }
 
+struct ImageOnly(Image);
+
+impl Library for ImageOnly {
+    fn find(&self, name: &str, _: Option<&str>) -> std::result::Result<Option<BootClass>, String> {
+        Ok(self.0.class(name).unwrap().map(|(module, bytes)| (bytes, Origin::Image(module))))
+    }
+
+    fn is_own_source(&self, _: &str) -> bool {
+        false
+    }
+
+    fn has_modules(&self) -> bool {
+        true
+    }
+
+    fn spelling<'n>(&self, name: &'n str) -> &'n str {
+        name
+    }
+}
+
 static RUNTIME: LazyLock<&Runtime> = LazyLock::new(|| {
     let jdk = minijvm_testkit::default_jdk();
     let registry = Registry::new(RegistryConfig {
-        image: Image::open(jdk.home.join("lib/modules")).unwrap(),
-        boot_append: ClassPath::open([""; 0], jdk.version),
-        patches: Vec::new(),
+        library: Box::leak(Box::new(ImageOnly(Image::open(jdk.home.join("lib/modules")).unwrap()))),
         injected: &[],
         verification: Verification::Untrusted,
         newest_version: jdk.version as u16 + 44,

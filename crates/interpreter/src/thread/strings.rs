@@ -18,7 +18,7 @@ impl<'a> Leaf<'a> {
     /// The same, for hot code that knows what it has. `None` if the string's constructor never ran.
     ///
     /// # Safety
-    /// It is a string.
+    /// It is a compact string.
     #[inline(always)]
     pub unsafe fn text_unchecked(self, string: Ref<'a>) -> Option<Text<'a>> {
         // SAFETY: the caller's promise.
@@ -40,7 +40,7 @@ impl<'a> Leaf<'a> {
         fill: impl FnOnce(&mut [u8]) -> Option<()>,
     ) -> Option<Ref<'a>> {
         let layout = self.0.string_layout();
-        let array = self.still().try_new_array(layout.bytes, size.try_into().ok()?)?;
+        let array = self.still().try_new_array(layout.array_shape, layout.array_length(size).try_into().ok()?)?;
         let string = self.still().try_new_instance(layout.string)?;
         // SAFETY: both were just made.
         unsafe { layout.build(string, array, is_wide, fill) }.map(|()| string)
@@ -65,13 +65,13 @@ impl Thread {
         fill: impl FnOnce(Leaf, &mut [u8]),
     ) -> Result<Handle<'_>> {
         let made = self.scope().escape(|thread| {
-            let bytes = thread.registry().primitive_array(minijvm_classfile::Kind::Byte);
-            let array = thread.new_array(bytes, size.try_into().unwrap_or(i32::MAX))?;
+            let layout = thread.string_layout();
+            let array = thread.new_array(layout.array, layout.array_length(size).try_into().unwrap_or(i32::MAX))?;
             let string = thread.new_object(thread.registry().well_known().string)?;
             Leaf::enter(thread, |leaf| {
                 let (string, array) = (leaf.still().get(string), leaf.still().get(array));
                 // SAFETY: both were just made.
-                unsafe { thread.string_layout().build(string, array, is_wide, |bytes| fill(leaf, bytes)) }
+                unsafe { layout.build(string, array, is_wide, |bytes| fill(leaf, bytes)) }
             });
             Ok(Some(string))
         });
@@ -83,11 +83,11 @@ impl Thread {
     }
 
     pub fn new_string(&self, text: &str) -> Result<Handle<'_>> {
-        Text::of_str(text, |text| self.allocate_string(text))
+        self.string_layout().encode(text, |text| self.allocate_string(text))
     }
 
     pub fn new_string_utf16(&self, units: &[u16]) -> Result<Handle<'_>> {
-        Text::of_units(units, |text| self.allocate_string(text))
+        self.string_layout().encode_units(units, |text| self.allocate_string(text))
     }
 
     fn find_interned<'t>(&'t self, leaf: Leaf, text: Text, candidate: Option<Handle<'t>>) -> Option<Handle<'t>> {
@@ -107,11 +107,11 @@ impl Thread {
     }
 
     pub fn intern_str(&self, text: &str) -> Result<Handle<'_>> {
-        Text::of_str(text, |text| self.intern_text(text))
+        self.string_layout().encode(text, |text| self.intern_text(text))
     }
 
     pub fn intern_utf16(&self, units: &[u16]) -> Result<Handle<'_>> {
-        Text::of_units(units, |text| self.intern_text(text))
+        self.string_layout().encode_units(units, |text| self.intern_text(text))
     }
 
     /// The text of a string, with U+FFFD for each unpaired surrogate.

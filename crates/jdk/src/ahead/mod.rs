@@ -76,7 +76,7 @@ fn follow_line(line: &str) -> Option<()> {
 
 #[cfg(test)]
 mod tests {
-    use minijvm_loader::source::Image;
+    use minijvm_classpath::Image;
 
     use crate::capabilities::Capabilities;
 

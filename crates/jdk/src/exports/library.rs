@@ -3,37 +3,50 @@
 use std::ffi::{CStr, CString, OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use minijvm_interpreter::Thread;
 use minijvm_sys::library::{self, Library, Visibility};
 
-/// Opens one of the libraries in the JDK's own `lib` folder.
-pub(crate) fn open_jdk_library(home: &Path, name: &str, visibility: Visibility) -> Result<Library, String> {
-    // A library looks for its dependencies near the path that it was opened by, so that must not be a link in a home.
-    let path = home.join("lib").join(name);
-    let path = path.canonicalize().map_err(|error| format!("{}: {error}", path.display()))?;
-    let path = CString::new(path.as_os_str().as_bytes()).map_err(|error| error.to_string())?;
-    // SAFETY: the JDK's native code is trusted.
-    unsafe { Library::open(&path, visibility) }.map_err(|error| explain(&error))
+use crate::jdk;
+
+/// The VM looks in this library itself, because the Java code that loads libraries depends on it.
+static LIBJAVA: OnceLock<Library> = OnceLock::new();
+
+pub(crate) fn open_libjava() -> Result<(), String> {
+    // The JDK's other libraries import from it without naming it.
+    open_jdk_library("libjava.so", Visibility::Global).map(|library| _ = LIBJAVA.set(library))
 }
 
-/// Opens a library of the program's. `java` carries the JDK's `lib` folder as its RPATH, so there the library can depend
-/// on `libjawt.so` and the like by name. Here each such dependency is opened when the dynamic linker misses it.
-fn open_with_dependencies(path: &CStr) -> Result<Library, String> {
+pub(crate) fn libjava_symbol(name: &CStr) -> Option<usize> {
+    LIBJAVA.get()?.symbol(name)
+}
+
+/// Opens one of the libraries in the JDK's own folder.
+fn open_jdk_library(name: &str, visibility: Visibility) -> Result<Library, String> {
+    // A library looks for its dependencies near the path that it was opened by, so that must not be a link in a home.
+    let path = jdk().native_folder.join(name);
+    let path = path.canonicalize().map_err(|error| format!("{}: {error}", path.display()))?;
+    let path = CString::new(path.as_os_str().as_bytes()).map_err(|error| error.to_string())?;
+    open_with_dependencies(&path, visibility)
+}
+
+/// `java` carries the JDK's folder of libraries as its RPATH, so there a library can depend on `libjawt.so` and the like
+/// by name. Here each such dependency is opened when the dynamic linker misses it.
+fn open_with_dependencies(path: &CStr, visibility: Visibility) -> Result<Library, String> {
     let mut supplied = Vec::new();
     loop {
-        // SAFETY: a library that the program loads is trusted, as all native code is.
-        let error = match unsafe { Library::open(path, Visibility::Local) } {
+        // SAFETY: a library of the JDK or the program is trusted, as all native code is.
+        let error = match unsafe { Library::open(path, visibility) } {
             Ok(library) => return Ok(library),
             Err(error) => error,
         };
         // The message begins with the name that the linker failed on. The rest depends on the locale.
         let missing = error.split(':').next().unwrap_or_default().to_owned();
-        let home = &crate::jdk().home;
-        if missing.contains('/') || supplied.contains(&missing) || !home.join("lib").join(&missing).is_file() {
+        if missing.contains('/') || supplied.contains(&missing) || !jdk().native_folder.join(&missing).is_file() {
             return Err(explain(&error));
         }
-        open_jdk_library(home, &missing, Visibility::Local)?;
+        open_jdk_library(&missing, Visibility::Local)?;
         supplied.push(missing);
     }
 }
@@ -53,11 +66,11 @@ fn explain(error: &str) -> String {
 unsafe extern "C" fn JVM_LoadLibrary(path: *const c_char, throw_on_failure: u8) -> Option<Library> {
     // SAFETY: libjava passes a terminated path.
     let path = unsafe { CStr::from_ptr(path) };
-    let error = match open_with_dependencies(path) {
+    let error = match open_with_dependencies(path, Visibility::Local) {
         Ok(library) => return Some(library),
         Err(error) => error,
     };
-    if throw_on_failure != 0 {
+    if !jdk().capabilities.library_failure_flag || throw_on_failure != 0 {
         let mut message = format!("{}: {error}", path.to_string_lossy());
         if library::is_for_another_processor(Path::new(OsStr::from_bytes(path.to_bytes()))) {
             message += " (Possible cause: it was built for another kind of processor)";
@@ -83,12 +96,13 @@ unsafe extern "C" fn JVM_FindLibraryEntry(library: Option<Library>, name: *const
         Some(library) => library.symbol(name),
         None => library::global_symbol(name),
     };
-    address.unwrap_or(0)
+    // A library that has no such function inherits libjava's, which at most insists on the HotSpot of its own update.
+    address.filter(|_| name != c"JNI_OnLoad" || address != libjava_symbol(name)).unwrap_or(0)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn JVM_LoadZipLibrary() -> Option<Library> {
-    open_jdk_library(&crate::jdk().home, "libzip.so", Visibility::Local).ok()
+    open_jdk_library("libzip.so", Visibility::Local).ok()
 }
 
 #[cfg(test)]

@@ -1,14 +1,15 @@
 //! The symbols that the JDK's C libraries import from `libjvm.so`, for which the executable stands in.
 //!
 //! Most sit behind native methods that the VM binds itself, so they only have to exist (`unused`). The functions
-//! here and in `library` are those that C code really calls.
+//! here, in `library` and in `old` are those that C code really calls.
 
 mod library;
+mod old;
 mod unused;
 
 use std::ffi::{c_char, c_int, c_void};
 
-pub(crate) use library::open_jdk_library;
+pub(crate) use library::{libjava_symbol, open_libjava};
 use minijvm_sys::c_call::{VaList, vfprintf, vsnprintf};
 use parking_lot::RawMutex;
 use parking_lot::lock_api::RawMutex as _;

@@ -32,7 +32,7 @@ unused! {
     JVM_ConstantPoolGetMethodAt JVM_ConstantPoolGetMethodAtIfLoaded JVM_ConstantPoolGetNameAndTypeRefIndexAt
     JVM_ConstantPoolGetNameAndTypeRefInfoAt JVM_ConstantPoolGetSize JVM_ConstantPoolGetStringAt
     JVM_ConstantPoolGetTagAt JVM_ConstantPoolGetUTF8At JVM_CreateThreadSnapshot JVM_CurrentCarrierThread
-    JVM_CurrentThread JVM_CurrentTimeMillis JVM_DefineArchivedModules JVM_DefineClassWithSource JVM_DefineModule
+    JVM_CurrentThread JVM_DefineArchivedModules JVM_DefineClassWithSource JVM_DefineModule
     JVM_DesiredAssertionStatus JVM_DumpClassListToFile JVM_DumpDynamicArchive JVM_DumpThreads
     JVM_EnsureMaterializedForStackWalk_func JVM_ExpandStackFrameInfo JVM_FillInStackTrace
     JVM_FindClassFromBootLoader JVM_FindClassFromCaller JVM_FindLoadedClass JVM_FindPrimitiveClass
@@ -65,6 +65,14 @@ unused! {
     JVM_TakeVirtualThreadListToUnblock JVM_TotalMemory JVM_VirtualThreadDisableSuspend JVM_VirtualThreadEnd
     JVM_VirtualThreadHideFrames JVM_VirtualThreadMount JVM_VirtualThreadPinnedEvent JVM_VirtualThreadStart
     JVM_VirtualThreadUnmount JVM_WaitForReferencePendingList JVM_Yield
+
+    // Only JDK 8 or 11 imports these.
+    JVM_ClassDepth JVM_ClassLoaderDepth JVM_Clone JVM_CompileClass JVM_CompileClasses JVM_CompilerCommand
+    JVM_CopySwapMemory JVM_CountStackFrames JVM_CurrentClassLoader JVM_CurrentLoadedClass JVM_DisableCompiler
+    JVM_DoPrivileged JVM_EnableCompiler JVM_GetClassName JVM_GetComponentType JVM_GetInterfaceVersion
+    JVM_GetResourceLookupCache JVM_GetResourceLookupCacheURLs JVM_GetStackTraceDepth JVM_GetStackTraceElement
+    JVM_IsInterrupted JVM_IsThreadAlive JVM_KnownToNotExist JVM_MonitorNotify JVM_MonitorNotifyAll JVM_MonitorWait
+    JVM_ResolveClass JVM_TraceInstructions JVM_TraceMethodCalls
 
     // Only HotSpot calls into libverify, but some libraries are linked against it.
     JVM_FindClassFromClass JVM_GetCPClassNameUTF JVM_GetCPFieldClassNameUTF JVM_GetCPFieldModifiers

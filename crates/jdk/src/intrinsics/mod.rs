@@ -36,48 +36,65 @@ use hashbrown::HashSet;
 use minijvm_interpreter::Intrinsic;
 use minijvm_loader::Method;
 
-const TABLES: &[typed::Intrinsics] = &[
+use self::typed::Intrinsics;
+use crate::jdk;
+
+const FOR_EVERY_JDK: &[Intrinsics] = &[
     arrays::INTRINSICS,
     base64_blocks::INTRINSICS,
     big_integers::INTRINSICS,
     boxes::INTRINSICS,
     buffers::INTRINSICS,
-    builders::INTRINSICS,
     checksums::INTRINSICS,
-    ciphers::INTRINSICS,
     coding::INTRINSICS,
     digests::INTRINSICS,
-    image::INTRINSICS,
     math::INTRINSICS,
-    new_strings::INTRINSICS,
     objects::INTRINSICS,
-    search::INTRINSICS,
-    strings::INTRINSICS,
     transcendental::INTRINSICS,
 ];
 
-const LONG_TABLES: &[portions::LongIntrinsics] =
-    &[base64_blocks::LONG_INTRINSICS, checksums::LONG_INTRINSICS, ciphers::LONG_INTRINSICS, digests::LONG_INTRINSICS];
+/// Only these may take a string's text without a check.
+const FOR_COMPACT_STRINGS: &[Intrinsics] =
+    &[builders::INTRINSICS, image::INTRINSICS, new_strings::INTRINSICS, search::INTRINSICS, strings::INTRINSICS];
 
-/// Every method is looked up on its first call, and few are in these.
-static CLASSES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    let long = LONG_TABLES.iter().copied().flatten().map(|&(class, _)| class);
-    TABLES.iter().copied().flatten().map(|&(class, _)| class).chain(long).collect()
+const UNSAFE: &str = "jdk/internal/misc/Unsafe";
+
+/// The tables that suit this JDK.
+struct Tables {
+    short: Vec<Intrinsics>,
+    long: Vec<portions::LongIntrinsics>,
+    /// Every method is looked up on its first call, and few are in these.
+    classes: HashSet<&'static str>,
+}
+
+static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+    let mut short = FOR_EVERY_JDK.to_vec();
+    let mut long = vec![base64_blocks::LONG_INTRINSICS, checksums::LONG_INTRINSICS, digests::LONG_INTRINSICS];
+    if jdk().capabilities.compact_strings {
+        short.extend(FOR_COMPACT_STRINGS);
+    }
+    if jdk().capabilities.ciphers_in_base {
+        short.push(ciphers::INTRINSICS);
+        long.push(ciphers::LONG_INTRINSICS);
+    }
+    let of_long = long.iter().copied().flatten().map(|&(class, _)| class);
+    let classes = short.iter().copied().flatten().map(|&(class, _)| class).chain(of_long).collect();
+    Tables { short, long, classes }
 });
 
 pub(crate) fn find(method: Method) -> Option<Intrinsic> {
     let class = Some(method.class()).filter(|class| class.is_trusted() && !class.is_hidden())?;
     match class.name() {
         "java/lang/Math" | "java/lang/StrictMath" if method.name() == "sqrt" => Some(Intrinsic::SquareRoot),
-        "jdk/internal/misc/Unsafe" => unsafe_access::find(method).map(Intrinsic::Leaf),
-        name if !CLASSES.contains(name) => None,
-        name => find_in(TABLES, name, method)
+        name if name == jdk().capabilities.spelling(UNSAFE) => unsafe_access::find(method).map(Intrinsic::Leaf),
+        name if !TABLES.classes.contains(name) => None,
+        name => find_in(&TABLES.short, name, method)
             .map(Intrinsic::Leaf)
-            .or_else(|| find_in(LONG_TABLES, name, method).map(Intrinsic::Substitute)),
+            .or_else(|| find_in(&TABLES.long, name, method).map(Intrinsic::Substitute)),
     }
 }
 
-fn find_in<F: Copy>(tables: &[typed::Intrinsics<F>], class: &str, method: Method) -> Option<F> {
+fn find_in<F: Copy>(tables: &[Intrinsics<F>], class: &str, method: Method) -> Option<F> {
     let mut rows = tables.iter().copied().flatten().filter(|&&(name, _)| name == class).flat_map(|&(_, rows)| rows);
     let name = method.name();
     rows.find(|row| row.name == name && row.is_for(method)).map(|row| row.run)

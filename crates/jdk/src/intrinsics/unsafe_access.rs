@@ -59,6 +59,7 @@ pub(super) fn find(method: Method) -> Option<LeafFn> {
         _ if method.is_static() || !method.descriptor().starts_with("(Ljava/lang/Object;J") => return None,
         _ => {}
     }
+    let name = &*current_name(name);
     const TYPES: [&str; 9] = ["Reference", "Int", "Long", "Byte", "Boolean", "Char", "Short", "Float", "Double"];
     let ty = TYPES.into_iter().find(|&ty| name.contains(ty))?;
     let untyped = name.replacen(ty, "", 1);
@@ -87,6 +88,12 @@ pub(super) fn find(method: Method) -> Option<LeafFn> {
         ("getAndAdd", "Long", 1) => in_mode!(mode, long::add),
         _ => return None,
     })
+}
+
+/// JDK 8 and 11 have other words for some operations.
+fn current_name(name: &str) -> String {
+    let name = name.replacen("Object", "Reference", 1).replacen("compareAndSwap", "compareAndSet", 1);
+    name.strip_prefix("putOrdered").map_or_else(|| name.clone(), |ty| format!("put{ty}Release"))
 }
 
 /// The base, or null, and the offset. Declines for the statics of a class that is not initialized, which an observer

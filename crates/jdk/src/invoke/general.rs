@@ -7,7 +7,7 @@ use minijvm_loader::{Class, Method, Revision};
 
 use super::{member_name, reference_kind};
 use crate::fields::{JdkMethod, methods};
-use crate::reflection::OBJECT;
+use crate::reflection::{CLASS_DATA, OBJECT};
 use crate::{boxing, jdk, reflection, throwables};
 
 methods! {
@@ -138,6 +138,9 @@ pub(crate) fn link_constant(thread: &Thread, from: Revision, index: u16) -> Resu
     let bad = || bad_entry(thread, caller, index);
     match pool.get(index) {
         Some(Constant::MethodType(text)) => {
+            if let Some(patch) = patch_of(thread, caller, index) {
+                return Ok(patch.into());
+            }
             resolve_type(thread, caller, pool.utf8(text).ok_or_else(bad)?).map(Value::from)
         }
         Some(Constant::MethodHandle { kind, reference }) => {
@@ -169,6 +172,13 @@ pub(crate) fn link_constant(thread: &Thread, from: Revision, index: u16) -> Resu
             value.object().and_then(|boxed| boxing::unbox(thread, boxed)).map(|(_, value)| value).ok_or_else(bad)
         }
     }
+}
+
+/// The object that `Unsafe.defineAnonymousClass` was given for an entry of an anonymous class.
+fn patch_of(thread: &Thread, class: Class, index: u16) -> Option<Handle<'_>> {
+    let (mutator, index) = (thread.mutator(), usize::from(index));
+    let patches = class.host().and_then(|_| CLASS_DATA.object(thread, class.mirror(mutator)))?;
+    (index < patches.length()).then(|| patches.element(mutator, index))?
 }
 
 fn member_arguments<'t>(

@@ -21,7 +21,7 @@ fields! {
 }
 
 // `flags` holds these, the member's modifiers and its reference kind.
-const IS_METHOD: i32 = 0x1_0000;
+pub(crate) const IS_METHOD: i32 = 0x1_0000;
 const IS_CONSTRUCTOR: i32 = 0x2_0000;
 const IS_FIELD: i32 = 0x4_0000;
 const CALLER_SENSITIVE: i32 = 0x10_0000;

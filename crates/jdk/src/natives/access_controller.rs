@@ -2,7 +2,7 @@
 
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread};
-use minijvm_loader::Class;
+use minijvm_loader::{Class, Method};
 
 use crate::fields::{classes, fields};
 use crate::reflection::{mirror_array, protection_domain};
@@ -41,16 +41,28 @@ fn class_context<'t>(thread: &'t Thread, _this: Handle<'t>) -> Result<Handle<'t>
     mirror_array(thread, callers.map(|method| method.class()))
 }
 
+/// Whether `method` runs a privileged action: the Java method that is also told its caller, or else the older native.
+pub(super) fn is_privileged_call(method: Method) -> bool {
+    method.class().name() == "java/security/AccessController"
+        && method.name() == if method.is_native() { "doPrivileged" } else { "executePrivileged" }
+}
+
 /// The protection domains on the stack, down to the caller of the innermost `doPrivileged`.
 fn stack_context(thread: &Thread) -> Result<Option<Handle<'_>>> {
     let mut domains: Vec<Option<Handle>> = Vec::new();
     let mut privileged = None;
-    for frame in thread.frames() {
+    for (depth, frame) in thread.frames().enumerate() {
         let mut class = frame.method().class();
-        if class.name() == "java/security/AccessController" && frame.method().name() == "executePrivileged" {
-            // Its parameters are the action, the context and the caller, and it keeps the last two live for us.
+        if is_privileged_call(frame.method()) {
+            // Its parameters are the action and any context, which it keeps live for us.
             privileged = Some(frame.object_parameter(thread.mutator(), 1));
-            class = frame.object_parameter(thread.mutator(), 2).map_or(class, Class::from_mirror);
+            let caller = if frame.method().is_native() {
+                let mut outer = thread.frames().skip(depth + 1).map(|frame| frame.method());
+                outer.find(|&method| !stack_trace::is_call_plumbing(method)).map(|method| method.class())
+            } else {
+                frame.object_parameter(thread.mutator(), 2).map(Class::from_mirror)
+            };
+            class = caller.unwrap_or(class);
         }
         if let Some(domain) = protection_domain(thread, class)
             && !domains.iter().flatten().any(|known| known.same(domain))

@@ -16,14 +16,17 @@ pub(super) const NATIVES: Natives = natives! {
 };
 
 /// The packages from which a class has been loaded.
-fn package_names(thread: &Thread) -> Result<Handle<'_>> {
+pub(super) fn packages(thread: &Thread) -> BTreeSet<String> {
     let classes = thread.registry().boot().classes();
-    let names: BTreeSet<_> = classes.iter().map(|class| class.package()).filter(|name| !name.is_empty()).collect();
-    string_array(thread, names)
+    classes.iter().map(|class| class.package()).filter(|name| !name.is_empty()).map(String::from).collect()
+}
+
+fn package_names(thread: &Thread) -> Result<Handle<'_>> {
+    string_array(thread, packages(thread))
 }
 
 /// The module's URL or the path entry of such a package, or null.
-fn package_location(thread: &Thread, package: String) -> Option<String> {
+pub(super) fn package_location(thread: &Thread, package: String) -> Option<String> {
     let package = internal_name(&package);
     let class = thread.registry().boot().classes().into_iter().find(|class| class.package() == package)?;
     class.module().location().map(String::from).or_else(|| class.source())

@@ -11,7 +11,7 @@ use super::class_names::{self, internal_name};
 use crate::fields::{classes, fields, methods};
 use crate::jdk;
 use crate::options::AssertionScope;
-use crate::reflection::{set_protection_domain, string_array};
+use crate::reflection::{CLASS_DATA, set_protection_domain, string_array};
 use crate::typed_natives::{Natives, natives};
 
 pub(super) const NATIVES: Natives = natives! {
@@ -31,19 +31,12 @@ pub(super) const NATIVES: Natives = natives! {
 
 classes! { DIRECTIVES = "java/lang/AssertionStatusDirectives" }
 fields! {
-    "java/lang/Class" { CLASS_DATA: Object = "classData" }
     "java/lang/AssertionStatusDirectives" {
         CLASSES: Object = "classes",
         CLASS_ENABLED: Object = "classEnabled",
         PACKAGES: Object = "packages",
         PACKAGE_ENABLED: Object = "packageEnabled",
         DEFAULT: u8 = "deflt",
-    }
-}
-methods! {
-    "java/lang/ClassLoader" {
-        pub(crate) DEFINE_CLASS = "defineClass1"
-            "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
     }
 }
 
@@ -73,17 +66,22 @@ fn array_range(thread: &Thread, array: Handle, offset: i32, length: i32) -> Resu
     Ok(bytes)
 }
 
-methods! { "java/nio/ByteBuffer" { READ_BUFFER = "get" "(I[B)Ljava/nio/ByteBuffer;" } }
+methods! {
+    "java/nio/ByteBuffer" { DUPLICATE = "duplicate" "()Ljava/nio/ByteBuffer;", READ = "get" "([B)Ljava/nio/ByteBuffer;" }
+    "java/nio/Buffer" { SEEK = "position" "(I)Ljava/nio/Buffer;" }
+}
 
 /// The buffer does the reading, since only it knows whether its arena is still open.
 fn buffer_range(thread: &Thread, buffer: Handle, offset: i32, length: i32) -> Result<Vec<u8>> {
     let bytes = thread.new_array(thread.registry().primitive_array(Kind::Byte), length)?;
-    READ_BUFFER.call(thread, &[buffer.into(), offset.into(), bytes.into()])?;
+    let view = DUPLICATE.call(thread, &[buffer.into()])?;
+    SEEK.call(thread, &[view, offset.into()])?;
+    READ.call(thread, &[view, bytes.into()])?;
     Ok(bytes.to_vec())
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
-fn define_from_array(
+pub(super) fn define_from_array(
     thread: &Thread,
     loader: Option<Handle>,
     name: Option<String>,
@@ -97,7 +95,7 @@ fn define_from_array(
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
-fn define_from_buffer(
+pub(super) fn define_from_buffer(
     thread: &Thread,
     loader: Option<Handle>,
     name: Option<String>,
@@ -115,7 +113,7 @@ fn name_to_define(thread: &Thread, given: Option<String>) -> Result<Option<Strin
     class_names::check_length(thread, &name, errors::NO_CLASS_DEFINITION).map(|()| Some(name))
 }
 
-fn define(
+pub(crate) fn define(
     thread: &Thread,
     loader: Option<Handle>,
     name: Option<String>,
@@ -161,7 +159,12 @@ fn define_for_lookup(
         name: name.as_deref(),
         bytes: array_range(thread, array, offset, length)?.into(),
         source: Some(&source),
-        hidden: has(HIDDEN).then_some(Hidden { nest_host, strong: has(STRONG), vm_annotations: has(VM_ANNOTATIONS) }),
+        hidden: has(HIDDEN).then_some(Hidden {
+            nest_host,
+            strong: has(STRONG),
+            vm_annotations: has(VM_ANNOTATIONS),
+            host: None,
+        }),
         generated: lookup.loader().is_boot() && lookup.is_known_well_formed(),
         domain,
         fill_mirror: Some(&|mirror| {
@@ -178,7 +181,7 @@ fn define_for_lookup(
     Ok(class)
 }
 
-fn find_bootstrap_class(thread: &Thread, name: Option<String>) -> Result<Option<Class>> {
+pub(super) fn find_bootstrap_class(thread: &Thread, name: Option<String>) -> Result<Option<Class>> {
     let name = name.as_deref().map(internal_name).filter(|name| class_names::is_well_formed(name));
     name.map_or(Ok(None), |name| thread.registry().boot().try_load(thread, &name))
 }

@@ -6,6 +6,7 @@ use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::Class;
 
 use crate::fields::{JdkClass, classes};
+use crate::jdk;
 use crate::reflection::{
     annotations, array_of, field_annotations, field_object, field_of, method_object, method_of, parameter_objects,
     record_component_object,
@@ -50,7 +51,10 @@ fn required_access(thread: &Thread, class: Class, public_only: bool) -> Result<A
 
 pub(super) fn fields(thread: &Thread, this: Class, public_only: bool) -> Result<Handle<'_>> {
     let required = required_access(thread, this, public_only)?;
-    let fields = this.fields().filter(|field| field.access().contains(required));
+    let hides_backtrace = this == thread.registry().well_known().throwable && !jdk().capabilities.shows_backtrace;
+    let fields = this
+        .fields()
+        .filter(|field| field.access().contains(required) && !(hides_backtrace && field.name() == "backtrace"));
     array_of(thread, FIELD_CLASS.get(thread)?, fields, field_object)
 }
 

@@ -52,7 +52,7 @@ fn init(thread: &Thread, name: Handle, reflected: Handle) -> Result<()> {
     Ok(())
 }
 
-fn resolve<'t>(
+pub(super) fn resolve<'t>(
     thread: &'t Thread,
     name: Handle<'t>,
     caller: Option<Class>,

@@ -1,6 +1,7 @@
 //! The native methods that the JDK expects its VM to supply: a module per Java class.
 //!
 //! Each module's table covers every supported JDK, so an entry whose method a version lacks is never asked for.
+//! Those that only JDK 8 or 11 has are in `old`.
 //! A native method that is in no table is found through JNI, in the JDK's own libraries or the program's.
 //! `typed_natives` says how a table and its functions are written.
 
@@ -26,6 +27,7 @@ mod module;
 mod native_image_buffer;
 mod nesting;
 mod object;
+mod old;
 mod perf;
 mod platform;
 mod reference;
@@ -47,8 +49,9 @@ mod vm;
 use minijvm_interpreter::NativeFn;
 use minijvm_loader::Method;
 
-use crate::extension;
+use crate::capabilities::Capabilities;
 use crate::typed_natives::{self, Natives, natives, nothing};
+use crate::{extension, jdk};
 
 /// The JDK's C code for it would bind the class's other natives to HotSpot's entry points.
 const REGISTRATION: Natives = natives! { static "registerNatives" "()V" => nothing };
@@ -62,16 +65,22 @@ pub(crate) fn find(method: Method) -> Option<NativeFn> {
     if let Some(native) = extension::installed().and_then(|extension| extension.find_native(method)) {
         return Some(native);
     }
-    let (table, feature) = (table_of(class.name()), unsupported::feature_of(class.name(), method.name()));
-    if table.is_none() && feature.is_none() {
+    let name = jdk().capabilities.current_name(class.name());
+    let (tables, feature) = (tables_of(name, &jdk().capabilities), unsupported::feature_of(name, method.name()));
+    if tables.iter().all(Option::is_none) && feature.is_none() {
         return None;
     }
     // The class of an unsupported feature may still initialize: the error belongs to the feature's use.
-    let bound = table.into_iter().chain([REGISTRATION]).find_map(|table| typed_natives::find(table, method));
+    let bound = tables.into_iter().flatten().chain([REGISTRATION]).find_map(|table| typed_natives::find(table, method));
     bound.or(feature.and(Some(unsupported::refuse)))
 }
 
-fn table_of(class: &str) -> Option<Natives> {
+/// `class` has today's name.
+fn tables_of(class: &str, capabilities: &Capabilities) -> [Option<Natives>; 2] {
+    [table_of(class, capabilities), old::table_of(class)]
+}
+
+fn table_of(class: &str, capabilities: &Capabilities) -> Option<Natives> {
     Some(match class {
         "java/lang/Class" => class::NATIVES,
         "java/lang/ClassLoader" => class_loader::NATIVES,
@@ -93,7 +102,7 @@ fn table_of(class: &str) -> Option<Natives> {
         "java/lang/reflect/Executable" => members::EXECUTABLE,
         "java/lang/reflect/Field" => members::FIELD,
         "java/security/AccessController" | "java/lang/SecurityManager" => access_controller::NATIVES,
-        "java/util/zip/Inflater" => inflater::NATIVES,
+        "java/util/zip/Inflater" if capabilities.stateless_inflater => inflater::NATIVES,
         "jdk/internal/foreign/abi/NativeEntryPoint"
         | "jdk/internal/foreign/abi/UpcallLinker"
         | "jdk/internal/foreign/abi/UpcallStubs" => foreign_linker::STUBS,
@@ -116,6 +125,7 @@ fn table_of(class: &str) -> Option<Natives> {
         "java/util/concurrent/atomic/AtomicLong"
         | "jdk/internal/misc/PreviewFeatures"
         | "jdk/internal/platform/CgroupMetrics"
+        | "jdk/internal/platform/cgroupv1/Metrics"
         | "jdk/internal/vm/vector/VectorSupport" => platform::NATIVES,
         _ => return management::natives_of(class),
     })

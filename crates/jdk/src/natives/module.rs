@@ -28,7 +28,7 @@ fn module_of(thread: &Thread, object: Handle) -> Result<Module> {
     }
 }
 
-fn define(
+pub(super) fn define(
     thread: &Thread,
     object: Handle,
     is_open: bool,

@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use minijvm_heap::{Handle, statistics};
-use minijvm_interpreter::Thread;
+use minijvm_interpreter::{Result, Thread};
 use minijvm_sys::limits;
 use parking_lot::Mutex;
 
 use crate::jdk;
+use crate::old::pending_references;
 use crate::typed_natives::{Natives, Rest, natives};
 
 pub(super) const NATIVES: Natives = natives! {
@@ -36,8 +37,9 @@ fn free_memory(_this: Handle) -> i64 {
     (heap.committed() - heap.used()) as i64
 }
 
-fn collect(thread: &Thread, _this: Handle) {
+fn collect(thread: &Thread, _this: Handle) -> Result<()> {
     if !jdk().options.no_explicit_gc {
         thread.mutator().collect();
     }
+    if jdk().capabilities.asks_for_pending_references { Ok(()) } else { pending_references::forward(thread) }
 }

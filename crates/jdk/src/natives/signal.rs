@@ -16,7 +16,7 @@ pub(super) const NATIVES: Natives = natives! {
 const NAMES: &str = "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP \
                      TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS";
 
-fn find(name: String) -> i32 {
+pub(super) fn find(name: String) -> i32 {
     let name = match name.as_str() {
         "CLD" => "CHLD",
         "POLL" => "IO",

@@ -3,6 +3,8 @@
 //! `callStackWalk` fills a first batch of frames and calls back into Java, which asks for more with the "anchor"
 //! that it was given: the address of a [`Walk`] on the native stack. The frames below it stay put meanwhile.
 
+use std::sync::OnceLock;
+
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Frame, Result, Thread, Value};
 use minijvm_loader::{Class, Method, Revision};
@@ -44,6 +46,7 @@ fields! {
         METHOD: u64 = "vmMethod",
         REVISION: u64 = "vmRevision",
         BCI: i32 = "bci",
+        SHORT_BCI: u16 = "bci",
         MEMBER_NAME: Object = "memberName",
         NAME: Object = "name",
         TYPE: Object = "type",
@@ -181,7 +184,12 @@ fn describe(thread: &Thread, info: Handle, frame: Frame, mode: i64) -> Result<()
         HOLDER.set_object(resolved, mirror);
         CLASS_OR_MEMBER.set_object(info, resolved);
     }
-    BCI.set(info, i32::from(frame.bci().unwrap_or(0)));
+    let bci = frame.bci().unwrap_or(0);
+    if has_short_bci(info) {
+        SHORT_BCI.set(info, bci)
+    } else {
+        BCI.set(info, bci.into())
+    }
     REVISION.set(info, frame.declaration().revision.bits());
     METHOD.set(info, method.bits());
     Ok(())
@@ -193,7 +201,7 @@ pub(super) fn place_of(thread: &Thread, info: Handle) -> Result<Place> {
         0 => Err(thread.throw("java/lang/InternalError", "the StackFrameInfo describes no frame")),
         // SAFETY: only `describe` writes the injected fields, and it gives `info` a path to the method's class.
         bits => Ok(unsafe {
-            Place::at(Method::from_bits(bits), Some(Revision::from_bits(REVISION.get(info))), BCI.get(info) as u16)
+            Place::at(Method::from_bits(bits), Some(Revision::from_bits(REVISION.get(info))), bci_of(info))
         }),
     }
 }
@@ -205,4 +213,14 @@ fn expand(thread: &Thread, this: Handle) -> Result<()> {
         TYPE.set_object(this, thread.intern_str(method.descriptor())?);
     }
     Ok(())
+}
+
+fn bci_of(info: Handle) -> u16 {
+    if has_short_bci(info) { SHORT_BCI.get(info) } else { BCI.get(info) as u16 }
+}
+
+/// The field was widened in an update of JDK 11.
+fn has_short_bci(info: Handle) -> bool {
+    static IS_SHORT: OnceLock<bool> = OnceLock::new();
+    *IS_SHORT.get_or_init(|| Class::of_handle(info).find_typed_field("bci", "S").is_some())
 }

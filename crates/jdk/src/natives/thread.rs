@@ -60,6 +60,9 @@ fn sleep_nanos(thread: &Thread, nanoseconds: i64) -> Result<()> {
 
 fn interrupt(this: Handle) {
     if let Some(target) = threads::find(this) {
+        if !jdk().capabilities.sets_interrupt_flag {
+            threads::set_interrupt(this);
+        }
         target.interrupt();
     }
 }

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use minijvm_heap::{ELEMENTS_OFFSET, Handle};
-use minijvm_interpreter::{Result, Thread, Trigger, Value, sync};
+use minijvm_interpreter::{Result, Thread, Trigger, sync};
 use minijvm_loader::{Class, Field, errors, size_of_kind};
 use minijvm_sys::limits;
 
-use super::class_loader::DEFINE_CLASS;
+use super::class_loader::define_from_array;
 use super::{system, unsafe_memory};
 use crate::reflection::field_of;
 use crate::threads;
@@ -90,15 +90,15 @@ fn checked_field(thread: &Thread, reflected: Handle, is_static: bool) -> Result<
     if field.is_static() == is_static { Ok(field) } else { Err(thread.throw(errors::ILLEGAL_ARGUMENT, "")) }
 }
 
-fn instance_field_offset(thread: &Thread, _this: Handle, field: Handle) -> Result<i64> {
+pub(super) fn instance_field_offset(thread: &Thread, _this: Handle, field: Handle) -> Result<i64> {
     Ok(checked_field(thread, field, false)?.offset() as i64)
 }
 
-fn static_field_offset(thread: &Thread, _this: Handle, field: Handle) -> Result<i64> {
+pub(super) fn static_field_offset(thread: &Thread, _this: Handle, field: Handle) -> Result<i64> {
     Ok(checked_field(thread, field, true)?.offset() as i64)
 }
 
-fn static_field_base<'t>(thread: &'t Thread, _this: Handle<'t>, field: Handle<'t>) -> Result<Handle<'t>> {
+pub(super) fn static_field_base<'t>(thread: &'t Thread, _this: Handle<'t>, field: Handle<'t>) -> Result<Handle<'t>> {
     Ok(checked_field(thread, field, true)?.class().mirror(thread.mutator()))
 }
 
@@ -111,24 +111,24 @@ fn component(thread: &Thread, class: Class) -> Result<Class> {
     class.component().ok_or_else(|| thread.throw(errors::ILLEGAL_ARGUMENT, "not an array class"))
 }
 
-fn array_base_offset(thread: &Thread, _this: Handle, class: Class) -> Result<i32> {
+pub(super) fn array_base_offset(thread: &Thread, _this: Handle, class: Class) -> Result<i32> {
     component(thread, class).map(|_| ELEMENTS_OFFSET as i32)
 }
 
-fn array_index_scale(thread: &Thread, _this: Handle, class: Class) -> Result<i32> {
+pub(super) fn array_index_scale(thread: &Thread, _this: Handle, class: Class) -> Result<i32> {
     Ok(size_of_kind(component(thread, class)?.kind()) as i32)
 }
 
 /// Reflection and method handles both initialize classes through `Unsafe`; the nearest caller tells which it is.
 fn trigger(thread: &Thread) -> Trigger {
     let mut classes = thread.frames().map(|frame| frame.method().class());
-    match classes.find(|class| class.package() != "jdk/internal/misc") {
+    match classes.find(|class| !["jdk/internal/misc", "sun/misc"].contains(&class.package())) {
         Some(class) if class.package() == "java/lang/invoke" => Trigger::MethodHandle,
         _ => Trigger::Reflection,
     }
 }
 
-fn ensure_initialized(thread: &Thread, _this: Handle, class: Class) -> Result<()> {
+pub(super) fn ensure_initialized(thread: &Thread, _this: Handle, class: Class) -> Result<()> {
     thread.initialize(class, trigger(thread))
 }
 
@@ -137,19 +137,17 @@ fn allocate_instance<'t>(thread: &'t Thread, _this: Handle<'t>, class: Class) ->
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
-fn define_class<'t>(
-    thread: &'t Thread,
-    _this: Handle<'t>,
-    name: Option<Handle<'t>>,
-    bytes: Option<Handle<'t>>,
+pub(super) fn define_class(
+    thread: &Thread,
+    _this: Handle,
+    name: Option<String>,
+    bytes: Handle,
     offset: i32,
     length: i32,
-    loader: Option<Handle<'t>>,
-    domain: Option<Handle<'t>>,
-) -> Result<Option<Handle<'t>>> {
-    let source = Value::Ref(None);
-    let arguments = [loader.into(), name.into(), bytes.into(), offset.into(), length.into(), domain.into(), source];
-    DEFINE_CLASS.call(thread, &arguments).map(Value::object)
+    loader: Option<Handle>,
+    domain: Option<Handle>,
+) -> Result<Class> {
+    define_from_array(thread, loader, name, bytes, offset, length, domain, None)
 }
 
 fn throw(thread: &Thread, _this: Handle, exception: Handle) -> Result<()> {
@@ -172,7 +170,7 @@ fn unpark(_this: Handle, target: Option<Handle>) {
     }
 }
 
-fn load_average(_this: Handle, array: Handle, wanted: i32) -> i32 {
+pub(super) fn load_average(_this: Handle, array: Handle, wanted: i32) -> i32 {
     let Some(averages) = limits::load_averages() else { return -1 };
     let count = (wanted.max(0) as usize).min(averages.len()).min(array.length());
     array.write_elements(0, &averages[..count]);

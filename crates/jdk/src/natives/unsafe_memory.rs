@@ -17,7 +17,7 @@ use crate::reflection::mirrored_class;
 use crate::typed_natives::{Primitive, Trusted};
 
 /// An offset in the base object, or an address if there is none.
-type Offset = Trusted<i64>;
+pub(super) type Offset = Trusted<i64>;
 
 /// Runs `access`, and throws if it meets a bus error.
 ///
@@ -303,6 +303,18 @@ pub(super) fn copy(
 pub(super) fn copy_and_swap(
     thread: &Thread,
     _this: Handle,
+    source: Option<Handle>,
+    source_offset: Offset,
+    target: Option<Handle>,
+    target_offset: Offset,
+    size: i64,
+    element_size: i64,
+) -> Result<()> {
+    copy_and_swap_statically(thread, source, source_offset, target, target_offset, size, element_size)
+}
+
+pub(super) fn copy_and_swap_statically(
+    thread: &Thread,
     source: Option<Handle>,
     source_offset: Offset,
     target: Option<Handle>,

@@ -32,10 +32,10 @@ pub(super) fn runtime_arguments(thread: &Thread, _: Rest) -> Result<Handle<'_>> 
 }
 
 /// The first loader up the stack that is neither the bootstrap nor the platform one. Deserialization asks.
-fn latest_user_defined_loader(thread: &Thread) -> Option<Handle<'_>> {
+pub(super) fn latest_user_defined_loader(thread: &Thread) -> Option<Handle<'_>> {
     let classes = stack_trace::callers(thread).map(|method| method.class()).filter(|class| !class.is_magic_accessor());
     let mut loaders = classes.filter_map(|class| class.loader().object(thread.mutator()));
-    let platform = "jdk/internal/loader/ClassLoaders$PlatformClassLoader";
+    let platform = jdk().capabilities.spelling("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
     loaders.find(|&loader| Class::of_handle(loader).name() != platform)
 }
 

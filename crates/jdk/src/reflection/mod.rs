@@ -24,6 +24,7 @@ classes! {
 fields! {
     "java/lang/Class" {
         NAME: Object = "name",
+        pub(crate) CLASS_DATA: Object = "classData",
         PROTECTION_DOMAIN: Object = "protectionDomain",
         VM_PROTECTION_DOMAIN: Object = "vmProtectionDomain",
     }

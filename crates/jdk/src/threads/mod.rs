@@ -21,7 +21,7 @@ pub(crate) use live::{
     allocated_by_all, allocated_by_each, census, cpu_time, find, platform_threads, reset_peak, reset_wait_times,
     time_status, unpark,
 };
-pub(crate) use object::{is_virtual, java_id, set_status, take_interrupt};
+pub(crate) use object::{is_alive, is_virtual, java_id, set_interrupt, set_status, take_interrupt, take_interrupt_of};
 pub(crate) use os::set_own_name;
 pub use service::start_service;
 pub(crate) use snapshot::Snapshot;

@@ -77,9 +77,21 @@ pub(crate) fn set_status(object: Handle, status: Status) {
     STATUS.set(object, status as i32);
 }
 
+pub(crate) fn is_alive(object: Handle) -> bool {
+    EETOP.get(object) != 0
+}
+
+pub(crate) fn set_interrupt(object: Handle) {
+    INTERRUPTED.set(object, u8::from(true));
+}
+
 /// Whether `thread` is interrupted. With `clear`, it then no longer is.
 pub(crate) fn take_interrupt(thread: &Thread, clear: bool) -> bool {
-    let Some(object) = thread.object() else { return false };
+    thread.object().is_some_and(|object| take_interrupt_of(object, clear))
+}
+
+/// Only the thread itself may `clear` its flag.
+pub(crate) fn take_interrupt_of(object: Handle, clear: bool) -> bool {
     let is_interrupted = INTERRUPTED.get(object) != 0;
     // Others only ever set the flag, so an interrupt that comes in between is one with the first.
     if is_interrupted && clear {

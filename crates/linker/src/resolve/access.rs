@@ -27,7 +27,10 @@ pub(super) fn is_accessible(
     let is_inherited = access.contains(Access::PROTECTED)
         && from.is_subtype_of(holder)
         && (access.contains(Access::STATIC) || from.is_subtype_of(named) || named.is_subtype_of(from));
-    Ok(is_inherited || from.shares_package_with(holder))
+    if is_inherited || from.shares_package_with(holder) {
+        return Ok(true);
+    }
+    from.host().map_or(Ok(false), |host| is_accessible(context, host, named, holder, access))
 }
 
 /// The host of a class's nest. A class whose claimed host is missing or disowns it is its own host.

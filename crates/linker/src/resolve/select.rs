@@ -53,6 +53,7 @@ fn only_default(class: Class, resolved: Method) -> Option<Method> {
 
 /// The method that `invokespecial` runs (JVMS 6.5), given the class `named` in its reference.
 pub fn select_special(context: &dyn Context, from: Class, named: Class, resolved: Method) -> Result<Method> {
+    let from = from.host().filter(|_| !from.is_subtype_of(named)).unwrap_or(from);
     if resolved.class() == from && !resolved.is_abstract() || resolved.is_constructor() {
         return Ok(resolved);
     }

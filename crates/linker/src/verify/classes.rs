@@ -61,7 +61,7 @@ impl<'a> Classes<'a> {
     }
 
     /// The entry for a class whose name may mean another class to our loader. If it is new, no name leads to it.
-    fn identify(&mut self, class: ClassId) -> Name {
+    pub fn identify(&mut self, class: ClassId) -> Name {
         *self.by_id.entry(class).or_insert_with(|| {
             self.entries.push(Entry::Loaded(class));
             Name(self.entries.len() as u32 - 1)

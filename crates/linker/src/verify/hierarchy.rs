@@ -18,6 +18,11 @@ pub trait Hierarchy {
         false
     }
 
+    /// The class whose `invokespecial` calls the subject may make too, if it is an anonymous class.
+    fn host(&self) -> Option<ClassId> {
+        None
+    }
+
     /// Loads a class with the subject's loader.
     ///
     /// `Ok(None)` makes the verifier assume whatever it needs of that class, so the code must then never run.

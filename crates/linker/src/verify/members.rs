@@ -45,8 +45,9 @@ impl MethodVerifier<'_, '_> {
     pub fn invoke(&mut self, invocation: Option<Invocation>, index: u16) -> Result<()> {
         let method = self.symbols.get(index, self.classes)?.clone();
         let is_constructor = method.name == "<init>";
+        let mut caller = self.classes.this;
         if invocation == Some(Invocation::Special) && !is_constructor {
-            self.check_special_target(&method, index)?;
+            caller = self.check_special_target(&method, index)?;
         }
         for parameter in method.parameters.clone().rev() {
             self.pop(self.symbols.parameters[parameter])?;
@@ -54,7 +55,7 @@ impl MethodVerifier<'_, '_> {
         match invocation {
             None | Some(Invocation::Static) => {}
             Some(Invocation::Special) if is_constructor => self.construct(&method, index)?,
-            Some(Invocation::Special) => _ = self.pop(self.classes.this.into())?,
+            Some(Invocation::Special) => _ = self.pop(caller.into())?,
             Some(Invocation::Interface) => _ = self.pop(Type::Reference(method.class))?,
             Some(Invocation::Virtual) => {
                 let receiver = self.pop(Type::Reference(method.class))?;
@@ -72,17 +73,26 @@ impl MethodVerifier<'_, '_> {
         self.file.super_name() == Some(self.classes.text(class))
     }
 
-    /// `invokespecial` may name this class, a superclass or a direct superinterface (JVMS 4.9.2).
-    fn check_special_target(&mut self, method: &Symbol, index: u16) -> Result<()> {
+    /// `invokespecial` may name this class, a superclass or a direct superinterface (JVMS 4.9.2). An anonymous class may
+    /// also name its host or one of the host's. It gives the class that the receiver must be of.
+    fn check_special_target(&mut self, method: &Symbol, index: u16) -> Result<Name> {
         let not_ours = || invalid("Bad invokespecial instruction: current class isn't assignable to reference class.");
         let (this, class) = (self.classes.this, method.class.class().ok_or_else(not_ours)?);
         if class == this || self.is_direct_superclass(class) {
-            return Ok(());
+            return Ok(this);
+        }
+        let is_direct_interface = self.file.interface_names().any(|name| name == self.classes.text(class));
+        if let Some(host) = self.classes.hierarchy.host()
+            && !is_direct_interface
+            && self.classes.names_superclass(class) == Some(false)
+        {
+            let host = self.classes.identify(host);
+            return if self.classes.is_assignable(host.into(), class.into())? { Ok(host) } else { Err(not_ours()) };
         }
         if self.algorithm == Algorithm::Inference {
             require!(self.classes.names_superclass(class) != Some(false), "Illegal use of nonvirtual function call");
-        } else if self.file.interface_names().any(|name| name == self.classes.text(class)) {
-            return Ok(());
+        } else if is_direct_interface {
+            return Ok(this);
         }
         if !self.classes.is_assignable(this.into(), class.into())? {
             return Err(not_ours());
@@ -91,7 +101,7 @@ impl MethodVerifier<'_, '_> {
             !matches!(self.file.pool().get(index), Some(Constant::InterfaceMethod { .. })),
             "Bad invokespecial instruction: interface method reference is in an indirect superinterface."
         );
-        Ok(())
+        Ok(this)
     }
 
     /// Calls a constructor, which initializes every copy of its receiver in the frame.

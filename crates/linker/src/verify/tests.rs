@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use minijvm_classfile::ClassFile;
-use minijvm_loader::source::{ClassPath, Image};
+use minijvm_classpath::{ClassPath, Image};
 use minijvm_testkit::{Fixture, Jdk, default_jdk, jdks};
 
 use super::{ClassId, Hierarchy, Unloadable, VerifyFailure, verify_class};

@@ -14,6 +14,7 @@ use crate::{Class, Edition, Loader, Registry, Type};
 
 /// The opcode `return`.
 const RETURN: u8 = 0xb1;
+const MAGIC_ACCESSOR: &str = "jdk/internal/reflect/MagicAccessorImpl";
 
 pub(super) struct Parts {
     pub(super) id: u64,
@@ -40,7 +41,7 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
         let added = injected.iter().enumerate().map(|(slot, field)| FieldData::injected(class, slot, field));
         let fields: Box<[_]> = declared.chain(added).collect();
         let may_be_contended = traits.contains(Traits::PRIVILEGED) || registry.config().unrestricted_contended;
-        let contention = if may_be_contended { Contention::of(file) } else { Contention::default() };
+        let contention = if may_be_contended { Contention::of(file, loader.library()) } else { Contention::default() };
         let layout = InstanceLayout::of_instances(superclass, jdk_name, &fields, &contention);
         let is_mirror_class = jdk_name == Some("java/lang/Class");
         let for_heap = if is_mirror_class { Layout::Extended } else { layout.for_heap(superclass) };
@@ -57,7 +58,7 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
             given_name: hidden_name.map(|name| format!("{name}+{id:#018x}").into()),
             owner,
             access: file.access(),
-            traits: traits | traits_from_code(file, jdk_name, superclass),
+            traits: traits | traits_from_code(file, loader, jdk_name, superclass),
             kind: Kind::Reference,
             superclass,
             depth: superclass.map_or(0, |superclass| superclass.data().depth + 1),
@@ -78,11 +79,11 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
     class
 }
 
-fn traits_from_code(file: &ClassFile, jdk_name: Option<&str>, superclass: Option<Class>) -> Traits {
+fn traits_from_code(file: &ClassFile, loader: Loader, jdk_name: Option<&str>, superclass: Option<Class>) -> Traits {
     let inherited = superclass.map_or(Traits::empty(), |superclass| superclass.data().traits);
     let mut traits = inherited & (Traits::FINALIZER | Traits::MAGIC);
     match jdk_name {
-        Some("jdk/internal/reflect/MagicAccessorImpl") => traits |= Traits::MAGIC,
+        Some(name) if name == loader.library().spelling(MAGIC_ACCESSOR) => traits |= Traits::MAGIC,
         Some("java/lang/invoke/MethodHandle" | "java/lang/invoke/VarHandle") => traits |= Traits::POLYMORPHIC,
         _ => {}
     }

@@ -3,6 +3,8 @@
 use hashbrown::HashMap;
 use minijvm_classfile::{Access, ClassFile};
 
+use crate::Library;
+
 const CONTENDED: &str = "Ljdk/internal/vm/annotation/Contended;";
 const ANNOTATIONS: &str = "RuntimeVisibleAnnotations";
 
@@ -15,8 +17,9 @@ pub(super) struct Contention {
 }
 
 impl Contention {
-    pub(super) fn of(file: &ClassFile) -> Contention {
-        let group_name = |annotations| match *file.annotation_elements(annotations, CONTENDED)? {
+    pub(super) fn of(file: &ClassFile, library: &dyn Library) -> Contention {
+        let contended = library.spelling(CONTENDED);
+        let group_name = |annotations| match *file.annotation_elements(annotations, contended)? {
             // One element: its name, the tag of a string, and that string's index.
             [_, _, b's', high, low] => file.pool().utf8_bytes(u16::from_be_bytes([high, low])),
             _ => Some(&[][..]),

@@ -18,8 +18,7 @@ impl Registry {
     ///
     /// Whatever needs a draft's mirror panics, and that includes initializing it.
     pub fn draft(&self, name: &str) -> Option<Class> {
-        let config = self.config();
-        (config.patches.is_empty() && config.verification != Verification::All).then(|| self.draft_within(name, 32))?
+        (self.config().verification != Verification::All).then(|| self.draft_within(name, 32))?
     }
 
     /// The same, but it makes no draft.
@@ -34,7 +33,8 @@ impl Registry {
             return Some(class);
         }
         let expected = boot.named_module_for(package_of(name))?;
-        let (module, bytes) = self.config().image.class(name).ok()?.filter(|found| Some(found.0) == expected.name())?;
+        let is_expected = |origin: &Origin| matches!(*origin, Origin::Image(module) if Some(module) == expected.name());
+        let (bytes, origin) = boot.library().find(name, expected.name()).ok()?.filter(|found| is_expected(&found.1))?;
         let file = ClassFile::parse_trusted(bytes).ok().filter(|file| file.name() == name)?;
         let supertype = |name| self.draft_within(name, depth.checked_sub(1)?);
         let interfaces = file.interface_names().map(supertype).collect::<Option<_>>()?;
@@ -43,7 +43,6 @@ impl Registry {
         if !layout::has_room(supertypes.superclass, &file) {
             return None;
         }
-        let origin = Origin::Image(module);
         let traits = boot.traits_of(&Definition::default(), &origin);
         let edition = Edition { file: Arc::new(file), is_changed: false, untransformed: None };
         let (loader, owner) = (boot, boot.owner());

@@ -21,7 +21,7 @@ impl MirrorClass {
             class
                 .declared_field(name)
                 .and_then(Field::of_objects)
-                .expect("a field that java.lang.Class has in every supported JDK")
+                .expect("a field that java.lang.Class declares or is given")
         };
         Self {
             class,

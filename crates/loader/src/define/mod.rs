@@ -53,6 +53,8 @@ pub struct Hidden {
     pub strong: bool,
     /// Whether the VM heeds its `jdk.internal` annotations, whatever its loader.
     pub vm_annotations: bool,
+    /// Makes it an *anonymous* class, which may do all that its host may, and shows in stack traces.
+    pub host: Option<Class>,
 }
 
 impl Loader {
@@ -98,6 +100,7 @@ impl Loader {
         class.data().id.store(id, Relaxed);
         if let Some(hidden) = definition.hidden {
             let host = *class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
+            hidden.host.inspect(|&host| _ = class.data().late.host.set(host));
             // A host that is hidden too could otherwise be unloaded first.
             if host != class && host.is_hidden() {
                 owner.root(host.mirror_root().get(context.mutator()));
@@ -145,18 +148,18 @@ impl Loader {
     }
 
     fn traits_of(self, definition: &Definition<'_>, origin: &Origin) -> Traits {
-        // The platform and application loaders read their share of the image in Java.
-        let is_from_image = match origin {
-            Origin::Image(_) => true,
+        // The platform and application loaders read their share of the JDK in Java.
+        let is_jdks = match origin {
+            Origin::Image(_) | Origin::Jar(_) => true,
             // Its source is the name of its host, which a program chooses.
             _ if definition.hidden.is_some() => false,
-            Origin::Described(source) => self.is_built_in() && !self.is_boot() && source.starts_with("jrt:/"),
+            Origin::Described(source) => self.is_built_in() && !self.is_boot() && self.library().is_own_source(source),
             Origin::Patch(_) | Origin::Unknown => false,
         };
         let has_vm_annotations = definition.hidden.is_some_and(|hidden| hidden.vm_annotations);
         let mut traits = Traits::empty();
-        traits.set(Traits::TRUSTED, is_from_image || matches!(origin, Origin::Patch(_)));
-        traits.set(Traits::WELL_FORMED, is_from_image || definition.generated);
+        traits.set(Traits::TRUSTED, is_jdks || matches!(origin, Origin::Patch(_)));
+        traits.set(Traits::WELL_FORMED, is_jdks || definition.generated);
         traits.set(Traits::HIDDEN, definition.hidden.is_some());
         traits.set(Traits::PRIVILEGED, self.is_privileged() || has_vm_annotations);
         traits

@@ -4,8 +4,6 @@ mod grants;
 mod lifetime;
 mod object;
 
-use std::borrow::Cow;
-
 use hashbrown::{HashMap, HashSet};
 use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Owner, Root};
@@ -14,18 +12,14 @@ use parking_lot::Mutex;
 pub(crate) use self::object::{INJECTED, LoaderFields};
 use crate::define::arrays::MAX_DIMENSIONS;
 use crate::define::check_circularity;
-use crate::model::{Origin, allocate, metadata_pointer};
-use crate::module::{Modules, package_of};
-use crate::source::{Found, SourceError};
-use crate::{Class, Context, Definition, RegistryConfig, Result, Thrown, errors};
+use crate::model::{allocate, metadata_pointer};
+use crate::module::{Module, Modules, package_of};
+use crate::{Class, Context, Definition, Library, Result, Thrown, errors};
 
 metadata_pointer! {
     /// The bootstrap loader, or the VM's side of a `java.lang.ClassLoader`.
     Loader => LoaderData
 }
-
-/// A class file, and where it was found.
-type Bytes = (Cow<'static, [u8]>, Origin);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -40,6 +34,7 @@ enum Role {
 pub(crate) struct LoaderData {
     id: u64,
     role: Role,
+    library: &'static dyn Library,
     owner: Owner,
     object: Option<Root>,
     /// The classes of which it is an initiating loader. Array classes hang off their components instead.
@@ -51,16 +46,17 @@ pub(crate) struct LoaderData {
 }
 
 impl Loader {
-    pub(crate) fn new_boot() -> Loader {
-        Loader::new(0, Role::Boot, Owner::permanent(), None)
+    pub(crate) fn new_boot(library: &'static dyn Library) -> Loader {
+        Loader::new(0, Role::Boot, library, Owner::permanent(), None)
     }
 
-    fn new(id: u64, role: Role, owner: Owner, object: Option<Root>) -> Loader {
+    fn new(id: u64, role: Role, library: &'static dyn Library, owner: Owner, object: Option<Root>) -> Loader {
         // Booting loads some hundreds of classes.
         let classes = Mutex::new(HashMap::with_capacity(if role == Role::Boot { 800 } else { 0 }));
         Loader(allocate(|place| {
-            let modules = Modules::new(Loader(place), role == Role::Boot);
-            LoaderData { id, role, owner, object, classes, kept: Mutex::default(), grants: Mutex::default(), modules }
+            let modules = Modules::new(Loader(place), role == Role::Boot && library.has_modules());
+            let (kept, grants) = Default::default();
+            LoaderData { id, role, library, owner, object, classes, kept, grants, modules }
         }))
     }
 
@@ -71,6 +67,10 @@ impl Loader {
 
     pub fn owner(self) -> Owner {
         self.data().owner
+    }
+
+    pub fn library(self) -> &'static dyn Library {
+        self.data().library
     }
 
     pub fn is_boot(self) -> bool {
@@ -153,28 +153,12 @@ impl Loader {
         let draft = context.registry().claim_draft(name);
         let found = match draft.and_then(|draft| Some((draft.revision()?, draft.data().origin.clone()))) {
             Some((revision, origin)) => Ok(Some((revision.lasting_file().bytes().into(), origin))),
-            None => self.read_boot_class(context.registry().config(), name),
+            None => self.library().find(name, self.named_module_for(package_of(name)).as_ref().and_then(Module::name)),
         };
         let found = found.map_err(|error| context.throw(errors::NO_CLASS_DEFINITION, &format!("{name}: {error}")))?;
         let Some((bytes, origin)) = found else { return Ok(None) };
         let definition = Definition { name: Some(name), bytes, ..Definition::default() };
         Ok(Some(self.derive(context, definition, origin, draft)?.0))
-    }
-
-    /// A class of a named module is in that module's patch or the image. Any other is on the appended path.
-    fn read_boot_class(self, config: &RegistryConfig, name: &str) -> std::result::Result<Option<Bytes>, SourceError> {
-        let from_path = |found: Found<'_>, origin: fn(Box<str>) -> Origin| {
-            (Cow::Owned(found.bytes), origin(found.origin.to_string_lossy().into()))
-        };
-        let Some(module) = self.named_module_for(package_of(name)) else {
-            return Ok(config.boot_append.find(name)?.map(|found| from_path(found, Origin::Described)));
-        };
-        if let Some((_, patch)) = config.patches.iter().find(|(patched, _)| Some(patched.as_str()) == module.name())
-            && let Some(found) = patch.find(name)?
-        {
-            return Ok(Some(from_path(found, Origin::Patch)));
-        }
-        Ok(config.image.class(name)?.map(|(module, bytes)| (bytes, Origin::Image(module))))
     }
 
     /// The JDK's own loaders pass a name in `java.*` straight to the bootstrap loader, so they needn't be asked.

@@ -14,6 +14,12 @@ pub(crate) const INJECTED: &[InjectedField] = &[
     ("java/lang/Module", "vmModule", "J"),
 ];
 
+const ROLES: [(&str, Role); 3] = [
+    ("jdk/internal/loader/ClassLoaders$PlatformClassLoader", Role::Platform),
+    ("jdk/internal/loader/ClassLoaders$AppClassLoader", Role::Application),
+    ("jdk/internal/reflect/DelegatingClassLoader", Role::Reflective),
+];
+
 /// Fields of `java.lang.ClassLoader`.
 pub(crate) struct LoaderFields {
     loader: TypedField<u64>,
@@ -26,7 +32,7 @@ pub(crate) struct LoaderFields {
 
 impl LoaderFields {
     pub(crate) fn new(class: Class) -> Self {
-        const EXPECTED: &str = "a field of ClassLoader in every supported JDK";
+        const EXPECTED: &str = "a field that ClassLoader declares or is given";
         let object = |name| class.declared_field(name).and_then(Field::of_objects).expect(EXPECTED);
         Self {
             loader: class.declared_field("vmLoader").and_then(Field::of_numbers).expect(EXPECTED),
@@ -55,13 +61,9 @@ impl Loader {
 
     fn attach(context: &dyn Context, object: Handle) -> Result<Loader> {
         let (registry, class) = (context.registry(), Class::of_handle(object));
-        let role = match class.name() {
-            _ if !class.is_trusted() => Role::Custom,
-            "jdk/internal/loader/ClassLoaders$PlatformClassLoader" => Role::Platform,
-            "jdk/internal/loader/ClassLoaders$AppClassLoader" => Role::Application,
-            "jdk/internal/reflect/DelegatingClassLoader" => Role::Reflective,
-            _ => Role::Custom,
-        };
+        let library = registry.config().library;
+        let known = ROLES.iter().find(|(name, _)| class.is_trusted() && class.name() == library.spelling(name));
+        let role = known.map_or(Role::Custom, |&(_, role)| role);
         let (owner, anchor) = match role {
             Role::Custom | Role::Reflective => new_anchor(context).map(|(owner, anchor)| (owner, Some(anchor)))?,
             _ => (Owner::permanent(), None),
@@ -70,7 +72,7 @@ impl Loader {
         if let Some(winner) = Loader::existing(context, object) {
             return Ok(winner);
         }
-        let loader = Loader::new(registry.next_id(), role, owner, Some(owner.root(Some(object))));
+        let loader = Loader::new(registry.next_id(), role, library, owner, Some(owner.root(Some(object))));
         registry.adopt_loader(loader);
         registry.loader_fields().anchor.set_object(object, anchor);
         registry.loader_fields().loader.set(object, loader.bits());
@@ -87,7 +89,7 @@ impl Loader {
         field(context.registry().loader_fields()).object(context.mutator(), object)
     }
 
-    pub(super) fn parent(self, context: &dyn Context) -> Result<Loader> {
+    pub fn parent(self, context: &dyn Context) -> Result<Loader> {
         let context = &*context.scope();
         Loader::of(context, self.field(context, |fields| fields.parent))
     }

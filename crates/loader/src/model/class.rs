@@ -113,6 +113,7 @@ impl Class {
         match &self.data().origin {
             Origin::Unknown => None,
             Origin::Image(module) => Some(format!("jrt:/{module}")),
+            Origin::Jar(path) => Some(path.to_string()),
             Origin::Patch(text) | Origin::Described(text) => Some(text.to_string()),
         }
     }

@@ -15,11 +15,13 @@ use crate::{Loader, Module};
 
 /// Where a class's bytes came from.
 #[derive(Clone)]
-pub(crate) enum Origin {
+pub enum Origin {
     Unknown,
     /// The bootstrap loader read it from this module of the JDK's image.
     Image(&'static str),
-    /// The bootstrap loader read it from this path, which `--patch-module` puts before the image.
+    /// It read it from this jar of the JDK.
+    Jar(&'static str),
+    /// It read it from this path, which the user has put before the JDK's own classes.
     Patch(Box<str>),
     Described(Box<str>),
 }
@@ -28,9 +30,9 @@ bitflags::bitflags! {
     #[derive(Clone, Copy)]
     pub(crate) struct Traits: u8 {
         const HIDDEN = 1;
-        /// It is one of the JDK's own classes: from the image, or a patch of a bootstrap module.
+        /// It is one of the JDK's own classes: from its image or jars, or a patch for the bootstrap loader.
         const TRUSTED = 1 << 1;
-        /// It needs no verification: it is from the image, or the VM or the JDK generated it.
+        /// It needs no verification: it is the JDK's, or the VM or the JDK generated it.
         const WELL_FORMED = 1 << 2;
         /// The VM heeds its `jdk.internal` annotations.
         const PRIVILEGED = 1 << 3;
@@ -82,5 +84,6 @@ pub(crate) struct Late {
     pub(super) vtable: OnceLock<Box<[Option<Method>]>>,
     pub(super) constants: OnceLock<()>,
     pub(crate) nest_host: OnceLock<Class>,
+    pub(crate) host: OnceLock<Class>,
     pub(crate) array_class: OnceLock<Class>,
 }

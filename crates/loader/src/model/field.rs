@@ -145,6 +145,7 @@ impl Field {
     /// Whether it has an annotation that instructs the VM. Only the JDK's own classes may give such instructions.
     pub fn has_vm_annotation(self, descriptor: &str) -> bool {
         let declaration = (self.class().has(Traits::PRIVILEGED) && !self.is_injected()).then(|| self.declaration());
+        let descriptor = self.class().loader().library().spelling(descriptor);
         declaration.is_some_and(|(file, member)| file.has_annotation(member, descriptor))
     }
 }

@@ -257,7 +257,7 @@ impl Method {
     /// Whether stack traces leave it out.
     #[inline]
     pub fn is_hidden(self) -> bool {
-        self.class().is_hidden() || self.marks() & HIDDEN.0 != 0
+        self.class().is_hidden() && self.class().host().is_none() || self.marks() & HIDDEN.0 != 0
     }
 
     pub fn is_caller_sensitive(self) -> bool {
@@ -266,6 +266,7 @@ impl Method {
 
     /// Whether it has an annotation that instructs the VM. Only the JDK's own classes may give such instructions.
     pub fn has_vm_annotation(self, descriptor: &str) -> bool {
+        let descriptor = self.class().loader().library().spelling(descriptor);
         self.class().has(Traits::PRIVILEGED) && self.file().has_annotation(self.member(), descriptor)
     }
 

@@ -15,7 +15,8 @@ mod typed_field;
 mod types;
 
 pub use class::Class;
-pub(crate) use class_data::{ClassData, Late, Origin, Traits};
+pub use class_data::Origin;
+pub(crate) use class_data::{ClassData, Late, Traits};
 pub use field::Field;
 pub(crate) use field::FieldData;
 pub(crate) use interfaces::InterfaceTable;

@@ -89,6 +89,11 @@ impl Class {
         &self.data().late.nest_host
     }
 
+    /// The class whose access it has besides its own, if it is an [anonymous](crate::Hidden::host) one.
+    pub fn host(self) -> Option<Class> {
+        self.data().late.host.get().copied()
+    }
+
     /// The methods of its first class file, in that order. They include all that take part in overriding.
     pub fn methods(self) -> impl ExactSizeIterator<Item = Method> + DoubleEndedIterator + Clone {
         self.data().methods.iter().map(|data| Method(NonNull::from(data)))

@@ -90,8 +90,8 @@ impl<'g> Scanner<'g> {
         }
         // The variables may hold the subcommand's options, or else the class path that decides whether it is one.
         self.subcommand = self.top.find_subcommand(first).filter(|_| !yielding.contains(&first));
-        let words = words.into_iter().skip(self.subcommand.is_some().into()).collect();
-        self.scan(&picked_up(LAUNCHER_VARIABLE, "NOTE: "), words)
+        let words: Vec<_> = words.into_iter().skip(self.subcommand.is_some().into()).collect();
+        self.scan(&launcher_options(&words), words)
     }
 
     /// The same for a tool such as `javac`, which has no subcommands and leaves the launcher's variable to `java`.
@@ -278,4 +278,15 @@ fn picked_up(variable: &str, prefix: &str) -> String {
     let Some(value) = env::var_os(variable).map(encoding::decode) else { return String::new() };
     output::print_note(&format!("{prefix}Picked up {variable}: {value}"));
     value
+}
+
+/// JDK 8's launcher doesn't read the variable, so scripts such as Tomcat's put module options there for any JDK.
+fn launcher_options(words: &[String]) -> String {
+    let named = (0..words.len()).find_map(|index| match words[index].strip_prefix("--java-home")? {
+        "" => words.get(index + 1).map(|home| encoding::encode(home)),
+        value => value.strip_prefix('=').map(encoding::encode),
+    });
+    let has_modules = || Jdk::find(named.as_deref().map(Path::new)).map_or(true, |jdk| jdk.has_modules());
+    let is_read = env::var_os(LAUNCHER_VARIABLE).is_some() && has_modules();
+    if is_read { picked_up(LAUNCHER_VARIABLE, "NOTE: ") } else { String::new() }
 }

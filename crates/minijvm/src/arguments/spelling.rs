@@ -56,7 +56,9 @@ pub fn for_clap(flag: &str) -> Result<Option<String>> {
     let assertions = |kind| format!("--assertions={kind}:{}", value.unwrap_or_default());
     Ok(Some(match (name, value) {
         ("-X" | "-?" | "-help" | "--help-extra", None) => "--help".into(),
-        ("-D" | "-Djava.class.path" | "-native", None) | ("-server" | "-client" | "-zero", _) => return Ok(None),
+        ("-D" | "-Djava.class.path" | "-native", None) | ("-server" | "-client" | "-zero" | "-d64", _) => {
+            return Ok(None);
+        }
         ("-checksource" | "-cs" | "-noasyncgc", None) => {
             output::warn(&format!("{flag} is obsolete, and is ignored"));
             return Ok(None);

@@ -10,7 +10,7 @@ use crate::output::LauncherError;
 
 /// A file of options is in the locale's encoding, unless a byte order mark says UTF-8.
 pub fn read_text(path: &str) -> Result<String> {
-    let bytes = minijvm_loader::source::read_file(encoding::encode(path).as_ref())?;
+    let bytes = minijvm_classpath::read_file(encoding::encode(path).as_ref())?;
     ensure!(!bytes.contains(&0), "{path} is not plain text, and may be UTF-16; save it as UTF-8");
     Ok(match bytes.strip_prefix("\u{feff}".as_bytes()) {
         Some(utf8) => String::from_utf8_lossy(utf8).into_owned(),

@@ -3,11 +3,11 @@
 use std::error::Error;
 
 use anyhow::{Context, Result, bail, ensure};
+use minijvm_classpath::read_file;
 use minijvm_explain::only::Only;
 use minijvm_explain::report::{Baseline, Criteria};
 use minijvm_explain::sources::Sources;
 use minijvm_explain::suggest;
-use minijvm_loader::source::read_file;
 use minijvm_sys::encoding;
 
 use crate::output::OutputArgs;

@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args as _, Command, FromArgMatches};
+use minijvm_classpath::{ClassPath, read_file};
 use minijvm_explain::report::{Criteria, Facts, Hazard, Report};
 use minijvm_explain::{Recorder, Settings, deadlock, expect};
 use minijvm_interpreter::Thread;
 use minijvm_jdk::{Jdk, Options, Vm, on_exit};
-use minijvm_loader::source::{ClassPath, read_file};
 use minijvm_sys::encoding;
 use parking_lot::Mutex;
 

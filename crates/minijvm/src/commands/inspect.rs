@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 use minijvm_explain::suggest;
 use minijvm_interpreter::Thread;
 use minijvm_jdk::{Jdk, Vm};
-use minijvm_loader::source::Image;
 use minijvm_study::inspect::inspect;
 use minijvm_sys::encoding;
 
@@ -68,7 +67,7 @@ fn advice(thread: &Thread, typed: &str, class_path: &[PathBuf], jdk: &Jdk) -> Re
     if similar.is_empty() {
         // Whoever wants one of the JDK's internal classes knows its package.
         let is_likely = |name: &String| element.contains('.') || name.starts_with("java");
-        similar = suggest::classes(element, Image::open(jdk.image())?.class_names()?.into_iter().filter(is_likely));
+        similar = suggest::classes(element, jdk.class_names()?.into_iter().filter(is_likely));
         similar.truncate(suggest::MOST_OFFERED);
         // Its module may not be resolved.
         similar.retain(|name| inspect(thread, name, false).is_some());

@@ -23,7 +23,7 @@ Also, as for java:
   -verbose:class, -verbose:gc         Print each class loaded, or each collection
   -javaagent:<JAR>[=<OPTIONS>]        Run a Java agent before the program
   -Xverify:<all|remote|none>          Which classes to verify
-  -Xbootclasspath/a:<PATH>            Append to the bootstrap loader's path
+  -Xbootclasspath/a:<PATH>            Append to the bootstrap loader's path (on JDK 8, /p prepends)
   -version, -showversion              Print the versions on standard error, and exit or go on
   -XshowSettings[:properties]         Print the JDK's settings on standard error, and go on
   @<FILE>                             Read more arguments from a file

@@ -1,10 +1,10 @@
 //! `minijvm verify`: links classes eagerly and reports what would fail at run time.
 
 use anyhow::{Result, ensure};
+use minijvm_classpath::ClassPath;
 use minijvm_explain::aliases::Aliases;
 use minijvm_explain::verify::{self, Baseline, Report, verify};
 use minijvm_jdk::{Jdk, Options, Vm};
-use minijvm_loader::source::ClassPath;
 
 use super::FINDINGS;
 use super::criteria::{CriteriaArgs, expect_matches};

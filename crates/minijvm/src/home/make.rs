@@ -12,14 +12,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use minijvm_jdk::Jdk;
 
-use super::layout::{FOLDERS, Layout, entries};
+use super::layout::{CLASS_LIBRARIES, Layout, OLD_FOLDERS, entries};
 use super::tools::TOOLS;
 use super::{jshell, marker};
 
 /// The name of a file until it is complete.
 const DRAFT: &str = ".minijvm-draft";
-/// The first link that is made, so it tells which JDK the others lead to.
-const IMAGE: &str = "lib/modules";
 const RELEASE: &str = "release";
 const JAVA: &str = "bin/java";
 
@@ -37,8 +35,8 @@ pub fn make(folder: &Path, jdk: &Jdk) -> Result<PathBuf> {
     let binary = env::current_exe()?;
     let original = Some(&*binary).filter(|binary| !binary.starts_with(&home.0));
     home.replace(Jdk::HOME_MARKER, |draft| fs::write(draft, marker::content(original)))?;
-    FOLDERS.iter().try_for_each(|name| fs::create_dir_all(home.0.join(name)))?;
     home.remove_leftovers(&layout, jdk)?;
+    layout.folders.iter().try_for_each(|name| fs::create_dir_all(home.0.join(name)))?;
     home.replace(JAVA, |draft| fs::copy("/proc/self/exe", draft).map(drop))?;
     for program in layout.programs.iter().filter(|path| *path != Path::new(JAVA)) {
         home.replace(program, |draft| fs::hard_link(home.0.join(JAVA), draft))?;
@@ -46,7 +44,9 @@ pub fn make(folder: &Path, jdk: &Jdk) -> Result<PathBuf> {
     for (path, content) in jshell::FILES {
         home.replace(path, |draft| fs::write(draft, content))?;
     }
-    let [first, last] = [IMAGE, RELEASE].map(Path::new);
+    // The first link tells which JDK the others lead to.
+    let first = CLASS_LIBRARIES.map(Path::new).into_iter().find(|path| layout.links.contains(*path));
+    let (first, last) = (first.context("the JDK's classes have gone")?, Path::new(RELEASE));
     let others = layout.links.iter().map(PathBuf::as_path).filter(|path| ![first, last].contains(path));
     for link in [first].into_iter().chain(others).chain([last]) {
         home.replace(link, |draft| symlink(jdk.installation.join(link), draft))?;
@@ -75,7 +75,7 @@ impl Home {
             ensure!(is_empty, "it holds other files, and is not a home of minijvm; name a new or empty folder");
         }
         let is_folder = |path: &Path| self.0.join(path).symlink_metadata().is_ok_and(|it| it.is_dir());
-        let folders = FOLDERS.iter().map(Path::new).map(|path| (path, is_folder(path)));
+        let folders = layout.folders.iter().map(Path::new).map(|path| (path, is_folder(path)));
         let links = layout.links.iter().map(|path| (&**path, self.jdk_behind(path).is_some()));
         let programs = layout.programs.iter().map(|path| (&**path, self.has_program(path)));
         for (path, is_ours) in folders.chain(links).chain(programs) {
@@ -87,21 +87,28 @@ impl Home {
 
     /// Removes what only an earlier JDK had.
     fn remove_leftovers(&self, layout: &Layout, jdk: &Jdk) -> Result<()> {
-        let old_jdk = self.jdk_behind(Path::new(IMAGE));
+        let old_jdk = CLASS_LIBRARIES.iter().find_map(|path| self.jdk_behind(Path::new(path)));
         if self.jdk_behind(Path::new(RELEASE)).is_some_and(|old| old != jdk.installation) {
             fs::remove_file(self.0.join(RELEASE))?;
         }
-        for path in [entries(&self.0, "")?, entries(&self.0, "lib")?].concat() {
-            if !layout.links.contains(&path) && old_jdk.is_some() && self.jdk_behind(&path) == old_jdk {
+        let is_folder = |folder: &&str| Path::new(folder).ancestors().all(|part| self.jdk_behind(part).is_none());
+        let folders = ["", "bin", "lib"].into_iter().chain(OLD_FOLDERS).filter(is_folder);
+        let paths = folders.map(|folder| entries(&self.0, folder)).collect::<Result<Vec<_>>>()?.concat();
+        for path in &paths {
+            if !layout.links.contains(path) && old_jdk.is_some() && self.jdk_behind(path) == old_jdk {
                 fs::remove_file(self.0.join(path))?;
             }
         }
         let inode = |path: &Path| self.0.join(path).symlink_metadata().ok().map(|it| it.ino());
-        for path in entries(&self.0, "bin")? {
+        for path in paths.into_iter().filter(|path| path.parent().is_some_and(|folder| folder.ends_with("bin"))) {
             let is_tool = TOOLS.iter().any(|tool| path.ends_with(tool.name)) && self.has_program(&path);
             if !layout.programs.contains(&path) && (is_tool || inode(&path) == inode(Path::new(JAVA))) {
                 fs::remove_file(self.0.join(path))?;
             }
+        }
+        for folder in OLD_FOLDERS.iter().rev().filter(|folder| !layout.folders.contains(folder) && is_folder(folder)) {
+            // It stays if the user keeps files there.
+            _ = fs::remove_dir(self.0.join(folder));
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ use crate::{arguments, settings};
 
 pub struct Tool {
     pub name: &'static str,
+    /// Empty if the tool was gone before there were modules.
     module: &'static str,
     pub class: &'static str,
     habits: &'static [Habit],
@@ -19,8 +20,8 @@ pub struct Tool {
 
 #[derive(PartialEq)]
 enum Habit {
-    /// Its VM gets this option.
-    Flag(&'static str),
+    /// It runs its user's code, which may need any module.
+    AllModules,
     /// The launcher expands `dir/*` in its class path options.
     Wildcards,
     /// The launcher expands `@file`. Other tools do that themselves, by their own rules, or not at all.
@@ -33,10 +34,7 @@ enum Habit {
     Refused(&'static str),
 }
 
-use Habit::{ArgumentFiles, Flag, MakesImages, Refused, SeesOnlyHotSpot, Wildcards};
-
-/// For a tool that runs its user's code, which may need any module.
-const ALL_MODULES: Habit = Flag("--add-modules=ALL-DEFAULT");
+use Habit::{AllModules, ArgumentFiles, MakesImages, Refused, SeesOnlyHotSpot, Wildcards};
 
 const fn tool(name: &'static str, module: &'static str, class: &'static str, habits: &'static [Habit]) -> Tool {
     Tool { name, module, class, habits }
@@ -46,8 +44,8 @@ const fn tool(name: &'static str, module: &'static str, class: &'static str, hab
 pub const TOOLS: &[Tool] = &[
     tool("jar",         "jdk.jartool",       "sun.tools.jar.Main",                          &[]),
     tool("jarsigner",   "jdk.jartool",       "sun.security.tools.jarsigner.Main",           &[]),
-    tool("javac",       "jdk.compiler",      "com.sun.tools.javac.Main",                    &[Wildcards, ALL_MODULES]),
-    tool("javadoc",     "jdk.javadoc",       "jdk.javadoc.internal.tool.Main",              &[Wildcards, ALL_MODULES]),
+    tool("javac",       "jdk.compiler",      "com.sun.tools.javac.Main",                    &[Wildcards, AllModules]),
+    tool("javadoc",     "jdk.javadoc",       "jdk.javadoc.internal.tool.Main",              &[Wildcards, AllModules]),
     tool("javap",       "jdk.jdeps",         "com.sun.tools.javap.Main",                    &[Wildcards]),
     tool("jcmd",        "jdk.jcmd",          "sun.tools.jcmd.JCmd",                         &[]),
     tool("jconsole",    "jdk.jconsole",      "sun.tools.jconsole.JConsole",                 &[Refused("it opens a window")]),
@@ -58,13 +56,13 @@ pub const TOOLS: &[Tool] = &[
     tool("jhsdb",       "jdk.hotspot.agent", "sun.jvm.hotspot.SALauncher",                  &[Refused("it reads HotSpot's memory")]),
     tool("jimage",      "jdk.jlink",         "jdk.tools.jimage.Main",                       &[ArgumentFiles]),
     tool("jinfo",       "jdk.jcmd",          "sun.tools.jinfo.JInfo",                       &[]),
-    tool("jlink",       "jdk.jlink",         "jdk.tools.jlink.internal.Main",               &[Wildcards, ArgumentFiles, ALL_MODULES, MakesImages]),
+    tool("jlink",       "jdk.jlink",         "jdk.tools.jlink.internal.Main",               &[Wildcards, ArgumentFiles, AllModules, MakesImages]),
     tool("jmap",        "jdk.jcmd",          "sun.tools.jmap.JMap",                         &[]),
     tool("jmod",        "jdk.jlink",         "jdk.tools.jmod.Main",                         &[Wildcards, ArgumentFiles]),
     tool("jnativescan", "jdk.jdeps",         "com.sun.tools.jnativescan.Main",              &[Wildcards]),
     tool("jpackage",    "jdk.jpackage",      "jdk.jpackage.main.Main",                      &[MakesImages]),
     tool("jps",         "jdk.jcmd",          "sun.tools.jps.Jps",                           &[SeesOnlyHotSpot]),
-    tool("jrunscript",  "java.scripting",    "com.sun.tools.script.shell.Main",             &[ALL_MODULES]),
+    tool("jrunscript",  "java.scripting",    "com.sun.tools.script.shell.Main",             &[AllModules]),
     tool("jshell",      "jdk.jshell",        "jdk.internal.jshell.tool.JShellToolProvider", &[Wildcards]),
     tool("jstack",      "jdk.jcmd",          "sun.tools.jstack.JStack",                     &[]),
     tool("jstat",       "jdk.jcmd",          "sun.tools.jstat.Jstat",                       &[SeesOnlyHotSpot]),
@@ -73,6 +71,24 @@ pub const TOOLS: &[Tool] = &[
     tool("keytool",     "java.base",         "sun.security.tools.keytool.Main",             &[]),
     tool("rmiregistry", "java.rmi",          "sun.rmi.registry.RegistryImpl",               &[]),
     tool("serialver",   "jdk.compiler",      "sun.tools.serialver.SerialVer",               &[Wildcards]),
+];
+
+/// Tools that later JDKs have dropped, or moved. Without modules these come first, and their classes are in `tools.jar`.
+#[rustfmt::skip]
+const OLD_TOOLS: &[Tool] = &[
+    tool("extcheck",     "",                            "com.sun.tools.extcheck.Main",                      &[]),
+    tool("idlj",         "",                            "com.sun.tools.corba.se.idl.toJavaPortable.Compile", &[]),
+    tool("javadoc",      "",                            "com.sun.tools.javadoc.Main",                       &[Wildcards]),
+    tool("javah",        "",                            "com.sun.tools.javah.Main",                         &[Wildcards]),
+    tool("jjs",          "",                            "jdk.nashorn.tools.Shell",                          &[]),
+    tool("jjs",          "jdk.scripting.nashorn.shell", "jdk.nashorn.tools.jjs.Main",                       &[AllModules]),
+    tool("native2ascii", "",                            "sun.tools.native2ascii.Main",                      &[]),
+    tool("pack200",      "java.base",                   "com.sun.java.util.jar.pack.Driver",                &[]),
+    tool("rmic",         "jdk.rmic",                    "sun.rmi.rmic.Main",                                &[Wildcards]),
+    tool("schemagen",    "",                            "com.sun.tools.internal.jxc.SchemaGenerator",       &[]),
+    tool("wsgen",        "",                            "com.sun.tools.internal.ws.WsGen",                  &[]),
+    tool("wsimport",     "",                            "com.sun.tools.internal.ws.WsImport",               &[]),
+    tool("xjc",          "",                            "com.sun.tools.internal.xjc.Driver",                &[]),
 ];
 
 const CLASS_PATH_OPTIONS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
@@ -85,7 +101,8 @@ pub fn command_line_of(name: &str, words: Vec<String>) -> Result<Vec<String>> {
         let way_out = if real.exists() { format!("; {} runs on HotSpot", real.display()) } else { String::new() };
         format!("{name} does not run on minijvm: {reason}{way_out}")
     };
-    let tool = TOOLS.iter().find(|tool| tool.name == name).with_context(|| refusal("it is no tool of OpenJDK"))?;
+    let mut suitable = OLD_TOOLS.iter().chain(TOOLS).filter(|tool| !jdk.has_modules() || !tool.module.is_empty());
+    let tool = suitable.find(|tool| tool.name == name).with_context(|| refusal("it is no tool of OpenJDK today"))?;
 
     let words = if tool.habits.contains(&ArgumentFiles) { arguments::expand_files(words)? } else { words };
     let (for_vm, mut own): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| word.starts_with("-J"));
@@ -93,12 +110,15 @@ pub fn command_line_of(name: &str, words: Vec<String>) -> Result<Vec<String>> {
     ensure!(!is_bare, LauncherError("The -J option should not be followed by a space.".into()));
 
     // `CLASSPATH` is for the tool to read, and not for its VM to load from.
-    let mut options = vec!["--class-path=".into(), format!("-Dapplication.home={}", encoding::decode(&jdk.home))];
+    let own_classes =
+        if jdk.has_modules() { String::new() } else { encoding::decode(jdk.root().join("lib/tools.jar")) };
+    let mut options =
+        vec![format!("--class-path={own_classes}"), format!("-Dapplication.home={}", encoding::decode(jdk.root()))];
     let class_path = env::var_os("CLASSPATH").map(encoding::decode);
     options.extend(class_path.map(|path| format!("-Denv.class.path={}", with_wildcards_expanded(&path))));
     for habit in tool.habits {
         match habit {
-            Flag(flag) => options.push(flag.to_string()),
+            AllModules => options.extend(jdk.has_modules().then(|| "--add-modules=ALL-DEFAULT".into())),
             Wildcards => expand_class_path_options(&mut own),
             ArgumentFiles => {}
             MakesImages => {
@@ -112,6 +132,7 @@ pub fn command_line_of(name: &str, words: Vec<String>) -> Result<Vec<String>> {
     options.extend(for_vm.iter().map(|word| word["-J".len()..].to_owned()));
     let main = match name {
         "jshell" => vec![encoding::decode(jdk.home.join(jshell::SOURCE))],
+        _ if !jdk.has_modules() => vec![tool.class.into()],
         _ => vec!["-m".into(), format!("{}/{}", tool.module, tool.class)],
     };
     Ok([options, main, own].concat())

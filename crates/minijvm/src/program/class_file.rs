@@ -50,7 +50,7 @@ pub fn locate(path: &Path, jdk: &Jdk) -> Result<Located> {
 
 fn parse(path: &Path, jdk: &Jdk) -> Result<ClassFile> {
     let shown = path.display();
-    let bytes = minijvm_loader::source::read_file(path)?;
+    let bytes = minijvm_classpath::read_file(path)?;
     ensure!(
         bytes.starts_with(&MAGIC),
         "{shown} is not a class file (it does not start with the magic number CAFEBABE); compile one with `javac`"

@@ -8,14 +8,14 @@ mod version;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use minijvm_classpath::Jar;
 use minijvm_jdk::{Launch, Options, Vm};
-use minijvm_loader::source::Jar;
 use minijvm_sys::encoding;
 
 use self::measurements::MeasurementArgs;
 use self::missing::existing;
-use crate::settings::VmArgs;
+use crate::settings::{VmArgs, require_modules};
 use crate::{advice, vm_thread};
 
 #[derive(clap::Args)]
@@ -66,6 +66,9 @@ impl ProgramArgs {
             return Ok(None);
         }
         let mut options = self.vm.options()?;
+        if self.module || self.questions.are_about_modules() {
+            require_modules(&self.vm.jdk()?)?;
+        }
         self.questions.adjust(&mut options);
         minijvm_agents::install();
         minijvm_agents::prepare_agents(&self.javaagent, &mut options)?;
@@ -80,7 +83,11 @@ impl ProgramArgs {
         let launch = self.launch(target, &mut options)?;
         let main = match &launch {
             Launch::Class(name) => name.clone(),
-            Launch::Source(_) => format!("{} {target}", self.vm.jdk()?.source_launcher()),
+            Launch::Source(_) => {
+                let advice =
+                    || format!("JDK 8 cannot run a source file; compile it with `javac {target}`, or use a later JDK");
+                format!("{} {target}", self.vm.jdk()?.source_launcher().with_context(advice)?)
+            }
             _ => target.clone(),
         };
         let command = [&main].into_iter().chain(arguments).map(String::as_str).collect::<Vec<_>>().join(" ");

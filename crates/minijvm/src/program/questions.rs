@@ -39,6 +39,10 @@ impl Questions {
         self.version.replace_program() || self.list_modules || self.describe_module.is_some() || self.validate_modules
     }
 
+    pub fn are_about_modules(&self) -> bool {
+        self.list_modules || self.describe_module.is_some() || self.validate_modules || self.show_resolved_modules
+    }
+
     /// The library validates modules as it boots.
     pub fn adjust(&self, options: &mut Options) {
         if self.validate_modules {
@@ -60,7 +64,14 @@ impl Questions {
             let mut arguments = vec![to_standard_error, JavaValue::String(flag.clone())];
             // Zero stands for a size that was not given.
             arguments.extend(sizes.map(|size| JavaValue::Long(size.unwrap_or(0) as i64)));
-            vm.call_static(LAUNCHER, "showSettings", "(ZLjava/lang/String;JJJ)V", &arguments)?;
+            let descriptor = if settings.jdk()?.has_modules() {
+                "(ZLjava/lang/String;JJJ)V"
+            } else {
+                let is_server_machine = JavaValue::Boolean(true);
+                arguments.push(is_server_machine);
+                "(ZLjava/lang/String;JJJZ)V"
+            };
+            vm.call_static(LAUNCHER, "showSettings", descriptor, &arguments)?;
         }
         if self.show_resolved_modules {
             vm.call_static(LAUNCHER, "showResolvedModules", "()V", &[])?;

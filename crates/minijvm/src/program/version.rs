@@ -1,10 +1,10 @@
 //! `--version` and its kin, which differ in their stream, in their detail, and in whether the program then runs.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use minijvm_jdk::{JavaValue, Vm};
 
 use crate::home::Role;
-use crate::output::Output;
+use crate::output::{LauncherError, Output};
 use crate::settings::VmArgs;
 
 const OWN_VERSION: &str = concat!("minijvm ", env!("CARGO_PKG_VERSION"));
@@ -54,8 +54,14 @@ impl VersionArgs {
 
     /// Prints the versions if asked to. Scripts take `-version` as proof that a VM starts with their options.
     pub fn print(&self, vm: &Vm, settings: &VmArgs) -> Result<()> {
-        let print_as_java = |to_standard_error| {
-            vm.call_static("java.lang.VersionProps", "print", "(Z)V", &[JavaValue::Boolean(to_standard_error)])
+        let print_as_java = |to_standard_error| -> Result<JavaValue> {
+            Ok(if settings.jdk()?.has_modules() {
+                vm.call_static("java.lang.VersionProps", "print", "(Z)V", &[JavaValue::Boolean(to_standard_error)])?
+            } else if to_standard_error {
+                vm.call_static("sun.misc.Version", "print", "()V", &[])?
+            } else {
+                bail!(LauncherError("Unrecognized option: --version; JDK 8 has only -version".into()))
+            })
         };
         if self.version || self.show_version {
             // Scripts read the second word of `java --version` as the JDK's version.

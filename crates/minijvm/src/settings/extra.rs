@@ -1,16 +1,17 @@
 //! The `-X` and `-XX` options: those that set something, those that only tune HotSpot, and those refused.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use minijvm_jdk::{Options, Verification};
+use minijvm_jdk::{Jdk, Options, Verification};
 use minijvm_sys::encoding;
 
 use super::{ignored, properties};
 use crate::output::{self, LauncherError};
 
 /// Options that steer HotSpot's compilers, collectors or archive, and change nothing that a program may rely on.
-const TUNING: [&str; 8] = ["int", "mixed", "comp", "batch", "noclassgc", "debug", "noagent", "log:async"];
+const TUNING: [&str; 9] = ["int", "incgc", "mixed", "comp", "batch", "noclassgc", "debug", "noagent", "log:async"];
 const TUNING_PREFIXES: [&str; 6] = ["share:", "mn", "maxf", "minf", "maxjitcodesize", "log:disable"];
 
 /// Whether the last of `flags` to say so wants unknown options passed over. Each is given without its `-X`.
@@ -19,9 +20,9 @@ pub fn ignores_unrecognized<'a>(flags: impl Iterator<Item = &'a str>) -> bool {
 }
 
 /// Applies `flags`, each given without its `-X`.
-pub fn apply(flags: &[String], options: &mut Options) -> Result<()> {
+pub fn apply(flags: &[String], jdk: &Jdk, options: &mut Options) -> Result<()> {
     for flag in flags {
-        let is_known = apply_one(flag, options).with_context(|| format!("-X{flag}"))?;
+        let is_known = apply_one(flag, jdk, options).with_context(|| format!("-X{flag}"))?;
         if !is_known && !ignores_unrecognized(flags.iter().map(String::as_str)) {
             bail!(LauncherError(format!("Unrecognized option: -X{flag}; `minijvm --help` lists the options")));
         }
@@ -33,7 +34,7 @@ pub fn apply(flags: &[String], options: &mut Options) -> Result<()> {
 }
 
 /// It is `false` for an unknown flag.
-fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
+fn apply_one(flag: &str, jdk: &Jdk, options: &mut Options) -> Result<bool> {
     let after = |prefixes: &[&str]| prefixes.iter().find_map(|prefix| flag.strip_prefix(prefix));
     // To HotSpot a size of zero means the default, except as the heap's limit.
     let unless_zero = |size| (size != 0).then_some(size);
@@ -84,7 +85,13 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
     } else if flag == "rs" {
         options.reduce_signals = true;
     } else if let Some(path) = after(&["bootclasspath/a:"]) {
-        options.boot_class_path.extend(std::env::split_paths(&encoding::encode(path)));
+        options.boot_class_path.extend(split_paths(path));
+    } else if let Some(path) = after(&["bootclasspath/p:"]).filter(|_| !jdk.has_modules()) {
+        options.boot_class_path_prefix.splice(..0, split_paths(path));
+    } else if let Some(path) = after(&["bootclasspath:"]).filter(|_| !jdk.has_modules()) {
+        // It undoes the two flags above, where they came before it.
+        (options.boot_class_path_prefix, options.boot_class_path) = Default::default();
+        options.boot_class_path_base = Some(split_paths(path));
     } else if let Some(mode) = after(&["verify"]) {
         options.verification = match mode {
             "" | ":all" => Verification::All,
@@ -110,6 +117,10 @@ fn apply_one(flag: &str, options: &mut Options) -> Result<bool> {
         return Ok(false);
     }
     Ok(true)
+}
+
+fn split_paths(paths: &str) -> Vec<PathBuf> {
+    std::env::split_paths(&encoding::encode(paths)).collect()
 }
 
 /// Whether a setting of `-Xlog` asks for nothing that HotSpot would print in a sound run.

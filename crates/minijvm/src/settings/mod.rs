@@ -16,6 +16,7 @@ use minijvm_sys::encoding;
 
 pub use self::class_path::{expand as expand_class_path, jars_matching};
 pub use self::extra::ignores_unrecognized;
+pub use self::modules::require_modules;
 use crate::output;
 
 #[derive(clap::Args, Clone)]
@@ -68,11 +69,11 @@ impl VmArgs {
                  set JAVA_HOME to choose one"
             ));
         }
-        options.java_home = Some(jdk.home);
+        options.java_home = Some(jdk.home.clone());
         let class_path = self.class_path.clone().or_else(|| env::var_os("CLASSPATH").map(encoding::decode));
         options.class_path = class_path.as_deref().map(class_path::expand).unwrap_or_default();
-        options.properties = properties::parse(&self.properties);
-        options.properties.extend(self.modules.properties()?);
+        options.properties = properties::parse(&self.properties, &jdk);
+        options.properties.extend(self.modules.properties(&jdk)?);
         options.enable_preview = self.enable_preview;
         options.no_finalization = self.finalization.as_deref() == Some("disabled");
         for subject in &self.verbose {
@@ -95,7 +96,7 @@ impl VmArgs {
         };
         options.gc_verify = number_in("MINIJVM_GC_VERIFY")? != 0;
         self.assertions.iter().for_each(|flag| apply_assertion_flag(flag, &mut options.assertions));
-        extra::apply(&self.extra, &mut options)?;
+        extra::apply(&self.extra, &jdk, &mut options)?;
         Ok(options)
     }
 }

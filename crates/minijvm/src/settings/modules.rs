@@ -2,7 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use crate::output;
+use minijvm_jdk::Jdk;
+
+use crate::output::{self, LauncherError};
 
 #[derive(clap::Args, Clone)]
 #[group(skip)]
@@ -46,12 +48,20 @@ pub struct ModuleArgs {
     illegal_access: Option<String>,
 }
 
+pub fn require_modules(jdk: &Jdk) -> Result<()> {
+    let message = || format!("JDK {} has no modules; leave out the module options, or use a later JDK", jdk.version);
+    ensure!(jdk.has_modules(), LauncherError(message()));
+    Ok(())
+}
+
 impl ModuleArgs {
-    pub fn properties(&self) -> Result<Vec<(String, String)>> {
-        self.check()?;
+    pub fn properties(&self, jdk: &Jdk) -> Result<Vec<(String, String)>> {
+        self.check(jdk)?;
+        let illegal_access = self.illegal_access.clone().filter(|_| jdk.has_illegal_access_option());
         let shows_resolution = self.show_module_resolution.then(|| "true".into());
         let single = [
             ("jdk.module.path", &self.module_path),
+            ("jdk.module.illegalAccess", &illegal_access),
             ("jdk.module.limitmods", &self.limit_modules),
             ("jdk.module.upgrade.path", &self.upgrade_module_path),
             ("jdk.module.illegal.native.access", &self.illegal_native_access),
@@ -73,12 +83,16 @@ impl ModuleArgs {
                 (0..).map(|index| format!("jdk.module.{name}.{index}")).zip(values.iter().cloned()).take(values.len()),
             );
         }
+        if !properties.is_empty() {
+            require_modules(jdk)?;
+        }
         Ok(properties)
     }
 
     /// What HotSpot objects to itself, in its words. The library checks the rest as it boots.
-    fn check(&self) -> Result<()> {
-        if let Some(mode) = &self.illegal_access {
+    fn check(&self, jdk: &Jdk) -> Result<()> {
+        if let Some(mode) = self.illegal_access.as_ref().filter(|_| !jdk.has_illegal_access_option()) {
+            require_modules(jdk)?;
             output::warn(&format!("Ignoring option --illegal-access={mode}; open each package with --add-opens"));
         }
         for patch in &self.patch_module {

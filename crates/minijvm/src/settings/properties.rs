@@ -1,5 +1,7 @@
 //! `-Dname=value`, and the properties that it may not set or that do nothing here.
 
+use minijvm_jdk::Jdk;
+
 use crate::output;
 
 /// Only the module options set these, which may have a number after them.
@@ -19,7 +21,7 @@ const MODULE_PROPERTIES: [&str; 9] = [
 pub const MAX_DIRECT_MEMORY: &str = "sun.nio.MaxDirectMemorySize";
 
 /// The names and values that `flags` set, each given without its `-D`.
-pub fn parse(flags: &[String]) -> Vec<(String, String)> {
+pub fn parse(flags: &[String], jdk: &Jdk) -> Vec<(String, String)> {
     let mut properties = Vec::new();
     for flag in flags {
         let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
@@ -31,7 +33,9 @@ pub fn parse(flags: &[String]) -> Vec<(String, String)> {
         }
         match name {
             "com.sun.management.jmxremote.port" => ignore("minijvm starts no JMX agent"),
-            "java.ext.dirs" | "java.endorsed.dirs" if !value.is_empty() => ignore("put the jars on the class path"),
+            "java.ext.dirs" | "java.endorsed.dirs" if !value.is_empty() && jdk.has_modules() => {
+                ignore("put the jars on the class path")
+            }
             _ => {}
         }
     }

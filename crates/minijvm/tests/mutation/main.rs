@@ -5,8 +5,8 @@ mod pipeline;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use minijvm_classpath::Image;
 use minijvm_jdk::{Options, Vm};
-use minijvm_loader::source::Image;
 use minijvm_testkit::default_jdk;
 use proptest::collection::vec;
 use proptest::prelude::*;

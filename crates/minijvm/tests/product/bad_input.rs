@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fs;
 use std::process::Command;
 
-use minijvm_loader::source::Jimage;
+use minijvm_classpath::Jimage;
 use minijvm_testkit::{Run, Sources, compile, default_jdk, minijvm};
 
 use crate::files::{ECHO, folder_with, jar};
@@ -90,8 +90,8 @@ fn bad_jars() {
 fn missing_and_unsupported_jdks() {
     assert_refused(minijvm().env_remove("JAVA_HOME").env("PATH", "/nowhere").arg("Main"), "no JDK found");
     assert_refused(minijvm().env("JAVA_HOME", "/nowhere").arg("Main"), "is not a JDK");
-    let old = folder_with(&[("release", "JAVA_VERSION=\"11.0.2\""), ("lib/modules", "")]);
-    assert_refused(minijvm().arg("--java-home").arg(old.path()).arg("Main"), "JDK 11.0.2, which is not supported");
+    let old = folder_with(&[("release", "JAVA_VERSION=\"13.0.2\""), ("lib/modules", "")]);
+    assert_refused(minijvm().arg("--java-home").arg(old.path()).arg("Main"), "JDK 13.0.2, which is not supported");
 }
 
 #[test]

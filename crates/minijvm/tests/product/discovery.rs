@@ -14,8 +14,8 @@ fn version_with_path(folders: &[PathBuf], home: &Path) -> Outcome {
     minijvm().env_remove("JAVA_HOME").env("PATH", path).env("HOME", home).arg("--version").run()
 }
 
-fn old_jdk() -> TempDir {
-    let old = folder_with(&[("release", "JAVA_VERSION=\"11.0.2\""), ("bin/java", "")]);
+fn unsupported_jdk() -> TempDir {
+    let old = folder_with(&[("release", "JAVA_VERSION=\"13.0.2\""), ("bin/java", "")]);
     fs::set_permissions(old.path().join("bin/java"), fs::Permissions::from_mode(0o755)).unwrap();
     old
 }
@@ -31,7 +31,7 @@ fn a_link_to_minijvm_and_a_file_that_cannot_run_are_passed_over() {
 
 #[test]
 fn a_later_jdk_on_the_path_stands_in_for_an_unsupported_one() {
-    let (old, home) = (old_jdk(), &default_jdk().home);
+    let (old, home) = (unsupported_jdk(), &default_jdk().home);
     let outcome = version_with_path(&[old.path().join("bin"), home.join("bin")], old.path());
     let note = format!("note: using JDK {} at {}, because", default_jdk().version, home.display());
     assert!(outcome.code == 0 && outcome.stderr.starts_with(&note) && outcome.stderr.lines().count() == 1, "{outcome}");
@@ -39,11 +39,11 @@ fn a_later_jdk_on_the_path_stands_in_for_an_unsupported_one() {
 
 #[test]
 fn an_installed_jdk_stands_in_unless_the_user_named_one() {
-    let old = old_jdk();
+    let old = unsupported_jdk();
     fs::create_dir(old.path().join(".jdks")).unwrap();
     symlink(&default_jdk().home, old.path().join(".jdks/new")).unwrap();
     let outcome = version_with_path(&[old.path().join("bin")], old.path());
     assert!(outcome.stdout.contains("\nJDK ") && outcome.stderr.starts_with("note: using JDK "), "{outcome}");
     let outcome = minijvm().env("JAVA_HOME", old.path()).env("HOME", old.path()).arg("-version").run();
-    assert!(outcome.code == 1 && outcome.stderr.contains("is JDK 11.0.2, which is not supported"), "{outcome}");
+    assert!(outcome.code == 1 && outcome.stderr.contains("is JDK 13.0.2, which is not supported"), "{outcome}");
 }

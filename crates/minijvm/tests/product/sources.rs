@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use minijvm_loader::source::{ClassPath, Image, Jimage, MAX_ENTRY_SIZE, Problem};
+use minijvm_classpath::{ClassPath, Image, Jimage, MAX_ENTRY_SIZE, Problem};
 use minijvm_testkit::{Run, default_jdk, jdks};
 
 use crate::files::{folder_with, jar};

@@ -7,7 +7,7 @@ mod summary;
 mod tables;
 
 use minijvm_classfile::Kind;
-use minijvm_explain::naming::{built_in_loader, spellings};
+use minijvm_explain::naming::{spellings, system_loader};
 use minijvm_explain::terminal::{ERROR, STRONG, Table, printable, styled};
 use minijvm_interpreter::{Thread, Thrown};
 use minijvm_loader::{Class, Loader, errors};
@@ -57,7 +57,7 @@ fn find(thread: &Thread, name: &str) -> Result<Option<Class>, Thrown> {
     if let Some(kind) = "ZBCSIJFD".split_inclusive(|_| true).map(Kind::of).find(|kind| kind.name() == name) {
         return Ok(Some(thread.runtime().registry().primitive(kind)));
     }
-    let loader = Loader::of(thread, built_in_loader(thread, "getSystemClassLoader")?.object())?;
+    let loader = Loader::of(thread, system_loader(thread)?.object())?;
     spellings(name).find_map(|name| load_if_present(thread, loader, &name).transpose()).transpose()
 }
 

@@ -4,7 +4,7 @@
 
 use hashbrown::HashMap;
 use minijvm_classfile::Kind;
-use minijvm_explain::vm::delegation::{BOOTSTRAP_STAND_IN, CLASS_LOADER};
+use minijvm_explain::vm::delegation::{BOOTSTRAP_STAND_IN, CLASS_LOADER, name_of_built_in};
 use minijvm_explain::vm::frames::is_users;
 use minijvm_explain::vm::objects::{describe_value, string_field};
 use minijvm_heap::{Handle, Weak};
@@ -54,11 +54,14 @@ impl Objects {
         self.name(thread, field.kind(), value)
     }
 
-    /// `bootstrap`, `platform`, `app`, or an object with any name that it has.
+    /// `bootstrap`, `platform`, `extension`, `app`, or an object with any name that it has.
     pub(super) fn loader(&mut self, thread: &Thread, loader: Option<Handle>) -> String {
         let Some(object) = loader.filter(|&it| Class::of_handle(it).name() != BOOTSTRAP_STAND_IN) else {
             return "bootstrap".to_owned();
         };
+        if let Some(name) = name_of_built_in(Class::of_handle(object)) {
+            return name.to_owned();
+        }
         let is_built_in = Class::of_handle(object).package() == "jdk/internal/loader";
         match string_field(thread, object, CLASS_LOADER, "name") {
             Some(name) if is_built_in => name,

@@ -40,7 +40,7 @@ pub(super) fn of(hazards: &[Hazard], proofs: &Proofs, library: &Library) -> Vec<
         let name = [plain.clone()].into_iter().chain(numbered).find(|name| names.insert(name.to_lowercase()));
         let name = name.expect("there is no end of numbers");
         let source = format!(
-            "// {}\n//\n// Run it with: java -cp LIBRARY {name}.java\n\
+            "// {}\n//\n// Run it with: java -cp LIBRARY {name}.java (for Java 8, compile it first)\n\
              // It exits with 3 if the problem shows, and with 0 if it does not.\n\n\
              {IMPORTS}\npublic class {name} {{\n    static final String PROBLEM = {};\n{body}}}\n",
             comment(&hazard.summary),

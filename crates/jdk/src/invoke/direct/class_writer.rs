@@ -173,7 +173,7 @@ impl ClassWriter {
                 name: Some(&self.name),
                 bytes,
                 source: Some(&host.java_name()),
-                hidden: Some(Hidden { nest_host, strong: true, vm_annotations: false }),
+                hidden: Some(Hidden { nest_host, strong: true, ..Hidden::default() }),
                 generated: true,
                 domain: None,
                 fill_mirror: Some(&|mirror| reflection::set_protection_domain(mirror, domain)),

@@ -21,7 +21,7 @@ fn simple_name(class: &str) -> Option<&str> {
 
 /// Whether the natives of `class` are the VM's to supply.
 pub(super) fn needs_vm(class: &str) -> bool {
-    simple_name(class).is_some_and(|name| name != "OperatingSystemImpl")
+    simple_name(class).is_some_and(|name| !["OperatingSystemImpl", "FileSystemImpl"].contains(&name))
 }
 
 pub(super) fn natives_of(class: &str) -> Option<Natives> {

@@ -28,6 +28,7 @@ pub(super) const NATIVES: Natives = natives! {
     static "getThreads" "()[Ljava/lang/Thread;" => all_threads,
     static "getThreadInfo1" "([JI[Ljava/lang/management/ThreadInfo;)V" => fill_infos,
     static "dumpThreads0" "([JZZI)[Ljava/lang/management/ThreadInfo;" => dump,
+    static "dumpThreads0" "([JZZ)[Ljava/lang/management/ThreadInfo;" => dump_whole_stacks,
     static "findMonitorDeadlockedThreads0" "()[Ljava/lang/Thread;" => deadlocked_on_monitors,
     static "findDeadlockedThreads0" "()[Ljava/lang/Thread;" => deadlocked_on_any_lock,
     static "getThreadTotalCpuTime0" "(J)J" => |thread: &Thread, id: i64| cpu_times(thread, &[id], false)[0],
@@ -157,6 +158,15 @@ fn fill_infos(thread: &Thread, ids: Handle, depth: i32, results: Handle) -> Resu
         thread.set_element(results, index, info);
     }
     Ok(())
+}
+
+fn dump_whole_stacks<'t>(
+    thread: &'t Thread,
+    ids: Option<Handle<'t>>,
+    monitors: bool,
+    with_synchronizers: bool,
+) -> Result<Handle<'t>> {
+    dump(thread, ids, monitors, with_synchronizers, i32::MAX)
 }
 
 fn dump<'t>(

@@ -49,6 +49,7 @@ fn verbose_class() -> &'static AtomicBool {
 fn declare_support(thread: &Thread) -> Result<()> {
     let class = IMPLEMENTATION.get(thread)?;
     let supported = [
+        "bootClassPathSupport",
         "currentThreadCpuTimeSupport",
         "otherThreadCpuTimeSupport",
         "threadContentionMonitoringSupport",

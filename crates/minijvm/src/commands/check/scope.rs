@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
+use minijvm_classpath::ClassPath;
 use minijvm_explain::check::Check;
 use minijvm_explain::report::Criteria;
 use minijvm_jdk::{Jdk, Options};
-use minijvm_loader::source::ClassPath;
 
 use crate::commands::criteria::expect_matches;
 

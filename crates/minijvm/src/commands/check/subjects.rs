@@ -1,9 +1,9 @@
 //! From the inputs of `check` to the classes that it touches.
 
 use anyhow::{Result, ensure};
+use minijvm_classpath::{ClassPath, Image};
 use minijvm_explain::check::{Check, Sources};
 use minijvm_jdk::{Jdk, Options};
-use minijvm_loader::source::{ClassPath, Image};
 
 use crate::commands::input::{Input, InputArgs, Inputs, Unpacked, find_class};
 use crate::program::class_file;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use minijvm_classfile::ClassFile;
+use minijvm_classpath::Entry;
 use minijvm_explain::files::Files;
-use minijvm_loader::source::Entry;
 
 use super::unpack::Unpacked;
 use crate::output;

@@ -7,10 +7,10 @@ mod unpack;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use minijvm_classpath::{ClassPath, Image};
 use minijvm_explain::naming::spellings;
 use minijvm_explain::suggest;
 use minijvm_jdk::{Jdk, Options};
-use minijvm_loader::source::{ClassPath, Image};
 use minijvm_sys::{encoding, limits};
 
 use self::layout::Root;
@@ -108,7 +108,8 @@ impl Inputs {
         }
         let class_path = ClassPath::open(paths, self.jdk.version);
         let is_class = spellings(typed).any(|name| !matches!(class_path.find(&name), Ok(None)));
-        let classes = if is_class { Vec::new() } else { classes_of_module(&self.jdk, typed)? };
+        let classes =
+            if is_class || !self.jdk.has_modules() { Vec::new() } else { classes_of_module(&self.jdk, typed)? };
         Ok(if classes.is_empty() { Input::Class(typed.into()) } else { Input::Module { name: typed.into(), classes } })
     }
 }

@@ -4,8 +4,8 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use minijvm_classpath::JarFiles;
 use minijvm_explain::aliases::Aliases;
-use minijvm_loader::source::JarFiles;
 
 use super::scratch::Scratch;
 

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use fastrand::Rng;
-use minijvm_loader::source::{self, Jar};
+use minijvm_classpath::Jar;
 use minijvm_testkit::{Run, compile, default_jdk, jdks, minijvm};
 
 use crate::files::{ECHO, folder_with};
@@ -43,7 +43,7 @@ public class Main {
 fn our_view(path: &Path, release: u32) -> String {
     let Ok(jar) = Jar::open(path, release) else { return "refused".into() };
     let mut line = jar.attribute("Main-Class").unwrap_or("null").to_owned();
-    let jar = source::Entry::Jar(jar);
+    let jar = minijvm_classpath::Entry::Jar(jar);
     for name in jar.class_names().unwrap() {
         let Ok(content) = jar.find(&name) else { return "refused".into() };
         line += &format!(" {name}.class={}", String::from_utf8_lossy(&content.unwrap()));

@@ -55,13 +55,14 @@ impl VaList {
     }
 }
 
-/// Defines a variadic C function, which stable Rust cannot do. It has three or four named parameters, all integers
+/// Defines a variadic C function, which stable Rust cannot do. It has two to four named parameters, all integers
 /// or pointers, and calls `$target` with those and a `&VaList` of the rest.
 ///
 /// `variadic!(pub fn print, named: 3, target: print_list);`
 #[macro_export]
 macro_rules! variadic {
-    ($visibility:vis fn $name:ident $(<$type:ident: $bound:path>)?, named: $named:tt, target: $target:path) => {
+    ($(#[$attribute:meta])* $visibility:vis fn $name:ident $(<$type:ident: $bound:path>)?, named: $named:tt, target: $target:path) => {
+        $(#[$attribute])*
         #[unsafe(naked)]
         $visibility unsafe extern "C" fn $name $(<$type: $bound>)? () {
             ::std::arch::naked_asm!(
@@ -71,7 +72,7 @@ macro_rules! variadic {
                 "stp q2, q3, [sp, 80]",
                 "stp q4, q5, [sp, 112]",
                 "stp q6, q7, [sp, 144]",
-                "str x3, [sp, 184]",
+                "stp x2, x3, [sp, 176]",
                 "stp x4, x5, [sp, 192]",
                 "stp x6, x7, [sp, 208]",
                 "add x9, sp, 224",

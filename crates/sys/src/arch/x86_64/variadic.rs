@@ -55,20 +55,23 @@ impl VaList {
     }
 }
 
-/// Defines a variadic C function, which stable Rust cannot do. It has three or four named parameters, all integers
+/// Defines a variadic C function, which stable Rust cannot do. It has two to four named parameters, all integers
 /// or pointers, and calls `$target` with those and a `&VaList` of the rest.
 ///
 /// `variadic!(pub fn print, named: 3, target: print_list);`
 #[macro_export]
 macro_rules! variadic {
     // The register of the argument after the named ones.
+    (@register 2) => { "rdx" };
     (@register 3) => { "rcx" };
     (@register 4) => { "r8" };
-    ($visibility:vis fn $name:ident $(<$type:ident: $bound:path>)?, named: $named:tt, target: $target:path) => {
+    ($(#[$attribute:meta])* $visibility:vis fn $name:ident $(<$type:ident: $bound:path>)?, named: $named:tt, target: $target:path) => {
+        $(#[$attribute])*
         #[unsafe(naked)]
         $visibility unsafe extern "C" fn $name $(<$type: $bound>)? () {
             ::std::arch::naked_asm!(
                 "sub rsp, 200",
+                "mov [rsp + 16], rdx",
                 "mov [rsp + 24], rcx",
                 "mov [rsp + 32], r8",
                 "mov [rsp + 40], r9",

@@ -18,6 +18,7 @@ use super::class_writer::{ClassWriter, THIS, entry_of};
 use super::resolve_descriptor;
 use crate::boxing::primitive_of;
 use crate::invoke::general::Dynamic;
+use crate::jdk;
 use crate::reflection::STRING as STRING_CLASS;
 
 pub(super) const FACTORY: &str = "java/lang/invoke/StringConcatFactory";
@@ -61,6 +62,7 @@ pub(super) fn link<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Link
 
     let mut filled = texts.iter().filter(|text| !text.is_empty());
     let form = match (&operands[..], filled.clone().count()) {
+        _ if !jdk().capabilities.concat_helpers => Form::Joined,
         (["Z" | "F" | "D"], 0) => Form::Alone,
         _ if !descriptor::parameters(site.descriptor).any(may_throw) => Form::Joined,
         ([OBJECT], 0) => Form::Alone,
@@ -156,6 +158,7 @@ fn needs_conversion(operand: &str) -> bool {
 }
 
 fn convert(code: &mut Assembler, operand: &str, object_helper: &str) {
-    let (class, name) = if operand == OBJECT { (HELPER, object_helper) } else { ("java/lang/String", "valueOf") };
+    let has_helper = operand == OBJECT && jdk().capabilities.concat_helpers;
+    let (class, name) = if has_helper { (HELPER, object_helper) } else { ("java/lang/String", "valueOf") };
     code.call(op::INVOKESTATIC, class, name, &format!("({operand}){STRING}"));
 }

@@ -66,7 +66,7 @@ fn recognize(class: Class) -> Option<HandleClass> {
     const CLASS: &str = "Ljava/lang/Class;";
     let (family, shape) = class.name().strip_prefix(super::CLASS)?.split_once("s$")?;
     let kind = match family.trim_start_matches("ByteArrayAs") {
-        "Reference" => Kind::Reference,
+        "Reference" | "Object" => Kind::Reference,
         "Boolean" => Kind::Boolean,
         "Byte" => Kind::Byte,
         "Char" => Kind::Char,

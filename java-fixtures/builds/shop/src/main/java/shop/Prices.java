@@ -1,5 +1,6 @@
 package shop;
 
+import java.util.Arrays;
 import java.util.List;
 
 public final class Prices {
@@ -7,6 +8,6 @@ public final class Prices {
     public static final Currency FALLBACK = Currency.USD;
 
     static List<String> codes() {
-        return List.of("EUR", "USD");
+        return Arrays.asList("EUR", "USD");
     }
 }

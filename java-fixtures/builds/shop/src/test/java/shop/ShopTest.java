@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
-import java.util.List;
+import java.util.Arrays;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +16,7 @@ class ShopTest {
 
     @Test
     void addsPrices() {
-        assertEquals(7, Cart.total(new Catalog(), List.of("tea", "milk")));
+        assertEquals(7, Cart.total(new Catalog(), Arrays.asList("tea", "milk")));
     }
 
     @Test
@@ -24,7 +24,7 @@ class ShopTest {
         Catalog catalog = mock(Catalog.class);
         System.out.println("mocks are of " + catalog.getClass());
         when(catalog.price("tea")).thenReturn(20);
-        assertEquals(20, Cart.total(catalog, List.of("tea")));
+        assertEquals(20, Cart.total(catalog, Arrays.asList("tea")));
     }
 
     @Test

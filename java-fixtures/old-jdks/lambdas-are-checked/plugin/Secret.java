@@ -1,0 +1,5 @@
+public class Secret {
+    public static String word() {
+        return "the namesake's";
+    }
+}
