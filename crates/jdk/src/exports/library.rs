@@ -1,5 +1,6 @@
 //! Loading native libraries. `System.loadLibrary` gets here through libjava, which also runs `JNI_OnLoad`.
 
+use std::env::consts::ARCH;
 use std::ffi::{CStr, CString, OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -27,8 +28,11 @@ fn open_jdk_library(name: &str, visibility: Visibility) -> Result<Library, Strin
     // A library looks for its dependencies near the path that it was opened by, so that must not be a link in a home.
     let path = jdk().native_folder.join(name);
     let path = path.canonicalize().map_err(|error| format!("{}: {error}", path.display()))?;
-    let path = CString::new(path.as_os_str().as_bytes()).map_err(|error| error.to_string())?;
-    open_with_dependencies(&path, visibility)
+    let text = CString::new(path.as_os_str().as_bytes()).map_err(|error| error.to_string())?;
+    open_with_dependencies(&text, visibility).map_err(|error| match library::is_for_another_processor(&path) {
+        true => format!("{} is a JDK for another processor: name one for {ARCH}", jdk().home.display()),
+        false => error,
+    })
 }
 
 /// `java` carries the JDK's folder of libraries as its RPATH, so there a library can depend on `libjawt.so` and the like

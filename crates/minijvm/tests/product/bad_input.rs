@@ -95,6 +95,18 @@ fn missing_and_unsupported_jdks() {
 }
 
 #[test]
+fn a_jdk_for_another_processor() {
+    const MACHINE: usize = 18;
+    const RISC_V: u8 = 243;
+    let home = &default_jdk().home;
+    let mut library = fs::read(home.join("lib/libjava.so")).unwrap();
+    library[MACHINE] = RISC_V;
+    let copy = folder_with(&[("release", fs::read(home.join("release")).unwrap()), ("lib/libjava.so", library)]);
+    std::os::unix::fs::symlink(home.join("lib/modules"), copy.path().join("lib/modules")).unwrap();
+    assert_refused(minijvm().arg("--java-home").arg(copy.path()).arg("Main"), "is a JDK for another processor");
+}
+
+#[test]
 fn a_damaged_jdk_image() {
     let home = &default_jdk().home;
     let image = fs::read(home.join("lib/modules")).unwrap();
