@@ -139,7 +139,7 @@ fn native_code_holds_loaders_too() {
             hold();
         }"#;
     let folder = tempfile::tempdir().unwrap();
-    let (library, mut compiler) = (folder.path().join("libkeep.so"), Command::new("cc"));
+    let (library, mut compiler) = (folder.path().join("libkeep.so"), minijvm_testkit::c_compiler());
     for headers in ["include", "include/linux"] {
         compiler.arg("-I").arg(default_jdk().home.join(headers));
     }

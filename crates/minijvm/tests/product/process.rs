@@ -63,7 +63,10 @@ fn a_containers_limits_apply_unless_container_support_is_off() {
     for (file, text) in [("redirect.c", redirect), ("cgroup", "0::/"), ("mountinfo", &mounts)].iter().chain(&limits) {
         fs::write(folder.path().join(file), format!("{text}\n")).unwrap();
     }
-    Command::new("cc").current_dir(&folder).args(["-shared", "-fPIC", "-o", "redirect.so", "redirect.c"]).succeed();
+    minijvm_testkit::c_compiler()
+        .current_dir(&folder)
+        .args(["-shared", "-fPIC", "-o", "redirect.so", "redirect.c"])
+        .succeed();
     let classes = compile(
         r#"public class Main { public static void main(String[] args) {
             System.out.println(Runtime.getRuntime().availableProcessors() + " " + (Runtime.getRuntime().maxMemory() >> 20));
