@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use crate::jdks::USUAL_RELEASE;
-use crate::{Run, all_jdks, class_path, files_under, workspace};
+use crate::{Jdk, Run, all_jdks, class_path, files_under, jdks, workspace};
 
 /// One run of `javac`. The classes in `java-fixtures/common/` are compiled along with any source that uses them.
 #[derive(Clone, Hash)]
@@ -14,6 +14,8 @@ pub struct Sources {
     /// Each file's relative path and text.
     files: Vec<(PathBuf, String)>,
     release: u32,
+    /// Whether the JDK of that release compiles it, with no `--release`.
+    is_for_own_jdk: bool,
     flags: Vec<String>,
     class_path: Vec<PathBuf>,
 }
@@ -27,7 +29,7 @@ impl Sources {
     /// Files given by relative path and text, to be compiled for Java 17.
     pub fn new(files: impl IntoIterator<Item = (impl Into<PathBuf>, impl Into<String>)>) -> Self {
         let files = files.into_iter().map(|(path, text)| (path.into(), text.into())).collect();
-        Self { files, release: USUAL_RELEASE, flags: Vec::new(), class_path: Vec::new() }
+        Self { files, release: USUAL_RELEASE, is_for_own_jdk: false, flags: Vec::new(), class_path: Vec::new() }
     }
 
     /// Every Java file under `folder`.
@@ -45,6 +47,11 @@ impl Sources {
         Self { release, ..self }
     }
 
+    /// Has the JDK of this version compile it, as its users would. That also shows its internal classes.
+    pub fn by_jdk(self, version: u32) -> Self {
+        Self { release: version, is_for_own_jdk: true, ..self }
+    }
+
     pub fn flag(mut self, flag: &str) -> Self {
         self.flags.push(flag.into());
         self
@@ -60,6 +67,14 @@ impl Sources {
         compile_all(&[self]).remove(0)
     }
 
+    fn compiler(&self) -> &'static Jdk {
+        let found = match self.is_for_own_jdk {
+            true => all_jdks().iter().find(|jdk| jdk.version == self.release),
+            false => jdks().iter().find(|jdk| jdk.version >= self.release),
+        };
+        found.unwrap_or_else(|| panic!("no JDK for Java {}", self.release))
+    }
+
     /// Writes the files under `staging`, and returns the arguments that compile them into `staging/classes`.
     fn stage(&self, staging: &Path) -> Vec<String> {
         let (sources, classes) = (staging.join("sources"), staging.join("classes"));
@@ -72,8 +87,7 @@ impl Sources {
             ("-sourcepath", class_path(source_path)),
         ];
         arguments.extend(options.into_iter().flat_map(|(name, value)| [name.into(), value]));
-        // For an old release its own JDK compiles, which also shows its internal classes.
-        if self.release >= USUAL_RELEASE {
+        if !self.is_for_own_jdk {
             arguments.extend(["--release".into(), self.release.to_string()]);
         }
         arguments.extend(self.flags.clone());
@@ -98,29 +112,29 @@ pub fn compile_all(units: &[Sources]) -> Vec<PathBuf> {
     let folders: Vec<_> = units.iter().map(folder_of).collect();
     let mut missing = BTreeMap::<_, Vec<_>>::new();
     for (unit, folder) in units.iter().zip(&folders).filter(|(_, folder)| !folder.exists()) {
-        missing.entry(unit.release).or_default().push((unit, &**folder));
+        missing.entry(unit.compiler().version).or_default().push((unit, &**folder));
     }
-    for (release, batch) in missing {
-        compile_batch(release, &batch, &cache);
+    for batch in missing.into_values() {
+        compile_batch(batch[0].0.compiler(), &batch, &cache);
     }
     folders
 }
 
-fn compile_batch(release: u32, batch: &[(&Sources, &Path)], cache: &Path) {
-    let jdk = all_jdks()
-        .iter()
-        .find(|jdk| jdk.version == release || jdk.version > release && release >= USUAL_RELEASE)
-        .unwrap_or_else(|| panic!("no JDK for Java {release}"));
+fn compile_batch(jdk: &Jdk, batch: &[(&Sources, &Path)], cache: &Path) {
     let staging = fs::create_dir_all(cache).and_then(|()| tempfile::tempdir_in(cache)).unwrap();
     let place = |index: usize| staging.path().join(index.to_string());
     let lines = batch.iter().enumerate().map(|(index, (unit, _))| unit.stage(&place(index)).join("\t") + "\n");
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/BatchCompiler.java");
-    jdk.tool("javac").args(["-J-XX:TieredStopAtLevel=1", "-d"]).arg(staging.path()).arg(source).succeed();
-    let outcome = jdk
-        .tool("java")
-        .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"])
-        .args([staging.path(), "BatchCompiler".as_ref()])
-        .run_with_input(&lines.collect::<String>());
+    let mut java = jdk.tool("java");
+    java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]);
+    if jdk.version >= USUAL_RELEASE {
+        java.arg(source);
+    } else {
+        // JDK 8 cannot run a source file.
+        jdk.tool("javac").arg("-d").arg(staging.path()).arg(source).succeed();
+        java.arg("-cp").arg(staging.path()).arg("BatchCompiler");
+    }
+    let outcome = java.run_with_input(&lines.collect::<String>());
     assert_eq!(outcome.code, 0, "javac failed: {outcome}");
     for (index, (_, folder)) in batch.iter().enumerate() {
         // Another test may have compiled the same sources meanwhile.

@@ -125,9 +125,11 @@ impl Fixture {
     }
 
     fn configure(&self, sources: Sources) -> Sources {
-        let sources = sources
-            .release(self.old_jdk.unwrap_or(self.release().max(USUAL_RELEASE)))
-            .class_path(self.libraries_ending("jar"));
+        let sources = match self.old_jdk {
+            Some(version) => sources.by_jdk(version),
+            None => sources.release(self.release().max(USUAL_RELEASE)),
+        };
+        let sources = sources.class_path(self.libraries_ending("jar"));
         self.text("javac.txt").split_whitespace().fold(sources, Sources::flag)
     }
 

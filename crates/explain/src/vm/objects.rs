@@ -17,12 +17,11 @@ pub const THREAD: &str = "java/lang/Thread";
 const LONGEST_QUOTE: usize = 60;
 /// A chain of causes can be a loop.
 const MOST_CAUSES: usize = 16;
-/// Where an exception keeps its cause. In JDK 8 and 11, those that are older than `getCause` have a field of their own.
-const CAUSE_FIELDS: [(&str, &str); 6] = [
+/// Where an exception keeps its cause. In JDK 8 and 11, some that are older than `getCause` have a field of their own.
+const CAUSE_FIELDS: [(&str, &str); 5] = [
     ("java/lang/Throwable", "cause"),
     ("java/lang/ExceptionInInitializerError", "exception"),
     ("java/lang/ClassNotFoundException", "ex"),
-    ("java/lang/reflect/InvocationTargetException", "target"),
     ("java/lang/reflect/UndeclaredThrowableException", "undeclaredThrowable"),
     ("java/security/PrivilegedActionException", "exception"),
 ];
