@@ -1,6 +1,5 @@
 //! A method's code: its translation, what the optimizer made of that, and older code that frames may still be running.
 
-use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -83,7 +82,7 @@ impl Versions {
 
 impl Drop for Versions {
     fn drop(&mut self) {
-        let mut next = std::mem::replace(self.0.get_mut(), ptr::null_mut());
+        let mut next = std::mem::take(self.0.get_mut());
         while !next.is_null() {
             // SAFETY: `push` boxed it, and its method is being unloaded.
             next = unsafe { Box::from_raw(next) }.older.into_inner();
