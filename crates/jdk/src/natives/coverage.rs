@@ -15,7 +15,7 @@ use crate::typed_natives::Native;
 
 /// Each `Java_*` function in the JDK's libraries, with the VM entry points that its machine code refers to.
 fn c_functions(home: &Path) -> HashMap<String, Vec<String>> {
-    let of_java_base = ["libjava.so", "libjimage.so", "libnet.so", "libnio.so", "libzip.so"];
+    let of_java_base = ["libjava.so", "libjimage.so", "libnet.so", "libnio.so", "libunpack.so", "libzip.so"];
     let libraries = [files_under(&home.join("lib"), "so"), files_under(&home.join("jre/lib"), "so")].concat();
     let libraries = libraries.iter().filter(|path| of_java_base.iter().any(|name| path.ends_with(name)));
     let listing = Command::new("objdump").args(["-d", "--no-show-raw-insn"]).args(libraries).succeed();
@@ -139,8 +139,8 @@ fn every_native_of_java_base_is_bound_or_documented_as_unsupported() {
                     {
                         None
                     }
-                    // Only Windows calls it, and only its libraries define it.
-                    None if class == "sun/nio/ch/Net" && name == "discardOOB" => None,
+                    // Only Windows calls these, and only its libraries define them.
+                    None if class == "sun/nio/ch/Net" && (name == "discardOOB" || name.starts_with("remote")) => None,
                     None => Some("a binding".into()),
                 };
                 problems.extend(problem.map(|missing| format!("JDK {}: {class}.{name} needs {missing}", jdk.version)));
