@@ -24,7 +24,7 @@ const JRE: &str = "jre";
 pub struct Jdk {
     /// Its folder, with symbolic links resolved: the `java.home` property. In JDK 8 that is the `jre` folder.
     pub home: PathBuf,
-    /// The folder that holds its files: `home` or the JDK around that, unless `minijvm home` made it from links to this.
+    /// The folder that holds its files: `home` or the JDK around that, or else what `minijvm home` linked that to.
     pub installation: PathBuf,
     /// Its feature release: 8, 11, 17, 21 or 25.
     pub version: u32,

@@ -93,7 +93,8 @@ capabilities! {
     /// The module and class that run a source file.
     source_launcher: Option<&'static str> = [None, JAVAC_MAIN, JAVAC_MAIN, JAVAC_MAIN, SOURCE_LAUNCHER];
     /// What its boot and some of its libraries first run. See `ahead`.
-    forecasts: &'static str = ["", "", include_str!("../ahead/17.txt"), include_str!("../ahead/21.txt"), include_str!("../ahead/25.txt")];
+    forecasts: &'static str =
+        ["", "", include_str!("../ahead/17.txt"), include_str!("../ahead/21.txt"), include_str!("../ahead/25.txt")];
     /// A `DirectByteBuffer` over native memory takes its capacity as a `long`.
     long_buffer_capacity: bool = [false, false, false, true, true];
     /// Its tools expect the words `return code:` before the result of loading an agent.

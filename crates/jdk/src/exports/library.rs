@@ -35,8 +35,8 @@ fn open_jdk_library(name: &str, visibility: Visibility) -> Result<Library, Strin
     })
 }
 
-/// `java` carries the JDK's folder of libraries as its RPATH, so there a library can depend on `libjawt.so` and the like
-/// by name. Here each such dependency is opened when the dynamic linker misses it.
+/// `java` carries the JDK's folder of libraries as its RPATH, so there a library can depend on `libjawt.so` and the
+/// like by name. Here each such dependency is opened when the dynamic linker misses it.
 fn open_with_dependencies(path: &CStr, visibility: Visibility) -> Result<Library, String> {
     let mut supplied = Vec::new();
     loop {

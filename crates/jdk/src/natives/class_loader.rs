@@ -67,7 +67,10 @@ fn array_range(thread: &Thread, array: Handle, offset: i32, length: i32) -> Resu
 }
 
 methods! {
-    "java/nio/ByteBuffer" { DUPLICATE = "duplicate" "()Ljava/nio/ByteBuffer;", READ = "get" "([B)Ljava/nio/ByteBuffer;" }
+    "java/nio/ByteBuffer" {
+        DUPLICATE = "duplicate" "()Ljava/nio/ByteBuffer;",
+        READ = "get" "([B)Ljava/nio/ByteBuffer;",
+    }
     "java/nio/Buffer" { SEEK = "position" "(I)Ljava/nio/Buffer;" }
 }
 

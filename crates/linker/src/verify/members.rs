@@ -73,8 +73,8 @@ impl MethodVerifier<'_, '_> {
         self.file.super_name() == Some(self.classes.text(class))
     }
 
-    /// `invokespecial` may name this class, a superclass or a direct superinterface (JVMS 4.9.2). An anonymous class may
-    /// also name its host or one of the host's. It gives the class that the receiver must be of.
+    /// `invokespecial` may name this class, a superclass or a direct superinterface (JVMS 4.9.2). An anonymous class
+    /// may also name its host or one of the host's. It gives the class that the receiver must be of.
     fn check_special_target(&mut self, method: &Symbol, index: u16) -> Result<Name> {
         let not_ours = || invalid("Bad invokespecial instruction: current class isn't assignable to reference class.");
         let (this, class) = (self.classes.this, method.class.class().ok_or_else(not_ours)?);

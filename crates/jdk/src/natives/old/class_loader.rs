@@ -10,9 +10,11 @@ use crate::reflection::string_array;
 use crate::typed_natives::{Natives, natives, no, null};
 
 pub(super) const NATIVES: Natives = natives! {
-    instance "defineClass0" "(Ljava/lang/String;[BIILjava/security/ProtectionDomain;)Ljava/lang/Class;" => define_without_source,
+    instance "defineClass0" "(Ljava/lang/String;[BIILjava/security/ProtectionDomain;)Ljava/lang/Class;"
+        => define_without_source,
     instance "defineClass1"
-        "(Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;" => define_from_array,
+        "(Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"
+        => define_from_array,
     instance "defineClass2"
         "(Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"
         => define_from_buffer,

@@ -27,7 +27,8 @@ pub(super) const COMPILER: Natives = natives! {
 };
 
 pub(super) const MODULE: Natives = natives! {
-    static "defineModule0" "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/String;)V" => module::define,
+    static "defineModule0" "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/String;)V"
+        => module::define,
 };
 
 /// Their specification lets a VM ignore them, as HotSpot does.
@@ -38,7 +39,8 @@ pub(super) const RUNTIME: Natives = natives! {
 
 pub(super) const THREAD: Natives = natives! {
     instance "isAlive" "()Z" => threads::is_alive,
-    instance "isInterrupted" "(Z)Z" => |this: Handle, clear: bool| threads::is_alive(this) && threads::take_interrupt_of(this, clear),
+    instance "isInterrupted" "(Z)Z"
+        => |this: Handle, clear: bool| threads::is_alive(this) && threads::take_interrupt_of(this, clear),
 };
 
 pub(super) const THROWABLE: Natives = natives! {
@@ -48,7 +50,8 @@ pub(super) const THROWABLE: Natives = natives! {
 
 pub(super) const METHOD_HANDLES: Natives = natives! {
     static "resolve" "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;)Ljava/lang/invoke/MemberName;" => resolve,
-    static "resolve" "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;Z)Ljava/lang/invoke/MemberName;" => resolve_or_null,
+    static "resolve" "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;Z)Ljava/lang/invoke/MemberName;"
+        => resolve_or_null,
     static "getMembers"
         "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;ILjava/lang/Class;I[Ljava/lang/invoke/MemberName;)I"
         => declared_methods,

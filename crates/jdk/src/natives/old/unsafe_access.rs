@@ -23,7 +23,8 @@ pub(super) const NATIVES: Natives = natives! {
     instance "pageSize" "()I" => |_: Rest| limits::page_size() as i32,
     instance "isBigEndian0" "()Z" => no,
     instance "unalignedAccess0" "()Z" => yes,
-    instance "defineAnonymousClass0" "(Ljava/lang/Class;[B[Ljava/lang/Object;)Ljava/lang/Class;" => anonymous_class::define,
+    instance "defineAnonymousClass0" "(Ljava/lang/Class;[B[Ljava/lang/Object;)Ljava/lang/Class;"
+        => anonymous_class::define,
 
     // JDK 8 only.
     instance "compareAndSwapInt" "(Ljava/lang/Object;JII)Z" => memory::compare_and_set::<i32>,
@@ -66,10 +67,13 @@ pub(super) const NATIVES: Natives = natives! {
     instance "defineClass"
         "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;"
         => unsafe_access::define_class,
-    instance "defineAnonymousClass" "(Ljava/lang/Class;[B[Ljava/lang/Object;)Ljava/lang/Class;" => anonymous_class::define,
+    instance "defineAnonymousClass" "(Ljava/lang/Class;[B[Ljava/lang/Object;)Ljava/lang/Class;"
+        => anonymous_class::define,
     instance "getLoadAverage" "([DI)I" => unsafe_access::load_average,
-    instance "monitorEnter" "(Ljava/lang/Object;)V" => |thread: &Thread, _: Handle, object: Handle| sync::lock(thread, object),
-    instance "monitorExit" "(Ljava/lang/Object;)V" => |thread: &Thread, _: Handle, object: Handle| sync::unlock(thread, object),
+    instance "monitorEnter" "(Ljava/lang/Object;)V"
+        => |thread: &Thread, _: Handle, object: Handle| sync::lock(thread, object),
+    instance "monitorExit" "(Ljava/lang/Object;)V"
+        => |thread: &Thread, _: Handle, object: Handle| sync::unlock(thread, object),
 };
 
 fn address_size(_: Rest) -> i32 {
