@@ -51,12 +51,17 @@ fn stats_leave_out_the_compiler_of_a_source_file() {
     assert!(report.contains("int Main.fib(int)") && !report.contains("javac.parser"), "{report}");
 }
 
-/// Each part goes on until its thread has used a fifth of a second, however busy the machine is.
+/// Each part goes on until its thread has used a fifth of a second, however busy the machine is. It seldom reads
+/// that clock: a reading can hand the processor over between two ticks, and then many ticks arrive as one sample.
 const PARTS: &str = "import java.lang.management.*; import java.util.*; import java.util.zip.*;
 public class Main {
     static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     static long end() { return THREADS.getCurrentThreadCpuTime() + 200_000_000; }
-    static boolean before(long end) { return THREADS.getCurrentThreadCpuTime() < end; }
+    static long lastReading = System.nanoTime();
+    static boolean before(long end) {
+        if (System.nanoTime() - lastReading < 25_000_000) return true;
+        lastReading = System.nanoTime();
+        return THREADS.getCurrentThreadCpuTime() < end; }
     static int mix(int x) { x = x * 31 + 7; x ^= x >>> 13; x *= 0x5bd1e995; x ^= x << 7; x += x >> 3; return x * 17 + 1; }
     static int inlines() { int x = 1; for (long end = end(); before(end); ) for (int i = 0; i < 100_000; i++) x = mix(x); return x; }
     static void copies() { byte[] a = new byte[9000], b = a.clone(); for (long end = end(); before(end); ) for (int i = 0; i < 1000; i++) System.arraycopy(a, 0, b, 0, 9000); }
