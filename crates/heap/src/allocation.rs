@@ -118,12 +118,15 @@ impl Mutator {
         Ok(self.handle(array))
     }
 
-    /// An object of an extended `shape`, which `second` lays out.
+    /// An object of an extended `shape`, which `second` lays out. One with the permanent owner may use the reserve.
     pub fn new_extended(&self, shape: Shape, second: Shape) -> Result<Handle<'_>, OutOfMemory> {
         assert!(shape.form() == Form::Extended && second.form() == Form::Instance);
         let scope = self.scope();
         self.keep_alive(second.owner());
-        let object = self.allocate(shape, second.size())?;
+        let object = match self.allocate(shape, second.size()) {
+            Err(OutOfMemory) if second.owner().is_permanent() => self.allocate_from_reserve(shape, second.size())?,
+            outcome => outcome?,
+        };
         object.write(SECOND_SHAPE_OFFSET, second.bits());
         drop(scope);
         Ok(self.handle(object))
@@ -185,6 +188,13 @@ impl Mutator {
             self.buffer.replace(memory.start + size..memory.end);
         }
         Ok(give_header(memory.start, shape))
+    }
+
+    #[cold]
+    fn allocate_from_reserve(&self, shape: Shape, size: usize) -> Result<Address, OutOfMemory> {
+        let claim = heap().generations.lock().claim_with_reserve(size).ok_or(OutOfMemory)?;
+        self.buffer.claimed.set(self.buffer.claimed.get() + size);
+        Ok(give_header(claim.zeroed().start, shape))
     }
 
     fn claim(&self, size: usize, wanted: usize) -> Result<Range<usize>, OutOfMemory> {

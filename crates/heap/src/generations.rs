@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use crate::collector::MarkTables;
 use crate::config::Reservation;
 use crate::coverage::{self, Coverage};
-use crate::memory::{EDEN, GRANULE, MIB, OLD, Region, SURVIVORS, fill};
+use crate::memory::{EDEN, GRANULE, KIB, MIB, OLD, Region, SURVIVORS, fill};
 use crate::{Collection, Config, Roots, StartError, Statistics, Usage, config, metadata};
 
 /// Eden starts small enough to stay in cache, and large enough for the JDK to boot in.
@@ -28,6 +28,9 @@ const PRICE_OF_A_MIB: Duration = Duration::from_millis(1);
 const EDEN_BATCH: usize = MIB / 8;
 /// The least that the old generation grows between full collections.
 const SMALLEST_OLD_GROWTH: usize = 16 * MIB;
+/// The last bytes below the limit are for the mirrors of classes that are first named when the heap is full. HotSpot
+/// loads some 80 more classes at boot, and so code like `Thread.join`, which makes no object, cannot fail there.
+const RESERVE: usize = 16 * KIB;
 /// Under stress the old generation starts this far up, and every full collection slides it down a little.
 const STRESS_OFFSET: usize = MIB;
 
@@ -195,9 +198,9 @@ impl Generations {
         self.young_used() + self.old.used().len()
     }
 
-    /// The bytes left below the limit.
+    /// The bytes left below the limit, outside the reserve.
     pub(crate) fn room(&self) -> usize {
-        self.record.max.saturating_sub(self.used())
+        self.record.max.saturating_sub(self.used() + RESERVE)
     }
 
     /// Maps what a collection would need if all survived and `more` bytes besides, so that no collection can fail.
@@ -234,6 +237,16 @@ impl Generations {
             self.populate_eden(&claim.memory);
         }
         Some(claim)
+    }
+
+    /// Memory in the old generation, which may come out of the reserve.
+    pub(crate) fn claim_with_reserve(&mut self, size: usize) -> Option<Claim> {
+        if self.used() + size > self.record.max {
+            return None;
+        }
+        self.map_for_promotion(size).ok()?;
+        self.record.allocated += size as u64;
+        self.old.claim(size)
     }
 
     /// Takes the page faults that would follow `claimed`, the first time that eden gets there.

@@ -3,6 +3,8 @@
 
 mod support;
 
+use std::iter::{repeat_with, successors};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, RwLock};
 
 use minijvm_heap::{
@@ -60,6 +62,8 @@ fn alone(test: impl FnOnce(&Mutator)) {
     let _turn = TURN.write();
     attached(|mutator| {
         mutator.collect();
+        // After a test that filled the heap, the next young collection would promote every survivor.
+        collect_young(mutator);
         mutator.take_pending_references().inspect(|head| head.set_ref(LEFT, None));
         test(mutator);
     });
@@ -213,10 +217,52 @@ fn a_full_heap_clears_soft_references_then_fails_then_recovers() {
 }
 
 #[test]
+fn a_full_heap_has_a_small_reserve_for_permanent_extended_objects() {
+    const SIZE: usize = 1024;
+    const LINK: usize = SIZE - 4;
+    let second = |owner| support::new_shape(owner, Layout::Instance { size: SIZE, references: vec![LINK] });
+    alone(|mutator| {
+        let (extended, mortal) = (support::new_shape(Owner::permanent(), Layout::Extended), Owner::new());
+        mutator.keep_alive(mortal);
+        // How many fit. They stay in a list that starts at `head`.
+        let fill = |mutator: &Mutator, head: Handle, second: Shape| {
+            let grow = || -> Result<(), OutOfMemory> {
+                let _scope = mutator.scope();
+                let link = mutator.new_extended(extended, second)?;
+                link.set_ref(LINK, head.follow(mutator, LEFT));
+                head.set_ref(LEFT, Some(link));
+                Ok(())
+            };
+            repeat_with(grow).take_while(Result::is_ok).count()
+        };
+        let heads = [0, 1, 2, 3].map(|number| Global::new(node(mutator, number)));
+        let (mortal, permanent) = (second(mortal), second(Owner::permanent()));
+        while fill(mutator, heads[0].handle(mutator), mortal) > 0 {}
+
+        let made = AtomicUsize::new(0);
+        let race = |head: &Global| {
+            attached(|mutator| _ = made.fetch_add(fill(mutator, head.handle(mutator), permanent), Relaxed));
+        };
+        mutator.blocked(|| {
+            std::thread::scope(|scope| heads[1..].iter().for_each(|head| _ = scope.spawn(|| race(head))));
+        });
+        assert!(made.load(Relaxed) >= 16, "{made:?} fit");
+        mutator.collect();
+        let length = |head: &Global| successors(head.handle(mutator).get_ref(LEFT), |link| link.get_ref(LINK)).count();
+        assert_eq!(heads[1..].iter().map(length).sum::<usize>(), made.load(Relaxed));
+        assert_eq!(fill(mutator, heads[0].handle(mutator), mortal), 0);
+        fill(mutator, heads[0].handle(mutator), permanent);
+        assert!((MAX - SIZE + 1..=MAX).contains(&statistics().used()), "the reserve is used up, and no more");
+    });
+}
+
+#[test]
 fn an_owner_lives_as_long_as_its_objects() {
     shared(|mutator| {
         let scope = mutator.scope();
         let owner = Owner::new();
+        // It may equal one that died in another test.
+        UNLOADED.lock().unwrap().retain(|&dead| dead != owner);
         let instance = mutator.new_instance(node_shape(owner)).unwrap();
         let root = owner.root(Some(instance));
         let (global, weak) = (Global::new(instance), Weak::new(instance));
