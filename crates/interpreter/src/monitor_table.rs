@@ -1,12 +1,13 @@
 //! Where monitors live: inflation hands one to an object, and collections take it back.
 
-use std::alloc::{Layout, alloc_zeroed, handle_alloc_error};
+use std::alloc::{Layout, handle_alloc_error};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::{mem, ptr};
 
+use memmap2::{MmapMut, UncheckedAdvice};
 use minijvm_heap::{Address, Ref};
 use parking_lot::Mutex;
 
@@ -25,10 +26,20 @@ struct Entry {
 }
 
 const CHUNK: usize = 1 << 11;
-/// Enough chunks for any index that a lock word can hold. Chunks never move and are never freed.
+/// Enough chunks for any index that a lock word can hold. A chunk never moves, though its pages may be given back.
 static CHUNKS: [AtomicPtr<Entry>; 1 << 19] = [const { AtomicPtr::new(ptr::null_mut()) }; 1 << 19];
 
-static TABLE: Mutex<Table> = Mutex::new(Table { young: Vec::new(), old: Vec::new(), free: Vec::new(), count: 0 });
+/// So many free monitors are not worth giving back.
+const SLACK: usize = 8 * CHUNK;
+
+static TABLE: Mutex<Table> = Mutex::new(Table {
+    young: Vec::new(),
+    old: Vec::new(),
+    free: Vec::new(),
+    scattered: 0,
+    chunks: Vec::new(),
+    empty_chunks: Vec::new(),
+});
 
 #[inline(always)]
 fn entry(index: u32) -> &'static Entry {
@@ -43,26 +54,45 @@ struct Table {
     young: Vec<(u32, u64)>,
     old: Vec<(u32, u64)>,
     free: Vec<u32>,
-    /// How many indexes have ever been handed out.
-    count: u32,
+    /// How many of those the last trim had to keep, since their chunks were partly in use.
+    scattered: usize,
+    chunks: Vec<MmapMut>,
+    /// The chunks that take no memory. Their indexes are not in `free`.
+    empty_chunks: Vec<usize>,
 }
 
 impl Table {
     fn allocate(&mut self) -> u32 {
-        self.free.pop().unwrap_or_else(|| {
-            let index = self.count as usize;
-            if index.is_multiple_of(CHUNK) {
-                let layout = Layout::new::<[Entry; CHUNK]>();
-                // SAFETY: the layout is not empty, and an entry is valid when all zero.
-                let chunk = unsafe { alloc_zeroed(layout) };
-                if chunk.is_null() {
-                    handle_alloc_error(layout);
-                }
-                CHUNKS[index / CHUNK].store(chunk.cast(), Release);
+        if self.free.is_empty() {
+            let number = self.empty_chunks.pop().unwrap_or_else(|| self.add_chunk());
+            self.free.extend((number * CHUNK..(number + 1) * CHUNK).rev().map(|index| index as u32));
+        }
+        self.free.pop().expect("a chunk has monitors")
+    }
+
+    fn add_chunk(&mut self) -> usize {
+        let layout = Layout::new::<[Entry; CHUNK]>();
+        let mut chunk = MmapMut::map_anon(layout.size()).unwrap_or_else(|_| handle_alloc_error(layout));
+        CHUNKS[self.chunks.len()].store(chunk.as_mut_ptr().cast(), Release);
+        self.chunks.push(chunk);
+        self.chunks.len() - 1
+    }
+
+    /// Gives the system the chunks in which every monitor is free.
+    fn trim(&mut self) {
+        let mut free = mem::take(&mut self.free);
+        free.sort_unstable_by(|one, other| other.cmp(one));
+        for indexes in free.chunk_by(|&one, &other| one as usize / CHUNK == other as usize / CHUNK) {
+            if indexes.len() < CHUNK {
+                self.free.extend(indexes);
+                continue;
             }
-            self.count += 1;
-            index as u32
-        })
+            let number = indexes[0] as usize / CHUNK;
+            // SAFETY: free entries are all zero, which is how the chunk reads afterwards.
+            _ = unsafe { self.chunks[number].unchecked_advise(UncheckedAdvice::DontNeed) };
+            self.empty_chunks.push(number);
+        }
+        self.scattered = self.free.len();
     }
 
     fn track(&mut self, index: u32, object: Ref) {
@@ -112,6 +142,7 @@ impl<'a> MonitorTable<'a> {
     /// Frees the monitors of dead objects. A full collection also deflates those that are idle.
     pub(crate) fn sweep(forward: &dyn Fn(Address) -> Option<Address>, full: bool) {
         let mut table = TABLE.lock();
+        let recent = table.young.len();
         // The young generation is empty when a full collection sweeps.
         for (index, bits) in mem::take(if full { &mut table.old } else { &mut table.young }) {
             // SAFETY: every collection updates the address.
@@ -124,6 +155,11 @@ impl<'a> MonitorTable<'a> {
                 Some(moved) => table.track(index, moved),
                 None => table.free(index),
             }
+        }
+        // A program that goes on inflating at this rate would only take the pages again.
+        let unneeded = if full { 0 } else { 2 * (recent + table.scattered) };
+        if table.free.len() > unneeded + SLACK {
+            table.trim();
         }
     }
 }
