@@ -7,6 +7,9 @@
 //! The two sides each set a flag and then read the other's. Only sequentially consistent accesses make sure that at
 //! least one sees the other.
 //!
+//! A stop may leave a stopped thread *dormant*. Later stops pass it by, and so cost nothing for each idle thread. To run
+//! again it must queue for the list, as it would during a stop.
+//!
 //! The last stop never ends: the world is *closed*, and every other thread retires when it wants to run again.
 
 use std::ptr;
@@ -30,6 +33,8 @@ pub(crate) struct Flags {
     limit: AtomicUsize,
     /// Whether the thread may be touching objects.
     running: AtomicBool,
+    /// Whether it is missing from `awake`. It changes only with `members` locked.
+    is_dormant: AtomicBool,
     /// Whether it has closed the world.
     is_last: AtomicBool,
     pub(crate) retired: AtomicBool,
@@ -39,7 +44,8 @@ impl Default for Flags {
     fn default() -> Flags {
         let no_limit = || AtomicUsize::new(usize::MAX);
         let no = || AtomicBool::new(false);
-        Flags { poll: no_limit(), limit: no_limit(), running: no(), is_last: no(), retired: no() }
+        let is_dormant = AtomicBool::new(true);
+        Flags { poll: no_limit(), limit: no_limit(), running: no(), is_dormant, is_last: no(), retired: no() }
     }
 }
 
@@ -58,12 +64,13 @@ impl Flags {
 pub(crate) struct Handshake<Member> {
     pub(crate) members: RwLock<Vec<Member>>,
     pub(crate) stop_wanted: AtomicBool,
-    /// Used only with `members` locked.
+    /// The members that are not dormant. This and the next are used only with `members` locked.
+    pub(crate) awake: Mutex<Vec<Member>>,
     pub(crate) closed: AtomicBool,
     pub(crate) arrivals: (Mutex<()>, Condvar),
 }
 
-impl<Member: AsRef<Flags>> Handshake<Member> {
+impl<Member: AsRef<Flags> + Clone> Handshake<Member> {
     pub(crate) fn set_poll_limit(&self, own: &Flags, limit: usize) {
         own.limit.store(limit, Relaxed);
         // A swap, so that a request that this overwrites is seen below.
@@ -75,14 +82,29 @@ impl<Member: AsRef<Flags>> Handshake<Member> {
 
     /// Stops for as long as another thread wants that.
     #[cold]
-    pub(crate) fn yield_to_stop(&self, own: &Flags) {
-        if !self.stop_wanted.load(SeqCst) {
+    pub(crate) fn yield_to_stop(&self, member: Member) {
+        let own = member.as_ref();
+        if !self.must_queue(own) {
             return self.set_poll_limit(own, own.limit.load(Relaxed));
         }
         self.enter_native(own);
         let _no_stop = self.retire_if_closed(own, self.members.read());
-        own.running.store(true, SeqCst);
+        self.run_again(&member);
         own.poll.store(own.limit.load(Relaxed), Relaxed);
+    }
+
+    /// A thread that sees that a stop has ended also sees whether that stop left it dormant.
+    #[inline]
+    fn must_queue(&self, own: &Flags) -> bool {
+        self.stop_wanted.load(SeqCst) || own.is_dormant.load(Relaxed)
+    }
+
+    /// The caller has `members` locked.
+    fn run_again(&self, member: &Member) {
+        if member.as_ref().is_dormant.swap(false, Relaxed) {
+            self.awake.lock().push(member.clone());
+        }
+        member.as_ref().running.store(true, SeqCst);
     }
 
     /// Gives `lock` back if the thread may run, and otherwise never returns.
@@ -112,18 +134,18 @@ impl<Member: AsRef<Flags>> Handshake<Member> {
     }
 
     #[inline]
-    pub(crate) fn leave_native(&self, own: &Flags) {
-        own.running.store(true, SeqCst);
-        if self.stop_wanted.load(SeqCst) {
-            self.yield_to_stop(own);
+    pub(crate) fn leave_native(&self, member: Member) {
+        member.as_ref().running.store(true, SeqCst);
+        if self.must_queue(member.as_ref()) {
+            self.yield_to_stop(member);
         }
     }
 
     /// Waits, as a stopped thread, for the sole right to stop the world.
-    pub(crate) fn claim<'a>(&'a self, own: &'a Flags) -> Claim<'a, Member> {
-        self.enter_native(own);
-        let members = self.retire_if_closed(own, self.members.write());
-        own.running.store(true, SeqCst);
+    pub(crate) fn claim(&self, own: Member) -> Claim<'_, Member> {
+        self.enter_native(own.as_ref());
+        let members = self.retire_if_closed(own.as_ref(), self.members.write());
+        self.run_again(&own);
         Claim { handshake: self, own, members: Some(members) }
     }
 }
@@ -131,13 +153,27 @@ impl<Member: AsRef<Flags>> Handshake<Member> {
 /// The right to stop the world. Dropping it lets every thread go on.
 pub(crate) struct Claim<'a, Member> {
     handshake: &'a Handshake<Member>,
-    own: &'a Flags,
+    own: Member,
     members: Option<RwLockWriteGuard<'a, Vec<Member>>>,
 }
 
 impl<Member: AsRef<Flags>> Claim<'_, Member> {
     pub(crate) fn members(&self) -> &[Member] {
         self.members.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// Visits the members that are not dormant, during a stop. Each other thread for which `stays_awake` is false
+    /// becomes dormant.
+    pub(crate) fn sift_awake(&self, mut stays_awake: impl FnMut(&Member) -> bool) {
+        self.handshake.awake.lock().retain(|member| {
+            let stays = stays_awake(member) || self.is_own(member.as_ref());
+            member.as_ref().is_dormant.store(!stays, Relaxed);
+            stays
+        });
+    }
+
+    fn is_own(&self, flags: &Flags) -> bool {
+        ptr::eq(flags, self.own.as_ref())
     }
 
     /// Returns once all others are stopped. If one is late, `trap_loops` is switched on for the rest of the wait.
@@ -147,14 +183,15 @@ impl<Member: AsRef<Flags>> Claim<'_, Member> {
 
     /// Stops all others for good, and returns whether they stopped in time.
     pub(crate) fn close(self, trap_loops: impl Fn(bool)) -> bool {
-        self.own.is_last.store(true, Relaxed);
+        self.own.as_ref().is_last.store(true, Relaxed);
         self.handshake.closed.store(true, Relaxed);
         self.stop_within(WAITS_TO_CLOSE, trap_loops)
     }
 
     fn stop_within(&self, most_waits: usize, trap_loops: impl Fn(bool)) -> bool {
         let Handshake { stop_wanted, arrivals, .. } = self.handshake;
-        let others = || self.members().iter().map(Member::as_ref).filter(|&other| !ptr::eq(other, self.own));
+        let awake = self.handshake.awake.lock();
+        let others = || awake.iter().map(Member::as_ref).filter(|other| !self.is_own(other));
         stop_wanted.store(true, SeqCst);
         others().for_each(|other| other.poll.store(0, SeqCst));
         let mut waited = 0;

@@ -48,6 +48,10 @@ impl Locals {
         unsafe { &mut *self.chunks.get() }.push(Box::new([const { Cell::new(0) }; CHUNK]));
     }
 
+    pub(crate) fn object_slots(&self) -> impl Iterator<Item = &Cell<u64>> {
+        (0..self.used.get()).map(|index| self.slot(index)).filter(|slot| (1..OWNER_TAG).contains(&slot.get()))
+    }
+
     pub(crate) fn visit(&self, visitor: &mut dyn Visitor) {
         for slot in (0..self.used.get()).map(|index| self.slot(index)) {
             if slot.get() & OWNER_TAG == 0 {
@@ -125,9 +129,7 @@ impl Mutator {
 
     /// The handles that it has now, oldest first.
     pub fn handles(&self) -> Vec<Handle<'_>> {
-        let slots = (0..self.locals.used.get()).map(|index| self.locals.slot(index));
-        let objects = slots.filter(|slot| (1..OWNER_TAG).contains(&slot.get()));
-        objects.map(|slot| Handle::new(NonNull::from(slot).cast())).collect()
+        self.locals.object_slots().map(|slot| Handle::new(NonNull::from(slot).cast())).collect()
     }
 
     /// Keeps `owner` alive until the innermost scope ends. A new owner needs this until an object names it.

@@ -8,23 +8,26 @@ use std::{mem, ptr};
 use parking_lot::Mutex;
 
 use crate::coverage::Coverage;
-use crate::memory::{METADATA, MIB, OLD, Region, fill};
+use crate::memory::{GIB, KIB, METADATA, MIB, OLD, Region, fill};
 use crate::object::Slot;
 use crate::shape::Description;
 use crate::{Owner, REFERENCE_SIZE, StartError};
 
 pub(crate) const BLOCK_SIZE: usize = 128;
 
-/// How much unloadable owners may gain between two full collections: `least`, or as much as survived the last.
+/// How much unloadable owners may gain between two full collections: `least`, or as much as survived the last. A full
+/// collection takes time in proportion to the live objects, so a large heap is allowed more.
 struct Allowance {
     least: usize,
+    /// The bytes of live objects that earn one unit.
+    price: usize,
     /// It only prompts a collection and publishes nothing, so every access is relaxed.
     left: AtomicIsize,
 }
 
 impl Allowance {
-    const fn new(least: usize) -> Allowance {
-        Allowance { least, left: AtomicIsize::new(least as isize) }
+    const fn new(least: usize, price: usize) -> Allowance {
+        Allowance { least, price, left: AtomicIsize::new(least as isize) }
     }
 
     fn spend(&self, amount: usize) {
@@ -35,13 +38,16 @@ impl Allowance {
         self.left.load(Relaxed) < 0
     }
 
-    fn renew(&self, surviving: usize) {
-        self.left.store(surviving.max(self.least) as isize, Relaxed);
+    fn renew(&self, surviving: usize, live_bytes: usize) {
+        let earned = live_bytes.min(MOST_EARNING_BYTES) / self.price;
+        self.left.store(surviving.max(self.least).max(earned) as isize, Relaxed);
     }
 }
 
-static SHAPES: Allowance = Allowance::new(4096);
-static CHARGED_BYTES: Allowance = Allowance::new(64 * MIB);
+static SHAPES: Allowance = Allowance::new(4096, 16 * KIB);
+static CHARGED_BYTES: Allowance = Allowance::new(64 * MIB, 4);
+/// So that dead classes never fill the addresses that shapes have.
+const MOST_EARNING_BYTES: usize = 8 * GIB;
 
 /// What all live owners are charged, the permanent one too. It is only reported, so every access is relaxed.
 pub(crate) static TOTAL_CHARGE: AtomicUsize = AtomicUsize::new(0);
@@ -171,11 +177,11 @@ impl Store {
         blocks.flat_map(|&block| (block..block + BLOCK_SIZE).step_by(REFERENCE_SIZE).map(Slot))
     }
 
-    /// Frees all that `dead` held, at the end of a full collection.
+    /// Frees all that `dead` held, at the end of a full collection that left `live_bytes` of objects.
     ///
     /// # Safety
     /// The world is stopped, and nothing uses those owners' shapes or roots any more.
-    pub(crate) unsafe fn free(&mut self, dead: &[Owner]) {
+    pub(crate) unsafe fn free(&mut self, dead: &[Owner], live_bytes: usize) {
         for &owner in dead {
             let holdings = mem::replace(self.holdings(owner), Holdings { freed: true, ..Holdings::default() });
             TOTAL_CHARGE.fetch_sub(holdings.charged_bytes, Relaxed);
@@ -191,7 +197,7 @@ impl Store {
             self.free_owners.push(owner);
         }
         let unloadable = || self.owners.iter().skip(1);
-        SHAPES.renew(unloadable().map(|holdings| holdings.shapes.len()).sum());
-        CHARGED_BYTES.renew(unloadable().map(|holdings| holdings.charged_bytes).sum());
+        SHAPES.renew(unloadable().map(|holdings| holdings.shapes.len()).sum(), live_bytes);
+        CHARGED_BYTES.renew(unloadable().map(|holdings| holdings.charged_bytes).sum(), live_bytes);
     }
 }

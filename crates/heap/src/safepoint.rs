@@ -12,6 +12,7 @@ use crate::generations::heap;
 use crate::handshake::{Claim, Flags, Handshake};
 
 /// An attached mutator.
+#[derive(Clone, Copy)]
 struct Member(*const Mutator);
 
 // SAFETY: other threads touch only its flags, which are atomic, unless they have stopped the world.
@@ -29,6 +30,7 @@ impl AsRef<Flags> for Member {
 static WORLD: Handshake<Member> = Handshake {
     members: RwLock::new(Vec::new()),
     stop_wanted: AtomicBool::new(false),
+    awake: Mutex::new(Vec::new()),
     closed: AtomicBool::new(false),
     arrivals: (Mutex::new(()), Condvar::new()),
 };
@@ -45,7 +47,7 @@ impl Mutator {
     /// It stays in place until it is detached, and is the only attached mutator of its thread.
     pub unsafe fn attach(&self) {
         WORLD.members.write().push(Member(self));
-        WORLD.leave_native(&self.flags);
+        WORLD.leave_native(Member(self));
     }
 
     /// Leaves the world for good.
@@ -54,7 +56,10 @@ impl Mutator {
     /// Neither it nor its handles are used again.
     pub unsafe fn detach(&self) {
         WORLD.enter_native(&self.flags);
-        WORLD.members.write().retain(|other| !ptr::eq(other.0, self));
+        let mut members = WORLD.members.write();
+        for list in [&mut *members, &mut *WORLD.awake.lock()] {
+            list.retain(|other| !ptr::eq(other.0, self));
+        }
     }
 
     /// What [`set_poll_limit`](Mutator::set_poll_limit) was given, or zero while a safepoint is wanted. So one
@@ -75,7 +80,7 @@ impl Mutator {
     pub fn safepoint(&self) {
         self.allow_safepoint();
         if self.poll_limit() == 0 {
-            WORLD.yield_to_stop(&self.flags);
+            WORLD.yield_to_stop(Member(self));
         }
     }
 
@@ -93,7 +98,7 @@ impl Mutator {
     #[inline]
     pub fn leave_native(&self) {
         self.allow_safepoint();
-        WORLD.leave_native(&self.flags);
+        WORLD.leave_native(Member(self));
     }
 
     /// Whether the thread is outside native code and not blocked.
@@ -137,7 +142,7 @@ impl Mutator {
     /// Waits for the sole right to stop the world.
     pub(crate) fn claim_world(&self) -> World<'_> {
         self.allow_safepoint();
-        World(WORLD.claim(&self.flags))
+        World(WORLD.claim(Member(self)))
     }
 }
 
@@ -147,6 +152,12 @@ pub(crate) struct World<'a>(Claim<'a, Member>);
 impl World<'_> {
     pub(crate) fn stop(&self) {
         self.0.stop(|on| heap().roots.trap_loops(on));
+    }
+
+    /// Visits each thread that may have run since it was last found `idle`. Only for use after [`World::stop`].
+    pub(crate) fn set_aside(&self, mut idle: impl FnMut(&Mutator) -> bool) {
+        // SAFETY: as below.
+        self.0.sift_awake(|member| !idle(unsafe { &*member.0 }));
     }
 
     /// Only for use after [`World::stop`].

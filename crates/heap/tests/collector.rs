@@ -27,6 +27,7 @@ static UNLOADED: Mutex<Vec<Owner>> = Mutex::new(Vec::new());
 // SAFETY: it names all that the tests keep outside handles.
 unsafe impl Roots for NoFrames {
     unsafe fn visit(&self, _: &mut dyn Visitor) {}
+    unsafe fn visit_young(&self, _: &Mutator, _: &mut dyn FnMut(*mut u64) -> bool) {}
 
     unsafe fn unload(&self, dead: &[Owner]) {
         UNLOADED.lock().unwrap().extend(dead);

@@ -4,7 +4,9 @@ mod support;
 
 use std::io::ErrorKind;
 
-use minijvm_heap::{Address, Config, Layout, Owner, Roots, Shape, StartError, Visitor, initialize, statistics};
+use minijvm_heap::{
+    Address, Config, Layout, Mutator, Owner, Roots, Shape, StartError, Visitor, initialize, statistics,
+};
 use minijvm_sys::mapping::Mapping;
 
 const PAGE: usize = 64 << 10;
@@ -18,6 +20,7 @@ struct NoFrames;
 // SAFETY: it names all that the tests keep outside handles.
 unsafe impl Roots for NoFrames {
     unsafe fn visit(&self, _: &mut dyn Visitor) {}
+    unsafe fn visit_young(&self, _: &Mutator, _: &mut dyn FnMut(*mut u64) -> bool) {}
     unsafe fn unload(&self, _: &[Owner]) {}
     unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
 }

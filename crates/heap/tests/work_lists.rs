@@ -54,6 +54,10 @@ unsafe impl Roots for Frames {
         self.0.iter().chain(&self.0).for_each(|slot| visitor.slot(slot.as_ptr()));
     }
 
+    unsafe fn visit_young(&self, _: &Mutator, update: &mut dyn FnMut(*mut u64) -> bool) {
+        self.0.iter().chain(&self.0).for_each(|slot| _ = update(slot.as_ptr()));
+    }
+
     unsafe fn unload(&self, _: &[Owner]) {}
     unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
 }

@@ -3,7 +3,10 @@
 //! Code that is *withdrawn* gets no new calls, but the frames that are in it finish there. It is freed once a stop of
 //! the world finds no such frame.
 
+use std::ptr;
 use std::sync::Arc;
+use std::sync::atomic::AtomicIsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashSet;
 use minijvm_heap::Owner;
@@ -13,10 +16,15 @@ use parking_lot::Mutex;
 use crate::code::{Code, ENTER_NEW, Ip, Patcher, Premise};
 use crate::method_state::{self, MethodState, Shortcut};
 
+/// Finding the code that no frame is in takes a walk of all frames. Each withdrawal pays for this many.
+const FRAMES_PER_WITHDRAWAL: isize = 100;
+
 #[derive(Default)]
 pub(crate) struct Bodies {
     /// The methods that have withdrawn code. Whoever changes a method's versions or points its entry at one holds this.
     with_withdrawn: Mutex<HashSet<Method>>,
+    /// What withdrawals have paid since the last walk, less the frames of that one. It is only a prompt, and so relaxed.
+    credit: AtomicIsize,
 }
 
 impl Bodies {
@@ -56,7 +64,8 @@ impl Bodies {
             // SAFETY: it is used at once.
             route_calls(method, unsafe { versions.current() }.map(|current| current.at(0)));
         }
-        versions.withdraw(|version| std::ptr::eq(version, code));
+        versions.withdraw(|version| ptr::eq(version, code));
+        self.credit.fetch_add(FRAMES_PER_WITHDRAWAL, Relaxed);
         with_withdrawn.insert(method);
     }
 
@@ -78,6 +87,7 @@ impl Bodies {
         if unsafe { versions.current() }.is_some() {
             route_calls(method, None);
             versions.withdraw(|_| true);
+            self.credit.fetch_add(FRAMES_PER_WITHDRAWAL, Relaxed);
             with_withdrawn.insert(method);
         }
     }
@@ -123,17 +133,25 @@ impl Bodies {
         }
     }
 
+    /// Whether a young collection should call [`Bodies::free_withdrawn`].
+    pub(crate) fn is_search_due(&self) -> bool {
+        self.credit.load(Relaxed) > 0
+    }
+
     /// Frees the withdrawn code that no frame is in.
     ///
     /// # Safety
     /// The world is stopped, and `running` gives the code of every frame.
-    pub(crate) unsafe fn free_withdrawn(&self, running: impl FnOnce() -> HashSet<*const Code>) {
+    pub(crate) unsafe fn free_withdrawn<'a, I: Iterator<Item = &'a Code>>(&self, running: impl FnOnce() -> I) {
         let mut with_withdrawn = self.with_withdrawn.lock();
         if with_withdrawn.is_empty() {
             return;
         }
-        let running = running();
-        let is_running = |code: &Code| running.contains(&std::ptr::from_ref(code));
+        let mut frames = 0;
+        let withdrawn = running().inspect(|_| frames += 1).filter(|code| code.is_withdrawn());
+        let running: HashSet<_> = withdrawn.map(ptr::from_ref).collect();
+        self.credit.store(-frames, Relaxed);
+        let is_running = |code: &Code| running.contains(&ptr::from_ref(code));
         // SAFETY: the caller's promise.
         with_withdrawn.retain(|method| unsafe { method_state::of_method(method).versions.free_withdrawn(is_running) });
     }

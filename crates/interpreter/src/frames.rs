@@ -1,5 +1,7 @@
 //! Walking a thread's frames, for stack traces and for the collector.
 
+use std::iter::successors;
+
 use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Mutator, Visitor};
 use minijvm_loader::{Declaration, Method};
@@ -47,6 +49,24 @@ pub(crate) fn activations(stack: &Stack) -> impl Iterator<Item = Activation<'_>>
             None
         },
     )
+}
+
+/// Gives `update` the slots that may hold young objects, which it tells apart. Frames that haven't run since they were
+/// found to hold none are left out.
+pub(crate) fn update_young(stack: &Stack, update: &mut dyn FnMut(*mut u64) -> bool) {
+    let mut lowest_with_young = stack.position().1;
+    for activation @ Activation { fp, .. } in activations(stack) {
+        activation.reference_slots(|slot| {
+            if update(fp.slot(slot)) {
+                lowest_with_young = fp;
+            }
+        });
+        if fp.is_settled() {
+            break;
+        }
+    }
+    // The bottom is its own caller, so this ends there at the latest.
+    successors(Some(lowest_with_young), |fp| Some(fp.caller())).take_while(|fp| !fp.is_settled()).for_each(Fp::settle);
 }
 
 /// The frames on `stack`, innermost first.

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use minijvm_classfile::Kind;
-use minijvm_heap::{Address, Owner, Roots, StartError, Visitor};
+use minijvm_heap::{Address, Mutator, Owner, Roots, StartError, Visitor};
 use minijvm_loader::{Event, Registry, Result};
 
 use crate::bodies::Bodies;
@@ -17,7 +17,7 @@ use crate::observer::{Nobody, Observer};
 use crate::optimizing::Optimizer;
 use crate::probing::Prober;
 use crate::string::Strings;
-use crate::thread::{Thread, Threads};
+use crate::thread::{Thread, ThreadView, Threads};
 use crate::translate::Reporting;
 
 pub struct RuntimeConfig {
@@ -132,7 +132,7 @@ impl Runtime {
         unsafe {
             self.bodies.free_withdrawn(|| {
                 let activations = self.threads.stopped().into_iter().flat_map(|thread| thread.activations());
-                activations.filter_map(|activation| Some(std::ptr::from_ref(activation.place?.0))).collect()
+                activations.filter_map(|activation| Some(activation.place?.0))
             });
         }
     }
@@ -143,6 +143,11 @@ impl Runtime {
 unsafe impl Roots for Runtime {
     unsafe fn visit(&self, visitor: &mut dyn Visitor) {
         unsafe { self.threads.stopped() }.into_iter().for_each(|thread| thread.visit(visitor));
+    }
+
+    unsafe fn visit_young(&self, mutator: &Mutator, update: &mut dyn FnMut(*mut u64) -> bool) {
+        // The runtime makes no mutator apart from its threads'.
+        unsafe { ThreadView::of(mutator) }.update_young(update);
     }
 
     unsafe fn unload(&self, dead: &[Owner]) {
@@ -157,7 +162,9 @@ unsafe impl Roots for Runtime {
 
     unsafe fn sweep(&self, forward: &dyn Fn(Address) -> Option<Address>, full: bool) {
         MonitorTable::sweep(forward, full);
-        unsafe { self.free_withdrawn_code() };
+        if full || self.bodies.is_search_due() {
+            unsafe { self.free_withdrawn_code() };
+        }
     }
 
     fn trap_loops(&self, on: bool) {

@@ -76,13 +76,27 @@ impl Fp {
     #[inline(always)]
     pub(crate) fn link(self, call_site: Ip, caller: Fp, method: Option<Method>) {
         // SAFETY: every frame is placed with room for a header below it.
-        unsafe { self.header().write(Header { method, caller, call_site }) }
+        unsafe { self.header().write(Header { method: method.map_or(0, Method::bits), caller, call_site }) }
     }
 
     #[inline(always)]
     pub(crate) fn method(self) -> Option<Method> {
         // SAFETY: a frame is linked before it is used.
-        unsafe { (*self.header()).method }
+        unsafe {
+            Some((*self.header()).method & !SETTLED).filter(|&bits| bits != 0).map(|bits| Method::from_bits(bits))
+        }
+    }
+
+    /// Whether the frames below this one are known to hold no young object.
+    pub(crate) fn is_settled(self) -> bool {
+        // SAFETY: as for `method`.
+        unsafe { (*self.header()).method & SETTLED != 0 }
+    }
+
+    /// They cannot run while this frame lives, and the next call to reach this depth links it anew.
+    pub(crate) fn settle(self) {
+        // SAFETY: as for `method`.
+        unsafe { (*self.header()).method |= SETTLED }
     }
 
     #[inline(always)]
@@ -103,9 +117,12 @@ impl Fp {
     }
 }
 
+/// A bit that is free in the address of a method.
+const SETTLED: u64 = 1;
+
 #[repr(C)]
 struct Header {
-    method: Option<Method>,
+    method: u64,
     caller: Fp,
     call_site: Ip,
 }

@@ -21,6 +21,7 @@ impl World {
         let handshake = Handshake {
             members: Default::default(),
             stop_wanted: AtomicBool::new(false),
+            awake: Default::default(),
             closed: AtomicBool::new(false),
             arrivals: Default::default(),
         };
@@ -29,8 +30,8 @@ impl World {
         World { handshake, threads, heap: Plain::default(), collected: AtomicBool::new(false) }
     }
 
-    fn run(&self, thread: usize, work: impl FnOnce(&Flags)) {
-        self.handshake.leave_native(&self.threads[thread]);
+    fn run(&self, thread: usize, work: impl FnOnce(&Arc<Flags>)) {
+        self.handshake.leave_native(self.threads[thread].clone());
         self.heap.get();
         work(&self.threads[thread]);
         self.heap.get();
@@ -38,10 +39,10 @@ impl World {
     }
 
     /// A loop that only the other thread's collection ends, so the stop must get through to its poll.
-    fn poll_until_collected(&self, own: &Flags) {
+    fn poll_until_collected(&self, own: &Arc<Flags>) {
         while !self.collected.load(Relaxed) {
             if own.poll_limit() == 0 {
-                self.handshake.yield_to_stop(own);
+                self.handshake.yield_to_stop(own.clone());
             }
             self.heap.get();
             spin_loop();
@@ -51,7 +52,7 @@ impl World {
 
 fn collect<const THREAD: usize>(world: &World) {
     world.run(THREAD, |own| {
-        let claim = world.handshake.claim(own);
+        let claim = world.handshake.claim(own.clone());
         claim.stop(|_| {});
         world.heap.add(1);
         world.collected.store(true, Relaxed);
@@ -65,6 +66,26 @@ fn a_thread_back_from_native_code_never_runs_during_a_stop() {
         world.run(1, |_| {});
     }
     explore(3, || drop(race(World::new(), &[collect::<0>, call_native])));
+}
+
+#[test]
+fn a_thread_that_was_left_dormant_never_runs_during_a_later_stop() {
+    fn collect_twice(world: &World) {
+        world.run(0, |own| {
+            for _ in 0..2 {
+                let claim = world.handshake.claim(own.clone());
+                claim.stop(|_| {});
+                world.heap.add(1);
+                claim.sift_awake(|_| false);
+            }
+        });
+    }
+    fn call_native(world: &World) {
+        world.run(1, |_| {});
+        world.run(1, |_| {});
+    }
+    explore(3, || drop(race(World::new(), &[collect_twice, call_native])));
+    explore(2, || drop(race(World::new(), &[collect_twice, collect::<1>])));
 }
 
 #[test]

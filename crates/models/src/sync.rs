@@ -46,7 +46,7 @@ macro_rules! atomics {
 }
 
 atomics! {
-    AtomicBool(bool):;
+    AtomicBool(bool): swap;
     AtomicU8(u8):;
     AtomicU16(u16):;
     AtomicU32(u32): swap fetch_add fetch_sub fetch_or fetch_and;
@@ -73,6 +73,20 @@ impl<T> Mutex<T> {
 
     pub fn lock(&self) -> MutexGuard<'_, T> {
         MutexGuard { mutex: self, held: self.0.lock().ok() }
+    }
+}
+
+impl<T> Deref for MutexGuard<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.held.as_ref().unwrap()
+    }
+}
+
+impl<T> DerefMut for MutexGuard<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.held.as_mut().unwrap()
     }
 }
 

@@ -29,7 +29,7 @@ use crate::memory::{KIB, MIB};
 use crate::object::Address;
 use crate::safepoint::World;
 use crate::statistics::COLLECTING;
-use crate::{Cause, Collection, Owner, WATCHER, metadata};
+use crate::{Cause, Collection, Mutator, Owner, WATCHER, metadata};
 use clock::Moment;
 use scavenge::Tenuring;
 
@@ -45,6 +45,12 @@ pub unsafe trait Roots: Sync {
     /// # Safety
     /// Only the collector calls it.
     unsafe fn visit(&self, visitor: &mut dyn Visitor);
+    /// The same for a young collection and one thread, whose `mutator` this is. `update` tells whether a slot still holds
+    /// a young object. A slot that doesn't may be left out until the thread writes it.
+    ///
+    /// # Safety
+    /// Only the collector calls it.
+    unsafe fn visit_young(&self, mutator: &Mutator, update: &mut dyn FnMut(*mut u64) -> bool);
     /// These owners died. Their shapes are freed when this returns, and their roots are already null.
     ///
     /// # Safety
@@ -118,7 +124,6 @@ impl Collector<'_> {
     /// Stops the world and collects. For [`Goal::Allocate`], `None` means that the heap is full.
     pub(crate) fn run(world: &World, goal: Goal) -> Option<Claim> {
         world.stop();
-        world.mutators().for_each(|mutator| mutator.buffer.retire());
         let cause = if let Goal::Full(cause) = goal { cause } else { Cause::Allocation };
         let mut collector = Collector { world, generations: heap().generations.lock(), cause };
         match goal {
@@ -185,7 +190,7 @@ impl Collector<'_> {
                 unsafe { heap().roots.unload(&marking.dead_owners) };
             }
             // SAFETY: no reachable object or frame names these owners, and the VM has let go of them.
-            unsafe { metadata::STORE.lock().free(&marking.dead_owners) };
+            unsafe { metadata::STORE.lock().free(&marking.dead_owners, this.generations.used()) };
             this.generations.resize_old();
             marking.kept_soft_references
         })

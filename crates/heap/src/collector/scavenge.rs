@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use super::bounded::Bounded;
 use super::references::{self, Discovered, Tracer};
-use super::{Visitor, read_root, visit_threads, write_root};
+use super::{read_root, write_root};
 use crate::generations::{Generations, heap, survivor_size};
 use crate::memory::{EDEN, END, SURVIVORS, YOUNG};
 use crate::object::Address;
 use crate::object::{Slot, compress, expand};
 use crate::safepoint::World;
 use crate::shape::Form;
-use crate::{HEADER_SIZE, Owner, Shape, Strength, barrier, global, metadata};
+use crate::{HEADER_SIZE, Mutator, Shape, Strength, barrier, global, metadata};
 
 /// A copied object's header holds this in place of a shape, and the new address in place of the lock word.
 const FORWARDED: u32 = 1;
@@ -59,7 +59,7 @@ pub(super) fn run(world: &World, generations: &mut Generations, tenuring: Tenuri
     for space in [root_cells, old.used()] {
         barrier::drain(space, |slot| scavenger.update(slot));
     }
-    visit_threads(world, &mut scavenger);
+    world.set_aside(|mutator| !scavenger.update_thread(mutator));
     global::STRONG.lock().update_young(|object| Some(scavenger.evacuate(object)));
     scavenger.trace();
     references::process(&mut scavenger);
@@ -134,6 +134,25 @@ impl Scavenger {
         }
     }
 
+    /// Tells whether the thread still holds a young object. If not, no young collection needs it until it runs again.
+    fn update_thread(&mut self, mutator: &Mutator) -> bool {
+        let mut holds_young = false;
+        let mut update = |slot| {
+            // SAFETY: the slot was just named.
+            let Some(object) = (unsafe { read_root(slot) }) else { return false };
+            let moved = self.evacuate(object);
+            // SAFETY: as above.
+            unsafe { write_root(slot, moved) };
+            holds_young |= moved.is_young();
+            moved.is_young()
+        };
+        mutator.buffer.retire();
+        mutator.locals.object_slots().for_each(|slot| _ = update(slot.as_ptr()));
+        // SAFETY: the world is stopped for a collection.
+        unsafe { heap().roots.visit_young(mutator, &mut update) };
+        holds_young
+    }
+
     #[inline(never)]
     fn scan_referent(&mut self, reference: Address, strength: Strength) {
         let slot = references::referent_slot(reference);
@@ -190,18 +209,4 @@ impl Tracer for Scavenger {
             }
         }
     }
-}
-
-impl Visitor for Scavenger {
-    fn slot(&mut self, slot: *mut u64) {
-        // SAFETY: the slot was just named.
-        unsafe {
-            if let Some(object) = read_root(slot) {
-                write_root(slot, self.evacuate(object));
-            }
-        }
-    }
-
-    /// Every owner survives a young collection.
-    fn owner(&mut self, _: Owner) {}
 }

@@ -64,6 +64,7 @@ impl Unattached {
             probing: runtime.prober.map(Probing::start),
             slow_paths: Cell::new(0),
         })));
+        place.expose_provenance();
         let thread = Attached(place);
         // SAFETY: the thread stays in its box until `drop` has undone both.
         unsafe {

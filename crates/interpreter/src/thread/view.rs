@@ -1,9 +1,10 @@
 //! Looking at a thread: one's own at any time, and the others' while the world is stopped.
 
-use std::ptr::NonNull;
+use std::mem::offset_of;
+use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
-use minijvm_heap::{Handle, Visitor};
+use minijvm_heap::{Handle, Mutator, Visitor};
 use parking_lot::Mutex;
 
 use super::Thread;
@@ -74,6 +75,19 @@ impl<'a> ThreadView<'a> {
     pub(crate) fn visit(self, visitor: &mut dyn Visitor) {
         visitor.slot(self.0.exception.as_ptr());
         self.activations().for_each(|activation| activation.visit(visitor));
+    }
+
+    /// # Safety
+    /// `mutator` is that of a [`Thread`], which holds still.
+    pub(crate) unsafe fn of(mutator: &'a Mutator) -> Self {
+        let address = ptr::from_ref(mutator).addr() - offset_of!(Thread, mutator);
+        // SAFETY: the caller's promise. Attaching exposed the thread's address.
+        ThreadView(unsafe { &*ptr::with_exposed_provenance(address) })
+    }
+
+    pub(crate) fn update_young(self, update: &mut dyn FnMut(*mut u64) -> bool) {
+        update(self.0.exception.as_ptr());
+        frames::update_young(&self.0.stack, update);
     }
 }
 
