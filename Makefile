@@ -53,18 +53,26 @@ stress: libraries build ## Run every fixture under collector stress with heap ch
 RACE_SECONDS ?= 1200
 RACE_SEED ?= 0
 races: build ## Run seeded racing programs for twenty minutes
+	@scripts/setup jdks
 	MINIJVM_TEST_RACE_SECONDS=$(RACE_SECONDS) MINIJVM_TEST_RACE_SEED=$(RACE_SEED) MINIJVM_TEST_BINARY=$(MINIJVM) \
 		cargo test --locked --test product races::no_race -- --ignored --nocapture
 
-SOAK_SECONDS := 600
-soak: build ## Allocate, lock, throw and drop loaders on eight threads in a small heap, for ten minutes
+SOAK_SECONDS := 150
+soak: build ## Allocate, lock, throw and drop loaders on platform and virtual threads in a small heap, for ten minutes
+	@scripts/setup jdks
 	"$(JDK)/bin/javac" --release 17 -d target/soak java-fixtures/gc/soak/Main.java
-	$(MINIJVM) --java-home "$(JDK)" -Xmx32m -Dseconds=$(SOAK_SECONDS) -cp target/soak Main
+	for version in 21 25; do for stress in 0 5000; do \
+		MINIJVM_GC_STRESS=$$stress $(MINIJVM) --java-home "$$(scripts/jdk-home $$version)" \
+			-Xmx32m -Dseconds=$(SOAK_SECONDS) -cp target/soak Main || exit; \
+	done; done
 
-scaling: build ## Time the collector at ten times the live heap, ten times the allocation, and two threads
-	"$(JDK)/bin/javac" --release 17 -d target/scaling benches/scaling/Scaling.java
-	@for run in "20 500 1" "200 500 1" "20 5000 1" "20 500 2"; do \
-		$(MINIJVM) --java-home "$(JDK)" -cp target/scaling Scaling $$run || exit; \
+scaling: build ## Time the collector at ten times the live heap, ten times the allocation, two threads, and many idle ones
+	@scripts/setup jdks
+	"$$(scripts/jdk-home 21)/bin/javac" -d target/scaling benches/scaling/*.java
+	@for run in "Scaling 20 500 1" "Scaling 200 500 1" "Scaling 20 5000 1" "Scaling 20 500 2" \
+		"Idle crowd 100000" "Idle crowd 1000000" "Idle platform 0" "Idle platform 10000" "Idle virtual 10000" \
+		"Idle frames 10000" "Idle loaders 40000"; do \
+		$(MINIJVM) --java-home "$$(scripts/jdk-home 21)" -Xmx2g -cp target/scaling $$run || exit; \
 	done
 
 SEEDS := 0..5000

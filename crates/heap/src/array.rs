@@ -54,6 +54,13 @@ impl<'a> Ref<'a> {
         self.element_slot(index).map(Slot::get)
     }
 
+    /// # Safety
+    /// `value` has the array's component type.
+    #[inline]
+    pub unsafe fn set_element_unchecked(self, index: usize, value: Option<Ref>) {
+        self.element_slot(index).expect("the array has no such element").set(value);
+    }
+
     /// Copies the elements at `from` to `target`, which may be this array. `None` if a range is out of bounds.
     ///
     /// # Safety

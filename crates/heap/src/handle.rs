@@ -93,7 +93,8 @@ impl<'a> Handle<'a> {
     /// `value` has the array's component type.
     #[inline]
     pub unsafe fn set_element_unchecked(self, index: usize, value: Option<Handle>) {
-        self.now().element_slot(index).expect(NO_SUCH_ELEMENT).set(value.map(Handle::now));
+        // SAFETY: the caller's promise.
+        unsafe { self.now().set_element_unchecked(index, value.map(Handle::now)) };
     }
 
     #[inline]

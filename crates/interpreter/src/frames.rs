@@ -1,12 +1,13 @@
 //! Walking a thread's frames, for stack traces and for the collector.
 
 use std::iter::successors;
+use std::marker::PhantomData;
 
 use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Mutator, Visitor};
 use minijvm_loader::{Declaration, Method};
 
-use crate::code::{Code, Location, Source};
+use crate::code::{Code, Ip, Location, Source};
 use crate::stack::{Fp, Stack};
 use crate::value::Value;
 use crate::{method_state, signature};
@@ -17,7 +18,7 @@ pub(crate) struct Activation<'a> {
     pub method: Method,
     /// The code and the index in it, unless it is at a stub and so holds only its arguments.
     pub place: Option<(&'a Code, usize)>,
-    fp: Fp,
+    pub fp: Fp,
     /// Its instruction is a call whose callee is running. Otherwise the instruction has not begun.
     in_call: bool,
 }
@@ -29,50 +30,69 @@ pub struct Frame<'a> {
     position: Option<(&'a Source, u16)>,
 }
 
-/// The activations on `stack`, innermost first. Its thread is the caller's own, or is stopped.
-#[inline]
-pub(crate) fn activations(stack: &Stack) -> impl Iterator<Item = Activation<'_>> {
-    let (mut ip, mut fp) = stack.position();
-    let mut in_call = false;
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            while !fp.is_bottom() {
-                // SAFETY: this frame stands at `ip`, and cannot move on while its stack is borrowed.
-                let place = |method| unsafe { method_state::place(method, ip) };
-                let activation = fp.method().map(|method| Activation { method, place: place(method), fp, in_call });
-                (ip, fp, in_call) = (fp.call_site(), fp.caller(), activation.is_some());
-                if activation.is_some() {
-                    return activation;
-                }
-            }
-            None
-        },
-    )
+/// Frames that hold still for `'a`: those of the caller's own thread or of a stopped one, or a copy.
+#[derive(Clone, Copy)]
+pub struct CallStack<'a> {
+    top: (Ip, Fp),
+    /// The frame at which they end, if that is not the bottom.
+    floor: Option<Fp>,
+    stack: PhantomData<&'a Stack>,
 }
 
-/// Gives `update` the slots that may hold young objects, which it tells apart. Frames that haven't run since they were
-/// found to hold none are left out.
-pub(crate) fn update_young(stack: &Stack, update: &mut dyn FnMut(*mut u64) -> bool) {
-    let mut lowest_with_young = stack.position().1;
-    for activation @ Activation { fp, .. } in activations(stack) {
-        activation.reference_slots(|slot| {
-            if update(fp.slot(slot)) {
-                lowest_with_young = fp;
-            }
-        });
-        if fp.is_settled() {
-            break;
-        }
+impl<'a> CallStack<'a> {
+    /// # Safety
+    /// The frames from `top` down are linked, and none of them moves on during `'a`.
+    #[inline]
+    pub(crate) unsafe fn new(top: (Ip, Fp), floor: Option<Fp>) -> Self {
+        CallStack { top, floor, stack: PhantomData }
     }
-    // The bottom is its own caller, so this ends there at the latest.
-    successors(Some(lowest_with_young), |fp| Some(fp.caller())).take_while(|fp| !fp.is_settled()).for_each(Fp::settle);
-}
 
-/// The frames on `stack`, innermost first.
-#[inline]
-pub(crate) fn frames(stack: &Stack) -> impl Iterator<Item = Frame<'_>> {
-    Frames { activations: activations(stack), latest: None }
+    /// Innermost first.
+    #[inline]
+    pub(crate) fn activations(self) -> impl Iterator<Item = Activation<'a>> {
+        let (mut ip, mut fp) = self.top;
+        let mut in_call = false;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while Some(fp) != self.floor && !fp.is_bottom() {
+                    // SAFETY: this frame stands at `ip`, and cannot move on.
+                    let place = |method| unsafe { method_state::place(method, ip) };
+                    let activation = fp.method().map(|method| Activation { method, place: place(method), fp, in_call });
+                    (ip, fp, in_call) = (fp.call_site(), fp.caller(), activation.is_some());
+                    if activation.is_some() {
+                        return activation;
+                    }
+                }
+                None
+            },
+        )
+    }
+
+    /// The frames of Java and native methods, innermost first.
+    #[inline]
+    pub fn frames(self) -> impl Iterator<Item = Frame<'a>> {
+        Frames { activations: self.activations(), latest: None }
+    }
+
+    /// Gives `update` the slots that may hold young objects, which it tells apart. Frames that haven't run since they
+    /// were found to hold none are left out.
+    pub(crate) fn update_young(self, update: &mut dyn FnMut(*mut u64) -> bool) {
+        let mut lowest_with_young = self.top.1;
+        for activation @ Activation { fp, .. } in self.activations() {
+            activation.reference_slots(|slot| {
+                if update(fp.slot(slot)) {
+                    lowest_with_young = fp;
+                }
+            });
+            if fp.is_settled() {
+                break;
+            }
+        }
+        // The bottom is its own caller, so this ends there at the latest.
+        let from_there_down = successors(Some(lowest_with_young), |fp| Some(fp.caller()));
+        from_there_down.take_while(|fp| !fp.is_settled()).for_each(Fp::settle);
+    }
 }
 
 struct Frames<'a, A> {
@@ -104,7 +124,12 @@ impl<'a> Activation<'a> {
         Frame { activation: self, position: self.place.map(|(code, index)| code.position(index)) }
     }
 
-    fn reference_slots(&self, mut visit: impl FnMut(usize)) {
+    /// How many slots it may be using.
+    pub(crate) fn size(&self) -> usize {
+        self.place.map_or_else(|| self.method.argument_count(), |(code, _)| code.frame.size.into())
+    }
+
+    pub(crate) fn reference_slots(&self, mut visit: impl FnMut(usize)) {
         match self.place {
             Some((Code { derivation: Some(derived), .. }, index)) => {
                 derived.references(index, self.in_call, &mut visit)
@@ -144,11 +169,6 @@ impl Frame<'_> {
             Some((_, bci)) => Some(bci),
             None => (!self.activation.method.is_native()).then_some(0),
         }
-    }
-
-    /// Tells apart the frames of a thread that are not inlined. It grows with the depth of the stack.
-    pub fn address(&self) -> usize {
-        self.activation.fp.address()
     }
 
     pub fn line(&self) -> Option<u16> {

@@ -1,10 +1,12 @@
 //! What the interpreter leaves to the crate that knows the JDK.
 
+use std::sync::Arc;
+
 use minijvm_heap::Handle;
 use minijvm_loader::{Class, Definition, Loader, Method, Revision, Transformed};
 
 use crate::sync::Status;
-use crate::{Args, Kinds, LeafFn, NativeFn, Result, SubstituteFn, Thread, Value};
+use crate::{Args, Kinds, LeafFn, NativeFn, Peer, Result, SubstituteFn, Thread, Value};
 
 /// A faster way to do what a method does.
 #[derive(Clone, Copy)]
@@ -75,6 +77,13 @@ pub unsafe trait Host: Sync {
     fn set_thread_status(&self, thread: &Thread, object: Handle, status: Status);
     /// Whether the thread has been interrupted.
     fn take_interrupt(&self, thread: &Thread, clear: bool) -> bool;
+
+    /// Locks `object` for the virtual thread that `thread` carries, or suspends its frames and returns false.
+    fn lock_or_suspend(&self, thread: &Thread, object: Handle) -> bool;
+    /// Takes the place of `set_thread_status` when a suspended virtual thread is notified.
+    fn notify_suspended(&self, virtual_thread: Handle);
+    /// Has a suspended virtual thread run again, to try for a monitor. Never a safepoint.
+    fn wake_suspended(&self, waiter: Arc<Peer>);
 
     /// Runs the bootstrap method of the `invokedynamic` entry at `index`.
     fn link_call_site<'t>(&self, thread: &'t Thread, caller: Revision, index: u16) -> Result<Linked<'t>>;

@@ -4,7 +4,7 @@
 //! `execute` run that until one needs to resolve, collect, block or throw, which `slow` does before it resumes them.
 //! Whatever depends on the JDK is left to a [`Host`], and an [`Observer`] may watch classes and bytecodes.
 //! Hot code goes to an optimizer, if there is one; [`optimizing`] is all that the two know of each other.
-//! Counts and profiles are made outside too, through [`probing`].
+//! Counts and profiles are made outside too, through [`probing`], and continuations through [`suspending`].
 
 mod ahead;
 mod bodies;
@@ -29,6 +29,7 @@ mod signature;
 mod slow;
 mod stack;
 mod string;
+pub mod suspending;
 pub mod sync;
 #[cfg(test)]
 mod tests;
@@ -37,7 +38,7 @@ mod translate;
 mod value;
 
 pub use constants::loadable_constant;
-pub use frames::Frame;
+pub use frames::{CallStack, Frame};
 pub use host::{Host, Intrinsic, Linked, MemberLayout};
 pub use initialization::{Trigger, initializing_thread};
 pub use minijvm_loader::{Result, Thrown};

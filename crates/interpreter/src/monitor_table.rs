@@ -14,15 +14,20 @@ use parking_lot::Mutex;
 use crate::locks::{Lock, Monitor, Monitors};
 use crate::peer::Peer;
 
-/// The threads that are in `Object.wait`, oldest first.
-type WaitSet = VecDeque<Arc<Peer>>;
+/// The threads that wait for a monitor, oldest first.
+#[derive(Default)]
+pub(crate) struct Queues {
+    /// Those that are in `Object.wait`.
+    pub wait_set: VecDeque<Arc<Peer>>,
+    /// The suspended virtual threads that want to enter. Other threads sleep on the monitor's state.
+    pub entrants: VecDeque<Arc<Peer>>,
+}
 
 /// Valid when all zero, which is how a free one is kept.
 #[repr(C, align(32))]
 struct Entry {
     monitor: Monitor,
-    /// Only the monitor's owner uses it, so the lock is never contended.
-    wait_set: Mutex<Option<Box<WaitSet>>>,
+    queues: Mutex<Option<Box<Queues>>>,
 }
 
 const CHUNK: usize = 1 << 11;
@@ -101,7 +106,7 @@ impl Table {
 
     fn free(&mut self, index: u32) {
         entry(index).monitor.reset();
-        *entry(index).wait_set.lock() = None;
+        *entry(index).queues.lock() = None;
         self.free.push(index);
     }
 }
@@ -130,13 +135,13 @@ impl<'a> MonitorTable<'a> {
         Lock { word: unsafe { object.lock_word() }, monitors: MonitorTable(object) }
     }
 
-    /// The monitor at an index that a lock gave. Past a safepoint it is that lock's only if it is held or pinned.
+    /// The monitor at an index that a lock gave. Past a safepoint it is that lock's only if it is held or has users.
     pub(crate) fn monitor(index: u32) -> &'static Monitor {
         &entry(index).monitor
     }
 
-    pub(crate) fn with_wait_set<T>(index: u32, work: impl FnOnce(&mut WaitSet) -> T) -> T {
-        work(entry(index).wait_set.lock().get_or_insert_default())
+    pub(crate) fn with_queues<T>(index: u32, work: impl FnOnce(&mut Queues) -> T) -> T {
+        work(entry(index).queues.lock().get_or_insert_default())
     }
 
     /// Frees the monitors of dead objects. A full collection also deflates those that are idle.

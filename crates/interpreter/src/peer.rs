@@ -10,6 +10,8 @@ use crate::locks::{INTERRUPTED, PERMIT, Parker};
 /// Ids that were used and are free again, and the highest that was ever given out.
 static IDS: Mutex<(Vec<u32>, u32)> = Mutex::new((Vec::new(), 0));
 
+const NO_ID: u32 = 0;
+
 pub struct Peer {
     id: u32,
     pub(crate) parker: Parker,
@@ -26,7 +28,16 @@ impl Peer {
         Peer { id, parker: Parker::default(), object: OnceLock::new() }
     }
 
-    /// Small, never 0, and used again once the thread is gone. By then no lock names it.
+    /// Stands for a suspended virtual thread among those that wait for a monitor. No OS thread sleeps on it.
+    pub fn suspended(virtual_thread: Handle) -> Peer {
+        Peer { id: NO_ID, parker: Parker::default(), object: Global::new(virtual_thread).into() }
+    }
+
+    pub(crate) fn is_suspended(&self) -> bool {
+        self.id == NO_ID
+    }
+
+    /// Small, and used again once the thread is gone. By then no lock names it. A platform thread's is never 0.
     pub fn id(&self) -> u32 {
         self.id
     }
@@ -54,6 +65,8 @@ impl Peer {
 
 impl Drop for Peer {
     fn drop(&mut self) {
-        IDS.lock().0.push(self.id);
+        if !self.is_suspended() {
+            IDS.lock().0.push(self.id);
+        }
     }
 }

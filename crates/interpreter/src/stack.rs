@@ -40,6 +40,18 @@ const MOST_UNUSED_BYTES: usize = 64 << 20;
 pub(crate) struct Fp(*mut u64);
 
 impl Fp {
+    /// Makes the lowest boundary of a stack that begins at `start`.
+    pub(crate) fn bottom_at(start: *mut u64) -> Fp {
+        let bottom = Fp(start).plus(HEADER_SLOTS);
+        bottom.link(Ip::NOWHERE, bottom, None);
+        bottom
+    }
+
+    /// How many slots it lies above `lower`.
+    pub(crate) fn above(self, lower: Fp) -> usize {
+        (self.address() - lower.address()) / size_of::<u64>()
+    }
+
     #[inline(always)]
     pub(crate) fn address(self) -> usize {
         self.0.addr()
@@ -134,6 +146,8 @@ pub(crate) struct Stack {
     position: Cell<(Ip, Fp)>,
     /// What the integer and the floating-point accumulator held then.
     pub accumulators: Cell<[u64; 2]>,
+    /// Where the current Java thread's frames end: at the bottom, or at the frame that has mounted a virtual thread.
+    pub floor: Cell<(Ip, Fp)>,
     /// The address from which no frame may start.
     pub limit: Cell<usize>,
     memory: Option<MmapMut>,
@@ -144,11 +158,11 @@ impl Stack {
         let length = bytes.saturating_add(RESERVE_BYTES + MARGIN_BYTES);
         let unused = UNUSED.lock().extract_if(.., |memory| memory.len() == length).next();
         let mut memory = unused.map_or_else(|| MmapMut::map_anon(length), Ok)?;
-        let bottom = Fp(memory.as_mut_ptr().cast()).plus(HEADER_SLOTS);
-        bottom.link(Ip::NOWHERE, bottom, None);
+        let bottom = Fp::bottom_at(memory.as_mut_ptr().cast());
         Ok(Self {
             position: Cell::new((Ip::NOWHERE, bottom)),
             accumulators: Cell::default(),
+            floor: Cell::new((Ip::NOWHERE, bottom)),
             limit: Cell::new(bottom.address() + bytes),
             memory: Some(memory),
         })
@@ -157,6 +171,11 @@ impl Stack {
     #[inline(always)]
     pub(crate) fn is_past_limit(&self, frame: Fp) -> bool {
         frame.address() >= self.limit.get()
+    }
+
+    /// How many slots `frame` lies above the floor. That stays the same when a virtual thread moves.
+    pub(crate) fn height(&self, frame: Fp) -> usize {
+        frame.above(self.floor.get().1)
     }
 
     #[inline(always)]

@@ -22,9 +22,11 @@ const INJECTED: &[(&str, &str, &str)] = &[
     ("java/lang/Class", "vmProtectionDomain", "Ljava/lang/Object;"),
     ("java/lang/Class", "vmSigners", "Ljava/lang/Object;"),
     ("java/lang/invoke/MemberName", "vmtarget", "J"),
+    ("java/lang/reflect/Executable", "vmHandle", "Ljava/lang/Object;"),
     ("java/lang/StackFrameInfo", "vmMethod", "J"),
     ("java/lang/StackFrameInfo", "vmRevision", "J"),
     ("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;"),
+    ("jdk/internal/vm/StackChunk", "vmFrames", "Ljava/lang/Object;"),
 ];
 
 /// Those, and the ones that this JDK is too old to declare.

@@ -1,11 +1,16 @@
 //! Hands each of the interpreter's questions to the module that answers it. Only `boot` imports this.
 
+use std::sync::Arc;
+
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Args, Host, Intrinsic, Kinds, Linked, MemberLayout, NativeFn, Result, Thread, Value, sync};
+use minijvm_interpreter::{
+    Args, Host, Intrinsic, Kinds, Linked, MemberLayout, NativeFn, Peer, Result, Thread, Value, sync,
+};
 use minijvm_loader::{Class, Definition, Loader, Method, Revision, Transformed};
 
 use crate::fields::methods;
 use crate::foreign::downcall;
+use crate::threads::preemption;
 use crate::{ahead, extension, intrinsics, invoke, natives, package_access, stand_ins, threads, throwables};
 
 methods! {
@@ -91,6 +96,19 @@ unsafe impl Host for JdkHost {
 
     fn take_interrupt(&self, thread: &Thread, clear: bool) -> bool {
         threads::take_interrupt(thread, clear)
+    }
+
+    fn lock_or_suspend(&self, thread: &Thread, object: Handle) -> bool {
+        // SAFETY: this is that method.
+        unsafe { preemption::lock_or_suspend(thread, object) }
+    }
+
+    fn notify_suspended(&self, virtual_thread: Handle) {
+        preemption::notify(virtual_thread);
+    }
+
+    fn wake_suspended(&self, waiter: Arc<Peer>) {
+        preemption::wake(waiter);
     }
 
     fn link_call_site<'t>(&self, thread: &'t Thread, caller: Revision, index: u16) -> Result<Linked<'t>> {

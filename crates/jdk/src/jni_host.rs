@@ -123,7 +123,7 @@ impl ClassLibrary for JniHost {
     }
 
     fn stack_trace(&self, thread: &Thread) -> Vec<String> {
-        stack_trace::visible(thread.view()).iter().map(ToString::to_string).collect()
+        stack_trace::visible(thread.view().calls()).iter().map(ToString::to_string).collect()
     }
 
     fn default_stack_size(&self) -> usize {

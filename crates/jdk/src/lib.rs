@@ -64,7 +64,7 @@ pub use options::{AssertionRule, AssertionScope, Assertions, Options, Verificati
 #[doc(hidden)]
 pub use {
     exit::on_exit, launch::has_found_main, null_message::null_pointer_message, null_message::slots_moved,
-    stack_trace::backtrace_of,
+    stack_trace::backtrace_of, threads::subjects,
 };
 
 use hosted::jdk;

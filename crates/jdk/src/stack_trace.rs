@@ -6,7 +6,7 @@ use std::sync::atomic::fence;
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Frame, Result, Thread, ThreadView};
+use minijvm_interpreter::{CallStack, Frame, Result, Thread};
 use minijvm_loader::{Class, Declaration, Method, Revision};
 use smallvec::SmallVec;
 
@@ -98,9 +98,9 @@ impl fmt::Display for Place {
     }
 }
 
-/// The frames of `thread` that a stack trace shows, innermost first.
-pub(crate) fn visible(thread: ThreadView) -> Vec<Place> {
-    thread.frames().filter(|frame| !frame.method().is_hidden()).map(|frame| Place::of(&frame)).collect()
+/// The frames that a stack trace shows, innermost first.
+pub(crate) fn visible(calls: CallStack) -> Vec<Place> {
+    calls.frames().filter(|frame| !frame.method().is_hidden()).map(|frame| Place::of(&frame)).collect()
 }
 
 /// Records the current stack in `throwable`, less the frames that are making it.

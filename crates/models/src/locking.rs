@@ -46,7 +46,7 @@ impl Object {
         work();
         assert_eq!(lock.owner(), Some(thread));
         if !lock.try_unlock(thread) {
-            monitor().exit();
+            monitor().exit(|| ());
         }
     }
 }
@@ -123,7 +123,7 @@ fn a_notified_thread_is_woken_although_the_notifier_tries_the_fast_path() {
         monitor.note_notification();
         object.field.add(1);
         if !lock.try_unlock(1) {
-            monitor.exit();
+            monitor.exit(|| ());
             parker.wake();
         }
     }

@@ -16,8 +16,8 @@ pub struct Fixture {
     /// Its group and its own name, as in `init/passive-uses`.
     pub name: String,
     pub folder: PathBuf,
-    /// The JDK that it is to run on, if that is older than the usual release.
-    old_jdk: Option<u32>,
+    /// The JDK that it is to run on, if that is known.
+    jdk: Option<u32>,
 }
 
 impl Fixture {
@@ -29,12 +29,12 @@ impl Fixture {
 
     /// A program in the same form that is kept elsewhere.
     pub fn at(name: String, folder: PathBuf) -> Self {
-        Self { name, folder, old_jdk: None }
+        Self { name, folder, jdk: None }
     }
 
-    /// The same for this JDK. An old one compiles it itself, and may print something else.
+    /// The same for this JDK. It may print something else there, and an old one compiles it itself.
     pub fn on(&self, jdk: u32) -> Self {
-        Self { old_jdk: (jdk < USUAL_RELEASE).then_some(jdk), ..self.clone() }
+        Self { jdk: Some(jdk), ..self.clone() }
     }
 
     /// Every fixture that has an expected output, by name.
@@ -60,7 +60,7 @@ impl Fixture {
     }
 
     /// The oldest Java that it runs on.
-    fn release(&self) -> u32 {
+    pub fn release(&self) -> u32 {
         self.number("release.txt").unwrap_or(USUAL_RELEASE)
     }
 
@@ -109,7 +109,7 @@ impl Fixture {
 
     /// `expected-11.txt` holds for JDK 11 and 8, and `expected-8.txt` for JDK 8.
     fn expected(&self) -> String {
-        let versions = SUPPORTED_JDKS.into_iter().filter(|&version| self.old_jdk.is_some_and(|jdk| version >= jdk));
+        let versions = SUPPORTED_JDKS.into_iter().filter(|&version| self.jdk.is_some_and(|jdk| version >= jdk));
         let mut files = versions.map(|version| format!("expected-{version}.txt"));
         self.text(&files.find(|file| self.folder.join(file).exists()).unwrap_or("expected.txt".into()))
     }
@@ -125,7 +125,7 @@ impl Fixture {
     }
 
     fn configure(&self, sources: Sources) -> Sources {
-        let sources = match self.old_jdk {
+        let sources = match self.jdk.filter(|&jdk| jdk < USUAL_RELEASE) {
             Some(version) => sources.by_jdk(version),
             None => sources.release(self.release().max(USUAL_RELEASE)),
         };

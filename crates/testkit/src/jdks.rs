@@ -49,9 +49,14 @@ pub fn all_jdks() -> &'static [Jdk] {
     &JDKS
 }
 
+/// Those that run this release, of which there may be none.
+pub fn jdks_from(release: u32) -> &'static [Jdk] {
+    &all_jdks()[all_jdks().partition_point(|jdk| jdk.version < release)..]
+}
+
 /// Those that run Java 17. It is never empty, so that a loop over it cannot pass by doing nothing.
 pub fn jdks() -> &'static [Jdk] {
-    let jdks = &all_jdks()[all_jdks().partition_point(|jdk| jdk.version < USUAL_RELEASE)..];
+    let jdks = jdks_from(USUAL_RELEASE);
     assert!(!jdks.is_empty(), "no JDK 17, 21 or 25 found: run `make test`, which installs one, or set JAVA_HOME");
     jdks
 }

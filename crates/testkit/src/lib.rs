@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub use compile::{Sources, compile, compile_all};
 pub use fixture::Fixture;
-pub use jdks::{Jdk, SUPPORTED_JDKS, all_jdks, default_jdk, jdks, wanted_jdk_versions};
+pub use jdks::{Jdk, SUPPORTED_JDKS, all_jdks, default_jdk, jdks, jdks_from, wanted_jdk_versions};
 pub use maven::MavenProject;
 pub use run::{Outcome, Run, c_compiler, command, minijvm, minijvm_on, minijvm_on_one_processor, minijvm_path};
 

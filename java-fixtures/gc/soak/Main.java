@@ -1,10 +1,12 @@
 // Eight threads allocate, lock, throw, initialize classes and drop loaders in a small heap, and check every result.
+// From JDK 21 on, eight virtual threads do the same beside them, and keep handing their work on to new ones.
 // `make soak` sets the property `seconds`; a run of a minute or more also checks that resident memory stays flat.
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.*;
 import java.util.*;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntUnaryOperator;
 
@@ -41,6 +43,7 @@ public class Main {
 
     static int fail(int depth, int value) {
         synchronized (new Object()) {
+            if (depth == 0 && value % 4 == 0) Thread.yield();
             if (depth == 0) throw new IllegalStateException("value " + value);
             return fail(depth - 1, value);
         }
@@ -57,6 +60,7 @@ public class Main {
             synchronized (payee) {
                 payer.balance -= value;
                 check(new byte[value * 100].length == value * 100, "an array");
+                if (value % 8 == 0) Thread.yield();
                 payee.balance += value;
             }
             check(payer.hashCode() == payer.hash, "an identity hash");
@@ -74,6 +78,29 @@ public class Main {
             check(plugin.applyAsInt(value) == value * value && loader.refersTo(plugin.getClass().getClassLoader()), "a plugin");
         }
         ROUNDS.incrementAndGet();
+    }
+
+    static void work(Random random, long rounds) {
+        try {
+            do round(random); while (!stop && --rounds > 0);
+        } catch (Throwable failure) {
+            failure.printStackTrace();
+            System.exit(1);
+        }
+    }
+
+    /** It is compiled for JDK 17, and so finds virtual threads by reflection. */
+    static Thread startVirtual(Runnable task) {
+        try {
+            return (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    static void relay(Random random, CountDownLatch ended) {
+        work(random, 20);
+        if (stop) ended.countDown(); else startVirtual(() -> relay(random, ended));
     }
 
     /** The highest resident size, in KiB, over the next few seconds. */
@@ -94,19 +121,19 @@ public class Main {
         List<Thread> workers = new ArrayList<>();
         for (int seed = 0; seed < 8; seed++) {
             Random random = new Random(seed);
-            workers.add(new Thread(() -> {
-                try {
-                    do round(random); while (!stop);
-                } catch (Throwable failure) {
-                    failure.printStackTrace();
-                    System.exit(1);
-                }
-            }));
+            workers.add(new Thread(() -> work(random, Long.MAX_VALUE)));
         }
         workers.forEach(Thread::start);
+        int relays = Runtime.version().feature() >= 21 ? 8 : 0;
+        CountDownLatch ended = new CountDownLatch(relays);
+        for (int seed = 0; seed < relays; seed++) {
+            Random random = new Random(100 + seed);
+            startVirtual(() -> relay(random, ended));
+        }
         long firstHalf = watchMemory(seconds / 2.0), secondHalf = watchMemory(seconds / 2.0);
         stop = true;
         for (Thread worker : workers) worker.join();
+        ended.await();
         check(Arrays.stream(ACCOUNTS).mapToLong(account -> account.balance).sum() == 0, "the accounts");
         if (seconds >= 60) {
             System.out.println(ROUNDS + " rounds; resident at most " + firstHalf + " KiB, then " + secondHalf + " KiB");

@@ -6,6 +6,8 @@ pub(super) enum Form {
     Switch(bool),
     /// An option, as `name=3`.
     Number,
+    /// An option, as `name=word`.
+    Word,
     /// A word that is known by its position.
     Mandatory,
     Optional,
@@ -17,7 +19,7 @@ impl Form {
         match self {
             Form::Switch(default) => ("BOOLEAN", Some(default)),
             Form::Number => ("INT", None),
-            Form::Mandatory | Form::Optional => ("STRING", None),
+            Form::Word | Form::Mandatory | Form::Optional => ("STRING", None),
         }
     }
 }
@@ -30,7 +32,7 @@ pub(super) struct Parameter {
 
 impl Parameter {
     pub(super) fn is_option(&self) -> bool {
-        matches!(self.form, Form::Switch(_) | Form::Number)
+        matches!(self.form, Form::Switch(_) | Form::Number | Form::Word)
     }
 
     fn check(&self, value: &str) -> Result<(), String> {

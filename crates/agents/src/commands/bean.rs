@@ -20,7 +20,7 @@ const NATIVES: Natives = natives! {
 };
 
 /// A client of the bean may be on another machine, so it can neither write files nor bring code.
-const WITHHELD: [&str; 2] = ["GC.heap_dump", "JVMTI.agent_load"];
+const WITHHELD: [&str; 3] = ["GC.heap_dump", "JVMTI.agent_load", "Thread.dump_to_file"];
 
 const WITH_PERMISSION: &str = "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;\
     Ljava/lang/String;Ljava/lang/String;ZLjava/util/List;)V";

@@ -98,6 +98,20 @@ const COMMANDS: &[Command] = &[
         },
     },
     Command {
+        name: "Thread.dump_to_file",
+        description: "Writes the stack of every thread, virtual ones too, to a file. It needs JDK 21 or later.",
+        impact: "Medium: it takes a time that grows with the threads.",
+        parameters: &[
+            parameter("filepath", Form::Mandatory, "The file, in which %p stands for the process's id"),
+            parameter("-overwrite", Form::Switch(false), "Replaces a file that exists"),
+            parameter("-format", Form::Word, "plain, which is the default, or json"),
+        ],
+        run: |thread, arguments| {
+            let path = extension::with_process_id(arguments.text("filepath"));
+            vm::threads_to_file(thread, &path, arguments.get("-format") == Some("json"), arguments.is_on("-overwrite"))
+        },
+    },
+    Command {
         name: "Thread.print",
         description: "Prints each platform thread's stack and locks, and any deadlock.",
         impact: "Medium: the program stands still for a time that grows with its threads.",

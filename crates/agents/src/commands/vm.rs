@@ -1,6 +1,6 @@
 //! What the VM says of its threads and its settings.
 
-use minijvm_interpreter::Thread;
+use minijvm_interpreter::{Thread, Value};
 use minijvm_jdk::extension;
 use minijvm_jdk::fields::{JdkMethod, methods};
 use minijvm_sys::process;
@@ -12,6 +12,10 @@ methods! {
         SYSTEM_PROPERTIES = "serializePropertiesToByteArray" "()[B",
         AGENT_PROPERTIES = "serializeAgentPropertiesToByteArray" "()[B",
     }
+    "jdk/internal/vm/ThreadDumper" {
+        DUMP_AS_TEXT = "dumpThreads" "(Ljava/lang/String;Z)[B",
+        DUMP_AS_JSON = "dumpThreadsToJson" "(Ljava/lang/String;Z)[B",
+    }
     "java/lang/System" { RUN_FINALIZATION = "runFinalization" "()V" }
 }
 
@@ -19,17 +23,25 @@ pub(crate) fn threads(thread: &Thread, with_synchronizers: bool) -> String {
     format!("{}\n{}", process::local_time(), extension::thread_dump(thread, with_synchronizers))
 }
 
+/// The JDK writes the file, and gives the reply.
+pub(super) fn threads_to_file(thread: &Thread, path: &str, as_json: bool, overwrites: bool) -> Reply {
+    let dump = if as_json { &DUMP_AS_JSON } else { &DUMP_AS_TEXT };
+    let dump = caught(thread, dump.get(thread).map(|_| dump))
+        .map_err(|_| format!("Thread.dump_to_file needs JDK 21 or later, and this is {}", extension::full_version()))?;
+    text_from(thread, dump, &[caught(thread, thread.new_string(path))?.into(), overwrites.into()])
+}
+
 pub(crate) fn system_properties(thread: &Thread) -> Reply {
-    properties(thread, &SYSTEM_PROPERTIES)
+    text_from(thread, &SYSTEM_PROPERTIES, &[])
 }
 
 pub(crate) fn agent_properties(thread: &Thread) -> Reply {
-    properties(thread, &AGENT_PROPERTIES)
+    text_from(thread, &AGENT_PROPERTIES, &[])
 }
 
-/// They come as `Properties.store` writes them, which escapes all but ASCII.
-fn properties(thread: &Thread, serialize: &JdkMethod) -> Reply {
-    let array = caught(thread, serialize.call(thread, &[]).and_then(|array| thread.non_null(array.object())))?;
+/// The method gives UTF-8. Properties come as `Properties.store` writes them, which escapes all but ASCII.
+fn text_from(thread: &Thread, method: &JdkMethod, arguments: &[Value]) -> Reply {
+    let array = caught(thread, method.call(thread, arguments).and_then(|array| thread.non_null(array.object())))?;
     Ok(String::from_utf8_lossy(&array.to_vec()).into_owned())
 }
 

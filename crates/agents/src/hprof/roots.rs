@@ -20,7 +20,9 @@ const NO_FRAME: u32 = u32::MAX;
 
 /// The threads that have a `java.lang.Thread`, each with its number and that object.
 fn java_threads(heap: Snapshot<'_>) -> impl Iterator<Item = (u32, (ThreadView<'_>, Ref<'_>))> {
-    (1..).zip(heap.threads().iter().filter_map(move |&thread| Some((thread, heap.still().get(thread.object()?)))))
+    (1..).zip(
+        heap.threads().iter().filter_map(move |&thread| Some((thread, heap.still().get(thread.platform_object()?)))),
+    )
 }
 
 /// The records of all frames, and then those of the stack traces that list them.
@@ -28,9 +30,9 @@ pub(super) fn stack_records(heap: Snapshot, classes: &Classes, names: &mut Names
     let (mut frames, mut traces, mut next_id) = (Vec::new(), Vec::new(), 0);
     traces.record(Record::StackTrace, 12).u32(NO_TRACE).u32(0).u32(0);
     for (number, (thread, _)) in java_threads(heap) {
-        let depth = thread.frames().count();
+        let depth = thread.all_calls().frames().count();
         traces.record(Record::StackTrace, 12 + depth * ID_SIZE).u32(NO_TRACE + number).u32(number).u32(depth as u32);
-        for frame in thread.frames() {
+        for frame in thread.all_calls().frames() {
             next_id += 1;
             put_frame(&mut frames, next_id, frame, classes, names);
             traces.u64(next_id);
@@ -54,7 +56,7 @@ pub(super) fn write<'a>(out: &mut Segments, heap: Snapshot<'a>, classes: &Classe
     for (number, (thread, object)) in java_threads(heap) {
         thread_objects.insert(object);
         out.next()?.item(Item::ThreadRoot).object(object).u32(number).u32(NO_TRACE + number);
-        for (depth, frame) in (0..).zip(thread.frames()) {
+        for (depth, frame) in (0..).zip(thread.all_calls().frames()) {
             for local in held_by(frame, heap, classes) {
                 out.next()?.item(Item::FrameRoot).object(local).u32(number).u32(depth);
             }

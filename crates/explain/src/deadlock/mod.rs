@@ -8,7 +8,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use minijvm_interpreter::{Observer, Thread, Unattached};
-use minijvm_jdk::Vm;
+use minijvm_jdk::{Vm, subjects};
 use minijvm_loader::Class;
 use parking_lot::Mutex;
 
@@ -52,6 +52,7 @@ pub(crate) fn timed(thread: &Thread, expired: bool) -> Vec<Hazard> {
 
 /// Starts a thread, unseen by Java, that gives `listener` the current deadlocks five times a second.
 pub fn watch(vm: &Vm, mut listener: impl FnMut(&Thread, &[Hazard]) + Send + 'static) -> io::Result<()> {
+    subjects::list_virtual_threads();
     let thread = Unattached::new(vm.enter(Thread::runtime), WATCHER_STACK_SIZE)?;
     let watcher = std::thread::Builder::new().name("deadlock watch".into()).spawn(move || {
         let thread = thread.attach();

@@ -3,6 +3,7 @@
 use minijvm_heap::Handle;
 use minijvm_interpreter::sync::{self, Wait as VmWait};
 use minijvm_interpreter::{Thread, ThreadView, initializing_thread};
+use minijvm_jdk::subjects::{Subject, awaited_unmounted, synchronizer_owner};
 use minijvm_loader::Class;
 
 use super::waits::{Activity, Obstacle, ThreadState, Wait};
@@ -29,11 +30,39 @@ const UNOWNED_WAITS: [(&str, &str); 4] = [
     ("java/util/concurrent/locks/ReentrantReadWriteLock", "the readers of a lock to leave"),
 ];
 
+/// The class of the threads that the JDK's scheduler runs virtual threads on.
+const CARRIER: &str = "jdk/internal/misc/CarrierThread";
+/// A look takes time with the square of the threads, so it follows locks to no more than this many unmounted ones.
+const MOST_UNMOUNTED: usize = 1000;
+
 struct Snapshot<'a> {
     /// The thread that looks, and owns the handles.
     viewer: &'a Thread,
-    threads: Vec<ThreadView<'a>>,
+    /// A carrier is there as the virtual thread that it runs.
+    threads: Vec<Member<'a>>,
     timeouts: Timeouts,
+}
+
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    subject: Subject<'a>,
+    /// What runs it, unless it is an unmounted virtual thread.
+    view: Option<ThreadView<'a>>,
+    progress: (u32, u64),
+}
+
+impl Member<'_> {
+    fn is_initializing(self, class: Class) -> bool {
+        self.view.is_some_and(|view| initializing_thread(class) == Some(view.id()))
+    }
+
+    fn awaited_class(self) -> Option<Class> {
+        if let VmWait::Initialization(class) = self.subject.wait { Some(class) } else { None }
+    }
+
+    fn is_on_a_carrier(self) -> bool {
+        self.view.and_then(ThreadView::platform_object).is_some_and(|it| Class::of_handle(it).name() == CARRIER)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,37 +76,35 @@ pub(super) enum Timeouts {
 pub(super) fn take(viewer: &Thread, timeouts: Timeouts) -> Vec<ThreadState> {
     let viewer = &*viewer.scope();
     viewer.stop_the_world(|threads| {
-        // The order in which threads start is a race, and the same deadlock should read the same in every run.
-        let mut threads = threads.to_vec();
-        threads.sort_by_cached_key(|&thread| objects::thread_name(viewer, thread));
-        let snapshot = Snapshot { viewer, threads, timeouts };
-        let awaited = snapshot.threads.iter().filter_map(|thread| match thread.waiting() {
-            VmWait::Initialization(class) => Some(class),
-            _ => None,
-        });
-        let awaited: Vec<_> = awaited.collect();
-        let state = |&thread: &ThreadView| ThreadState {
-            name: objects::thread_name(viewer, thread),
-            initializing: initializing(thread, &awaited),
-            activity: snapshot.activity(thread),
-            at: frames::user_place(thread),
-            progress: (thread.id(), thread.waits()),
-            has_timeout: matches!(
-                thread.waiting(),
-                VmWait::Notification { timed: true, .. } | VmWait::Park { timed: true }
-            ),
-        };
-        snapshot.threads.iter().map(state).collect()
+        viewer.mutator().hold_still(|still| {
+            let unmounted = awaited_unmounted(viewer, still, threads, MOST_UNMOUNTED);
+            let running =
+                |&view: &_| Member { subject: Subject::from(view), view: Some(view), progress: progress(view) };
+            let mut threads: Vec<_> = threads.iter().map(running).collect();
+            threads.extend(unmounted.iter().map(|it| Member {
+                subject: it.subject(),
+                view: None,
+                progress: (0, it.stamp),
+            }));
+            // The order in which threads start is a race, and the same deadlock should read the same in every run.
+            threads.sort_by_cached_key(|thread| objects::thread_name(viewer, thread.subject));
+            Snapshot { viewer, threads, timeouts }.states()
+        })
     })
 }
 
+fn progress(thread: ThreadView) -> (u32, u64) {
+    (thread.id(), thread.waits())
+}
+
 /// A class that waits for its superclass has no frame yet, and is found only if another thread waits for it in turn.
-fn initializing(thread: ThreadView, awaited: &[Class]) -> Vec<String> {
-    let initializers = thread.frames().map(|frame| frame.method()).filter(|method| method.name() == "<clinit>");
-    let mut classes: Vec<_> = initializers.map(|method| method.class()).collect();
+fn initializing(thread: Member, awaited: &[Class]) -> Vec<String> {
+    let methods = thread.subject.calls.frames().map(|frame| frame.method());
+    let mut classes: Vec<_> =
+        methods.filter(|method| method.name() == "<clinit>").map(|method| method.class()).collect();
     classes.reverse();
     for &class in awaited {
-        if initializing_thread(class) == Some(thread.id()) && !classes.contains(&class) {
+        if thread.is_initializing(class) && !classes.contains(&class) {
             classes.push(class);
         }
     }
@@ -85,41 +112,74 @@ fn initializing(thread: ThreadView, awaited: &[Class]) -> Vec<String> {
 }
 
 impl Snapshot<'_> {
-    fn activity(&self, thread: ThreadView) -> Activity {
-        let waiting = |obstacle, owner| Activity::Waiting(Wait { obstacle, owner });
-        let with_id = |id: Option<u32>| self.threads.iter().position(|thread| Some(thread.id()) == id);
-        match thread.waiting() {
-            VmWait::Initialization(class) => with_id(initializing_thread(class)).map_or(Activity::Live, |owner| {
-                waiting(
-                    Obstacle::Initialization { class: class.java_name(), purpose: purpose(thread, class) },
-                    Some(owner),
-                )
-            }),
-            VmWait::Monitor(object) => with_id(sync::owner_of(object))
+    fn states(&self) -> Vec<ThreadState> {
+        let awaited: Vec<_> = self.threads.iter().filter_map(|thread| thread.awaited_class()).collect();
+        let starving = self.waiter_that_starves_carriers();
+        let state = |&thread: &Member| ThreadState {
+            name: objects::thread_name(self.viewer, thread.subject),
+            initializing: initializing(thread, &awaited),
+            activity: self.activity(thread, starving),
+            at: frames::user_place(thread.subject.calls),
+            progress: thread.progress,
+            has_timeout: matches!(
+                thread.subject.wait,
+                VmWait::Notification { timed: true, .. } | VmWait::Park { timed: true }
+            ),
+            starves_carriers: starving.is_some() && thread.is_on_a_carrier(),
+        };
+        self.threads.iter().map(state).collect()
+    }
+
+    /// A virtual thread cannot leave its carrier while it initializes a class, or waits for another to. If each carrier
+    /// is pinned so for one class, this is the first of those that wait.
+    fn waiter_that_starves_carriers(&self) -> Option<usize> {
+        let first = self.threads.iter().position(|it| it.is_on_a_carrier() && it.awaited_class().is_some())?;
+        let class = self.threads[first].awaited_class()?;
+        let mut carriers = self.threads.iter().filter(|thread| thread.is_on_a_carrier());
+        carriers.all(|thread| thread.awaited_class() == Some(class) || thread.is_initializing(class)).then_some(first)
+    }
+
+    fn activity(&self, member: Member, starving: Option<usize>) -> Activity {
+        let (thread, waiting) = (member.subject, |obstacle, owner| Activity::Waiting(Wait { obstacle, owner }));
+        let position = |is_it: &dyn Fn(&Member) -> bool| self.threads.iter().position(is_it);
+        match thread.wait {
+            VmWait::Initialization(class) => {
+                position(&|it| it.is_initializing(class)).map_or(Activity::Live, |owner| {
+                    waiting(
+                        Obstacle::Initialization { class: class.java_name(), purpose: purpose(thread, class) },
+                        Some(owner),
+                    )
+                })
+            }
+            VmWait::Monitor(object) => sync::owner_of(object)
+                .and_then(|id| position(&|it| it.subject.lock_id == Some(id)))
                 .map_or(Activity::Live, |owner| waiting(self.monitor(thread, object, owner), Some(owner))),
+            VmWait::None if member.view.is_none() && starving.is_some() => {
+                waiting(Obstacle::Other("a carrier thread".to_owned()), starving)
+            }
             wait if is_idle(thread, wait) => Activity::Idle,
             VmWait::Notification { object, timed } if !timed || self.timeouts == Timeouts::Ignore => {
                 let joined = self.with_object(object).filter(|_| is_in(thread, objects::THREAD, "join"));
                 let what = joined.map_or_else(|| unowned(thread), |joined| format!("{} to end", self.label(joined)));
-                waiting(Obstacle::Other(what), joined.or_else(|| self.worker_of(thread).filter(|_| timed)))
+                waiting(Obstacle::Other(what), joined.or_else(|| self.worker_of(member).filter(|_| timed)))
             }
             VmWait::Park { timed } if !timed || self.timeouts == Timeouts::Ignore => {
                 let owner = self.lock_owner(thread);
                 let what =
                     owner.map_or_else(|| unowned(thread), |owner| format!("a lock held by {}", self.label(owner)));
-                waiting(Obstacle::Other(what), owner.or_else(|| self.worker_of(thread).filter(|_| timed)))
+                waiting(Obstacle::Other(what), owner.or_else(|| self.worker_of(member).filter(|_| timed)))
             }
             VmWait::None | VmWait::Sleep | VmWait::Notification { .. } | VmWait::Park { .. } => Activity::Live,
         }
     }
 
     /// A loader locks itself while it loads a class, or if it is parallel capable, an object for that class's name.
-    fn monitor(&self, thread: ThreadView, object: Handle, owner: usize) -> Obstacle {
+    fn monitor(&self, thread: Subject, object: Handle, owner: usize) -> Obstacle {
         let held = format!("held by {}", self.label(owner));
         if let Some(loader) = objects::loader_name(self.viewer, object) {
             return Obstacle::Loader { what: format!("the lock of loader {loader}, {held}"), loader };
         }
-        let loading = thread.frames().next().filter(|frame| frame.method().name().starts_with("loadClass"));
+        let loading = thread.calls.frames().next().filter(|frame| frame.method().name().starts_with("loadClass"));
         let parameter = |index| loading?.object_parameter(self.viewer.mutator(), index);
         match parameter(0).and_then(|it| objects::loader_name(self.viewer, it)) {
             Some(loader) => {
@@ -134,61 +194,57 @@ impl Snapshot<'_> {
     }
 
     /// A thread that works for `thread`, and waits for a class that `thread` is initializing.
-    fn worker_of(&self, thread: ThreadView) -> Option<usize> {
-        let is_worker = |&other: &ThreadView| match other.waiting() {
-            VmWait::Initialization(class) => {
-                initializing_thread(class) == Some(thread.id()) && works_for(self.viewer, other, class, thread)
-            }
-            _ => false,
+    fn worker_of(&self, thread: Member) -> Option<usize> {
+        let is_worker = |other: &Member| {
+            let awaited = other.awaited_class().filter(|&class| thread.is_initializing(class));
+            awaited.is_some_and(|class| works_for(self.viewer, other.subject, class, thread.subject))
         };
         (self.timeouts == Timeouts::Ignore).then(|| self.threads.iter().position(is_worker))?
     }
 
     /// The thread that holds the `java.util.concurrent` lock on which `thread` is parked.
-    fn lock_owner(&self, thread: ThreadView) -> Option<usize> {
-        let lock = objects::object_field(self.viewer, thread.object()?, objects::THREAD, "parkBlocker")?;
-        let holder = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
-        self.with_object(objects::object_field(self.viewer, lock, holder, "exclusiveOwnerThread")?)
+    fn lock_owner(&self, thread: Subject) -> Option<usize> {
+        self.with_object(synchronizer_owner(self.viewer, thread.object?)?)
     }
 
     fn with_object(&self, object: Handle) -> Option<usize> {
-        self.threads.iter().position(|thread| thread.object().is_some_and(|it| it.same(object)))
+        self.threads.iter().position(|thread| thread.subject.object.is_some_and(|it| it.same(object)))
     }
 
     fn label(&self, index: usize) -> String {
-        format!("thread \"{}\"", objects::thread_name(self.viewer, self.threads[index]))
+        format!("thread \"{}\"", objects::thread_name(self.viewer, self.threads[index].subject))
     }
 }
 
 /// Whether `thread` is in a method of the JDK, above any frame of the user's, whose class and name start like these.
-fn is_in(thread: ThreadView, class: &str, name: &str) -> bool {
-    let mut methods = thread.frames().map(|frame| frame.method()).take_while(|it| !frames::is_users(it.class()));
+fn is_in(thread: Subject, class: &str, name: &str) -> bool {
+    let mut methods = thread.calls.frames().map(|frame| frame.method()).take_while(|it| !frames::is_users(it.class()));
     methods.any(|method| method.class().name().starts_with(class) && method.name().starts_with(name))
 }
 
-fn is_idle(thread: ThreadView, wait: VmWait) -> bool {
+fn is_idle(thread: Subject, wait: VmWait) -> bool {
     let is_in_any = |places: &[(&str, &str)]| places.iter().any(|(class, name)| is_in(thread, class, name));
     let awaits_task = match wait {
         // A scheduled pool times its wait when a task is due.
         VmWait::Park { timed } => !(timed && is_in(thread, "java/util/concurrent/ScheduledThreadPoolExecutor", "")),
         _ => false,
     };
-    thread.frames().next().is_none()
+    thread.calls.frames().next().is_none()
         || (awaits_task && is_in_any(&POOL_WAITS))
-        || (is_in_any(&SERVICE_WAITS) && frames::from_user(thread).next().is_none())
+        || (is_in_any(&SERVICE_WAITS) && frames::from_user(thread.calls).next().is_none())
 }
 
 /// A wait that any thread might end.
-fn unowned(thread: ThreadView) -> String {
-    let call = frames::jdk_call(thread).map(|method| frames::short_name(method.class().name(), method.name()));
+fn unowned(thread: Subject) -> String {
+    let call = frames::jdk_call(thread.calls).map(|method| frames::short_name(method.class().name(), method.name()));
     let call = call.unwrap_or_default();
     let known = UNOWNED_WAITS.iter().find(|(class, _)| is_in(thread, class, ""));
     format!("{}, in {call}", known.map_or("a signal from another thread", |(_, what)| what))
 }
 
 /// What `thread` needs `class` for. A lambda's body is a static method of the class that it is written in.
-fn purpose(thread: ThreadView, class: Class) -> Option<Note> {
-    let frame = thread.frames().next()?;
+fn purpose(thread: Subject, class: Class) -> Option<Note> {
+    let frame = thread.calls.frames().next()?;
     let caller = frame.declaration();
     let member = bytecode::static_member(&caller, frame.bci()?).filter(|member| member.class == class.name())?;
     let Some(method) = class.declared_method(member.name, member.descriptor) else {

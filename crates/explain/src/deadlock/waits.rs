@@ -12,6 +12,8 @@ pub struct ThreadState {
     /// Differs from one snapshot to the next if the thread has woken in between.
     pub progress: (u32, u64),
     pub has_timeout: bool,
+    /// It is a virtual thread, and one initializer has it and its like pin every carrier.
+    pub starves_carriers: bool,
 }
 
 pub enum Activity {
@@ -144,6 +146,10 @@ fn deadlock(threads: &[ThreadState], cycle: &[usize], certainty: Certainty) -> D
             notes.push(Note::new(format!("  {}", purpose.text), &purpose.at));
         }
     }
+    if let Some(class) = members.iter().filter(|thread| thread.starves_carriers).find_map(|it| it.awaited_class()) {
+        let text = format!("every carrier is pinned until {class} is initialized, so no other virtual thread can run");
+        notes.push(Note::new(text, &None));
+    }
     if is_probable {
         notes.push(Note::new("no thread can run or time out".to_owned(), &None));
     }
@@ -209,6 +215,7 @@ mod tests {
             at: None,
             progress: (0, 0),
             has_timeout: false,
+            starves_carriers: false,
         }
     }
 

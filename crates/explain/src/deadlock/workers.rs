@@ -3,8 +3,9 @@
 use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::{Instruction, instructions};
 use minijvm_heap::Handle;
+use minijvm_interpreter::Thread;
 use minijvm_interpreter::sync::Wait;
-use minijvm_interpreter::{Thread, ThreadView};
+use minijvm_jdk::subjects::Subject;
 use minijvm_loader::{Class, Declaration, Method, Resolved};
 
 use crate::vm::{bytecode, frames, objects};
@@ -17,10 +18,10 @@ const OBJECTS_SEARCHED: usize = 2000;
 const HUBS: [&str; 3] = [objects::THREAD, "java/lang/Class", "java/lang/ClassLoader"];
 
 /// Whether `worker`, which waits for `class`, holds an object that `waiter` waits on.
-pub(super) fn works_for(viewer: &Thread, worker: ThreadView, class: Class, waiter: ThreadView) -> bool {
+pub(super) fn works_for(viewer: &Thread, worker: Subject, class: Class, waiter: Subject) -> bool {
     let viewer = &*viewer.scope();
     let awaited = awaited_objects(viewer, waiter);
-    let mut held: Vec<_> = worker.frames().flat_map(|frame| frame.references(viewer.mutator())).collect();
+    let mut held: Vec<_> = worker.calls.frames().flat_map(|frame| frame.references(viewer.mutator())).collect();
     held.extend(statics_ahead(viewer, worker, class));
     for _ in 0..=FIELDS_FOLLOWED {
         if held.iter().any(|&object| awaited.iter().any(|it| it.same(object))) {
@@ -31,11 +32,11 @@ pub(super) fn works_for(viewer: &Thread, worker: ThreadView, class: Class, waite
     false
 }
 
-fn awaited_objects<'t>(viewer: &'t Thread, waiter: ThreadView) -> Vec<Handle<'t>> {
-    if let Wait::Notification { object, .. } = waiter.waiting() {
+fn awaited_objects<'t>(viewer: &'t Thread, waiter: Subject) -> Vec<Handle<'t>> {
+    if let Wait::Notification { object, .. } = waiter.wait {
         return vec![object.copy_to(viewer.mutator())];
     }
-    let in_the_jdk = waiter.frames().take_while(|frame| !frames::is_users(frame.method().class()));
+    let in_the_jdk = waiter.calls.frames().take_while(|frame| !frames::is_users(frame.method().class()));
     let mut awaited: Vec<_> = in_the_jdk.flat_map(|frame| frame.references(viewer.mutator())).collect();
     awaited.retain(|&object| {
         let is_concurrent = |class: Class| class.package().starts_with("java/util/concurrent");
@@ -46,8 +47,8 @@ fn awaited_objects<'t>(viewer: &'t Thread, waiter: ThreadView) -> Vec<Handle<'t>
 }
 
 /// The statics that the worker's innermost method reads, or the one that it is about to call.
-fn statics_ahead<'t>(viewer: &'t Thread, worker: ThreadView, class: Class) -> Vec<Handle<'t>> {
-    let Some(frame) = worker.frames().next() else { return Vec::new() };
+fn statics_ahead<'t>(viewer: &'t Thread, worker: Subject, class: Class) -> Vec<Handle<'t>> {
+    let Some(frame) = worker.calls.frames().next() else { return Vec::new() };
     let caller = frame.declaration();
     let called = frame.bci().and_then(|bci| bytecode::static_member(&caller, bci));
     let callee = called.and_then(|called| class.declared_method(called.name, called.descriptor));

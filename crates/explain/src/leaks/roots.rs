@@ -33,7 +33,9 @@ pub fn all<'a>(viewer: &Thread, still: Still<'a>, threads: &[ThreadView<'a>]) ->
     let (classes, constants): (Vec<_>, Vec<_>) = permanent.into_iter().partition(is_class);
 
     roots.extend(classes.iter().map(|&mirror| (mirror, Origin::Class)));
-    roots.extend(threads.iter().filter_map(|&thread| Some((still.get(thread.object()?), Origin::Thread(thread)))));
+    roots.extend(
+        threads.iter().filter_map(|&thread| Some((still.get(thread.platform_object()?), Origin::Thread(thread)))),
+    );
     for class in classes.into_iter().filter_map(Class::mirrored_by) {
         let viewer = &*viewer.scope();
         let mirror = class.mirror(viewer.mutator());
@@ -42,7 +44,7 @@ pub fn all<'a>(viewer: &Thread, still: Still<'a>, threads: &[ThreadView<'a>]) ->
         }
     }
     for &thread in threads {
-        for frame in thread.frames() {
+        for frame in thread.all_calls().frames() {
             let viewer = &*viewer.scope();
             let class = still.root(frame.method().class().mirror_root());
             roots.extend(class.map(|class| (class, Origin::Running(thread, frame))));

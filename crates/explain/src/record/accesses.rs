@@ -12,7 +12,7 @@ use crate::vm::{bytecode, frames, objects};
 impl Recorder {
     pub(super) fn record_read(&self, thread: &Thread, field: Field, value: Value) {
         self.with_state(thread, |thread, state| {
-            let (id, key) = (state.thread(), state.field(thread, field));
+            let (id, key) = (state.thread(thread), state.field(thread, field));
             // A compile-time constant has its value without a store, and an `assert` that runs early is meant to be
             // checked (JLS 14.10).
             if !state.journal.read(key) || value.bits() != 0 || field.name() == "$assertionsDisabled" {
@@ -46,7 +46,7 @@ impl Recorder {
     /// `holder` is an instance or, for a static, its class's mirror.
     pub(super) fn record_write(&self, thread: &Thread, holder: Handle, field: Field, value: Value) {
         self.with_state(thread, |thread, state| {
-            let (id, key, view) = (state.thread(), state.field(thread, field), thread.view());
+            let (id, key, view) = (state.thread(thread), state.field(thread, field), thread.view());
             let author = if field.is_static() { frames::author(view, field.class()) } else { Author::Initializer };
             if matches!(author, Author::Initializer) && state.journal.is_settled(key) {
                 return;

@@ -14,7 +14,7 @@ use crate::vm::delegation::{BOOTSTRAP_STAND_IN, CLASS_LOADER};
 use crate::vm::{frames, objects};
 
 thread_local! {
-    /// A Java thread has an OS thread to itself, and the VM's own thread ids are used again.
+    /// A platform thread has an OS thread to itself, and the VM's own thread ids are used again.
     static THREAD: Cell<Option<ThreadId>> = const { Cell::new(None) };
 }
 
@@ -24,6 +24,7 @@ pub(super) struct State {
     pub lifecycles: Lifecycles,
     /// The thread that booted the VM, and then ran `main`.
     pub main_thread: Option<ThreadId>,
+    virtual_threads: HashMap<u64, ThreadId>,
     classes: HashMap<u64, ClassId>,
     /// By [`label_of`], which few loaders share.
     loaders: HashMap<Option<String>, Vec<(Weak, LoaderId)>>,
@@ -39,6 +40,7 @@ impl Default for State {
             bootstrap,
             lifecycles: Lifecycles::default(),
             main_thread: None,
+            virtual_threads: HashMap::new(),
             classes: HashMap::new(),
             loaders: HashMap::new(),
             exceptions: Vec::new(),
@@ -47,7 +49,10 @@ impl Default for State {
 }
 
 impl State {
-    pub fn thread(&mut self) -> ThreadId {
+    pub fn thread(&mut self, thread: &Thread) -> ThreadId {
+        if let Some(java_id) = objects::virtual_thread_id(thread) {
+            return *self.virtual_threads.entry(java_id).or_insert_with(|| self.journal.add_thread());
+        }
         let id = THREAD.get().unwrap_or_else(|| self.journal.add_thread());
         THREAD.set(Some(id));
         self.main_thread.get_or_insert(id);

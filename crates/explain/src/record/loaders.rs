@@ -89,7 +89,7 @@ impl Recorder {
 
     fn end_thread(&self, thread: &Thread) {
         let mut state = self.state.lock();
-        if Some(state.thread()) == state.main_thread {
+        if Some(state.thread(thread)) == state.main_thread {
             drop(state);
             let found = self.find_leaks(thread);
             self.state.lock().lifecycles.at_end_of_main = Some(found);
@@ -144,7 +144,7 @@ fn ask(thread: &Thread, state: &mut State, method: Method, step: &'static str, a
     let Some((loader, name)) = request(method, arguments) else { return };
     let loader = state.loader(thread, loader);
     let depth = thread.frames().filter(|frame| delegation_step(frame.method()).is_some()).count();
-    let id = state.thread();
+    let id = state.thread(thread);
     state.journal.ask(id, depth, thread.string(name), Delegation { loader, method: step });
 }
 

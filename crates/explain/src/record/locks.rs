@@ -63,7 +63,7 @@ impl Recorder {
     pub(super) fn record_lock(&self, thread: &Thread, object: Handle) {
         let Some(locks) = self.locks.as_ref().filter(|_| !sync::holds_lock(thread, object)) else { return };
         let Some(lock) = thread.frames().next().and_then(|frame| name(thread, object, frame.method())) else { return };
-        let Some(class) = self.initializing() else { return };
+        let Some(class) = self.initializing(thread) else { return };
         let mut locks = locks.lock();
         if locks.objects.iter().all(|(_, known)| *known != lock) {
             locks.objects.push((Weak::new(object), lock.clone()));

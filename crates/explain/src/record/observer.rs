@@ -19,9 +19,9 @@ impl Recorder {
     }
 
     /// The innermost of the user's classes that this thread is initializing.
-    pub(super) fn initializing(&self) -> Option<String> {
+    pub(super) fn initializing(&self, thread: &Thread) -> Option<String> {
         let mut state = self.state.lock();
-        let thread = state.thread();
+        let thread = state.thread(thread);
         state.journal.innermost_users(thread).map(|class| state.journal.class(class).name.clone())
     }
 }
@@ -47,7 +47,7 @@ impl Observer for Recorder {
         let stack =
             if is_asked_about { frames::visible(thread.view()).map(frames::frame_place).collect() } else { Vec::new() };
         self.with_state(thread, |thread, state| {
-            let (id, class) = (state.thread(), state.class(thread, class));
+            let (id, class) = (state.thread(thread), state.class(thread, class));
             state.journal.claim(
                 id,
                 objects::thread_name(thread, thread.view()),
@@ -62,7 +62,7 @@ impl Observer for Recorder {
     fn initialization_reentered(&self, thread: &Thread, class: Class, trigger: Trigger) {
         if frames::is_users(class) {
             self.with_state(thread, |thread, state| {
-                let (id, needed) = (state.thread(), state.class(thread, class));
+                let (id, needed) = (state.thread(thread), state.class(thread, class));
                 if state.journal.is_new_need(id, needed) {
                     state.journal.need(id, needed, frames::cause(thread.view(), class, trigger));
                 }
@@ -79,7 +79,7 @@ impl Observer for Recorder {
 
     fn initialization_finished(&self, thread: &Thread, class: Class, failure: Option<Handle>) {
         self.with_state(thread, |thread, state| {
-            let (id, now) = (state.thread(), self.started.elapsed());
+            let (id, now) = (state.thread(thread), self.started.elapsed());
             if let Some(exception) = failure {
                 let (failed, earlier) = (state.class(thread, class), state.failure(thread, exception));
                 let failure = state.journal.fail(id, failed, objects::thrown(thread, class, exception), earlier, now);

@@ -9,7 +9,7 @@ use crate::report::{Facts, Hazard, Note};
 
 impl Recorder {
     pub(super) fn record_timeout(&self, thread: &Thread) {
-        if matches!(thread.view().waiting(), Wait::Sleep) || self.initializing().is_none() {
+        if matches!(thread.view().waiting(), Wait::Sleep) || self.initializing(thread).is_none() {
             return;
         }
         for deadlock in deadlock::timed(thread, true) {

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use minijvm_classfile::Access;
-use minijvm_interpreter::{Frame, ThreadView, Trigger};
+use minijvm_interpreter::{CallStack, Frame, ThreadView, Trigger};
 use minijvm_loader::{Class, Declaration, Field, Method};
 
 use super::bytecode;
@@ -41,16 +41,16 @@ pub fn frame_place(frame: Frame) -> Place {
 }
 
 /// The stack from the innermost frame that a user wrote. What lies above it only acts for that frame.
-pub fn from_user(thread: ThreadView<'_>) -> impl Iterator<Item = Frame<'_>> {
-    thread.frames().skip_while(|frame| !is_written_by_user(frame.method()))
+pub fn from_user<'a>(thread: impl Into<CallStack<'a>>) -> impl Iterator<Item = Frame<'a>> {
+    thread.into().frames().skip_while(|frame| !is_written_by_user(frame.method()))
 }
 
 /// The frames that a stack trace would show.
-pub fn visible(thread: ThreadView<'_>) -> impl Iterator<Item = Frame<'_>> {
-    thread.frames().filter(|frame| !frame.method().is_hidden() || is_users(frame.method().class()))
+pub fn visible<'a>(thread: impl Into<CallStack<'a>>) -> impl Iterator<Item = Frame<'a>> {
+    thread.into().frames().filter(|frame| !frame.method().is_hidden() || is_users(frame.method().class()))
 }
 
-pub fn user_place(thread: ThreadView) -> Option<Place> {
+pub fn user_place<'a>(thread: impl Into<CallStack<'a>>) -> Option<Place> {
     from_user(thread).next().map(frame_place)
 }
 
@@ -86,7 +86,7 @@ pub fn author(thread: ThreadView, class: Class) -> Author {
 }
 
 /// The JDK method that the user's innermost frame has called, if it is in one.
-pub fn jdk_call(thread: ThreadView) -> Option<Method> {
+pub fn jdk_call<'a>(thread: impl Into<CallStack<'a>>) -> Option<Method> {
     visible(thread).map(|frame| frame.method()).take_while(|&method| !is_users(method.class())).last()
 }
 

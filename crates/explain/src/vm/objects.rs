@@ -2,8 +2,9 @@
 
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Thread, ThreadView, Value};
+use minijvm_interpreter::{Thread, Value};
 use minijvm_jdk::null_pointer_message;
+use minijvm_jdk::subjects::Subject;
 use minijvm_loader::{Class, Field};
 
 use super::delegation::name_of_built_in;
@@ -41,13 +42,19 @@ pub fn string_field(thread: &Thread, object: Handle, holder: &str, name: &str) -
 }
 
 /// The name of `subject`. A virtual thread often has none, and goes by its id, as in `#21`.
-pub fn thread_name(thread: &Thread, subject: ThreadView) -> String {
-    let name = subject.object().and_then(|object| {
+pub fn thread_name<'a>(thread: &Thread, subject: impl Into<Subject<'a>>) -> String {
+    let name = subject.into().object.and_then(|object| {
         let name = string_field(thread, object, THREAD, "name")?;
         Some(if name.is_empty() { format!("#{}", field(thread, object, THREAD, "tid")?.bits()) } else { name })
     });
     // Only the thread that boots the VM runs code before it has an object.
     name.unwrap_or_else(|| "main".to_owned())
+}
+
+/// The Java id of the virtual thread that `thread` carries. It stays when that moves to another carrier.
+pub fn virtual_thread_id(thread: &Thread) -> Option<u64> {
+    let object = thread.object().filter(|_| thread.is_carrying())?;
+    field(thread, object, THREAD, "tid").map(Value::bits)
 }
 
 /// What a report calls `object`, if it is a class loader: its `getName()`, or else its class without the package.

@@ -40,7 +40,7 @@ use reference_maps::ReferenceMaps;
 pub(crate) use sequences::sequences;
 pub use source::Source;
 pub(crate) use steps::{Operand, Place, Steps};
-pub(crate) use stubs::{BOUNDARY_CALL, ENTER_HANDLE, ENTER_NATIVE, ENTER_NEW, LeafEntry};
+pub(crate) use stubs::{ENTER_HANDLE, ENTER_NATIVE, ENTER_NEW, LeafEntry, boundary_call};
 pub(crate) use table::operations;
 pub(crate) use versions::Versions;
 
@@ -106,6 +106,8 @@ pub struct Code {
     pub notes: OnceLock<Box<dyn Any + Send + Sync>>,
     is_withdrawn: AtomicBool,
     is_abandoned: AtomicBool,
+    /// Whether a suspended frame may be in it. Those lie in the heap, where no search for frames looks.
+    was_suspended: AtomicBool,
 }
 
 impl Code {
@@ -123,6 +125,7 @@ impl Code {
             notes: OnceLock::new(),
             is_withdrawn: AtomicBool::new(false),
             is_abandoned: AtomicBool::new(false),
+            was_suspended: AtomicBool::new(false),
         };
         if cfg!(debug_assertions) {
             code.check();
@@ -144,6 +147,13 @@ impl Code {
     /// Whether it is optimized code that may no longer run, so that each frame must leave it as soon as it would.
     pub fn is_abandoned(&self) -> bool {
         self.is_abandoned.load(Relaxed)
+    }
+
+    /// Keeps it until its class is unloaded. Most calls write nothing, so that processors go on sharing the line.
+    pub(crate) fn note_suspension(&self) {
+        if !self.was_suspended.load(Relaxed) {
+            self.was_suspended.store(true, Relaxed);
+        }
     }
 
     /// Makes the frames that are in a call leave when it returns. The others are in a slow path, which checks.

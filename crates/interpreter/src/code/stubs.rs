@@ -16,8 +16,12 @@ pub(crate) static ENTER_NATIVE: Cell = stub(Operation::EnterNative);
 pub(crate) static ENTER_HANDLE: Cell = stub(Operation::EnterHandle);
 
 /// The call that a callee of Rust code returns to. Its result goes to slot 0 of the boundary.
-pub(crate) static BOUNDARY_CALL: [Cell; 3] =
-    [stub(Operation::CallStatic), stub(Operation::CallStatic), stub(Operation::Finish)];
+#[inline]
+pub(crate) fn boundary_call() -> Ip {
+    static CALL: [Cell; 3] = [stub(Operation::CallStatic), stub(Operation::CallStatic), stub(Operation::Finish)];
+    // SAFETY: these are instructions, and are never rewritten.
+    unsafe { Ip::from_address(CALL.as_ptr().cast_mut().cast()) }
+}
 
 /// Where a method that has an intrinsic is entered: an `EnterLeaf`, and an `EnterBody` for when that declines.
 #[repr(C)]

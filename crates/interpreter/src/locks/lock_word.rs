@@ -3,7 +3,7 @@
 //! ```text
 //! neutral    0                                   00
 //! hashed     hash:31                              1
-//! thin       owner:20   re-entries:10            00
+//! thin       owner:22   re-entries:8             00
 //! inflated   monitor:30                          10    the monitor holds both lock and hash
 //! ```
 //!

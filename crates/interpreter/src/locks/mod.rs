@@ -8,4 +8,5 @@ mod parker;
 pub(crate) use initialization::{Claim, InitializationLock};
 pub(crate) use lock_word::{Lock, Monitors};
 pub(crate) use monitor::Monitor;
-pub(crate) use parker::{INTERRUPTED, NOTIFIED, PERMIT, Parker};
+pub use monitor::{OWNER_LIMIT, Reentries};
+pub(crate) use parker::{INTERRUPTED, NOTIFIED, PERMIT, Parker, QUEUED};

@@ -9,8 +9,10 @@ use minijvm_sys::sync::AtomicU32;
 pub(super) const NEUTRAL: u32 = 0;
 /// One re-entry.
 pub(super) const REENTRY: u32 = 1 << 2;
-pub(super) const REENTRIES: u32 = 0x3ff * REENTRY;
-const OWNER_SHIFT: u32 = 12;
+pub(super) const REENTRIES: u32 = 0xff * REENTRY;
+const OWNER_SHIFT: u32 = 10;
+/// The id of every owner is below this.
+pub const OWNER_LIMIT: u32 = 1 << (u32::BITS - OWNER_SHIFT);
 
 /// The state of a lock that the thread with this id has entered once.
 #[inline(always)]
@@ -22,7 +24,7 @@ pub(super) fn owner(state: u32) -> Option<u32> {
     Some(state >> OWNER_SHIFT).filter(|&id| id != 0)
 }
 
-/// In a monitor's state: a thread may be asleep, waiting to enter. The fast path never matches a state that has it.
+/// In a monitor's state: a thread may be asleep or queued, waiting to enter. The fast path never matches a state that has it.
 const CONTENDED: u32 = 1;
 /// In a monitor's state: the owner has notified threads, and wakes them when it lets go. Nor does it match this.
 const NOTIFYING: u32 = 2;
@@ -42,7 +44,7 @@ pub(crate) struct Monitor {
 }
 
 /// How often a thread had entered a monitor, kept while it waits.
-pub(crate) struct Reentries {
+pub struct Reentries {
     counted: u32,
     extra: u32,
 }
@@ -56,12 +58,12 @@ impl Monitor {
         self.state.load(Relaxed) == NEUTRAL && self.users.load(Relaxed) == 0
     }
 
-    /// Keeps the monitor inflated through any safepoint in `work`.
-    pub(crate) fn pinned<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn add_user(&self) {
         self.users.fetch_add(1, Relaxed);
-        let result = work();
+    }
+
+    pub(crate) fn remove_user(&self) {
         self.users.fetch_sub(1, Relaxed);
-        result
     }
 
     pub(crate) fn try_acquire(&self, thread: u32) -> bool {
@@ -72,13 +74,22 @@ impl Monitor {
         self.state.load(Relaxed) == NEUTRAL && self.state.compare_exchange(NEUTRAL, locked, Acquire, Relaxed).is_ok()
     }
 
-    /// Sleeps until the monitor is ours. Others may still be asleep then, so it stays marked as contended.
-    pub(crate) fn acquire(&self, thread: u32) {
+    /// Takes the monitor, or gives the state in which its owner holds it. Either way it is then marked as contended,
+    /// since others may be waiting too.
+    pub(crate) fn acquire_or_mark(&self, thread: u32) -> Result<(), u32> {
         while !self.try_take(locked_by(thread) | CONTENDED) {
             let state = self.state.load(Relaxed);
             if state != NEUTRAL && self.state.compare_exchange(state, state | CONTENDED, Relaxed, Relaxed).is_ok() {
-                futex::wait(&self.state, state | CONTENDED, None);
+                return Err(state | CONTENDED);
             }
+        }
+        Ok(())
+    }
+
+    /// Sleeps until the monitor is ours.
+    pub(crate) fn acquire(&self, thread: u32) {
+        while let Err(state) = self.acquire_or_mark(thread) {
+            futex::wait(&self.state, state, None);
         }
     }
 
@@ -97,23 +108,26 @@ impl Monitor {
         self.state.fetch_or(NOTIFYING, Relaxed);
     }
 
-    pub(crate) fn exit(&self) {
+    /// Undoes one entry. The last is a [`Monitor::release`].
+    pub(crate) fn exit(&self, wake_queued: impl FnOnce()) {
         if self.extra_reentries.load(Relaxed) != 0 {
             self.extra_reentries.fetch_sub(1, Relaxed);
         } else if self.state.load(Relaxed) & REENTRIES != 0 {
             self.state.fetch_sub(REENTRY, Relaxed);
         } else {
-            self.release();
+            self.release(wake_queued);
         }
     }
 
-    /// Lets go however often the owner has entered.
-    pub(crate) fn release(&self) -> Reentries {
+    /// Lets go however often the owner has entered. It wakes one thread that sleeps, and `wake_queued` one that is
+    /// suspended: that one may have to wait for the very carrier that sleeps here.
+    pub(crate) fn release(&self, wake_queued: impl FnOnce()) -> Reentries {
         let extra = self.extra_reentries.load(Relaxed);
         self.extra_reentries.store(0, Relaxed);
         let state = self.state.swap(NEUTRAL, Release);
         if state & CONTENDED != 0 {
             futex::wake_one(&self.state);
+            wake_queued();
         }
         Reentries { counted: state & REENTRIES, extra }
     }

@@ -3,7 +3,7 @@
 use minijvm_classfile::descriptor;
 use minijvm_loader::{Method, errors};
 
-use super::{at_entry, shortcut};
+use super::{SUSPENDED, at_entry, shortcut};
 use crate::code::{Code, ENTER_HANDLE, ENTER_NATIVE, Ip};
 use crate::execute::Start;
 use crate::method_state::{Binding, Shortcut};
@@ -90,7 +90,8 @@ fn translated(thread: &Thread, method: Method) -> Result<Code> {
 
 /// Calls a native method or a substitute, and returns from its frame.
 pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
-    let (host, arguments) = (thread.runtime().host(), Args::of(thread.stack().position().1));
+    let (host, fp) = (thread.runtime().host(), thread.stack().position().1);
+    let arguments = Args::of(fp);
     if !method.is_native() {
         // It may have been redefined since the call was made.
         let Shortcut::Substitute(substitute) = shortcut::of(thread, method) else {
@@ -118,6 +119,9 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
         // SAFETY: they are its arguments.
         Binding::Jni(kinds, result) => unsafe { host.call_jni(thread, method, arguments, (kinds, *result)) },
     };
+    if thread.stack().position().1 != fp {
+        return Ok(SUSPENDED);
+    }
     thread.probe(Activity::Native);
     monitor.map_or(Ok(()), |monitor| sync::unlock(thread, monitor))?;
     let result = result?;

@@ -2,7 +2,7 @@
 
 use minijvm_heap::Global;
 
-use super::Site;
+use super::{SUSPENDED, Site};
 use crate::code::Operation;
 use crate::execute::Start;
 use crate::stack::Fp;
@@ -14,11 +14,12 @@ fn unbalanced(thread: &Thread) -> Thrown {
 
 /// Whether the frame at `fp`, which is the innermost, holds a listed monitor.
 pub(super) fn any(thread: &Thread, fp: Fp) -> bool {
-    thread.listed_locks.borrow().last().is_some_and(|&(holder, _)| holder == fp)
+    thread.sync.locks.listed.borrow().last().is_some_and(|&(holder, _)| holder == thread.stack().height(fp))
 }
 
 pub(super) fn update(site: Site) -> Result<Start> {
     let Site { thread, fp, .. } = site;
+    let (listed, height) = (&thread.sync.locks.listed, thread.stack().height(fp));
     // A synchronized method may let go of its own monitor for a while.
     let is_own = |object| site.monitor().is_some_and(|own| own.same(object));
     match site.opcode().operation() {
@@ -26,17 +27,20 @@ pub(super) fn update(site: Site) -> Result<Start> {
             let object = site.non_null(1)?;
             let regains_own = is_own(object) && !sync::holds_lock(thread, object);
             thread.runtime().observer().locking(thread, object);
-            sync::lock(thread, object);
+            if !sync::lock_or_suspend(thread, object) {
+                return Ok(SUSPENDED);
+            }
             if !regains_own {
-                thread.listed_locks.borrow_mut().push((fp, Global::new(object)));
+                listed.borrow_mut().push((height, Global::new(object)));
             }
         }
         Operation::UnlockListed => {
             let object = site.non_null(1)?;
-            let is_it = |(holder, held): &(Fp, Global)| *holder == fp && held.handle(thread.mutator()).same(object);
-            let position = thread.listed_locks.borrow().iter().rposition(is_it);
+            let is_it =
+                |(holder, held): &(usize, Global)| *holder == height && held.handle(thread.mutator()).same(object);
+            let position = listed.borrow().iter().rposition(is_it);
             match position {
-                Some(position) => drop(thread.listed_locks.borrow_mut().remove(position)),
+                Some(position) => drop(listed.borrow_mut().remove(position)),
                 None if is_own(object) => {}
                 None => return Err(unbalanced(thread)),
             }
@@ -51,7 +55,7 @@ pub(super) fn update(site: Site) -> Result<Start> {
 /// Releases what a frame still holds as an exception leaves it. If it held any, that exception is replaced.
 pub(super) fn release(site: Site) {
     while any(site.thread, site.fp) {
-        let held = site.thread.listed_locks.borrow_mut().pop();
+        let held = site.thread.sync.locks.listed.borrow_mut().pop();
         if held.is_some_and(|(_, object)| sync::unlock(site.thread, object.handle(site.thread.mutator())).is_ok()) {
             unbalanced(site.thread);
         }

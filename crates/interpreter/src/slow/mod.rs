@@ -17,32 +17,47 @@ mod unwind;
 use minijvm_classfile::bytecode::Instruction as Bytecode;
 use minijvm_loader::errors;
 
-use crate::code::Form;
+use crate::code::{Form, Operation};
 use crate::execute::{self, Exit, Start};
 use crate::probing::Activity;
 use crate::{Args, Result, Thread, Thrown, method_state, sync};
 pub use site::Site;
 pub use step::Step;
 
-/// Runs the frame that was just pushed until it returns to its boundary, or an exception reaches that.
-pub(crate) fn run_to_boundary(thread: &Thread) -> Result<()> {
-    let mut start = at_entry(thread);
+/// Runs the frames above the innermost boundary until they return to it, or an exception reaches it.
+#[inline]
+pub(crate) fn run_to_boundary(thread: &Thread, mut start: Start) -> Result<()> {
     loop {
         let exit = execute::run(thread, start);
         if exit == Exit::Finish {
             return Ok(());
         }
-        let thread = &*thread.scope();
-        start = match recover(thread, exit) {
-            Ok(start) => start,
-            Err(Thrown) => unwind::to_handler(thread)?,
-        };
-        thread.probe(Activity::SlowPath(exit));
+        start = recover_or_unwind(thread, exit)?;
     }
 }
 
+#[inline]
+fn recover_or_unwind(thread: &Thread, exit: Exit) -> Result<Start> {
+    let thread = &*thread.scope();
+    let start = recover(thread, exit).or_else(|Thrown| unwind::to_handler(thread))?;
+    thread.probe(Activity::SlowPath(exit));
+    Ok(start)
+}
+
+/// Runs again the slow path in which the innermost frame was suspended: a native method's, or that of a lock.
+pub(crate) fn repeat_suspended(thread: &Thread) -> Result<Start> {
+    let innermost = thread.view().activations().next().expect("a frame was resumed");
+    let Some((code, index)) = innermost.place else { return recover_or_unwind(thread, Exit::Native) };
+    let site = Site { thread, code, index, fp: innermost.fp };
+    thread.stack().accumulators.set(site.retry().accumulators);
+    recover_or_unwind(thread, if site.opcode().operation() == Operation::Lock { Exit::Lock } else { Exit::Listed })
+}
+
+/// How handlers go on once the frames are suspended. The thread then stands at their boundary, and that only finishes.
+const SUSPENDED: Start = Start { opcode: None, accumulators: [0; 2] };
+
 /// A method starts with its first argument in the accumulator.
-fn at_entry(thread: &Thread) -> Start {
+pub(crate) fn at_entry(thread: &Thread) -> Start {
     Start { opcode: None, accumulators: [thread.stack().position().1.get(0), 0] }
 }
 
@@ -93,10 +108,7 @@ pub unsafe fn serve(site: Site, exit: Exit) -> Result<Start> {
         Exit::NewMultiArray => objects::allocate_nested(site),
         Exit::CheckType => objects::check_type(site),
         Exit::CheckStore => objects::wrong_element(site),
-        Exit::Lock => {
-            sync::lock(thread, site.non_null(1)?);
-            Ok(site.proceed())
-        }
+        Exit::Lock => Ok(if sync::lock_or_suspend(thread, site.non_null(1)?) { site.proceed() } else { SUSPENDED }),
         Exit::Unlock => sync::unlock(thread, site.non_null(1)?).map(|()| site.proceed()),
         Exit::Listed => held_locks::update(site),
         Exit::RegisterFinalizer => {

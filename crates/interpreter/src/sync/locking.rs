@@ -1,17 +1,13 @@
 //! `monitorenter` and `monitorexit`.
 
-use std::hint::spin_loop;
-
 use minijvm_heap::{Handle, Ref};
 use minijvm_loader::{Result, Thrown};
 
-use super::state::{Wait, show};
-use crate::locks::{Lock, Monitor};
+use super::contention::{Contention, wake_entrant};
+use super::state::wake_notified;
+use crate::locks::Lock;
 use crate::monitor_table::MonitorTable;
 use crate::thread::Thread;
-
-/// Most critical sections are short, so a thread retries this often, each time after twice the delay, before it sleeps.
-const SPIN_ROUNDS: u32 = 7;
 
 /// Lends the lock of `object` to `work`, which reaches no safepoint.
 #[inline]
@@ -23,7 +19,7 @@ pub(super) fn with_lock<T>(object: Handle, work: impl for<'a> FnOnce(Lock<'a, Mo
 /// Locks `object` if it is free or already ours, with no call and no safepoint. If not, use [`lock`].
 #[inline(always)]
 pub(crate) fn try_lock(thread: &Thread, object: Ref) -> bool {
-    let is_locked = MonitorTable::lock_of(object).try_lock(thread.id());
+    let is_locked = MonitorTable::lock_of(object).try_lock(thread.lock_id());
     if is_locked {
         thread.sync.count_entries(1);
     }
@@ -33,7 +29,7 @@ pub(crate) fn try_lock(thread: &Thread, object: Ref) -> bool {
 /// Unlocks `object` if we hold it and nobody needs waking, with no call and no safepoint. If not, use [`unlock`].
 #[inline(always)]
 pub(crate) fn try_unlock(thread: &Thread, object: Ref) -> bool {
-    let is_unlocked = MonitorTable::lock_of(object).try_unlock(thread.id());
+    let is_unlocked = MonitorTable::lock_of(object).try_unlock(thread.lock_id());
     if is_unlocked {
         thread.sync.count_entries(-1);
     }
@@ -42,38 +38,42 @@ pub(crate) fn try_unlock(thread: &Thread, object: Ref) -> bool {
 
 /// Locks `object`, blocking for as long as it takes.
 pub fn lock(thread: &Thread, object: Handle) {
-    thread.sync.count_entries(1);
-    if with_lock(object, |lock| lock.try_lock(thread.id())) {
-        return;
-    }
-    let monitor = MonitorTable::monitor(with_lock(object, |lock| lock.inflate()));
-    if monitor.owner() == Some(thread.id()) {
-        monitor.reenter();
-    } else if monitor.pinned(|| enter(thread, object, monitor)) {
-        show(thread, Wait::None);
+    if let Err(contention) = lock_if_quick(thread, object) {
+        contention.enter(thread, object);
     }
 }
 
-/// Takes a pinned monitor that this thread does not own. Tells whether it had to show itself as blocked.
-pub(super) fn enter(thread: &Thread, object: Handle, monitor: &Monitor) -> bool {
-    let id = thread.id();
-    for round in 0..SPIN_ROUNDS {
-        if monitor.try_acquire(id) {
-            return false;
-        }
-        (0..1 << round).for_each(|_| spin_loop());
+/// The same, but a virtual thread may be suspended instead. Tells whether it has the lock.
+pub(crate) fn lock_or_suspend(thread: &Thread, object: Handle) -> bool {
+    if thread.is_carrying() {
+        return thread.runtime().host().lock_or_suspend(thread, object);
     }
-    show(thread, Wait::Monitor(object));
-    thread.mutator().blocked(|| monitor.acquire(id));
+    lock(thread, object);
     true
+}
+
+/// Locks `object`, unless another thread keeps it. The entry is counted either way, so the caller must see it through.
+pub fn lock_if_quick(thread: &Thread, object: Handle) -> std::result::Result<(), Contention> {
+    thread.sync.count_entries(1);
+    if with_lock(object, |lock| lock.try_lock(thread.lock_id())) {
+        return Ok(());
+    }
+    let monitor = MonitorTable::monitor(with_lock(object, |lock| lock.inflate()));
+    if monitor.owner() == Some(thread.lock_id()) {
+        monitor.reenter();
+        return Ok(());
+    }
+    let contention = Contention::over(object);
+    if contention.spin_to_enter(thread) { Ok(()) } else { Err(contention) }
 }
 
 /// Unlocks `object` once, or throws `IllegalMonitorStateException`.
 pub fn unlock(thread: &Thread, object: Handle) -> Result<()> {
-    if !with_lock(object, |lock| lock.try_unlock(thread.id())) {
+    if !with_lock(object, |lock| lock.try_unlock(thread.lock_id())) {
         require_owner(thread, object)?;
-        MonitorTable::monitor(with_lock(object, |lock| lock.inflate())).exit();
-        thread.sync.wake_notified();
+        let index = with_lock(object, |lock| lock.inflate());
+        MonitorTable::monitor(index).exit(|| wake_entrant(thread, index));
+        wake_notified(thread);
     }
     thread.sync.count_entries(-1);
     Ok(())
@@ -82,12 +82,13 @@ pub fn unlock(thread: &Thread, object: Handle) -> Result<()> {
 /// Lets go of what an ending thread still holds, through JNI or unbalanced bytecode. The next thread to get its id
 /// would own those locks otherwise. Only a search of the heap finds them.
 pub(crate) fn release_all(thread: &Thread) {
-    if thread.sync.forget_entries() {
-        let (thread, id) = (&*thread.scope(), thread.id());
+    if thread.sync.locks.entries.take() != 0 {
+        let (thread, id) = (&*thread.scope(), thread.lock_id());
         for object in thread.mutator().find_objects(|object| MonitorTable::lock_of(object).owner() == Some(id)) {
-            MonitorTable::monitor(with_lock(object, |lock| lock.inflate())).release();
+            let index = with_lock(object, |lock| lock.inflate());
+            MonitorTable::monitor(index).release(|| wake_entrant(thread, index));
         }
-        thread.sync.wake_notified();
+        wake_notified(thread);
     }
 }
 
@@ -97,10 +98,10 @@ pub(super) fn require_owner(thread: &Thread, object: Handle) -> Result<()> {
 }
 
 pub fn holds_lock(thread: &Thread, object: Handle) -> bool {
-    owner_of(object) == Some(thread.id())
+    owner_of(object) == Some(thread.lock_id())
 }
 
-/// The [`Thread::id`] of the thread that has locked `object`.
+/// The [`Thread::lock_id`] of the thread that has locked `object`.
 pub fn owner_of(object: Handle) -> Option<u32> {
     with_lock(object, |lock| lock.owner())
 }

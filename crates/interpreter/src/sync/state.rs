@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use minijvm_heap::Handle;
+use minijvm_heap::{Global, Handle};
 use minijvm_loader::Class;
 use minijvm_sys::spinning::Spinner;
 
@@ -59,12 +59,43 @@ impl Wait<'_> {
     }
 }
 
+/// The locks that a Java thread holds. A virtual thread takes this from carrier to carrier.
+#[derive(Default)]
+pub struct HeldLocks {
+    /// What they name as their owner.
+    pub(crate) id: Cell<u32>,
+    /// How often the thread has entered a lock that it has yet to exit.
+    pub(crate) entries: Cell<isize>,
+    /// Those that frames hold in methods that might not release them, by the frames' heights, innermost last.
+    pub(crate) listed: RefCell<Vec<(usize, Global)>>,
+}
+
+impl HeldLocks {
+    /// None yet. No other thread may have the same `id` while this one holds any.
+    pub fn none(id: u32) -> HeldLocks {
+        HeldLocks { id: Cell::new(id), ..HeldLocks::default() }
+    }
+
+    pub fn id(&self) -> u32 {
+        self.id.get()
+    }
+
+    pub fn entries(&self) -> isize {
+        self.entries.get()
+    }
+
+    pub(crate) fn swap(&self, other: &HeldLocks) {
+        self.id.swap(&other.id);
+        self.entries.swap(&other.entries);
+        self.listed.swap(&other.listed);
+    }
+}
+
 /// A thread's part in synchronization.
 #[derive(Default)]
 pub(crate) struct ThreadSync {
     pub(super) hashes: HashSource,
-    /// How often it has entered a lock that it has yet to exit.
-    entries: Cell<isize>,
+    pub(crate) locks: HeldLocks,
     waiting: Cell<Wait<'static>>,
     /// The threads that it has notified and not woken yet. They could not run before it lets go of the monitor.
     pub(super) notified: RefCell<Vec<Arc<Peer>>>,
@@ -74,19 +105,13 @@ pub(crate) struct ThreadSync {
 }
 
 impl ThreadSync {
+    pub(crate) fn new(id: u32) -> ThreadSync {
+        ThreadSync { locks: HeldLocks::none(id), ..ThreadSync::default() }
+    }
+
     #[inline(always)]
     pub(super) fn count_entries(&self, change: isize) {
-        self.entries.set(self.entries.get().wrapping_add(change));
-    }
-
-    /// Tells whether it held any lock, and counts none from now on.
-    pub(super) fn forget_entries(&self) -> bool {
-        self.entries.take() != 0
-    }
-
-    /// Follows each release of a monitor.
-    pub(super) fn wake_notified(&self) {
-        self.notified.borrow_mut().drain(..).for_each(|waiter| waiter.parker.wake());
+        self.locks.entries.set(self.locks.entries.get().wrapping_add(change));
     }
 
     pub(crate) fn waiting(&self, own: &Peer) -> Wait<'_> {
@@ -96,6 +121,15 @@ impl ThreadSync {
             wait => wait,
         }
     }
+}
+
+/// Follows each release of a monitor.
+pub(crate) fn wake_notified(thread: &Thread) {
+    thread.sync.notified.borrow_mut().drain(..).for_each(|waiter| wake(thread, waiter));
+}
+
+pub(super) fn wake(thread: &Thread, waiter: Arc<Peer>) {
+    if waiter.is_suspended() { thread.runtime().host().wake_suspended(waiter) } else { waiter.parker.wake() }
 }
 
 /// Shows `thread` as in `wait` until this is called again, which must be before the wait's handle ends.

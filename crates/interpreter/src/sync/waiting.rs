@@ -1,12 +1,12 @@
 //! `Object.wait` and `notify`, `Thread.sleep`, parking, and the interruption of all three (JLS 17.2, 17.3).
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use minijvm_heap::Handle;
 use minijvm_loader::Result;
 
-use super::locking::{enter, require_owner, with_lock};
+use super::contention::Contention;
+use super::locking::{require_owner, with_lock};
 use super::state::{Status, Wait, set_status, show, waiting};
 use crate::locks::{INTERRUPTED, NOTIFIED, PERMIT};
 use crate::monitor_table::MonitorTable;
@@ -21,15 +21,15 @@ fn is_interrupted(thread: &Thread) -> bool {
     thread.runtime().host().take_interrupt(thread, false)
 }
 
-fn throw_if_interrupted(thread: &Thread, message: &str) -> Result<()> {
+pub fn throw_if_interrupted(thread: &Thread, message: &str) -> Result<()> {
     if thread.runtime().host().take_interrupt(thread, true) {
         return Err(thread.throw("java/lang/InterruptedException", message));
     }
     Ok(())
 }
 
-/// Blocks until `signal` is taken, the thread is interrupted, or the time is up. Tells whether it was the signal.
-fn block(thread: &Thread, signal: u32, timeout: Option<Duration>) -> bool {
+/// Blocks until `signal` is set, the thread is interrupted, or the time is up.
+fn block(thread: &Thread, signal: u32, timeout: Option<Duration>) {
     let (parker, deadline) = (&thread.peer().parker, deadline(timeout));
     if signal != 0 {
         thread.sync.spinner.spin_until(timeout, || parker.has(signal | INTERRUPTED));
@@ -37,43 +37,34 @@ fn block(thread: &Thread, signal: u32, timeout: Option<Duration>) -> bool {
     loop {
         // An interrupter sets the flag and then the prompt, so in this order neither is missed.
         parker.take(INTERRUPTED);
-        if parker.take(signal) {
-            return true;
-        }
-        if is_interrupted(thread) {
-            return false;
+        if parker.has(signal) || is_interrupted(thread) {
+            return;
         }
         if !thread.mutator().blocked(|| parker.wait_for(signal | INTERRUPTED, deadline)) {
-            thread.runtime().observer().wait_expired(thread);
-            return false;
+            return thread.runtime().observer().wait_expired(thread);
         }
     }
 }
 
+/// Throws what `Object.wait` does before it waits.
+pub fn check_wait(thread: &Thread, object: Handle) -> Result<()> {
+    require_owner(thread, object)?;
+    throw_if_interrupted(thread, "")
+}
+
 /// `Object.wait`, with no time limit if `timeout` is `None`.
 pub fn wait(thread: &Thread, object: Handle, timeout: Option<Duration>) -> Result<()> {
-    require_owner(thread, object)?;
-    throw_if_interrupted(thread, "")?;
-    let index = with_lock(object, |lock| lock.inflate());
-    let (monitor, own) = (MonitorTable::monitor(index), thread.peer());
-    let notified = monitor.pinned(|| {
-        MonitorTable::with_wait_set(index, |waiters| waiters.push_back(own.clone()));
-        // A notifier sets the status too. Each does so while it holds the monitor, so neither undoes the other's.
-        show(thread, Wait::Notification { object, timed: timeout.is_some() });
-        let reentries = monitor.release();
-        thread.sync.wake_notified();
-        let woken = block(thread, NOTIFIED, timeout);
-        enter(thread, object, monitor);
-        monitor.restore(reentries);
-        show(thread, Wait::None);
-        // A notification may have come since; it must not be lost to an interrupt (JLS 17.2.4).
-        let notified = woken || own.parker.take(NOTIFIED);
-        if !notified {
-            MonitorTable::with_wait_set(index, |waiters| waiters.retain(|waiter| !Arc::ptr_eq(waiter, own)));
-        }
-        notified
-    });
-    if notified { Ok(()) } else { throw_if_interrupted(thread, "") }
+    check_wait(thread, object)?;
+    let (contention, own) = (Contention::over(object), thread.peer());
+    // A notifier sets the status too. Each does so while it holds the monitor, so neither undoes the other's.
+    show(thread, Wait::Notification { object, timed: timeout.is_some() });
+    let reentries = contention.begin_wait(thread, own);
+    block(thread, NOTIFIED, timeout);
+    if !contention.spin_to_enter(thread) {
+        contention.block_to_enter(thread, object);
+    }
+    show(thread, Wait::None);
+    if contention.end_wait(own, reentries) { Ok(()) } else { throw_if_interrupted(thread, "") }
 }
 
 /// `Object.notify`, or `notifyAll` if `all`.
@@ -81,8 +72,11 @@ pub fn notify(thread: &Thread, object: Handle, all: bool) -> Result<()> {
     require_owner(thread, object)?;
     // Waiting inflates, so nobody waits on a thin lock.
     let Some(index) = with_lock(object, |lock| lock.inflated()) else { return Ok(()) };
-    while let Some(waiter) = MonitorTable::with_wait_set(index, |waiters| waiters.pop_front()) {
-        set_status(thread, &waiter, Status::Blocked);
+    while let Some(waiter) = MonitorTable::with_queues(index, |queues| queues.wait_set.pop_front()) {
+        match waiter.object(thread.mutator()) {
+            Some(object) if waiter.is_suspended() => thread.runtime().host().notify_suspended(object),
+            _ => set_status(thread, &waiter, Status::Blocked),
+        }
         waiter.parker.post(NOTIFIED);
         MonitorTable::monitor(index).note_notification();
         thread.sync.notified.borrow_mut().push(waiter);
@@ -107,5 +101,6 @@ pub fn sleep(thread: &Thread, time: Duration) -> Result<()> {
 pub fn park(thread: &Thread, timeout: Option<Duration>) {
     if !thread.peer().parker.take(PERMIT) && timeout != Some(Duration::ZERO) {
         waiting(thread, Wait::Park { timed: timeout.is_some() }, || block(thread, PERMIT, timeout));
+        thread.peer().parker.take(PERMIT);
     }
 }

@@ -23,12 +23,12 @@ fn beside(thread: &Thread, other: impl FnOnce(&Thread) + Send, own: impl FnOnce(
 }
 
 #[test]
-fn a_lock_stays_thin_for_1024_entries_and_counts_any_number() {
+fn a_lock_stays_thin_for_256_entries_and_counts_any_number() {
     let thread = attach();
     let object = new_object(&thread);
     for entries in 1..=3000 {
         lock(&thread, object);
-        assert_eq!(is_inflated(&thread, object), entries > 1024, "at {entries}");
+        assert_eq!(is_inflated(&thread, object), entries > 256, "at {entries}");
     }
     for _ in 0..3000 {
         assert!(holds_lock(&thread, object));

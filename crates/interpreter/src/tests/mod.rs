@@ -75,6 +75,14 @@ unsafe impl Host for NoLibrary {
         unreachable!("it needs the class library")
     }
 
+    fn lock_or_suspend(&self, _: &Thread, _: Handle) -> bool {
+        unreachable!("it needs the class library")
+    }
+
+    fn notify_suspended(&self, _: Handle) {}
+
+    fn wake_suspended(&self, _: std::sync::Arc<Peer>) {}
+
     fn out_of_memory_error<'t>(&self, _: &'t Thread) -> Handle<'t> {
         unreachable!("it needs the class library")
     }

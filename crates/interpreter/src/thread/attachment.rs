@@ -1,6 +1,6 @@
 //! How a thread joins the runtime, and leaves it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::io;
 use std::ops::Deref;
 use std::ptr::NonNull;
@@ -55,12 +55,12 @@ impl Unattached {
             stack,
             runtime,
             id: peer.id(),
+            sync: ThreadSync::new(peer.id()),
             peer,
-            sync: ThreadSync::default(),
+            mounted: Cell::new(0),
             exception: Cell::new(0),
             native_limit: Cell::new(minijvm_sys::stack::lowest_address() + NATIVE_MARGIN),
             overflowing: Cell::new(false),
-            listed_locks: RefCell::default(),
             probing: runtime.prober.map(Probing::start),
             slow_paths: Cell::new(0),
         })));

@@ -6,7 +6,7 @@ use minijvm_loader::{Class, Method, Result};
 use smallvec::SmallVec;
 
 use super::Thread;
-use crate::code::{BOUNDARY_CALL, Ip};
+use crate::code::{Ip, boundary_call};
 use crate::initialization::{self, Trigger};
 use crate::probing::Activity;
 use crate::stack::{Fp, HEADER_SLOTS};
@@ -37,21 +37,26 @@ impl Thread {
         self.mutator().allow_safepoint();
         self.check_stack()?;
         self.probe(Activity::Upcall(method));
-        let (ip, fp) = self.stack().position();
-        let boundary = fp.plus(frame_size(ip, fp) + HEADER_SLOTS);
+        let ((ip, fp), boundary) = (self.stack().position(), self.next_boundary());
         let callee = boundary.plus(1 + HEADER_SLOTS);
         self.check_room(callee)?;
         boundary.link(ip, fp, None);
-        // SAFETY: the static is never rewritten.
-        callee.link(unsafe { Ip::from_address(BOUNDARY_CALL.as_ptr().cast_mut().cast()) }, boundary, Some(method));
+        callee.link(boundary_call(), boundary, Some(method));
         arguments.iter().enumerate().for_each(|(slot, argument)| callee.set(slot, argument.bits()));
         self.stack().set_position(method_state::entry(method), callee);
         // The callee may be unloaded once it has returned.
         let result_kind = signature::result_kind(method.descriptor());
-        let outcome = slow::run_to_boundary(self);
+        let outcome = slow::run_to_boundary(self, slow::at_entry(self));
         self.stack().set_position(ip, fp);
         // SAFETY: the callee has just put its result there.
         outcome.map(|()| unsafe { Value::from_bits(self.mutator(), result_kind, boundary.get(0)) })
+    }
+
+    /// Where Rust code would push a boundary now.
+    #[inline]
+    pub(crate) fn next_boundary(&self) -> Fp {
+        let (ip, fp) = self.stack().position();
+        fp.plus(frame_size(ip, fp) + HEADER_SLOTS)
     }
 
     /// Initializes `class` if no thread has yet. On success it is initialized, or this thread is in the middle of that.

@@ -38,10 +38,22 @@ impl<'a> Leaf<'a> {
         self.0.registry()
     }
 
-    /// The thread's `java.lang.Thread`.
+    /// As [`Thread::object`].
     #[inline]
     pub fn thread_object(self) -> Option<Ref<'a>> {
         self.0.object().map(|object| self.still().get(object))
+    }
+
+    /// As [`Thread::platform_object`].
+    #[inline]
+    pub fn platform_thread_object(self) -> Option<Ref<'a>> {
+        self.0.platform_object().map(|object| self.still().get(object))
+    }
+
+    /// Makes `object` what [`Thread::object`] gives, in the handles that it has given too. `None` is the thread's own.
+    #[inline]
+    pub fn set_thread_object(self, object: Option<Ref>) {
+        self.0.mounted.set(object.map_or(0, Ref::bits));
     }
 
     #[inline]

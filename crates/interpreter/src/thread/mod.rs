@@ -10,10 +10,10 @@ mod overflow;
 mod strings;
 mod view;
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::sync::Arc;
 
-use minijvm_heap::{Global, Handle, Mutator, Scope};
+use minijvm_heap::{Handle, Mutator, Scope};
 use minijvm_loader::Registry;
 
 pub use attachment::{Attached, Unattached};
@@ -26,7 +26,7 @@ use crate::frames::Frame;
 use crate::peer::Peer;
 use crate::probing::Probing;
 use crate::runtime::Runtime;
-use crate::stack::{Fp, Stack};
+use crate::stack::Stack;
 use crate::sync::ThreadSync;
 
 /// Only its own OS thread can reach it. Others get its [`Peer`], or a [`ThreadView`] while the world is stopped.
@@ -39,12 +39,12 @@ pub struct Thread {
     pub(crate) sync: ThreadSync,
     /// The bits of the pending exception, or 0.
     exception: Cell<u64>,
+    /// The bits of the `java.lang.Thread` that stands in for its own, or 0.
+    mounted: Cell<u64>,
     /// Rust code may not call deeper once the native stack has come down to here.
     native_limit: Cell<usize>,
     /// Set while both stacks' reserves are open.
     overflowing: Cell<bool>,
-    /// The monitors that frames hold in methods that might not release them, innermost last.
-    pub(crate) listed_locks: RefCell<Vec<(Fp, Global)>>,
     pub(crate) probing: Option<Box<Probing>>,
     /// Counted only under code stress.
     pub(crate) slow_paths: Cell<u64>,
@@ -98,10 +98,33 @@ impl Thread {
         Scope::new(self, &self.mutator)
     }
 
-    /// Its `java.lang.Thread`.
+    /// `Thread.currentThread`: its own `java.lang.Thread`, or that of the virtual thread which it carries.
     #[inline]
     pub fn object(&self) -> Option<Handle<'_>> {
+        // SAFETY: the collector visits the slot.
+        unsafe { Handle::from_slot(self.mounted.as_ptr()) }.or_else(|| self.platform_object())
+    }
+
+    #[inline]
+    pub fn platform_object(&self) -> Option<Handle<'_>> {
         self.peer.object(&self.mutator)
+    }
+
+    /// Whether it runs the frames of a virtual thread.
+    #[inline]
+    pub fn is_carrying(&self) -> bool {
+        !self.stack.floor.get().1.is_bottom()
+    }
+
+    /// What its locks are known by: its [`id`](Thread::id), or one that moves with the virtual thread that it carries.
+    #[inline(always)]
+    pub fn lock_id(&self) -> u32 {
+        self.sync.locks.id.get()
+    }
+
+    /// Tells the innermost frame from the current Java thread's others, unless it is inlined. It grows with their number.
+    pub fn height(&self) -> usize {
+        self.stack.height(self.stack.position().1)
     }
 
     pub fn view(&self) -> ThreadView<'_> {

@@ -8,7 +8,7 @@ use minijvm_heap::{Handle, Mutator, Visitor};
 use parking_lot::Mutex;
 
 use super::Thread;
-use crate::frames::{self, Activation, Frame};
+use crate::frames::{Activation, CallStack, Frame};
 use crate::peer::Peer;
 use crate::sync::Wait;
 
@@ -25,14 +25,44 @@ impl<'a> ThreadView<'a> {
         &self.0.peer
     }
 
-    /// Its `java.lang.Thread`.
+    /// What the locks that it takes now are known by.
+    pub fn lock_id(self) -> u32 {
+        self.0.lock_id()
+    }
+
+    /// Its `java.lang.Thread`, or that of the virtual thread which it carries.
     pub fn object(self) -> Option<Handle<'a>> {
         self.0.object()
     }
 
-    /// The frames of Java and native methods, innermost first.
+    /// The `java.lang.Thread` of the platform thread, whatever it carries.
+    pub fn platform_object(self) -> Option<Handle<'a>> {
+        self.0.platform_object()
+    }
+
+    /// The frames of the current Java thread. Those of a virtual thread end where its carrier's begin.
+    #[inline]
+    pub fn calls(self) -> CallStack<'a> {
+        // SAFETY: the thread holds still.
+        unsafe { CallStack::new(self.0.stack.position(), Some(self.0.stack.floor.get().1)) }
+    }
+
+    /// The rest of its frames, if it carries a virtual thread.
+    pub fn carrier_calls(self) -> Option<CallStack<'a>> {
+        // SAFETY: as above.
+        self.0.is_carrying().then(|| unsafe { CallStack::new(self.0.stack.floor.get(), None) })
+    }
+
+    /// Both together.
+    pub fn all_calls(self) -> CallStack<'a> {
+        // SAFETY: as above.
+        unsafe { CallStack::new(self.0.stack.position(), None) }
+    }
+
+    /// Those of [`calls`](ThreadView::calls), innermost first.
+    #[inline]
     pub fn frames(self) -> impl Iterator<Item = Frame<'a>> {
-        frames::frames(&self.0.stack)
+        self.calls().frames()
     }
 
     /// What native code and the VM hold for it, outside its frames.
@@ -41,7 +71,7 @@ impl<'a> ThreadView<'a> {
     }
 
     pub(crate) fn activations(self) -> impl Iterator<Item = Activation<'a>> {
-        frames::activations(&self.0.stack)
+        self.all_calls().activations()
     }
 
     pub fn waiting(self) -> Wait<'a> {
@@ -73,7 +103,7 @@ impl<'a> ThreadView<'a> {
     }
 
     pub(crate) fn visit(self, visitor: &mut dyn Visitor) {
-        visitor.slot(self.0.exception.as_ptr());
+        self.own_slots().into_iter().for_each(|slot| visitor.slot(slot));
         self.activations().for_each(|activation| activation.visit(visitor));
     }
 
@@ -86,8 +116,18 @@ impl<'a> ThreadView<'a> {
     }
 
     pub(crate) fn update_young(self, update: &mut dyn FnMut(*mut u64) -> bool) {
-        update(self.0.exception.as_ptr());
-        frames::update_young(&self.0.stack, update);
+        self.own_slots().into_iter().for_each(|slot| _ = update(slot));
+        self.all_calls().update_young(update);
+    }
+
+    fn own_slots(self) -> [*mut u64; 2] {
+        [self.0.exception.as_ptr(), self.0.mounted.as_ptr()]
+    }
+}
+
+impl<'a> From<ThreadView<'a>> for CallStack<'a> {
+    fn from(thread: ThreadView<'a>) -> Self {
+        thread.calls()
     }
 }
 

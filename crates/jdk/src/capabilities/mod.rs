@@ -125,6 +125,8 @@ capabilities! {
     groups_list_threads: bool = [true, true, true, false, false];
     /// Where the counter of thread ids starts, above the main thread's fixed id. JDK 17 keeps its own counter.
     first_free_thread_id: i64 = [2, 2, 2, 2, 4];
+    /// A virtual thread may leave its carrier while it holds a monitor or waits for one.
+    monitors_unmount: bool = [false, false, false, false, true];
 
     // Reflection
 

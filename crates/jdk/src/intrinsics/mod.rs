@@ -26,6 +26,7 @@ mod portions;
 mod results;
 mod search;
 mod strings;
+mod threads;
 mod transcendental;
 mod typed;
 mod unsafe_access;
@@ -50,6 +51,7 @@ const FOR_EVERY_JDK: &[Intrinsics] = &[
     digests::INTRINSICS,
     math::INTRINSICS,
     objects::INTRINSICS,
+    threads::INTRINSICS,
     transcendental::INTRINSICS,
 ];
 

@@ -27,10 +27,6 @@ pub(super) const INTRINSICS: Intrinsics = intrinsics! {
         instance "isHidden" "()Z" => Class::is_hidden,
         instance "getSuperclass" "()Ljava/lang/Class;" => superclass,
     }
-    "java/lang/Thread" {
-        static "currentThread" "()Ljava/lang/Thread;" => Leaf::thread_object,
-        static "currentCarrierThread" "()Ljava/lang/Thread;" => Leaf::thread_object,
-    }
     "java/lang/ref/Reference" {
         instance "refersTo" "(Ljava/lang/Object;)Z" => refers_to,
         static "reachabilityFence" "(Ljava/lang/Object;)V" => |_: Nullable<Ref>| (),

@@ -14,7 +14,7 @@ mod class;
 pub(crate) mod class_loader;
 mod class_names;
 mod constant_pool;
-mod continuation_support;
+mod continuation;
 #[cfg(test)]
 mod coverage;
 pub(crate) mod finalizer;
@@ -39,6 +39,7 @@ mod stack_walker;
 mod string;
 mod system;
 mod thread;
+mod thread_snapshot;
 mod throwable;
 mod unsafe_access;
 mod unsafe_memory;
@@ -121,7 +122,9 @@ fn table_of(class: &str, capabilities: &Capabilities) -> Option<Natives> {
         | "jdk/internal/reflect/NativeConstructorAccessorImpl"
         | "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor"
         | "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor" => reflection::NATIVES,
-        "jdk/internal/vm/ContinuationSupport" => continuation_support::NATIVES,
+        "jdk/internal/vm/Continuation" => continuation::NATIVES,
+        "jdk/internal/vm/ContinuationSupport" => continuation::SUPPORT,
+        "jdk/internal/vm/ThreadSnapshot" => thread_snapshot::NATIVES,
         "java/util/concurrent/atomic/AtomicLong"
         | "jdk/internal/misc/PreviewFeatures"
         | "jdk/internal/platform/CgroupMetrics"

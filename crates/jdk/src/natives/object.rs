@@ -8,6 +8,7 @@ use minijvm_loader::{Class, errors};
 
 use super::finalizer;
 use crate::fields::classes;
+use crate::threads::preemption;
 use crate::typed_natives::{Natives, natives};
 
 pub(super) const NATIVES: Natives = natives! {
@@ -42,5 +43,6 @@ fn clone<'t>(thread: &'t Thread, this: Handle<'t>) -> Result<Handle<'t>> {
 fn wait(thread: &Thread, this: Handle, milliseconds: i64) -> Result<()> {
     let negative = |_| thread.throw(errors::ILLEGAL_ARGUMENT, "timeout value is negative");
     let milliseconds = u64::try_from(milliseconds).map_err(negative)?;
-    sync::wait(thread, this, (milliseconds > 0).then(|| Duration::from_millis(milliseconds)))
+    // SAFETY: this is that native method.
+    unsafe { preemption::wait(thread, this, (milliseconds > 0).then(|| Duration::from_millis(milliseconds))) }
 }

@@ -4,19 +4,19 @@ use std::sync::atomic::AtomicI64;
 use std::time::Duration;
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{Result, Thread, sync};
+use minijvm_interpreter::{Leaf, Result, Thread, sync};
 
-use crate::fields::{classes, fields};
-use crate::threads::{self, Snapshot};
+use crate::fields::classes;
+use crate::threads::{self, SCOPED_VALUE_CACHE, Snapshot};
 use crate::typed_natives::{Natives, natives, nothing, null};
 use crate::{jdk, stack_trace};
 
 classes! { THREAD = "java/lang/Thread", TRACE = "[Ljava/lang/StackTraceElement;" }
-fields! { "java/lang/Thread" { SCOPED_VALUE_CACHE: Object = "vmScopedValueCache" } }
 
 pub(super) const NATIVES: Natives = natives! {
     static "currentThread" "()Ljava/lang/Thread;" => Thread::object,
-    static "currentCarrierThread" "()Ljava/lang/Thread;" => Thread::object,
+    static "currentCarrierThread" "()Ljava/lang/Thread;" => Thread::platform_object,
+    instance "setCurrentThread" "(Ljava/lang/Thread;)V" => set_current,
     instance "start0" "()V" => threads::start,
     static "yield" "()V" => yield_now,
     static "yield0" "()V" => yield_now,
@@ -40,6 +40,10 @@ pub(super) const NATIVES: Natives = natives! {
     static "findScopedValueBindings" "()Ljava/lang/Object;" => null,
     static "ensureMaterializedForStackWalk" "(Ljava/lang/Object;)V" => nothing,
 };
+
+fn set_current(thread: &Thread, _carrier: Handle, object: Handle) {
+    Leaf::enter(thread, |leaf| threads::set_current(leaf, leaf.still().get(object)));
+}
 
 fn yield_now(thread: &Thread) {
     thread.mutator().blocked(std::thread::yield_now);
@@ -68,7 +72,7 @@ fn interrupt(this: Handle) {
 }
 
 fn set_native_name(thread: &Thread, this: Handle, name: String) {
-    if thread.object().is_some_and(|own| own.same(this)) {
+    if thread.platform_object().is_some_and(|own| own.same(this)) {
         threads::set_own_name(&name);
     }
 }
@@ -107,10 +111,10 @@ fn next_id_address() -> i64 {
 }
 
 fn scoped_value_cache(thread: &Thread) -> Option<Handle<'_>> {
-    SCOPED_VALUE_CACHE.object(thread, thread.object()?)
+    SCOPED_VALUE_CACHE.object(thread, thread.platform_object()?)
 }
 
 fn set_scoped_value_cache(thread: &Thread, cache: Option<Handle>) -> Result<()> {
-    SCOPED_VALUE_CACHE.set_object(thread.non_null(thread.object())?, cache);
+    SCOPED_VALUE_CACHE.set_object(thread.non_null(thread.platform_object())?, cache);
     Ok(())
 }

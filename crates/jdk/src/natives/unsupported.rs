@@ -11,9 +11,6 @@ pub(super) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
     Some(match (class, method) {
         ("jdk/internal/invoke/NativeEntryPoint", _) => "the incubating foreign linker",
         ("jdk/internal/foreign/abi/fallback/LibFallback", _) => "the libffi foreign linker",
-        ("jdk/internal/vm/Continuation" | "java/lang/VirtualThread", _)
-        | ("java/lang/Thread", "setCurrentThread")
-        | ("java/lang/StackStreamFactory$AbstractStackWalker", "setContinuation") => "continuations",
         ("jdk/internal/misc/CDS" | "java/lang/invoke/LambdaProxyClassArchive", _) => "class data sharing",
         ("jdk/internal/misc/Unsafe", "getUncompressedObject") => "Unsafe.getUncompressedObject",
         ("jdk/internal/misc/Unsafe", "tryMonitorEnter") => "Unsafe.tryMonitorEnter",
@@ -24,7 +21,6 @@ pub(super) fn feature_of(class: &str, method: &str) -> Option<&'static str> {
         ("java/lang/invoke/MethodHandleNatives", "getMembers" | "copyOutBootstrapArguments") => {
             "on-demand queries of MethodHandleNatives"
         }
-        ("jdk/internal/vm/ThreadSnapshot", _) => "thread dumps to a file",
         ("jdk/jfr/internal/JVM", _) => "Flight Recorder",
         _ if management::needs_vm(class) => "this part of java.lang.management",
         _ => return None,

@@ -1,16 +1,15 @@
-//! `java.lang.VirtualThread`. No instance is ever made (see `continuation_support`), but the class may be initialized.
+//! `java.lang.VirtualThread`. Most of its natives only tell JVMTI or Flight Recorder what it does.
 
-use minijvm_heap::Handle;
-use minijvm_interpreter::{Thread, sync};
-
-use crate::typed_natives::{Natives, natives};
+use crate::threads::preemption;
+use crate::typed_natives::{Natives, natives, nothing};
 
 pub(super) const NATIVES: Natives = natives! {
-    static "takeVirtualThreadListToUnblock" "()Ljava/lang/VirtualThread;" => wait_for_unblocked,
+    static "takeVirtualThreadListToUnblock" "()Ljava/lang/VirtualThread;" => preemption::next_to_unblock,
+    instance "notifyJvmtiStart" "()V" => nothing,
+    instance "notifyJvmtiEnd" "()V" => nothing,
+    instance "notifyJvmtiMount" "(Z)V" => nothing,
+    instance "notifyJvmtiUnmount" "(Z)V" => nothing,
+    instance "notifyJvmtiHideFrames" "(Z)V" => nothing,
+    static "notifyJvmtiDisableSuspend" "(Z)V" => nothing,
+    static "postPinnedEvent" "(Ljava/lang/String;)V" => nothing,
 };
-
-/// JDK 25's initializer starts a thread that waits here for virtual threads that can take a monitor. There are none.
-fn wait_for_unblocked(thread: &Thread) -> Option<Handle<'_>> {
-    sync::park(thread, None);
-    None
-}

@@ -39,6 +39,10 @@ impl Dump<'_> {
         for thread in threads {
             self.heading(thread)?;
             self.stack(thread)?;
+            if let Some(guest) = &thread.guest {
+                writeln!(self.out, "   Mounted virtual thread #{}", object::java_id(guest.object))?;
+                self.stack(guest)?;
+            }
             if let Some(synchronizers) = &synchronizers {
                 self.synchronizers(thread, synchronizers)?;
             }
@@ -56,10 +60,13 @@ impl Dump<'_> {
         let daemon = if object::is_daemon(thread.object) { " daemon" } else { "" };
         let milliseconds = live::cpu_time(thread.object, false).unwrap_or_default().as_secs_f64() * 1e3;
         let os_id = live::os_id(thread.object).unwrap_or(0);
-        let (activity, state) = state(thread.wait);
+        let (activity, state) = state(thread.guest.as_ref().map_or(thread.wait, |guest| guest.wait));
         write!(self.out, "\n{name} #{id}{daemon} prio={} os_prio=0 ", PRIORITY.get(thread.object))?;
         writeln!(self.out, "cpu={milliseconds:.2}ms tid={id:#018x} nid={os_id} {activity}")?;
-        writeln!(self.out, "   java.lang.Thread.State: {state}")
+        match &thread.guest {
+            Some(guest) => writeln!(self.out, "   Carrying virtual thread #{}", object::java_id(guest.object)),
+            None => writeln!(self.out, "   java.lang.Thread.State: {state}"),
+        }
     }
 
     fn stack(&mut self, thread: &Snapshot) -> fmt::Result {

@@ -10,7 +10,7 @@ use minijvm_loader::Class;
 use minijvm_sys::signal::{self, SIGBUS, SIGSEGV};
 
 use super::object::{self, DAEMON, EETOP, PRIORITY, STACK_SIZE, STATUS};
-use super::{carriers, live, os};
+use super::{live, os};
 use crate::fields::{classes, methods};
 use crate::jdk;
 
@@ -138,12 +138,7 @@ pub(crate) fn start(parent: &Thread, object: Handle) -> Result<()> {
     };
     // Twice the size lets a program recurse through reflection about as deep as on HotSpot.
     let native_size = stack_size.saturating_mul(2).max(SMALLEST_NATIVE_STACK);
-    let started = if object::is_virtual(object) {
-        parent.mutator().blocked(|| carriers::run(native_size, run))
-    } else {
-        os::spawn(native_size, run)
-    };
-    started.map_err(|_| {
+    os::spawn(native_size, run).map_err(|_| {
         live::remove(&peer, object, 0);
         STATUS.set(object, 0);
         cannot_start(parent)
@@ -153,7 +148,7 @@ pub(crate) fn start(parent: &Thread, object: Handle) -> Result<()> {
 /// Reports any pending exception, runs `Thread.exit`, and wakes the threads that have joined this one.
 fn end(thread: &Thread) {
     let thread = &*thread.scope();
-    let Some(object) = thread.object() else { return };
+    let Some(object) = thread.platform_object() else { return };
     if let Some(exception) = thread.take_exception()
         && DISPATCH_UNCAUGHT.call(thread, &[object.into(), exception.into()]).is_err()
         && let Some(second) = thread.take_exception()

@@ -1,4 +1,4 @@
-//! The threads that are alive, and the way from a `java.lang.Thread` to the VM's own.
+//! The platform threads that are alive, and the way from a `java.lang.Thread` to the VM's own.
 //!
 //! `Thread.eetop` holds one more than the thread's place in the table, and zero unless it is alive. It changes only
 //! under the table's lock, so a thread that is found cannot have ended and been replaced.
@@ -15,9 +15,12 @@ use minijvm_interpreter::{Peer, Thread};
 use minijvm_sys::process;
 use parking_lot::{Condvar, Mutex};
 
-use super::object::{EETOP, STATUS, is_daemon, is_virtual, java_id};
-use super::os::OsThread;
+use super::object::{EETOP, STATUS, is_daemon, java_id};
+use super::os::{self, OsThread};
 use super::wait_times::{self, WaitTimes};
+
+/// With this many threads, waking one costs more in the kernel's table of sleepers than in all else.
+const CROWD: usize = 512;
 
 static LIVE: Mutex<Live> = Mutex::new(Live {
     table: Vec::new(),
@@ -39,8 +42,6 @@ struct Entry {
     /// The OS thread and its number, once it runs.
     os: Option<(OsThread, i32)>,
     daemon: bool,
-    /// Virtual threads are in no list or count that a program can ask for.
-    platform: bool,
     wait_times: Cell<WaitTimes>,
 }
 
@@ -66,15 +67,12 @@ impl Live {
 
     fn add(&mut self, peer: Arc<Peer>, object: Handle) {
         let index = peer.id() as usize;
-        let entry = Entry {
-            peer,
-            os: None,
-            daemon: is_daemon(object),
-            platform: !is_virtual(object),
-            wait_times: Cell::default(),
-        };
+        let entry = Entry { peer, os: None, daemon: is_daemon(object), wait_times: Cell::default() };
         self.count(&entry, 1);
         if self.table.len() <= index {
+            if (self.table.len()..=index).contains(&CROWD) {
+                os::expect_many_sleepers();
+            }
             self.table.resize_with(index + 1, || None);
         }
         self.table[index] = Some(entry);
@@ -83,12 +81,10 @@ impl Live {
     }
 
     fn count(&mut self, entry: &Entry, change: i32) {
-        if entry.platform {
-            self.census.live += change;
-            self.census.daemons += if entry.daemon { change } else { 0 };
-            self.census.peak = self.census.peak.max(self.census.live);
-            self.census.started += i64::from(change.max(0));
-        }
+        self.census.live += change;
+        self.census.daemons += if entry.daemon { change } else { 0 };
+        self.census.peak = self.census.peak.max(self.census.live);
+        self.census.started += i64::from(change.max(0));
     }
 }
 
@@ -140,16 +136,10 @@ pub(crate) fn find(object: Handle) -> Option<Arc<Peer>> {
     LIVE.lock().entry(object).map(|entry| entry.peer.clone())
 }
 
-/// The `java.lang.Thread` of the live thread with this [`Thread::id`].
-pub(super) fn object_of(observer: &Thread, id: u32) -> Option<Handle<'_>> {
-    LIVE.lock().table.get(id as usize)?.as_ref()?.object(observer)
-}
-
 /// The objects of the live platform threads, oldest first.
 pub(crate) fn platform_threads(observer: &Thread) -> Vec<Handle<'_>> {
     let live = LIVE.lock();
-    let entries = live.table.iter().flatten().filter(|entry| entry.platform);
-    let mut objects: Vec<_> = entries.filter_map(|entry| entry.object(observer)).collect();
+    let mut objects: Vec<_> = live.table.iter().flatten().filter_map(|entry| entry.object(observer)).collect();
     objects.sort_by_key(|&object| java_id(object));
     objects
 }

@@ -1,15 +1,18 @@
-//! Java threads: each `java.lang.Thread` that is alive has an OS thread of its own, virtual ones too.
+//! Java threads: a platform thread has an OS thread of its own, and a virtual one is a continuation that some carry.
 
-mod carriers;
+pub(crate) mod chunks;
 mod deadlock;
 mod dump;
 mod lifecycle;
 mod live;
 mod object;
 mod os;
+pub(crate) mod preemption;
 mod service;
 pub(crate) mod signals;
 mod snapshot;
+pub mod subjects;
+mod virtual_state;
 pub(crate) mod wait_times;
 
 use minijvm_interpreter::{Result, Thread};
@@ -21,10 +24,13 @@ pub(crate) use live::{
     allocated_by_all, allocated_by_each, census, cpu_time, find, platform_threads, reset_peak, reset_wait_times,
     time_status, unpark,
 };
-pub(crate) use object::{is_alive, is_virtual, java_id, set_interrupt, set_status, take_interrupt, take_interrupt_of};
+pub(crate) use object::{
+    SCOPED_VALUE_CACHE, is_alive, is_virtual, java_id, set_current, set_interrupt, set_status, take_interrupt,
+    take_interrupt_of,
+};
 pub(crate) use os::set_own_name;
 pub use service::start_service;
-pub(crate) use snapshot::Snapshot;
+pub(crate) use snapshot::{Snapshot, locked_objects};
 
 /// Makes the thread that boots the VM a Java thread, and starts the one that handles signals.
 pub(crate) fn set_up(thread: &Thread) -> Result<()> {

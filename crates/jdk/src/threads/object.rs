@@ -1,8 +1,9 @@
 //! The fields of `java.lang.Thread` that the VM reads and writes. Some may be in a separate holder.
 
 use minijvm_heap::{Handle, Primitive, Ref};
-use minijvm_interpreter::Thread;
 use minijvm_interpreter::sync::Status;
+use minijvm_interpreter::{Leaf, Thread};
+use minijvm_loader::Class;
 
 use crate::fields::{Content, JdkField, fields};
 use crate::jdk;
@@ -11,6 +12,7 @@ fields! {
     "java/lang/Thread" {
         pub(super) EETOP: i64 = "eetop", pub(super) PARK_BLOCKER: Object = "parkBlocker",
         NAME: Object = "name", ID: i64 = "tid", INTERRUPTED: u8 = "interrupted", HOLDER: Object = "holder",
+        pub(crate) SCOPED_VALUE_CACHE: Object = "vmScopedValueCache",
     }
 }
 
@@ -64,6 +66,17 @@ pub(crate) fn is_virtual(object: Handle) -> bool {
     jdk().runtime().registry().is_instance(object, "java/lang/BaseVirtualThread")
 }
 
+/// Whether it is a virtual thread that runs as a continuation, as all do that the JDK's API makes.
+pub(super) fn is_mountable(object: Handle) -> bool {
+    let class = Class::of_handle(object);
+    class.name() == "java/lang/VirtualThread" && class.is_trusted()
+}
+
+/// Makes `object` what `Thread.currentThread` gives.
+pub(crate) fn set_current(leaf: Leaf, object: Ref) {
+    leaf.set_thread_object(Some(object).filter(|&object| leaf.platform_thread_object() != Some(object)));
+}
+
 pub(super) fn name(thread: &Thread, object: Handle) -> String {
     NAME.object(thread, object).map(|name| thread.string(name)).unwrap_or_default()
 }
@@ -85,9 +98,9 @@ pub(crate) fn set_interrupt(object: Handle) {
     INTERRUPTED.set(object, u8::from(true));
 }
 
-/// Whether `thread` is interrupted. With `clear`, it then no longer is.
+/// Whether `thread` is interrupted, as the JDK has a carrier be with its virtual thread. With `clear`, it then isn't.
 pub(crate) fn take_interrupt(thread: &Thread, clear: bool) -> bool {
-    thread.object().is_some_and(|object| take_interrupt_of(object, clear))
+    thread.platform_object().is_some_and(|object| take_interrupt_of(object, clear))
 }
 
 /// Only the thread itself may `clear` its flag.

@@ -8,14 +8,11 @@ use minijvm_interpreter::{Thread, ThreadView};
 use minijvm_loader::Class;
 
 use super::live;
-use super::object::{PARK_BLOCKER, STATUS};
+use super::object::{PARK_BLOCKER, STATUS, is_mountable};
+use super::subjects::{OWNER, SYNCHRONIZER, Subject, Unmounted, synchronizer_owner};
+use super::virtual_state::State;
 use super::wait_times::WaitTimes;
-use crate::fields::fields;
 use crate::stack_trace::{self, Place};
-
-const SYNCHRONIZER: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
-
-fields! { "java/util/concurrent/locks/AbstractOwnableSynchronizer" { OWNER: Object = "exclusiveOwnerThread" } }
 
 /// One live thread. The handles are the observer's, and its scope keeps the methods loaded.
 pub(crate) struct Snapshot<'t> {
@@ -28,11 +25,15 @@ pub(crate) struct Snapshot<'t> {
     pub(crate) blocker: Option<Handle<'t>>,
     /// The thread that holds `blocker`.
     pub(crate) holder: Option<Handle<'t>>,
-    /// The objects that it has locked, each with an index into `places`.
+    /// The objects that it has locked, each with an index into `places`. As in HotSpot, one that it waits on counts.
     pub(crate) locked: Vec<(usize, Handle<'t>)>,
     pub(crate) blocked_count: u64,
     pub(crate) waited_count: u64,
     pub(crate) wait_times: Option<WaitTimes>,
+    /// The virtual thread that it carries, whose frames and wait are not its own.
+    pub(crate) guest: Option<Box<Snapshot<'t>>>,
+    /// What carries it, if it is a virtual thread.
+    pub(crate) carrier: Option<Handle<'t>>,
 }
 
 impl<'t> Snapshot<'t> {
@@ -56,45 +57,75 @@ impl<'t> Snapshot<'t> {
         })
     }
 
-    fn take(observer: &'t Thread, threads: &HashMap<u32, ThreadView>, object: Handle<'t>) -> Option<Self> {
-        // A thread is alive from its start on, which is before it attaches.
-        let Some(&thread) = threads.get(&live::find(object)?.id()) else { return Some(Snapshot::yet_to_run(object)) };
-        let places = stack_trace::visible(thread);
-        places.iter().for_each(|place| observer.mutator().keep_alive(place.method.class().owner()));
-        let wait = keep(observer, thread.waiting());
-        let (blocker, holder) = match wait {
-            Wait::Monitor(lock) | Wait::Notification { object: lock, .. } => {
-                (Some(lock), sync::owner_of(lock).and_then(|id| live::object_of(observer, id)))
-            }
-            Wait::Park { .. } => {
-                let blocker = PARK_BLOCKER.object(observer, object);
-                (blocker, blocker.and_then(|blocker| synchronizer_owner(observer, blocker)))
-            }
-            _ => (None, None),
-        };
-        let blocked_count = thread.monitor_waits();
-        Some(Snapshot {
-            object,
+    fn take(observer: &'t Thread, threads: &Views, object: Handle<'t>) -> Option<Self> {
+        if is_mountable(object) {
+            return Snapshot::of_virtual(observer, threads, object);
+        }
+        let own = Snapshot {
             status: STATUS.get(object),
-            in_native: matches!(wait, Wait::None)
-                && !thread.is_running()
-                && places.first().is_some_and(|place| place.method.is_native()),
-            locked: locked_objects(observer, thread),
-            places,
-            wait,
-            blocker,
-            // A thread that has just been given the lock has yet to notice.
-            holder: holder.filter(|holder| !holder.same(object) || matches!(wait, Wait::Park { .. })),
-            blocked_count,
-            waited_count: thread.waits() - blocked_count,
             wait_times: live::wait_times_of(object).map(WaitTimes::until_now),
-        })
+            ..Snapshot::with_no_frames(object)
+        };
+        // A thread is alive from its start on, which is before it attaches.
+        let id = live::find(object)?.id();
+        let Some(&thread) = threads.get(&id) else { return Some(own) };
+        let blocked_count = thread.monitor_waits();
+        let own = Snapshot { blocked_count, waited_count: thread.waits() - blocked_count, ..own };
+        let Some(calls) = thread.carrier_calls() else { return Some(own.running_on(observer, threads, thread)) };
+        // JDK 21 lets a virtual thread pass for its carrier while it calls the scheduler.
+        let guest = thread.object().filter(|&guest| !guest.same(object)).map(|guest| guest.copy_to(observer.mutator()));
+        let guest = guest.and_then(|guest| Snapshot::of_virtual(observer, threads, guest)).map(Box::new);
+        let carrier = Subject { object: Some(object), calls, wait: Wait::None, lock_id: Some(id) };
+        Some(Snapshot { guest, ..own.doing(observer, threads, carrier) })
     }
 
-    fn yet_to_run(object: Handle<'t>) -> Self {
+    fn of_virtual(observer: &'t Thread, threads: &Views, object: Handle<'t>) -> Option<Self> {
+        let carries_it = |thread: &&ThreadView| {
+            thread.carrier_calls().is_some() && thread.object().is_some_and(|it| it.same(object))
+        };
+        let mut snapshot = Snapshot::with_no_frames(object);
+        if let Some(&thread) = threads.values().find(carries_it) {
+            snapshot.carrier = thread.platform_object().map(|carrier| carrier.copy_to(observer.mutator()));
+            snapshot = snapshot.running_on(observer, threads, thread);
+        } else {
+            snapshot = observer.mutator().hold_still(|still| match Unmounted::of(observer, still, object) {
+                Some(unmounted) => snapshot.doing(observer, threads, unmounted.subject()),
+                None => snapshot,
+            });
+        }
+        let is_alive = is_mountable(object) && State::of(object) != Some(State::Terminated);
+        is_alive.then(|| Snapshot { status: snapshot.wait.status() as i32, ..snapshot })
+    }
+
+    fn running_on(self, observer: &'t Thread, threads: &Views, thread: ThreadView) -> Self {
+        let snapshot = self.doing(observer, threads, thread.into());
+        let in_native = matches!(snapshot.wait, Wait::None)
+            && !thread.is_running()
+            && snapshot.places.first().is_some_and(|place| place.method.is_native());
+        Snapshot { in_native, ..snapshot }
+    }
+
+    /// Adds the frames, the locks and the wait.
+    fn doing(self, observer: &'t Thread, threads: &Views, subject: Subject) -> Self {
+        let (object, places) = (self.object, stack_trace::visible(subject.calls));
+        places.iter().for_each(|place| observer.mutator().keep_alive(place.method.class().owner()));
+        let wait = keep(observer, subject.wait);
+        let (blocker, holder) = match wait {
+            Wait::Monitor(lock) | Wait::Notification { object: lock, .. } => {
+                // A thread that has just been given the lock has yet to notice.
+                let owner = sync::owner_of(lock).filter(|&id| Some(id) != subject.lock_id);
+                (Some(lock), owner.and_then(|id| platform_holder(observer, threads, id)))
+            }
+            Wait::Park { .. } => (PARK_BLOCKER.object(observer, object), synchronizer_owner(observer, object)),
+            _ => (None, None),
+        };
+        Snapshot { locked: locked_objects(observer, subject), places, wait, blocker, holder, ..self }
+    }
+
+    fn with_no_frames(object: Handle<'t>) -> Self {
         Snapshot {
             object,
-            status: STATUS.get(object),
+            status: 0,
             in_native: false,
             places: Vec::new(),
             wait: Wait::None,
@@ -103,7 +134,9 @@ impl<'t> Snapshot<'t> {
             locked: Vec::new(),
             blocked_count: 0,
             waited_count: 0,
-            wait_times: live::wait_times_of(object),
+            wait_times: None,
+            guest: None,
+            carrier: None,
         }
     }
 
@@ -117,8 +150,16 @@ impl<'t> Snapshot<'t> {
     }
 }
 
-fn by_id<'a>(threads: &[ThreadView<'a>]) -> HashMap<u32, ThreadView<'a>> {
+type Views<'a> = HashMap<u32, ThreadView<'a>>;
+
+fn by_id<'a>(threads: &[ThreadView<'a>]) -> Views<'a> {
     threads.iter().map(|&thread| (thread.id(), thread)).collect()
+}
+
+/// The platform thread whose monitors have this owner, or that carries the virtual thread whose monitors do.
+fn platform_holder<'t>(observer: &'t Thread, threads: &Views, owner: u32) -> Option<Handle<'t>> {
+    let thread = threads.get(&owner).or_else(|| threads.values().find(|thread| thread.lock_id() == owner))?;
+    thread.platform_object().map(|object| object.copy_to(observer.mutator()))
 }
 
 /// A copy of a stopped thread's wait that lasts as long as the observer's handles.
@@ -139,22 +180,22 @@ fn keep<'t>(observer: &'t Thread, wait: Wait) -> Wait<'t> {
 
 /// Locks do not record who took them, so each is put down to the outermost frame that holds its object and could have:
 /// that of a synchronized method, or of one with a catch-all handler, as a synchronized block has.
-fn locked_objects<'t>(observer: &'t Thread, thread: ThreadView) -> Vec<(usize, Handle<'t>)> {
+pub(crate) fn locked_objects<'t>(observer: &'t Thread, thread: Subject) -> Vec<(usize, Handle<'t>)> {
+    let is_locked = |object: Handle| match thread.wait {
+        Wait::Notification { object: awaited, .. } if awaited.same(object) => true,
+        _ => thread.lock_id.is_some_and(|id| sync::owner_of(object) == Some(id)),
+    };
     let mut locked: Vec<(usize, Handle)> = Vec::new();
-    for (depth, frame) in thread.frames().filter(|frame| !frame.method().is_hidden()).enumerate() {
+    for (depth, frame) in thread.calls.frames().filter(|frame| !frame.method().is_hidden()).enumerate() {
         let (method, running) = (frame.method(), frame.declaration());
         let catches_all = || running.code().is_some_and(|code| code.handlers().any(|handler| handler.catch_type == 0));
         if method.access().contains(Access::SYNCHRONIZED) || catches_all() {
             let objects = frame.references(observer.mutator()).into_iter();
-            for object in objects.filter(|&object| sync::owner_of(object) == Some(thread.id())) {
+            for object in objects.filter(|&object| is_locked(object)) {
                 locked.retain(|(_, inner)| !inner.same(object));
                 locked.push((depth, object));
             }
         }
     }
     locked
-}
-
-fn synchronizer_owner<'t>(observer: &'t Thread, blocker: Handle) -> Option<Handle<'t>> {
-    observer.registry().is_instance(blocker, SYNCHRONIZER).then(|| OWNER.object(observer, blocker))?
 }

@@ -1,6 +1,7 @@
 //! The safe way to a field: a token that knows the field's type, and checks that an object has the field.
 
 use std::marker::PhantomData;
+use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::{self, Release, SeqCst};
 
 use minijvm_classfile::Kind;
@@ -123,7 +124,29 @@ impl<T: Primitive> TypedField<T> {
     }
 }
 
+impl TypedField<i32> {
+    /// Tells whether the field held `expected`.
+    pub fn compare_exchange(self, holder: impl Holder, expected: i32, new: i32) -> bool {
+        // SAFETY: the object has the field, which has this size.
+        unsafe {
+            holder.with(|object| {
+                let cell = AtomicI32::from_ptr(object.address(self.offset_in(object)).cast());
+                cell.compare_exchange(expected, new, SeqCst, SeqCst).is_ok()
+            })
+        }
+    }
+}
+
 impl TypedField<Object> {
+    /// Gives what the field held.
+    pub fn swap<'t>(self, mutator: &'t Mutator, holder: Handle, value: Option<Handle>) -> Option<Handle<'t>> {
+        mutator.hold_still(|still| {
+            let (holder, value) = (still.get(holder), value.map(|value| still.get(value)));
+            // SAFETY: the object has the field, which holds references.
+            unsafe { holder.swap_ref(self.offset_in(holder), value) }.map(|previous| mutator.handle(previous))
+        })
+    }
+
     #[inline(always)]
     pub fn read<'a>(self, holder: Ref<'a>) -> Option<Ref<'a>> {
         // SAFETY: the object has the field, which holds references.

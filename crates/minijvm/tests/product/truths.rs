@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use minijvm_testkit::{Fixture, Run, minijvm};
+use minijvm_testkit::{Fixture, Jdk, Run, jdks, jdks_from, minijvm_on};
 use serde_json::{Value, json};
 
 /// The facts about one hazard, as keys and values.
@@ -28,7 +28,7 @@ fn parse(truth: &str) -> BTreeMap<&str, Vec<Facts<'_>>> {
 
 fn holds(hazard: &Value, key: &str, value: &str) -> bool {
     if key == "note" {
-        let (text, place) = value.split_once(" @ ").expect("a note is TEXT @ PLACE");
+        let (text, place) = value.split_once(" @ ").map_or((value, Value::Null), |(text, place)| (text, place.into()));
         let notes = hazard["notes"].as_array().unwrap();
         return notes.iter().any(|note| note["text"].as_str().unwrap().contains(text) && note["at"] == place);
     }
@@ -47,9 +47,9 @@ fn compare(truths: &[Facts], hazards: &[Value]) -> Result<(), String> {
     Ok(())
 }
 
-fn report(command: &str, fixture: &Fixture) -> Value {
+fn report(command: &str, fixture: &Fixture, jdk: &Jdk) -> Value {
     let folder = tempfile::tempdir().unwrap();
-    let mut vm = minijvm();
+    let mut vm = minijvm_on(jdk);
     vm.current_dir(&folder).args([command, "--format", "json", "--output", "report"]);
     let outcome = match command {
         "explain" => vm.arg("--deny").args(fixture.arguments()).run(),
@@ -62,17 +62,21 @@ fn report(command: &str, fixture: &Fixture) -> Value {
 
 #[test]
 fn reports_say_what_is_true() {
-    let fixtures = Fixture::all_with("truth.txt");
+    let mut fixtures = Fixture::all_with("truth.txt");
+    fixtures.retain(|fixture| !jdks_from(fixture.release()).is_empty());
     assert!(fixtures.len() >= 12, "found only {} truths", fixtures.len());
     Fixture::compile_all(&Vec::from_iter(&fixtures));
     for fixture in fixtures {
         let truth = fixture.text("truth.txt");
         let commands = parse(&truth);
         assert!(commands.contains_key("explain"), "{} says nothing of explain", fixture.name);
-        for (command, truths) in commands {
-            let hazards = &report(command, &fixture)["hazards"];
-            compare(&truths, hazards.as_array().unwrap())
-                .unwrap_or_else(|error| panic!("{command} {}: {error}\n{hazards:#}", fixture.name));
+        // Virtual threads behave differently on each JDK that has them.
+        for jdk in if fixture.runs_on(17) { &jdks()[..1] } else { jdks_from(fixture.release()) } {
+            for (command, truths) in &commands {
+                let hazards = &report(command, &fixture, jdk)["hazards"];
+                compare(truths, hazards.as_array().unwrap())
+                    .unwrap_or_else(|error| panic!("{command} {} on {}: {error}\n{hazards:#}", fixture.name, jdk.version));
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ use super::classes::Classes;
 use super::methods;
 use super::model::{Cut, Event, Trace, TracedClass, What};
 use super::objects::Objects;
-use super::threads::{Aftermath, Threads, TracedFrame};
+use super::threads::{Aftermath, Identity, Threads, TracedFrame, identity};
 use crate::selection::Selection;
 
 /// Code that is not traced can cause events without end. So those have a limit too, of at least this.
@@ -30,7 +30,7 @@ pub(super) struct Recording {
     methods: HashMap<(u64, u64, usize), usize>,
     objects: Objects,
     /// By the VM's id of the thread.
-    held_requests: HashMap<u32, Vec<What>>,
+    held_requests: HashMap<Identity, Vec<What>>,
 }
 
 /// A call that asks a loader for a class.
@@ -90,7 +90,8 @@ impl Recording {
         let Some(frame) = thread.frames().next() else { return };
         let (number, method) =
             (self.threads.number(thread, &mut self.trace.threads), self.method_number(thread, frame));
-        let aftermath = self.threads.frame_for(number, frame).map_or(Aftermath::Unknown, TracedFrame::take_aftermath);
+        let aftermath =
+            self.threads.frame_for(number, thread.height()).map_or(Aftermath::Unknown, TracedFrame::take_aftermath);
         match aftermath {
             Aftermath::Nothing => {}
             Aftermath::Static { index, stored, .. } => {
@@ -102,7 +103,7 @@ impl Recording {
             Aftermath::Unknown => self.look_at_statics(thread),
         }
 
-        let traced = self.threads.enter(number, frame);
+        let traced = self.threads.enter(number, thread.height(), frame);
         let stack: Vec<_> = step.operands().collect();
         let locals: Vec<_> = traced.locals(step).collect();
         let is_return = traced.follow(frame, &stack);
@@ -112,7 +113,7 @@ impl Recording {
         let at = self.trace.methods[method].code.partition_point(|it| Some(it.offset) < frame.bci());
         self.add_on(number, What::Step { method, at, stack, locals });
         if is_return {
-            self.threads.leave(number, frame);
+            self.threads.leave(number, thread.height());
         }
     }
 
@@ -120,7 +121,7 @@ impl Recording {
     pub(super) fn exception_came(&mut self, thread: &Thread, exception: Handle, is_caught: bool) {
         let Some(frame) = thread.frames().next() else { return };
         let number = self.threads.number(thread, &mut self.trace.threads);
-        let Some(traced) = self.threads.frame_for(number, frame) else { return };
+        let Some(traced) = self.threads.frame_for(number, thread.height()) else { return };
         // Its last step was cut short, perhaps after code that is not traced.
         traced.take_aftermath();
         self.look_at_statics(thread);
@@ -130,7 +131,7 @@ impl Recording {
             self.add_on(number, What::Catch { method, exception, finally });
         } else {
             self.add_on(number, What::Unwind { method, exception });
-            self.threads.leave(number, frame);
+            self.threads.leave(number, thread.height());
         }
     }
 
@@ -147,7 +148,7 @@ impl Recording {
     /// it leads to a traced class or method.
     pub(super) fn asked(&mut self, thread: &Thread, request: Request, of_traced_code: bool) {
         let Request { loader, name, call, is_nested } = request;
-        let held = self.held_requests.entry(thread.id()).or_default();
+        let held = self.held_requests.entry(identity(thread)).or_default();
         if !is_nested {
             held.clear();
         }
@@ -158,11 +159,15 @@ impl Recording {
     }
 
     fn add_held_requests(&mut self, thread: &Thread) {
-        self.held_requests.remove(&thread.id()).into_iter().flatten().for_each(|request| self.add(thread, request));
+        self.held_requests
+            .remove(&identity(thread))
+            .into_iter()
+            .flatten()
+            .for_each(|request| self.add(thread, request));
     }
 
     pub(super) fn defined(&mut self, thread: &Thread, class: Class) {
-        let mut held = self.held_requests.get(&thread.id()).into_iter().flatten();
+        let mut held = self.held_requests.get(&identity(thread)).into_iter().flatten();
         if held.any(|request| matches!(request, What::Ask { name, .. } if *name == class.java_name())) {
             self.add_held_requests(thread);
         }

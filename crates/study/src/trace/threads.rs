@@ -20,11 +20,11 @@ pub(super) struct Threads {
     frames: Vec<Vec<TracedFrame>>,
 }
 
-/// The VM's id, which is used again, and Java's, which a thread lacks at first.
-type Identity = (u32, Option<u64>);
+/// The VM's id, which is used again and which a virtual thread lacks, and Java's, which a thread lacks at first.
+pub(super) type Identity = (u32, Option<u64>);
 
 pub(super) struct TracedFrame {
-    address: usize,
+    height: usize,
     /// `Void` is a return address.
     locals: Vec<Option<Kind>>,
     aftermath: Aftermath,
@@ -41,8 +41,11 @@ pub(super) enum Aftermath {
     Unknown,
 }
 
-fn identity(thread: &Thread) -> Identity {
-    (thread.id(), thread.object().and_then(|object| field(thread, object, THREAD, "tid")).map(Value::bits))
+pub(super) fn identity(thread: &Thread) -> Identity {
+    (
+        if thread.is_carrying() { 0 } else { thread.id() },
+        thread.object().and_then(|object| field(thread, object, THREAD, "tid")).map(Value::bits),
+    )
 }
 
 impl Threads {
@@ -65,21 +68,21 @@ impl Threads {
         &self.frames[thread]
     }
 
-    /// What is known of the thread's innermost frame, if that has made a step.
-    pub(super) fn frame_for(&mut self, thread: usize, frame: Frame) -> Option<&mut TracedFrame> {
-        self.frames[thread].last_mut().filter(|traced| traced.address == frame.address())
+    /// What is known of the thread's innermost frame, which has this [`Thread::height`], if that has made a step.
+    pub(super) fn frame_for(&mut self, thread: usize, height: usize) -> Option<&mut TracedFrame> {
+        self.frames[thread].last_mut().filter(|traced| traced.height == height)
     }
 
     /// The same for a frame that makes a step, which may be its first.
-    pub(super) fn enter(&mut self, thread: usize, frame: Frame) -> &mut TracedFrame {
-        if self.frame_for(thread, frame).is_none() {
-            self.frames[thread].push(TracedFrame::new(frame));
+    pub(super) fn enter(&mut self, thread: usize, height: usize, frame: Frame) -> &mut TracedFrame {
+        if self.frame_for(thread, height).is_none() {
+            self.frames[thread].push(TracedFrame::new(height, frame));
         }
         self.frames[thread].last_mut().expect("it is there by now")
     }
 
-    pub(super) fn leave(&mut self, thread: usize, frame: Frame) {
-        self.frames[thread].pop_if(|traced| traced.address == frame.address());
+    pub(super) fn leave(&mut self, thread: usize, height: usize) {
+        self.frames[thread].pop_if(|traced| traced.height == height);
     }
 
     /// Whether a thread other than this one stands at a `putstatic` of a field of this name.
@@ -92,7 +95,7 @@ impl Threads {
 }
 
 impl TracedFrame {
-    fn new(frame: Frame) -> TracedFrame {
+    fn new(height: usize, frame: Frame) -> TracedFrame {
         let (declaration, method) = (frame.declaration(), frame.method());
         let receiver = (!method.is_static()).then_some(Kind::Reference);
         let mut locals = Vec::new();
@@ -100,7 +103,7 @@ impl TracedFrame {
             locals.extend([Some(kind), None].into_iter().take(kind.slots()));
         }
         locals.resize(declaration.code().map_or(0, |code| code.max_locals.into()), None);
-        TracedFrame { address: frame.address(), locals, aftermath: Aftermath::Nothing }
+        TracedFrame { height, locals, aftermath: Aftermath::Nothing }
     }
 
     pub(super) fn take_aftermath(&mut self) -> Aftermath {

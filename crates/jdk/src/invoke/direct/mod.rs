@@ -121,6 +121,7 @@ pub(crate) fn find_native(method: Method) -> Option<NativeFn> {
 pub(crate) fn find_intrinsic(method: Method) -> Option<Intrinsic> {
     match method.name() {
         concat::JOIN => Some(Intrinsic::Leaf(concat::join_quickly)),
+        reflection::IS_MOUNTED => Some(Intrinsic::Leaf(|_, _| Some(minijvm_continuations::is_mounted().into()))),
         var_handle::ACCESS => var_handle::leaf(method).map(Intrinsic::Leaf),
         // It gives a hot method handle a class of its own for a compiler to specialize.
         "checkCustomized" if method.class().name() == "java/lang/invoke/Invokers" => {

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use hashbrown::HashMap;
 use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
+use minijvm_interpreter::sync::{Status, Wait};
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::errors;
 
@@ -54,7 +55,7 @@ pub(super) static ALLOCATION_COUNTS_ENABLED: AtomicBool = AtomicBool::new(true);
 fn by_id<'t>(thread: &'t Thread, ids: &[i64]) -> Vec<Option<Handle<'t>>> {
     let all = threads::platform_threads(thread).into_iter();
     let live: HashMap<_, _> = all.map(|object| (threads::java_id(object), object)).collect();
-    ids.iter().map(|id| if *id == 0 { thread.object() } else { live.get(id).copied() }).collect()
+    ids.iter().map(|id| if *id == 0 { thread.platform_object() } else { live.get(id).copied() }).collect()
 }
 
 fn cpu_times(thread: &Thread, ids: &[i64], user_only: bool) -> Vec<i64> {
@@ -129,15 +130,24 @@ impl Detail<'_> {
         const NOT_TIMED: i64 = -1;
         const IN_NATIVE: i32 = 0x40_0000;
         let depth = snapshot.places.len().min(usize::try_from(self.depth).unwrap_or(usize::MAX));
-        let locked = snapshot.locked.iter().filter(|(at, _)| self.monitors && *at < depth);
+        let is_released =
+            |lock: Handle| matches!(snapshot.wait, Wait::Notification { object, .. } if object.same(lock));
+        let locked = snapshot.locked.iter().filter(|&&(at, lock)| self.monitors && at < depth && !is_released(lock));
         let (depths, monitors): (Vec<_>, Vec<_>) = locked.map(|&(at, lock)| (at as i32, Some(lock))).unzip();
         let held = self.synchronizers.iter().filter(|(_, holder)| holder.same(snapshot.object));
         let synchronizers: Vec<_> = held.map(|&(lock, _)| Some(lock)).collect();
+        let (status, blocker, holder) = match &snapshot.guest {
+            // As in HotSpot, a carrier waits for its virtual thread.
+            Some(guest) => (Status::Waiting as i32, Some(guest.object), Some(guest.object)),
+            None => {
+                (snapshot.status | if snapshot.in_native { IN_NATIVE } else { 0 }, snapshot.blocker, snapshot.holder)
+            }
+        };
         let arguments = [
             snapshot.object.into(),
-            (snapshot.status | if snapshot.in_native { IN_NATIVE } else { 0 }).into(),
-            snapshot.blocker.into(),
-            snapshot.holder.into(),
+            status.into(),
+            blocker.into(),
+            holder.into(),
             (snapshot.blocked_count as i64).into(),
             snapshot.wait_times.map_or(NOT_TIMED, |times| times.blocked.as_millis() as i64).into(),
             (snapshot.waited_count as i64).into(),

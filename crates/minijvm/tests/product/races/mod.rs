@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use fastrand::Rng;
-use minijvm_testkit::{Jdk, Run, Sources, class_path, compile_all, files_under, jdks, minijvm_on};
+use minijvm_testkit::{Jdk, Run, Sources, class_path, compile_all, files_under, jdks, jdks_from, minijvm_on};
 
 use types::TYPES;
 
@@ -22,10 +22,12 @@ enum Theme {
     FreshCode(&'static str),
     /// A class in `java/`, which draws its cases from the seed as it runs.
     Fixed(&'static str),
+    /// The same, for one that needs virtual threads. Where no JDK has those, `Locks` takes its turns.
+    Virtual(&'static str),
 }
 
-/// Seeds take these in turn, so that any ten seeds in a row try everything.
-const THEMES: [Theme; 10] = [
+/// Seeds take these in turn, so that any twelve seeds in a row try everything.
+const THEMES: [Theme; 12] = [
     Theme::FreshCode("HIDDEN_CLASS"),
     Theme::Fixed("Copies"),
     Theme::FreshCode("OWN_CLASSES"),
@@ -36,6 +38,8 @@ const THEMES: [Theme; 10] = [
     Theme::Fixed("HotCode"),
     Theme::FreshCode("OWN_CLASSES"),
     Theme::Fixed("Ordering"),
+    Theme::Virtual("Carriers"),
+    Theme::Virtual("Carriers"),
 ];
 
 const LONGEST_RACE: Duration = Duration::from_secs(4);
@@ -63,7 +67,10 @@ struct Race {
 }
 
 fn theme(seed: u64) -> Theme {
-    THEMES[seed as usize % THEMES.len()]
+    match THEMES[seed as usize % THEMES.len()] {
+        Theme::Virtual(_) if jdks_from(21).is_empty() => Theme::Fixed("Locks"),
+        theme => theme,
+    }
 }
 
 fn generated_files(seed: u64) -> Option<Vec<(String, String)>> {
@@ -85,7 +92,8 @@ impl Race {
     /// Each theme meets each JDK in turn.
     fn jdk(&self) -> &'static Jdk {
         let (turn, place) = (self.seed as usize / THEMES.len(), self.seed as usize % THEMES.len());
-        &jdks()[(turn + place) % jdks().len()]
+        let suitable = if let Theme::Virtual(_) = theme(self.seed) { jdks_from(21) } else { jdks() };
+        &suitable[(turn + place) % suitable.len()]
     }
 
     /// minijvm, for some seeds with a small heap or a stress switch. A switch that is already set keeps its value.
@@ -93,7 +101,9 @@ impl Race {
         let mut vm = minijvm_on(self.jdk());
         vm.envs(env::vars().filter(|(name, _)| name.starts_with("MINIJVM_") && !name.starts_with("MINIJVM_TEST_")));
         let mut random = Rng::with_seed(!self.seed);
-        for (switch, one_in, values) in [("MINIJVM_CODE_STRESS", 3, 20..500), ("MINIJVM_GC_STRESS", 6, 2000..20_000)] {
+        // Frames that move through the heap have most to fear from the collector.
+        let collects = if let Theme::Virtual(_) = theme(self.seed) { (2, 100..5000) } else { (6, 2000..20_000) };
+        for (switch, (one_in, values)) in [("MINIJVM_CODE_STRESS", (3, 20..500)), ("MINIJVM_GC_STRESS", collects)] {
             let (is_chosen, value) = (random.u8(..one_in) == 0, random.u32(values));
             if is_chosen && env::var_os(switch).is_none() {
                 vm.env(switch, value.to_string());
@@ -114,7 +124,7 @@ impl Race {
         vm.args(["-cp", &class_path([&*HARNESS].into_iter().chain(&self.classes))]);
         match theme(self.seed) {
             Theme::FreshCode(copier) => vm.args([&format!("-Dcopier={copier}"), "Race", "FreshCode"]),
-            Theme::Fixed(class) => vm.args(["Race", class]),
+            Theme::Fixed(class) | Theme::Virtual(class) => vm.args(["Race", class]),
         };
         vm.args([self.seed.to_string(), duration.as_millis().to_string()]);
         let command = shell_command(&vm);

@@ -4,17 +4,20 @@
 //! generates several classes. So the VM makes the accessors, with the `Method`, `Constructor` or `Field` itself where
 //! the handle would be, and links the accessors' `invokeExact` calls to natives that use it (`calls`). The accessors'
 //! own code still runs, and with it the JDK's checks, exceptions and stack frames.
+//!
+//! A native's frame would pin a virtual thread to its carrier. So in a continuation, a call takes a real handle.
 
 mod calls;
 
 use std::sync::atomic::Ordering;
 
 use minijvm_classfile::{Access, MemberRef, descriptor};
+use minijvm_continuations::is_mounted;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Args, Linked, NativeFn, Result, SubstituteFn, Thread, Value};
 use minijvm_loader::{Class, Method};
 
-use super::assembler::op;
+use super::assembler::{Assembler, op};
 use super::class_writer::{ClassWriter, THIS, entry_of};
 use crate::boxing::wrapper_name;
 use crate::fields::{JdkField, Object, fields, methods};
@@ -29,11 +32,15 @@ fields! {
     "jdk/internal/reflect/DirectMethodHandleAccessor" { METHOD_HANDLE: Object = "target" }
     "jdk/internal/reflect/DirectConstructorHandleAccessor" { CONSTRUCTOR_HANDLE: Object = "target" }
     "jdk/internal/reflect/MethodHandleFieldAccessorImpl" { GETTER: Object = "getter", SETTER: Object = "setter" }
+    "java/lang/reflect/Executable" { REAL_HANDLE: Object = "vmHandle" }
 }
 
 methods! {
     "jdk/internal/reflect/MethodHandleAccessorFactory" {
         USE_NATIVE_ACCESSOR = "useNativeAccessor" "(Ljava/lang/reflect/Executable;)Z",
+        NEW_METHOD_ACCESSOR = "newMethodAccessor" "(Ljava/lang/reflect/Method;Z)Ljdk/internal/reflect/MethodAccessorImpl;",
+        NEW_CONSTRUCTOR_ACCESSOR =
+            "newConstructorAccessor" "(Ljava/lang/reflect/Constructor;)Ljdk/internal/reflect/ConstructorAccessorImpl;",
         ENSURE_INITIALIZED = "ensureClassInitialized" "(Ljava/lang/Class;)V",
     }
     "jdk/internal/reflect/DirectMethodHandleAccessor" {
@@ -68,7 +75,8 @@ unsafe fn make_accessor<'t>(thread: &'t Thread, args: Args<'t>) -> Result<Option
 
 fn executable_accessor<'t>(thread: &'t Thread, executable: Handle<'t>, _: Rest) -> Result<Option<Handle<'t>>> {
     let method = method_of(thread, executable)?;
-    if method.is_caller_sensitive() || USE_NATIVE_ACCESSOR.call(thread, &[executable.into()])?.boolean() {
+    if is_mounted() || method.is_caller_sensitive() || USE_NATIVE_ACCESSOR.call(thread, &[executable.into()])?.boolean()
+    {
         return Ok(None);
     }
     initialize(thread, method.class())?;
@@ -113,12 +121,36 @@ fn initialize(thread: &Thread, class: Class) -> Result<Value<'_>> {
     ENSURE_INITIALIZED.call(thread, &[class.mirror(thread.mutator()).into()])
 }
 
+/// The handle that the JDK would have put in the accessor, which it makes because a continuation asks.
+fn real_handle<'t>(thread: &'t Thread, executable: Handle<'t>) -> Result<Option<Handle<'t>>> {
+    if let Some(known) = REAL_HANDLE.object(thread, executable) {
+        return Ok(Some(known));
+    }
+    let (accessor, field) = match method_of(thread, executable)?.is_constructor() {
+        true => (NEW_CONSTRUCTOR_ACCESSOR.call(thread, &[executable.into()])?, &CONSTRUCTOR_HANDLE),
+        false => (NEW_METHOD_ACCESSOR.call(thread, &[executable.into(), false.into()])?, &METHOD_HANDLE),
+    };
+    let handle = field.object(thread, thread.non_null(accessor.object())?);
+    REAL_HANDLE.set_object(executable, handle);
+    Ok(handle)
+}
+
+pub(super) const IS_MOUNTED: &str = "<isMounted>";
+const REAL: &str = "<realHandle>";
+const REAL_DESCRIPTOR: &str = "(Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;";
+
+const FOR_CONTINUATIONS: Natives = natives! {
+    static "<isMounted>" "()Z" => is_mounted,
+    static "<realHandle>" REAL_DESCRIPTOR => real_handle,
+};
+
 /// These are generated with the descriptor of each call, so they read their arguments by kind.
 const NATIVES: [(&str, NativeFn); 4] =
     [("<invoke>", calls::invoke), ("<construct>", calls::construct), ("<get>", calls::get), ("<set>", calls::set)];
 
 pub(super) fn find_native(method: Method) -> Option<NativeFn> {
-    NATIVES.iter().find(|(name, _)| *name == method.name()).map(|&(_, native)| native)
+    let found = NATIVES.iter().find(|(name, _)| *name == method.name()).map(|&(_, native)| native);
+    found.or_else(|| typed_natives::find(FOR_CONTINUATIONS, method))
 }
 
 /// Links an accessor's call of its handle, which may still be a real one.
@@ -138,19 +170,41 @@ pub(super) fn link<'t>(thread: &'t Thread, caller: Class, call: MemberRef) -> Re
     let count = 1 + descriptor::parameters(call.descriptor).count();
     let mut class = ClassWriter::beside(caller, "$$Call");
     class.native_method(native, &descriptor);
+    let runs_java = matches!(native, "<invoke>" | "<construct>");
+    if runs_java {
+        FOR_CONTINUATIONS.iter().for_each(|row| class.native_method(row.name, row.descriptor));
+    }
     class.method(Access::STATIC, "call", &descriptor, |code| {
+        let call_native = |code: &mut Assembler, name, descriptor| {
+            let method = code.class.method_ref(THIS, name, descriptor, false);
+            code.invoke(op::INVOKESTATIC, method, descriptor);
+        };
+        let call_handle = |code: &mut Assembler| {
+            (1..count).for_each(|argument| code.load(argument));
+            code.call(op::INVOKEVIRTUAL, HANDLE, call.name, call.descriptor);
+            code.return_result();
+        };
         code.load(0);
         code.emit_with_class(op::INSTANCEOF, HANDLE);
         let is_handle = code.branch(op::IFNE);
+        let needs_handle = runs_java.then(|| {
+            call_native(code, IS_MOUNTED, "()Z");
+            code.branch(op::IFNE)
+        });
         (0..count).for_each(|argument| code.load(argument));
-        let method = code.class.method_ref(THIS, native, &descriptor, false);
-        code.invoke(op::INVOKESTATIC, method, &descriptor);
+        call_native(code, native, &descriptor);
         code.return_result();
 
         code.land(is_handle);
-        (0..count).for_each(|argument| code.load(argument));
-        code.call(op::INVOKEVIRTUAL, HANDLE, call.name, call.descriptor);
-        code.return_result();
+        code.load(0);
+        call_handle(code);
+
+        if let Some(needs_handle) = needs_handle {
+            code.land(needs_handle);
+            code.load(0);
+            call_native(code, REAL, REAL_DESCRIPTOR);
+            call_handle(code);
+        }
     });
     Ok(entry_of(class.define(thread, caller)?, None))
 }

@@ -1,0 +1,116 @@
+//! Waiting for a monitor, in steps that a virtual thread can be suspended between.
+
+use std::collections::VecDeque;
+use std::hint::spin_loop;
+use std::sync::Arc;
+
+use minijvm_heap::Handle;
+
+use super::locking::with_lock;
+use super::state::{Wait, show, wake, wake_notified};
+use crate::locks::{Monitor, NOTIFIED, QUEUED, Reentries};
+use crate::monitor_table::MonitorTable;
+use crate::peer::Peer;
+use crate::thread::Thread;
+
+/// Most critical sections are short, so a thread retries this often, each time after twice the delay, before it sleeps.
+const SPIN_ROUNDS: u32 = 7;
+
+/// A monitor that a thread is entering or waiting on. It stays inflated meanwhile, and its object must be kept alive.
+pub struct Contention(u32);
+
+impl Contention {
+    pub fn over(object: Handle) -> Contention {
+        let contention = Contention(with_lock(object, |lock| lock.inflate()));
+        contention.monitor().add_user();
+        contention
+    }
+
+    fn monitor(&self) -> &'static Monitor {
+        MonitorTable::monitor(self.0)
+    }
+
+    /// Tells whether the monitor came free soon.
+    pub(super) fn spin_to_enter(&self, thread: &Thread) -> bool {
+        (0..SPIN_ROUNDS).any(|round| {
+            let is_ours = self.monitor().try_acquire(thread.lock_id());
+            if !is_ours {
+                (0..1 << round).for_each(|_| spin_loop());
+            }
+            is_ours
+        })
+    }
+
+    /// Leaves the thread shown as blocked.
+    pub(super) fn block_to_enter(&self, thread: &Thread, object: Handle) {
+        let (monitor, id) = (self.monitor(), thread.lock_id());
+        show(thread, Wait::Monitor(object));
+        thread.mutator().blocked(|| monitor.acquire(id));
+    }
+
+    /// Enters the monitor of `object` however long that takes.
+    pub fn enter(&self, thread: &Thread, object: Handle) {
+        self.block_to_enter(thread, object);
+        show(thread, Wait::None);
+    }
+
+    /// Enters the monitor if it is free. If not, `entrant` is woken at a later release.
+    pub fn enter_or_queue(&self, thread: &Thread, entrant: &Arc<Peer>) -> bool {
+        // An owner that finds the mark takes this lock too, and so finds the entrant.
+        MonitorTable::with_queues(self.0, |queues| {
+            let is_ours = self.monitor().acquire_or_mark(thread.lock_id()).is_ok();
+            if !is_ours {
+                entrant.parker.post(QUEUED);
+                queues.entrants.push_back(entrant.clone());
+            }
+            is_ours
+        })
+    }
+
+    /// For an `entrant` that runs again, for whatever reason: takes it out of the queue, and enters if it can.
+    pub fn try_again(&self, thread: &Thread, entrant: &Arc<Peer>) -> bool {
+        if entrant.parker.take(QUEUED) {
+            MonitorTable::with_queues(self.0, |queues| remove(&mut queues.entrants, entrant));
+        }
+        self.monitor().acquire_or_mark(thread.lock_id()).is_ok()
+    }
+
+    /// Puts `waiter` in the wait set, and lets go of the monitor, which the thread owns.
+    pub fn begin_wait(&self, thread: &Thread, waiter: &Arc<Peer>) -> Reentries {
+        MonitorTable::with_queues(self.0, |queues| queues.wait_set.push_back(waiter.clone()));
+        let reentries = self.monitor().release(|| wake_entrant(thread, self.0));
+        wake_notified(thread);
+        reentries
+    }
+
+    /// Ends a wait once the thread has the monitor back. Tells whether it was notified, perhaps only after it had woken
+    /// for another reason: a notification must not be lost to an interrupt (JLS 17.2.4).
+    pub fn end_wait(&self, waiter: &Arc<Peer>, reentries: Reentries) -> bool {
+        self.monitor().restore(reentries);
+        let is_notified = waiter.parker.take(NOTIFIED);
+        if !is_notified {
+            MonitorTable::with_queues(self.0, |queues| remove(&mut queues.wait_set, waiter));
+        }
+        is_notified
+    }
+}
+
+impl Drop for Contention {
+    fn drop(&mut self) {
+        self.monitor().remove_user();
+    }
+}
+
+fn remove(queue: &mut VecDeque<Arc<Peer>>, peer: &Arc<Peer>) {
+    if let Some(position) = queue.iter().position(|other| Arc::ptr_eq(other, peer)) {
+        queue.remove(position);
+    }
+}
+
+/// Wakes the suspended thread that has been longest in the queue of the monitor at `index`.
+pub(super) fn wake_entrant(thread: &Thread, index: u32) {
+    let take = |entrant: &Arc<Peer>| _ = entrant.parker.take(QUEUED);
+    if let Some(entrant) = MonitorTable::with_queues(index, |queues| queues.entrants.pop_front().inspect(take)) {
+        wake(thread, entrant);
+    }
+}
