@@ -27,7 +27,12 @@ static UNLOADED: Mutex<Vec<Owner>> = Mutex::new(Vec::new());
 // SAFETY: it names all that the tests keep outside handles.
 unsafe impl Roots for NoFrames {
     unsafe fn visit(&self, _: &mut dyn Visitor) {}
-    unsafe fn visit_young(&self, _: &Mutator, _: &mut dyn FnMut(*mut u64) -> bool) {}
+
+    unsafe fn visit_young(&self, mutator: &Mutator, _: &mut dyn FnMut(*mut u64) -> bool) {
+        if WATCHED.load(Relaxed) == std::ptr::from_ref(mutator).addr() {
+            VISITS.fetch_add(1, Relaxed);
+        }
+    }
 
     unsafe fn unload(&self, dead: &[Owner]) {
         UNLOADED.lock().unwrap().extend(dead);
@@ -35,6 +40,10 @@ unsafe impl Roots for NoFrames {
 
     unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
 }
+
+/// The address of a mutator, and how often young collections have asked for its frames.
+static WATCHED: AtomicUsize = AtomicUsize::new(0);
+static VISITS: AtomicUsize = AtomicUsize::new(0);
 
 static NODE: LazyLock<Shape> = LazyLock::new(|| node_shape(Owner::permanent()));
 static ARRAY: LazyLock<Shape> = LazyLock::new(|| support::new_shape(Owner::permanent(), Layout::ReferenceArray));
@@ -150,6 +159,36 @@ fn graphs_survive_collections_on_racing_threads() {
         for seed in 1..=3 {
             threads.spawn(move || shared(|mutator| mutate_graph(mutator, seed)));
         }
+    });
+}
+
+#[test]
+fn young_collections_pass_by_a_blocked_thread_once_its_objects_are_old() {
+    let turn = std::sync::Barrier::new(2);
+    let meet = |mutator: &Mutator| _ = mutator.blocked(|| turn.wait());
+    let sleeper = |mutator: &Mutator| {
+        WATCHED.store(std::ptr::from_ref(mutator).addr(), Relaxed);
+        for number in 0..3 {
+            let kept = node(mutator, number);
+            mutator.blocked(|| [turn.wait(), turn.wait()]);
+            assert_eq!((kept.number(NUMBER), support::now(kept).is_young()), (number, false));
+        }
+        WATCHED.store(0, Relaxed);
+    };
+    alone(|mutator| {
+        std::thread::scope(|threads| {
+            let other = threads.spawn(|| attached(sleeper));
+            let visits = [(); 3].map(|()| {
+                meet(mutator);
+                (0..6).for_each(|_| collect_young(mutator));
+                let visits = VISITS.swap(0, Relaxed);
+                meet(mutator);
+                visits
+            });
+            mutator.blocked(|| other.join()).unwrap();
+            // The node survives one collection, and the next makes it old.
+            assert_eq!(visits, [2; 3]);
+        });
     });
 }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::locks::{Lock, Monitor, Monitors, NOTIFIED, PERMIT, Parker};
-use crate::sync::AtomicU32;
+use crate::sync::{AtomicU32, Mutex};
 use crate::{Plain, explore, race};
 
 #[derive(Default)]
@@ -91,6 +91,45 @@ fn an_object_has_one_hash_whatever_happens_to_its_lock() {
         let hashes = object.hashes.lock().unwrap();
         assert_eq!((&hashes[..], object.lock_for(1).owner()), (&[hashes[0]; 3][..], None));
     });
+}
+
+#[test]
+fn a_suspended_thread_is_woken_whoever_else_sleeps_on_the_monitor() {
+    #[derive(Default)]
+    struct Shared {
+        monitor: Monitor,
+        is_queued: Mutex<bool>,
+        scheduler: Parker,
+        field: Plain,
+    }
+    /// What `sync::unlock` does, with `wake_entrant`.
+    fn count_and_leave(shared: &Shared) {
+        shared.field.add(1);
+        shared.monitor.exit(|| {
+            if std::mem::take(&mut *shared.is_queued.lock()) {
+                shared.scheduler.signal(PERMIT);
+            }
+        });
+    }
+    fn platform<const THREAD: u32>(shared: &Shared) {
+        if !shared.monitor.try_acquire(THREAD) {
+            shared.monitor.acquire(THREAD);
+        }
+        count_and_leave(shared);
+    }
+    /// What `Contention::enter_or_queue` does, each time that the thread runs.
+    fn virtual_thread(shared: &Shared) {
+        let must_wait = || {
+            let mut is_queued = shared.is_queued.lock();
+            *is_queued = shared.monitor.acquire_or_mark(3).is_err();
+            *is_queued
+        };
+        while must_wait() {
+            assert!(shared.scheduler.wait_for(PERMIT, None) && shared.scheduler.take(PERMIT));
+        }
+        count_and_leave(shared);
+    }
+    explore(2, || assert_eq!(race(Shared::default(), &[platform::<1>, platform::<2>, virtual_thread]).field.get(), 3));
 }
 
 #[test]

@@ -8,9 +8,9 @@ pub fn monotonic() -> Duration {
     read(libc::CLOCK_MONOTONIC).expect("Linux has a monotonic clock")
 }
 
-/// The processor time that all threads have used.
-pub fn process_cpu_time() -> Duration {
-    read(libc::CLOCK_PROCESS_CPUTIME_ID).unwrap_or_default()
+/// The processor time that the calling thread has used. The kernel's sum for a process takes a walk of all its threads.
+pub fn own_cpu_time() -> Duration {
+    read(libc::CLOCK_THREAD_CPUTIME_ID).unwrap_or_default()
 }
 
 #[inline]

@@ -24,7 +24,7 @@ pub(crate) fn write(file: &mut dyn Write, heap: Snapshot) -> io::Result<Vec<Stri
     let (classes, mut names) = (Classes::find(heap), Names::default());
     let class_list = classes.records(&mut names);
     let class_items: Vec<_> = classes.entries.iter().map(|entry| classes.item(entry, heap, &mut names)).collect();
-    let stacks = roots::stack_records(heap, &classes, &mut names);
+    let stacks = roots::stack_records(heap, &classes, &mut names)?;
 
     let now = UNIX_EPOCH.elapsed().unwrap_or_default();
     file.write_all(Vec::new().slice(MAGIC).u32(ID_SIZE as u32).u64(now.as_millis() as u64))?;

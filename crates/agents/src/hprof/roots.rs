@@ -5,8 +5,10 @@
 use std::io;
 
 use hashbrown::HashSet;
-use minijvm_heap::{Owner, Ref};
-use minijvm_interpreter::{Frame, ThreadView};
+use minijvm_heap::{Handle, Owner, Ref};
+use minijvm_interpreter::{CallStack, Frame};
+use minijvm_jdk::subjects::Unmounted;
+use minijvm_loader::Class;
 
 use super::classes::{Classes, dumped_as_class};
 use super::format::{ID_SIZE, Item, NO_TRACE, Put, Record};
@@ -18,27 +20,51 @@ const UNKNOWN_LINE: i32 = -1;
 const NATIVE_LINE: i32 = -3;
 const NO_FRAME: u32 = u32::MAX;
 
-/// The threads that have a `java.lang.Thread`, each with its number and that object.
-fn java_threads(heap: Snapshot<'_>) -> impl Iterator<Item = (u32, (ThreadView<'_>, Ref<'_>))> {
-    (1..).zip(
-        heap.threads().iter().filter_map(move |&thread| Some((thread, heap.still().get(thread.platform_object()?)))),
-    )
+/// A platform or a virtual thread.
+struct JavaThread<'a> {
+    object: Ref<'a>,
+    calls: CallStack<'a>,
+    handles: Vec<Handle<'a>>,
+}
+
+/// Visits the threads that have a `java.lang.Thread`, each with its number.
+fn for_each_thread(heap: Snapshot, mut visit: impl FnMut(u32, JavaThread) -> io::Result<()>) -> io::Result<()> {
+    let (still, mut number) = (heap.still(), 0);
+    let mut visit = |object: Option<Handle>, calls: CallStack, handles: Vec<Handle>| {
+        let Some(object) = object else { return Ok(()) };
+        number += 1;
+        visit(number, JavaThread { object: still.get(object), calls, handles })
+    };
+    for thread in heap.threads() {
+        visit(thread.platform_object(), thread.carrier_calls().unwrap_or(thread.calls()), thread.handles())?;
+        if thread.carrier_calls().is_some() {
+            visit(thread.object(), thread.calls(), Vec::new())?;
+        }
+    }
+    let Some(class) = heap.viewer().registry().boot().find_loaded("java/lang/VirtualThread") else { return Ok(()) };
+    heap.objects().filter(|&object| Class::of(object) == class).try_for_each(|object| {
+        let viewer = &*heap.viewer().scope();
+        let Some(unmounted) = Unmounted::of(viewer, still, viewer.mutator().handle(object)) else { return Ok(()) };
+        visit(unmounted.subject().object, unmounted.subject().calls, Vec::new())
+    })
 }
 
 /// The records of all frames, and then those of the stack traces that list them.
-pub(super) fn stack_records(heap: Snapshot, classes: &Classes, names: &mut Names) -> Vec<u8> {
+pub(super) fn stack_records(heap: Snapshot, classes: &Classes, names: &mut Names) -> io::Result<Vec<u8>> {
     let (mut frames, mut traces, mut next_id) = (Vec::new(), Vec::new(), 0);
     traces.record(Record::StackTrace, 12).u32(NO_TRACE).u32(0).u32(0);
-    for (number, (thread, _)) in java_threads(heap) {
-        let depth = thread.all_calls().frames().count();
+    for_each_thread(heap, |number, thread| {
+        let depth = thread.calls.frames().count();
         traces.record(Record::StackTrace, 12 + depth * ID_SIZE).u32(NO_TRACE + number).u32(number).u32(depth as u32);
-        for frame in thread.all_calls().frames() {
+        for frame in thread.calls.frames() {
             next_id += 1;
             put_frame(&mut frames, next_id, frame, classes, names);
             traces.u64(next_id);
         }
-    }
-    [frames, traces].concat()
+        Ok(())
+    })?;
+    frames.append(&mut traces);
+    Ok(frames)
 }
 
 fn put_frame(out: &mut Vec<u8>, id: u64, frame: Frame, classes: &Classes, names: &mut Names) {
@@ -53,20 +79,21 @@ fn put_frame(out: &mut Vec<u8>, id: u64, frame: Frame, classes: &Classes, names:
 
 pub(super) fn write<'a>(out: &mut Segments, heap: Snapshot<'a>, classes: &Classes<'a>) -> io::Result<()> {
     let mut thread_objects = HashSet::new();
-    for (number, (thread, object)) in java_threads(heap) {
-        thread_objects.insert(object);
-        out.next()?.item(Item::ThreadRoot).object(object).u32(number).u32(NO_TRACE + number);
-        for (depth, frame) in (0..).zip(thread.all_calls().frames()) {
+    for_each_thread(heap, |number, thread| {
+        thread_objects.insert(thread.object.bits());
+        out.next()?.item(Item::ThreadRoot).object(thread.object).u32(number).u32(NO_TRACE + number);
+        for (depth, frame) in (0..).zip(thread.calls.frames()) {
             for local in held_by(frame, heap, classes) {
                 out.next()?.item(Item::FrameRoot).object(local).u32(number).u32(depth);
             }
         }
-        for handle in thread.handles() {
+        for handle in thread.handles {
             out.next()?.item(Item::HandleRoot).u64(handle.bits()).u32(number).u32(NO_FRAME);
         }
-    }
+        Ok(())
+    })?;
     // Each thread's own object is a global too.
-    for global in heap.still().globals().into_iter().filter(|object| !thread_objects.contains(object)) {
+    for global in heap.still().globals().into_iter().filter(|object| !thread_objects.contains(&object.bits())) {
         out.next()?.item(Item::GlobalRoot).object(global).u64(0);
     }
     // The classes that are never unloaded, and the constants that they have resolved.

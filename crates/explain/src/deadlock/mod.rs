@@ -16,6 +16,8 @@ use crate::report::Hazard;
 use snapshot::Timeouts;
 
 const INTERVAL: Duration = Duration::from_millis(200);
+/// With very many threads a look takes long, and the program gets this many times as long between two.
+const PAUSE_TO_LOOK: u32 = 10;
 /// A thread that has been woken looks blocked until it gets a core, so waits count only once they have lasted. Two
 /// looks are enough for a cycle of owners.
 const PROVEN_AFTER: Duration = Duration::from_millis(100);
@@ -50,16 +52,20 @@ pub(crate) fn timed(thread: &Thread, expired: bool) -> Vec<Hazard> {
     deadlocks.filter(is_wanted).map(|it| it.hazard).collect()
 }
 
-/// Starts a thread, unseen by Java, that gives `listener` the current deadlocks five times a second.
+/// Starts a thread, unseen by Java, that gives `listener` the current deadlocks up to five times a second.
 pub fn watch(vm: &Vm, mut listener: impl FnMut(&Thread, &[Hazard]) + Send + 'static) -> io::Result<()> {
     subjects::list_virtual_threads();
     let thread = Unattached::new(vm.enter(Thread::runtime), WATCHER_STACK_SIZE)?;
     let watcher = std::thread::Builder::new().name("deadlock watch".into()).spawn(move || {
         let thread = thread.attach();
         let mut suspicions = Suspicions(Vec::new());
+        let mut last_look = Duration::ZERO;
         loop {
-            thread.mutator().blocked(|| std::thread::sleep(INTERVAL));
-            listener(&thread, &suspicions.confirm(&thread));
+            thread.mutator().blocked(|| std::thread::sleep(INTERVAL.max(last_look * PAUSE_TO_LOOK)));
+            let start = Instant::now();
+            let deadlocks = suspicions.confirm(&thread);
+            last_look = start.elapsed();
+            listener(&thread, &deadlocks);
         }
     });
     watcher.map(drop)

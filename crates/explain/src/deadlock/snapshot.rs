@@ -30,6 +30,8 @@ const UNOWNED_WAITS: [(&str, &str); 4] = [
     ("java/util/concurrent/locks/ReentrantReadWriteLock", "the readers of a lock to leave"),
 ];
 
+const EXECUTORS: [&str; 2] = ["java/util/concurrent/ExecutorService", "java/util/concurrent/ThreadPerTaskExecutor"];
+
 /// The class of the threads that the JDK's scheduler runs virtual threads on.
 const CARRIER: &str = "jdk/internal/misc/CarrierThread";
 /// A look takes time with the square of the threads, so it follows locks to no more than this many unmounted ones.
@@ -121,10 +123,7 @@ impl Snapshot<'_> {
             activity: self.activity(thread, starving),
             at: frames::user_place(thread.subject.calls),
             progress: thread.progress,
-            has_timeout: matches!(
-                thread.subject.wait,
-                VmWait::Notification { timed: true, .. } | VmWait::Park { timed: true }
-            ),
+            has_timeout: has_timeout(thread.subject),
             starves_carriers: starving.is_some() && thread.is_on_a_carrier(),
         };
         self.threads.iter().map(state).collect()
@@ -163,7 +162,7 @@ impl Snapshot<'_> {
                 let what = joined.map_or_else(|| unowned(thread), |joined| format!("{} to end", self.label(joined)));
                 waiting(Obstacle::Other(what), joined.or_else(|| self.worker_of(member).filter(|_| timed)))
             }
-            VmWait::Park { timed } if !timed || self.timeouts == Timeouts::Ignore => {
+            VmWait::Park { timed } if !has_timeout(thread) || self.timeouts == Timeouts::Ignore => {
                 let owner = self.lock_owner(thread);
                 let what =
                     owner.map_or_else(|| unowned(thread), |owner| format!("a lock held by {}", self.label(owner)));
@@ -220,6 +219,12 @@ impl Snapshot<'_> {
 fn is_in(thread: Subject, class: &str, name: &str) -> bool {
     let mut methods = thread.calls.frames().map(|frame| frame.method()).take_while(|it| !frames::is_users(it.class()));
     methods.any(|method| method.class().name().starts_with(class) && method.name().starts_with(name))
+}
+
+/// An executor's `close` waits for the tasks a day at a time, and never gives up.
+fn has_timeout(thread: Subject) -> bool {
+    matches!(thread.wait, VmWait::Notification { timed: true, .. } | VmWait::Park { timed: true })
+        && !EXECUTORS.iter().any(|class| is_in(thread, class, "close"))
 }
 
 fn is_idle(thread: Subject, wait: VmWait) -> bool {

@@ -6,7 +6,6 @@
 //! No work list grows with the shape of the heap: each is `bounded` with a fallback, or linked through objects.
 
 mod bounded;
-mod clock;
 mod compact;
 mod mark;
 mod mark_bits;
@@ -19,6 +18,7 @@ use std::io::{self, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use minijvm_sys::clock;
 use parking_lot::{Mutex, MutexGuard};
 
 pub(crate) use mark_bits::MarkTables;
@@ -30,7 +30,6 @@ use crate::object::Address;
 use crate::safepoint::World;
 use crate::statistics::COLLECTING;
 use crate::{Cause, Collection, Mutator, Owner, WATCHER, metadata};
-use clock::Moment;
 use scavenge::Tenuring;
 
 /// What the VM holds outside the heap. Called with the world stopped; no method may allocate an object, block, or ask
@@ -108,7 +107,7 @@ pub(crate) enum Goal {
 
 #[derive(Clone, Copy)]
 struct LastYoung {
-    end: Moment,
+    end: Instant,
     most_survived: bool,
 }
 
@@ -164,18 +163,20 @@ impl Collector<'_> {
 
     fn young(&mut self) {
         let mut last = LAST_YOUNG.lock();
-        let start = Moment::now();
+        let (start, busy_at_start) = (Instant::now(), clock::own_cpu_time());
         let (eden_used, used) = (self.generations.eden.used().len(), self.generations.used());
         // While a program builds long-lived data, a stay in the survivor space would only copy it twice.
         let tenuring =
             if last.is_some_and(|last| last.most_survived) { Tenuring::All } else { Tenuring::SecondSurvival };
         self.observed(false, |this| scavenge::run(this.world, &mut this.generations, tenuring));
-        let end = Moment::now();
+        let end = Instant::now();
+        // Only the time on a processor counts, so that a busy machine does not make pauses look long.
+        let pause = (end - start).min(clock::own_cpu_time().saturating_sub(busy_at_start));
         let most_survived = used - self.generations.used() < eden_used / 4;
         if let Some(previous) = last.replace(LastYoung { end, most_survived })
             && eden_used > self.generations.eden_size / 2
         {
-            self.generations.resize_eden(end.working_time_since(start), start.working_time_since(previous.end));
+            self.generations.resize_eden(pause, start - previous.end);
         }
     }
 

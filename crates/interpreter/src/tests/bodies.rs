@@ -1,25 +1,13 @@
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use minijvm_loader::Method;
 
 use super::patching::operations;
-use super::{HOOK, attach, define, method, translated};
+use super::{attach, define, hooked, method, translated};
 use crate::code::{Code, Operation, Parts, Premise, Source};
 use crate::{Thread, method_state};
 
 fn versions(method: Method) -> usize {
     // SAFETY: they are only counted.
     unsafe { method_state::of_method(&method).versions.all() }.count()
-}
-
-/// Runs `run`, and gives what `hook` said each time that Java called it.
-fn hooked<T: 'static>(hook: impl Fn(&Thread) -> T + 'static, run: impl FnOnce()) -> Vec<T> {
-    let results = Rc::new(RefCell::new(Vec::new()));
-    let collected = results.clone();
-    HOOK.set(Some(Rc::new(move |thread| collected.borrow_mut().push(hook(thread)))));
-    run();
-    results.take()
 }
 
 fn invalidate(thread: &Thread, premise: Premise) {

@@ -169,6 +169,15 @@ fn define(thread: &Thread, name: &str, members: &str) -> Class {
     class
 }
 
+/// Runs `run`, and gives what `hook` said each time that Java called it.
+fn hooked<T: 'static>(hook: impl Fn(&Thread) -> T + 'static, run: impl FnOnce()) -> Vec<T> {
+    let results = Rc::new(RefCell::new(Vec::new()));
+    let collected = results.clone();
+    HOOK.set(Some(Rc::new(move |thread| collected.borrow_mut().push(hook(thread)))));
+    run();
+    results.take()
+}
+
 fn method(class: Class, name: &str) -> Method {
     class.methods().find(|method| method.name() == name).unwrap()
 }

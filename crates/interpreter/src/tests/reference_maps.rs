@@ -1,4 +1,7 @@
-use super::{attach, define, method, translated};
+use minijvm_heap::statistics;
+
+use super::{attach, define, hooked, method, translated};
+use crate::Thread;
 use crate::code::Form;
 
 /// For each call in `m`: how many locals and how many temporaries hold references, before it and while its callee runs.
@@ -51,4 +54,33 @@ fn a_handler_does_not_trust_a_slot_that_its_range_overwrites() {
 fn frames_of_more_than_one_word_of_slots_are_mapped() {
     let locals: String = (0..70).map(|n| format!("int i{n} = n; Object o{n} = o;")).collect();
     assert_eq!(maps_at_calls("Wide", &format!("void m(int n, Object o) {{ {locals} make(); }}")), [[(71, 0); 2]]);
+}
+
+#[test]
+fn a_young_collection_leaves_out_the_frames_that_have_not_run() {
+    let thread = attach();
+    let members = "static native void hook();
+        static void m(Object kept, int depth) { if (depth > 0) m(kept, depth - 1); if (depth % 50 == 0) hook(); }";
+    let m = method(define(&thread, "Settling", members), "m");
+    const OWN_SLOTS: usize = 2;
+    // It stands in for the collector, and takes the slot that it sees as number `young` to hold a young object.
+    let slots_seen = |thread: &Thread, young| {
+        let mut seen = 0;
+        thread.view().update_young(&mut |_| {
+            seen += 1;
+            seen == young
+        });
+        seen - OWN_SLOTS
+    };
+    let scan_thrice =
+        move |thread: &Thread| [slots_seen(thread, OWN_SLOTS + 10), slots_seen(thread, 0), slots_seen(thread, 0)];
+    let kept = thread.new_object(m.class()).unwrap();
+    let collections = || [statistics().young_collections.count, statistics().full_collections.count];
+    // Another test's collection would settle the frames too.
+    let undisturbed = || {
+        let before = collections();
+        let scans = hooked(scan_thrice, || _ = thread.call(m, &[kept.into(), 100.into()]).unwrap());
+        (collections() == before).then_some(scans)
+    };
+    assert_eq!(std::iter::repeat_with(undisturbed).flatten().next().unwrap(), [[101, 10, 0], [1, 0, 0], [1, 0, 0]]);
 }

@@ -59,7 +59,7 @@ pub struct Unmounted<'a> {
 
 impl<'a> Unmounted<'a> {
     /// `None` for any other thread.
-    pub(super) fn of(viewer: &'a Thread, still: Still<'a>, object: Handle<'a>) -> Option<Self> {
+    pub fn of(viewer: &'a Thread, still: Still<'a>, object: Handle<'a>) -> Option<Self> {
         let continuation = is_mountable(object).then(|| CONTINUATION.object(viewer, object))??;
         let frozen = Chunk::of(viewer, continuation)?.frames(viewer)?;
         let lock_id = frozen.lock_id(viewer);

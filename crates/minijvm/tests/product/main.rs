@@ -49,3 +49,4 @@ mod truths;
 mod verify;
 mod verify_conflicts;
 mod verify_gate;
+mod virtual_threads;

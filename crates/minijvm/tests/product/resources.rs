@@ -71,6 +71,47 @@ fn large_classes_are_unloaded_though_they_are_few_and_the_heap_has_room() {
 }
 
 #[test]
+fn a_large_heap_is_not_collected_for_every_few_thousand_classes() {
+    let source = r#"import java.lang.invoke.MethodHandles; import java.lang.management.*;
+    public class Main { public static void main(String[] args) throws Exception {
+        byte[] bytes = Main.class.getResourceAsStream("Small.class").readAllBytes();
+        byte[] live = new byte[Integer.parseInt(args[0]) << 20];
+        System.gc();
+        GarbageCollectorMXBean full = ManagementFactory.getGarbageCollectorMXBeans().get(1);
+        long before = full.getCollectionCount();
+        for (int i = 0; i < 10_000; i++) MethodHandles.lookup().defineHiddenClass(bytes, true);
+        System.out.print(full.getCollectionCount() - before + live[0]);
+    } } class Small { }"#;
+    let collections = |live| minijvm().args(["-Xmx1g", "-cp"]).arg(compile(source)).args(["Main", live]).succeed();
+    assert_eq!([collections("1"), collections("512")], ["4", "0"]);
+}
+
+#[test]
+fn the_monitors_of_dead_objects_give_their_memory_back() {
+    let source = r#"import java.nio.file.*;
+    public class Main {
+        static long resident() throws Exception {
+            return Long.parseLong(Files.readString(Path.of("/proc/self/status")).replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1")) >> 10;
+        }
+        public static void main(String[] args) throws Exception {
+            resident();
+            Object[] objects = new Object[2_000_000];
+            for (int i = 0; i < objects.length; i++) objects[i] = new Object();
+            System.gc();
+            long before = resident();
+            for (Object object : objects) synchronized (object) { object.hashCode(); }
+            long inflated = resident();
+            java.util.Arrays.fill(objects, null);
+            System.gc();
+            System.out.print((inflated - before) + " " + (resident() - before));
+        }
+    }"#;
+    let growth = minijvm().args(["-Xmx256m", "-cp"]).arg(compile(source)).arg("Main").succeed();
+    let [inflated, after] = growth.split(' ').map(|it| it.parse().unwrap()).collect::<Vec<i64>>()[..] else { panic!() };
+    assert!(inflated > 60 && after < inflated / 4, "resident memory grew by {inflated} MiB, and then by {after}");
+}
+
+#[test]
 fn a_tiny_heap_works_or_is_refused_by_name() {
     let run = |flag| minijvm().args([flag, "-cp"]).arg(compile(ECHO)).args(["Main", "fits"]).run();
     assert_eq!(run("-Xmx2m").stdout, "[fits]\n");

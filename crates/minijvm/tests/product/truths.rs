@@ -74,8 +74,9 @@ fn reports_say_what_is_true() {
         for jdk in if fixture.runs_on(17) { &jdks()[..1] } else { jdks_from(fixture.release()) } {
             for (command, truths) in &commands {
                 let hazards = &report(command, &fixture, jdk)["hazards"];
-                compare(truths, hazards.as_array().unwrap())
-                    .unwrap_or_else(|error| panic!("{command} {} on {}: {error}\n{hazards:#}", fixture.name, jdk.version));
+                compare(truths, hazards.as_array().unwrap()).unwrap_or_else(|error| {
+                    panic!("{command} {} on {}: {error}\n{hazards:#}", fixture.name, jdk.version)
+                });
             }
         }
     }

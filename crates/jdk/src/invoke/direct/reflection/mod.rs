@@ -130,7 +130,9 @@ fn real_handle<'t>(thread: &'t Thread, executable: Handle<'t>) -> Result<Option<
         true => (NEW_CONSTRUCTOR_ACCESSOR.call(thread, &[executable.into()])?, &CONSTRUCTOR_HANDLE),
         false => (NEW_METHOD_ACCESSOR.call(thread, &[executable.into(), false.into()])?, &METHOD_HANDLE),
     };
-    let handle = field.object(thread, thread.non_null(accessor.object())?);
+    let has_handle = |&accessor: &Handle| Class::of_handle(accessor) == field.token().field().class();
+    let no_handle = || thread.throw("java/lang/InternalError", "the JDK made an accessor with no method handle");
+    let handle = field.object(thread, accessor.object().filter(has_handle).ok_or_else(no_handle)?);
     REAL_HANDLE.set_object(executable, handle);
     Ok(handle)
 }
