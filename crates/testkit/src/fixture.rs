@@ -60,7 +60,7 @@ impl Fixture {
     }
 
     /// The oldest Java that it runs on.
-    pub fn release(&self) -> u32 {
+    fn release(&self) -> u32 {
         self.number("release.txt").unwrap_or(USUAL_RELEASE)
     }
 

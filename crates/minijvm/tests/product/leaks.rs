@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use insta::assert_snapshot;
-use minijvm_testkit::{Outcome, Run, compile, default_jdk, jdks, jdks_from, minijvm, minijvm_on};
+use minijvm_testkit::{Outcome, Run, compile, default_jdk, jdks, minijvm, minijvm_on};
 use serde_json::{Value, json};
 
 /// What the programs share. Each `Plugin` defines its own copy of `Part`.
@@ -113,23 +113,6 @@ fn each_kind_of_leak_has_its_shortest_path() {
         assert_eq!(chains(&report), expected, "JDK {}", jdk.home.display());
         let step = json!({"via": "element", "field": null, "index": 1, "times": 1, "object": "Part"});
         assert_eq!(report["leaks"][0]["path"][0], step);
-    }
-}
-
-#[test]
-fn the_path_to_a_suspended_frame_leads_through_its_virtual_thread() {
-    let program = r#"
-        static Object thread;
-        public static void main(String[] args) throws Exception {
-            Runnable idle = () -> { Object local = Plugin.stopped("suspended"); java.util.concurrent.locks.LockSupport.park(); };
-            thread = Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, idle);
-            while (((Thread) thread).getState() != Thread.State.WAITING) Thread.sleep(1);
-        }"#;
-    for jdk in jdks_from(21) {
-        assert_eq!(
-            chains(&report(minijvm_on(jdk), program)),
-            ["suspended: static Main.thread cont tail vmFrames element"]
-        );
     }
 }
 

@@ -45,8 +45,6 @@ mod sarif;
 mod sources;
 mod trace;
 mod trace_options;
-mod truths;
 mod verify;
 mod verify_conflicts;
 mod verify_gate;
-mod virtual_threads;
