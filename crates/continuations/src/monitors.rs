@@ -38,12 +38,18 @@ impl MonitorWait {
         MonitorWait { object: Global::new(object), contention, waiter, reentries: None }
     }
 
+    /// For a thread whose frames are lost. It may have been woken in place of others, who must not wait for it. So it
+    /// marks the monitor, or else takes it, to be released with all that the thread holds.
+    pub(crate) fn give_up(&self, thread: &Thread) {
+        self.contention.try_again(thread);
+    }
+
     /// Gives itself back once the thread holds the monitor. `None` if the thread is suspended.
     ///
     /// # Safety
     /// As for [`lock`].
     unsafe fn enter(self, thread: &Thread, mount: &Mount) -> Option<Self> {
-        if self.contention.try_again(thread, &self.waiter) {
+        if self.contention.try_again(thread) {
             return Some(self);
         }
         match try_to_freeze(thread, mount) {
@@ -66,7 +72,7 @@ fn try_to_freeze<'t>(thread: &'t Thread, mount: &Mount) -> Option<(Segment<'t>, 
 }
 
 fn resumed_wait(mount: &Mount) -> Option<MonitorWait> {
-    if let Suspension::Monitor(wait) = mount.suspension.take()? { Some(wait) } else { None }
+    mount.suspension.take()?.into_wait()
 }
 
 /// Locks `object`, or suspends `virtual_thread`, which is the one that `thread` carries.

@@ -37,6 +37,12 @@ pub(crate) enum Suspension {
     Monitor(MonitorWait),
 }
 
+impl Suspension {
+    pub(crate) fn into_wait(self) -> Option<MonitorWait> {
+        if let Suspension::Monitor(wait) = self { Some(wait) } else { None }
+    }
+}
+
 /// A continuation while it runs. This lies on the native stack.
 pub(crate) struct Mount {
     /// That of the frame which entered it.
@@ -139,19 +145,20 @@ fn run<'t>(
     };
     let Guest::VirtualThread { takes_monitors_along } = guest else { return mounted(false).0 };
 
-    // With no id to spare, it borrows its carrier's.
-    let own_locks = locks.or_else(owners::new_locks);
+    // One whose monitors pin it goes by its carrier's id, as does any when there is none to spare.
+    let own_locks = locks.or_else(|| takes_monitors_along.then(owners::new_locks)?);
     let has_own_id = own_locks.is_some();
     let locks = own_locks.unwrap_or_else(|| HeldLocks::none(thread.lock_id()));
-    let (outcome, suspension) = thread.carry(&locks, || {
-        let ending = mounted(takes_monitors_along && has_own_id);
-        if !matches!(ending.0, Ok(Some(_))) {
+    let (outcome, wait) = thread.carry(&locks, || {
+        let (outcome, suspension) = mounted(has_own_id);
+        let mut wait = suspension.and_then(Suspension::into_wait);
+        if !matches!(outcome, Ok(Some(_))) {
+            wait.take().inspect(|wait| wait.give_up(thread));
             thread.release_locks();
         }
-        ending
+        (outcome, wait)
     });
     if has_own_id {
-        let wait = if let Some(Suspension::Monitor(wait)) = suspension { Some(wait) } else { None };
         owners::put_away(thread, locks, wait);
     }
     outcome

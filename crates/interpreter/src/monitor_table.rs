@@ -1,7 +1,7 @@
 //! Where monitors live: inflation hands one to an object, and collections take it back.
 
 use std::alloc::{Layout, handle_alloc_error};
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -14,13 +14,13 @@ use parking_lot::Mutex;
 use crate::locks::{Lock, Monitor, Monitors};
 use crate::peer::Peer;
 
-/// The threads that wait for a monitor, oldest first.
+/// The threads that wait for a monitor, by their tickets, which rise with time.
 #[derive(Default)]
 pub(crate) struct Queues {
     /// Those that are in `Object.wait`.
-    pub wait_set: VecDeque<Arc<Peer>>,
+    pub wait_set: BTreeMap<u64, Arc<Peer>>,
     /// The suspended virtual threads that want to enter. Other threads sleep on the monitor's state.
-    pub entrants: VecDeque<Arc<Peer>>,
+    pub entrants: BTreeMap<u64, Arc<Peer>>,
 }
 
 /// Valid when all zero, which is how a free one is kept.
@@ -162,9 +162,11 @@ impl<'a> MonitorTable<'a> {
             }
         }
         // A program that goes on inflating at this rate would only take the pages again.
-        let unneeded = if full { 0 } else { 2 * (recent + table.scattered) };
-        if table.free.len() > unneeded + SLACK {
+        let worth_keeping = if full { 0 } else { 2 * (recent + table.scattered) };
+        if table.free.len() > worth_keeping + SLACK {
             table.trim();
+            // The lists that named those monitors were large too.
+            minijvm_sys::malloc::give_back();
         }
     }
 }

@@ -26,7 +26,7 @@ const INJECTED: &[(&str, &str, &str)] = &[
     ("java/lang/StackFrameInfo", "vmMethod", "J"),
     ("java/lang/StackFrameInfo", "vmRevision", "J"),
     ("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;"),
-    ("jdk/internal/vm/StackChunk", "vmFrames", "Ljava/lang/Object;"),
+    ("jdk/internal/vm/Continuation", "vmFrames", "Ljava/lang/Object;"),
 ];
 
 /// Those, and the ones that this JDK is too old to declare.

@@ -28,6 +28,12 @@ pub fn use_one_arena() {
     unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
 }
 
+/// Gives the system the pages of large blocks that have been freed, which `malloc` would keep for the next.
+pub fn give_back() {
+    // SAFETY: `malloc_trim` has no preconditions.
+    unsafe { libc::malloc_trim(0) };
+}
+
 /// Sets `malloc` up for megabytes of small blocks that are made in a hurry and mostly kept.
 ///
 /// Left alone, glibc gives each thread an arena that grows by one system call and one page fault per 4 KiB. One shared

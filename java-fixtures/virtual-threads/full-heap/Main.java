@@ -1,4 +1,5 @@
-// A virtual thread whose frames don't fit in the heap parks, waits and blocks on its carrier.
+// A virtual thread whose frames don't fit in the heap parks, waits and blocks on its carrier. One can also
+// be mounted for the first time when nothing fits.
 import java.util.concurrent.locks.LockSupport;
 
 public class Main {
@@ -31,6 +32,20 @@ public class Main {
         synchronized (LOCK) { ballast = null; }
     }
 
+    /** The second thread is queued behind the first, which keeps the carrier until the heap is full. */
+    static void startWhenFull() throws InterruptedException {
+        stage = 0;
+        Thread.startVirtualThread(() -> { for (stage = 1; stage == 1; ) { } });
+        while (stage == 0) Thread.yield();
+        Thread second = Thread.startVirtualThread(() -> { stage = 3; ballast = null; });
+        fill();
+        stage = 2;
+        while (stage == 2) { }
+        ballast = null;
+        second.join();
+        System.out.println("started");
+    }
+
     public static void main(String[] args) throws Exception {
         // The first round loads what the second needs.
         for (boolean fills : new boolean[] { false, true }) {
@@ -50,5 +65,6 @@ public class Main {
             }
             thread.join();
         }
+        startWhenFull();
     }
 }

@@ -9,4 +9,4 @@ pub(crate) use initialization::{Claim, InitializationLock};
 pub(crate) use lock_word::{Lock, Monitors};
 pub(crate) use monitor::Monitor;
 pub use monitor::{OWNER_LIMIT, Reentries};
-pub(crate) use parker::{INTERRUPTED, NOTIFIED, PERMIT, Parker, QUEUED};
+pub(crate) use parker::{INTERRUPTED, NOTIFIED, PERMIT, Parker};

@@ -13,8 +13,6 @@ pub(crate) const NOTIFIED: u32 = 2;
 pub(crate) const INTERRUPTED: u32 = 4;
 /// Spares the system call when nobody sleeps.
 const ASLEEP: u32 = 8;
-/// Wakes nobody. It marks a suspended virtual thread while that is in a monitor's queue.
-pub(crate) const QUEUED: u32 = 16;
 
 #[derive(Default)]
 pub(crate) struct Parker(AtomicU32);

@@ -1,14 +1,14 @@
 //! Waiting for a monitor, in steps that a virtual thread can be suspended between.
 
-use std::collections::VecDeque;
 use std::hint::spin_loop;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use minijvm_heap::Handle;
 
 use super::locking::with_lock;
 use super::state::{Wait, show, wake, wake_notified};
-use crate::locks::{Monitor, NOTIFIED, QUEUED, Reentries};
+use crate::locks::{Monitor, NOTIFIED, Reentries};
 use crate::monitor_table::MonitorTable;
 use crate::peer::Peer;
 use crate::thread::Thread;
@@ -17,17 +17,22 @@ use crate::thread::Thread;
 const SPIN_ROUNDS: u32 = 7;
 
 /// A monitor that a thread is entering or waiting on. It stays inflated meanwhile, and its object must be kept alive.
-pub struct Contention(u32);
+pub struct Contention {
+    index: u32,
+    /// The thread's place in the monitor's queues.
+    ticket: u64,
+}
 
 impl Contention {
     pub fn over(object: Handle) -> Contention {
-        let contention = Contention(with_lock(object, |lock| lock.inflate()));
-        contention.monitor().add_user();
-        contention
+        static TICKETS: AtomicU64 = AtomicU64::new(0);
+        let index = with_lock(object, |lock| lock.inflate());
+        MonitorTable::monitor(index).add_user();
+        Contention { index, ticket: TICKETS.fetch_add(1, Relaxed) }
     }
 
     fn monitor(&self) -> &'static Monitor {
-        MonitorTable::monitor(self.0)
+        MonitorTable::monitor(self.index)
     }
 
     /// Tells whether the monitor came free soon.
@@ -57,28 +62,25 @@ impl Contention {
     /// Enters the monitor if it is free. If not, `entrant` is woken at a later release.
     pub fn enter_or_queue(&self, thread: &Thread, entrant: &Arc<Peer>) -> bool {
         // An owner that finds the mark takes this lock too, and so finds the entrant.
-        MonitorTable::with_queues(self.0, |queues| {
+        MonitorTable::with_queues(self.index, |queues| {
             let is_ours = self.monitor().acquire_or_mark(thread.lock_id()).is_ok();
             if !is_ours {
-                entrant.parker.post(QUEUED);
-                queues.entrants.push_back(entrant.clone());
+                queues.entrants.insert(self.ticket, entrant.clone());
             }
             is_ours
         })
     }
 
-    /// For an `entrant` that runs again, for whatever reason: takes it out of the queue, and enters if it can.
-    pub fn try_again(&self, thread: &Thread, entrant: &Arc<Peer>) -> bool {
-        if entrant.parker.take(QUEUED) {
-            MonitorTable::with_queues(self.0, |queues| remove(&mut queues.entrants, entrant));
-        }
+    /// For an entrant that runs again, for whatever reason: takes it out of the queue, and enters if it can.
+    pub fn try_again(&self, thread: &Thread) -> bool {
+        MonitorTable::with_queues(self.index, |queues| queues.entrants.remove(&self.ticket));
         self.monitor().acquire_or_mark(thread.lock_id()).is_ok()
     }
 
     /// Puts `waiter` in the wait set, and lets go of the monitor, which the thread owns.
     pub fn begin_wait(&self, thread: &Thread, waiter: &Arc<Peer>) -> Reentries {
-        MonitorTable::with_queues(self.0, |queues| queues.wait_set.push_back(waiter.clone()));
-        let reentries = self.monitor().release(|| wake_entrant(thread, self.0));
+        MonitorTable::with_queues(self.index, |queues| queues.wait_set.insert(self.ticket, waiter.clone()));
+        let reentries = self.monitor().release(|| wake_entrant(thread, self.index));
         wake_notified(thread);
         reentries
     }
@@ -89,7 +91,7 @@ impl Contention {
         self.monitor().restore(reentries);
         let is_notified = waiter.parker.take(NOTIFIED);
         if !is_notified {
-            MonitorTable::with_queues(self.0, |queues| remove(&mut queues.wait_set, waiter));
+            MonitorTable::with_queues(self.index, |queues| queues.wait_set.remove(&self.ticket));
         }
         is_notified
     }
@@ -101,16 +103,9 @@ impl Drop for Contention {
     }
 }
 
-fn remove(queue: &mut VecDeque<Arc<Peer>>, peer: &Arc<Peer>) {
-    if let Some(position) = queue.iter().position(|other| Arc::ptr_eq(other, peer)) {
-        queue.remove(position);
-    }
-}
-
-/// Wakes the suspended thread that has been longest in the queue of the monitor at `index`.
+/// Wakes the suspended thread that has waited longest for the monitor at `index`.
 pub(super) fn wake_entrant(thread: &Thread, index: u32) {
-    let take = |entrant: &Arc<Peer>| _ = entrant.parker.take(QUEUED);
-    if let Some(entrant) = MonitorTable::with_queues(index, |queues| queues.entrants.pop_front().inspect(take)) {
+    if let Some((_, entrant)) = MonitorTable::with_queues(index, |queues| queues.entrants.pop_first()) {
         wake(thread, entrant);
     }
 }

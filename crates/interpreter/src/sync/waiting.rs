@@ -72,7 +72,7 @@ pub fn notify(thread: &Thread, object: Handle, all: bool) -> Result<()> {
     require_owner(thread, object)?;
     // Waiting inflates, so nobody waits on a thin lock.
     let Some(index) = with_lock(object, |lock| lock.inflated()) else { return Ok(()) };
-    while let Some(waiter) = MonitorTable::with_queues(index, |queues| queues.wait_set.pop_front()) {
+    while let Some((_, waiter)) = MonitorTable::with_queues(index, |queues| queues.wait_set.pop_first()) {
         match waiter.object(thread.mutator()) {
             Some(object) if waiter.is_suspended() => thread.runtime().host().notify_suspended(object),
             _ => set_status(thread, &waiter, Status::Blocked),

@@ -8,13 +8,13 @@ use minijvm_interpreter::{Result, Thread};
 
 use crate::fields::{fields, methods};
 use crate::jdk;
-use crate::threads::chunks::Chunk;
-use crate::threads::subjects;
+use crate::threads::{subjects, suspended_frames};
 use crate::typed_natives::{Natives, natives, yes};
 
 pub(super) const SUPPORT: Natives = natives! { static "isSupported0" "()Z" => yes };
 
 pub(super) const NATIVES: Natives = natives! {
+    static "registerNatives" "()V" => suspended_frames::set_up,
     static "enterSpecial" "(Ljdk/internal/vm/Continuation;ZZ)V" => enter,
     // SAFETY: it returns at once.
     static "doYield" "()I" => |thread: &Thread| unsafe { continuations::try_yield(thread) }.map(reason),
@@ -36,24 +36,19 @@ fn enter(thread: &Thread, continuation: Handle, is_started: bool, is_virtual_thr
         true => Guest::VirtualThread { takes_monitors_along: jdk().capabilities.monitors_unmount },
         false => Guest::Continuation,
     };
-    let (chunk, frames);
-    if is_started {
-        chunk = Chunk::of(thread, continuation).ok_or_else(|| not_suspended(thread))?;
-        let suspended = chunk.replace_frames(thread, None).ok_or_else(|| not_suspended(thread))?;
-        frames = continuations::resume(thread, guest, suspended)?;
+    let frames = if is_started {
+        let not_suspended = || thread.throw("java/lang/IllegalStateException", "Continuation is not suspended");
+        let frames = suspended_frames::replace(thread, continuation, None).ok_or_else(not_suspended)?;
+        continuations::resume(thread, guest, frames)?
     } else {
-        chunk = Chunk::give_to(thread, continuation)?;
         thread.object().filter(|_| is_virtual_thread).inspect(|&object| subjects::note_start(object));
         let method = ENTER.get(thread)?;
-        let call = || thread.call(method, &[continuation.into(), false.into()]).map(drop);
-        frames = continuations::start(thread, guest, call)?;
+        continuations::start(thread, guest, || thread.call(method, &[continuation.into(), false.into()]).map(drop))?
+    };
+    if frames.is_some() {
+        suspended_frames::replace(thread, continuation, frames);
     }
-    chunk.replace_frames(thread, frames);
     Ok(())
-}
-
-fn not_suspended(thread: &Thread) -> minijvm_interpreter::Thrown {
-    thread.throw("java/lang/IllegalStateException", "Continuation is not suspended")
 }
 
 /// The JDK's number for why a continuation cannot yield.

@@ -12,8 +12,7 @@ use minijvm_loader::{Class, Declaration, Method, Revision};
 use crate::fields::{classes, fields, methods};
 use crate::reflection::OBJECT;
 use crate::stack_trace::Place;
-use crate::threads::chunks::Chunk;
-use crate::threads::locked_objects;
+use crate::threads::{locked_objects, suspended_frames};
 use crate::typed_natives::{Natives, Trusted, natives, yes};
 use crate::{invoke, jdk, throwables};
 
@@ -121,7 +120,7 @@ impl<'t> Walk<'t> {
         if mode & LIVE_FRAMES != 0 {
             return Err(throwables::unsupported(thread, "LiveStackFrame"));
         }
-        let frozen = continuation.and_then(|continuation| Chunk::of(thread, continuation)?.frames(thread));
+        let frozen = continuation.and_then(|continuation| suspended_frames::of(thread, continuation));
         let mut frames = Vec::new();
         thread.mutator().hold_still(|still| {
             if let Some(thawed) = frozen.map(|frozen| frozen.thaw(thread, still)) {

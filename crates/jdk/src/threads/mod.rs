@@ -1,6 +1,5 @@
 //! Java threads: a platform thread has an OS thread of its own, and a virtual one is a continuation that some carry.
 
-pub(crate) mod chunks;
 mod deadlock;
 mod dump;
 mod lifecycle;
@@ -12,6 +11,7 @@ mod service;
 pub(crate) mod signals;
 mod snapshot;
 pub mod subjects;
+pub(crate) mod suspended_frames;
 mod virtual_state;
 pub(crate) mod wait_times;
 

@@ -12,8 +12,8 @@ use minijvm_interpreter::sync::{self, Wait};
 use minijvm_interpreter::{CallStack, Thread, ThreadView};
 use parking_lot::Mutex;
 
-use super::chunks::Chunk;
 use super::object::{PARK_BLOCKER, is_mountable};
+use super::suspended_frames;
 use super::virtual_state::State;
 use crate::fields::fields;
 
@@ -61,7 +61,7 @@ impl<'a> Unmounted<'a> {
     /// `None` for any other thread.
     pub fn of(viewer: &'a Thread, still: Still<'a>, object: Handle<'a>) -> Option<Self> {
         let continuation = is_mountable(object).then(|| CONTINUATION.object(viewer, object))??;
-        let frozen = Chunk::of(viewer, continuation)?.frames(viewer)?;
+        let frozen = suspended_frames::of(viewer, continuation)?;
         let lock_id = frozen.lock_id(viewer);
         let (frames, stamp) = (frozen.thaw(viewer, still), frozen.array().bits());
         Some(Unmounted { object, frames, wait: wait_of(viewer, object, lock_id), lock_id, stamp })
@@ -133,7 +133,7 @@ pub fn awaited_unmounted<'a>(
     let holder_for_listed = |listed: &Weak| {
         let viewer = &*viewer.scope();
         let object = listed.upgrade(viewer.mutator())?;
-        let frozen = Chunk::of(viewer, CONTINUATION.object(viewer, object)?)?.frames(viewer)?;
+        let frozen = suspended_frames::of(viewer, CONTINUATION.object(viewer, object)?)?;
         holder(Some(object), wait_of(viewer, object, frozen.lock_id(viewer)))
     };
     let mut holders: Vec<_> = LISTED.lock().iter().filter_map(holder_for_listed).collect();
