@@ -173,7 +173,7 @@ impl Loader {
         module.data().description.get_or_init(|| description);
         drop((named, table, unnamed));
         if base.is_some() {
-            context.registry().give_early_mirrors_their_module(context, object);
+            context.registry().give_early_mirrors_their_module(context);
         }
         Ok(module)
     }

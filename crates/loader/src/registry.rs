@@ -75,6 +75,7 @@ pub struct Registry {
     unloaded: AtomicU64,
     initial_entry: AtomicPtr<()>,
     mirror_class: OnceLock<MirrorClass>,
+    early_mirrors: Mutex<Vec<Class>>,
     loader_fields: OnceLock<LoaderFields>,
     well_known: OnceLock<WellKnown>,
     /// Indexed by `Kind`.
@@ -97,6 +98,7 @@ impl Registry {
             unloaded: AtomicU64::new(0),
             initial_entry: AtomicPtr::default(),
             mirror_class: OnceLock::new(),
+            early_mirrors: Mutex::default(),
             loader_fields: OnceLock::new(),
             well_known: OnceLock::new(),
             primitives: Default::default(),
@@ -250,12 +252,18 @@ impl Registry {
         crate::loader::INJECTED.iter().chain(self.config.injected).filter(|field| field.0 == class).copied().collect()
     }
 
-    /// Classes loaded before `java.base` was defined are all its own.
-    pub(crate) fn give_early_mirrors_their_module(&self, context: &dyn Context, base: Handle) {
-        let Some(mirrors) = self.mirror_class() else { return };
-        for class in self.classes().into_iter().chain(PRIMITIVES.map(|kind| self.primitive(kind))) {
-            let context = &*context.scope();
-            mirrors.set_module(class.mirror(context.mutator()), Some(base));
+    /// Puts the class's module in its mirror, or leaves that to the next function if the module has no object yet.
+    pub(crate) fn give_mirror_its_module(&self, context: &dyn Context, class: Class) {
+        let mut early = self.early_mirrors.lock();
+        match self.mirror_class().zip(class.module().object(context)) {
+            Some((mirrors, module)) => mirrors.set_module(class.mirror(context.mutator()), module),
+            None => early.extend(Some(class).filter(|class| class.owner().is_permanent())),
         }
+    }
+
+    /// Follows the definition of `java.base`. Another thread may be loading one of its classes meanwhile.
+    pub(crate) fn give_early_mirrors_their_module(&self, context: &dyn Context) {
+        let early = std::mem::take(&mut *self.early_mirrors.lock());
+        early.into_iter().for_each(|class| self.give_mirror_its_module(&*context.scope(), class));
     }
 }

@@ -24,6 +24,7 @@ public class Main {
         Thread logger = States.await(Thread.ofVirtual().name("logger").start(Main::log), Thread.State.WAITING);
         Thread.ofVirtual().name("first").start(() -> Settings.use());
         while (!LOG.hasQueuedThreads()) Thread.yield();
+        States.awaitRestingCarriers();
         Thread.ofVirtual().name("second").start(() -> { hasBegun = true; Settings.use(); });
         while (!hasBegun) Thread.yield();
         LockSupport.unpark(logger);

@@ -9,6 +9,7 @@ public class Main {
         try (ExecutorService requests = Executors.newThreadPerTaskExecutor(Thread.ofVirtual().name("request-", 1).factory())) {
             requests.submit(() -> Settings.use());
             while (!Progress.isInitializing) Thread.yield();
+            States.awaitRestingCarriers();
             requests.submit(() -> { hasSecondBegun = true; Settings.use(); });
             while (!hasSecondBegun) Thread.yield();
             Thread.startVirtualThread(FETCHED::countDown);

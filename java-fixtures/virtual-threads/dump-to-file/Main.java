@@ -27,7 +27,7 @@ public class Main {
     }
 
     public static void main(String[] args) throws Exception {
-        System.setProperty("jdk.virtualThreadScheduler.parallelism", "4");
+        System.setProperty("jdk.virtualThreadScheduler.parallelism", "16");
         States.await(Thread.ofVirtual().name("holder").start(Main::hold), Thread.State.WAITING);
         States.await(Thread.ofVirtual().name("entrant").start(Main::enter), Thread.State.BLOCKED);
         States.await(Thread.ofVirtual().name("waiter").start(Main::await), Thread.State.WAITING);

@@ -33,8 +33,8 @@ impl MirrorClass {
         }
     }
 
-    pub(crate) fn set_module(&self, mirror: Handle, module: Option<Handle>) {
-        self.module.set_object(mirror, module);
+    pub(crate) fn set_module(&self, mirror: Handle, module: Handle) {
+        self.module.set_object(mirror, Some(module));
     }
 }
 
@@ -50,7 +50,6 @@ pub(crate) fn create(context: &dyn Context, class: Class, fill: Option<&dyn Fn(H
 
     mirrors.loader.set_object(mirror, class.loader().object(mutator));
     mirrors.component.set_object(mirror, class.component().map(|component| component.mirror(mutator)));
-    mirrors.set_module(mirror, class.module().object(context));
     if let Some(field) = mirrors.modifiers {
         field.set(mirror, class.modifiers());
     }
@@ -61,5 +60,6 @@ pub(crate) fn create(context: &dyn Context, class: Class, fill: Option<&dyn Fn(H
         fill(mirror);
     }
     class.mirror_root().set(Some(mirror));
+    context.registry().give_mirror_its_module(context, class);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Class loading that the fixtures cannot show: it needs flags with paths, or meets a limit that `java` lacks.
 
-use minijvm_testkit::{Run, Sources, compile, default_jdk, minijvm};
+use minijvm_testkit::{Run, Sources, compile, default_jdk, jdks, minijvm, minijvm_on};
 
 const FIND: &str = r#"public class Main {
     public static void main(String[] names) {
@@ -79,4 +79,23 @@ fn a_failed_resolution_throws_a_programs_own_error_again() {
     }"#;
     let output = minijvm().arg(format!("-Xbootclasspath/a:{}", compile(source).display())).arg("Main").succeed();
     assert_eq!(output, "Main$Refusal: no\n".repeat(2));
+}
+
+/// From JDK 21 on, the Finalizer thread loads `VirtualThread` while the main thread may be defining `java.base`.
+#[test]
+#[ignore = "needs the release build"]
+fn a_class_that_another_thread_loads_during_the_boot_has_its_module() {
+    let classes = compile(
+        r#"public class Main { public static void main(String[] args) throws Exception {
+            String name = Runtime.version().feature() >= 21 ? "java.lang.VirtualThread" : "java.lang.InterruptedException";
+            System.out.print(Class.forName(name, false, null).getModule());
+        } }"#,
+    );
+    let boot = || minijvm_on(jdks().last().unwrap()).arg("-cp").arg(&classes).arg("Main").succeed();
+    // More processes than processors, so that threads are preempted at odd places.
+    std::thread::scope(|threads| {
+        for _ in 0..8 {
+            threads.spawn(|| (0..125).for_each(|_| assert_eq!(boot(), "module java.base")));
+        }
+    });
 }
