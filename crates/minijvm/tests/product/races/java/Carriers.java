@@ -1,5 +1,9 @@
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -9,7 +13,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Virtual and platform threads block in every way, at the top of frames whose values they check afterwards. Meanwhile
- * the main thread interrupts them and reads their stacks. A lost wake-up hangs.
+ * the main thread interrupts them and reads and dumps their stacks. A lost wake-up hangs.
  */
 public class Carriers extends Race {
     private static final class Round {
@@ -67,7 +71,24 @@ public class Carriers extends Race {
                     check(!frame.getMethodName().equals("runWorker"), "a trace shows a carrier's frames");
                 }
             }
+            case 8 -> {
+                if (random.nextInt(20) == 0) dumpAllToFile();
+            }
             default -> garbage = new long[random.nextInt(100_000)];
+        }
+    }
+
+    private static void dumpAllToFile() {
+        try {
+            Class<?> format = Class.forName("com.sun.management.HotSpotDiagnosticMXBean$ThreadDumpFormat");
+            Path folder = Files.createTempDirectory("threads"), file = folder.resolve("dump");
+            HotSpotDiagnosticMXBean.class.getMethod("dumpThreads", String.class, format).invoke(
+                    ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class), file.toString(), format.getEnumConstants()[0]);
+            check(Files.readString(file).contains("Carriers.dumpAllToFile"), "a dump lacks its own thread");
+            Files.delete(file);
+            Files.delete(folder);
+        } catch (ReflectiveOperationException | IOException e) {
+            throw new AssertionError(e);
         }
     }
 
