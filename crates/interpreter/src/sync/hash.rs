@@ -1,21 +1,23 @@
 //! Identity hashes: drawn on first request and kept in the header, since addresses change.
 
 use std::cell::Cell;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
 
 use minijvm_heap::{Handle, Ref};
 
 use crate::monitor_table::MonitorTable;
 use crate::thread::Thread;
 
-/// A thread's own xorshift generator, so that threads share nothing and a run can be repeated.
+/// A thread's own xorshift generator, so that threads share nothing.
 pub(super) struct HashSource(Cell<u32>);
+
+/// Far from that of the next number, and odd, since the generator would stay at zero.
+fn seed(number: u32) -> u32 {
+    (number << 1 | 1).wrapping_mul(0x9e37_79b9)
+}
 
 impl Default for HashSource {
     fn default() -> HashSource {
-        static SEEDS: AtomicU32 = AtomicU32::new(1);
-        HashSource(Cell::new(SEEDS.fetch_add(2, Relaxed).wrapping_mul(0x9e37_79b9)))
+        HashSource(Cell::new(seed(0)))
     }
 }
 
@@ -29,6 +31,12 @@ impl HashSource {
         self.0.set(state);
         (state >> 1).max(1)
     }
+}
+
+/// Seeds the thread's hashes by its `Thread.getId`. The order in which threads attach would not do: it is a race, and
+/// the VM's own helpers take part in it, so a run could not be repeated.
+pub fn seed_hashes(thread: &Thread, java_id: i64) {
+    thread.sync.hashes.0.set(seed(java_id as u32));
 }
 
 /// `System.identityHashCode`. Never a safepoint.

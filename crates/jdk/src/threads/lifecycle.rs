@@ -69,6 +69,7 @@ fn give_object<'t>(thread: &'t Thread, name: Option<&str>, group: Handle<'t>, da
     thread.peer().set_object(object);
     thread.call(constructor.get(thread)?, &[object.into(), group.into(), second.into()])?;
     DAEMON.set(object, u8::from(daemon));
+    sync::seed_hashes(thread, object::java_id(object));
     live::add_running(thread, object);
     Ok(object)
 }
@@ -127,10 +128,11 @@ pub(crate) fn start(parent: &Thread, object: Handle) -> Result<()> {
     if !live::add_if_new(&peer, object) {
         return Err(parent.throw("java/lang/IllegalThreadStateException", ""));
     }
-    let name = object::name(parent, object);
+    let (name, java_id) = (object::name(parent, object), object::java_id(object));
     let run = move || {
         os::set_own_name(&name);
         let thread = child.attach();
+        sync::seed_hashes(&thread, java_id);
         live::note_os_thread(&thread);
         // An exception stays pending for `detach`.
         _ = RUN.call(&thread, &[thread.object().into()]);

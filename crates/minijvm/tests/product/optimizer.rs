@@ -1,5 +1,7 @@
 //! What the optimizer makes of hot code, and its switch. That nothing else changes is for `java-fixtures/optimizer/` to show.
 
+use std::collections::HashSet;
+
 use insta::assert_snapshot;
 use minijvm_testkit::{Outcome, Run, compile, default_jdk, minijvm, minijvm_on_one_processor};
 
@@ -88,6 +90,32 @@ fn the_switch_chooses_none_or_all_code() {
     assert!(!optimizes("none", ""));
     assert!(!optimizes("hot", "<clinit>"));
     assert!(optimizes("all", "<clinit>"));
+}
+
+/// Threads attach in any order, and so does the one that optimizes on the spare processor.
+#[test]
+fn identity_hashes_are_the_same_in_every_run_with_or_without_it() {
+    let classes = compile(
+        r#"public class Main {
+        static int sum(int n) { int sum = 0; while (n > 0) sum += n--; return sum; }
+        public static void main(String[] args) throws Exception {
+            int[] hashes = new int[64];
+            Thread[] threads = new Thread[hashes.length];
+            for (int i = 0; i < threads.length; i++) {
+                int index = i;
+                (threads[i] = new Thread(() -> hashes[index] = new Object().hashCode())).start();
+                sum(10_000);
+            }
+            for (Thread thread : threads) thread.join();
+            for (int hash : hashes) System.out.println(hash);
+        } }"#,
+    );
+    let hashes = |flags: &[&str]| minijvm().args(flags).arg("-cp").arg(&classes).arg("Main").succeed();
+    let first = hashes(&["--optimize", "none"]);
+    assert_eq!(first.lines().collect::<HashSet<_>>().len(), 64, "threads share a sequence: {first}");
+    for _ in 0..5 {
+        assert_eq!(hashes(&[]), first);
+    }
 }
 
 #[test]
