@@ -130,6 +130,15 @@ impl Weak {
     }
 }
 
+/// Adds to a list of weak entries. Dead ones go only when it would grow, so that a run of additions takes linear time.
+pub fn push_pruning<T>(list: &mut Vec<T>, entry: T, is_dead: impl Fn(&T) -> bool) {
+    if list.len() == list.capacity() {
+        list.retain(|other| !is_dead(other));
+        list.reserve(list.len());
+    }
+    list.push(entry);
+}
+
 macro_rules! owns_cell {
     ($name:ident, $table:ident) => {
         impl $name {

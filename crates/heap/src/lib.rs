@@ -35,7 +35,7 @@ pub use array::Elements;
 pub use collector::{Roots, Visitor, has_pending_references};
 pub use config::{Config, StartError};
 pub use generations::initialize;
-pub use global::{Global, Weak};
+pub use global::{Global, Weak, push_pruning};
 pub use handle::Handle;
 pub use locals::{HandleMark, Scope};
 pub use mutator::Mutator;

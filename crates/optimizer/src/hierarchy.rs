@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use hashbrown::{HashMap, HashSet};
-use minijvm_heap::Owner;
+use minijvm_heap::{Owner, push_pruning};
 use minijvm_interpreter::Thread;
 use minijvm_interpreter::optimizing::Code;
 use minijvm_loader::{Class, Method};
@@ -39,10 +39,7 @@ impl Hierarchy {
         let Some(code) = install() else { return Ok(None) };
         for &method in methods {
             let dependents = known.dependents.entry(method).or_default();
-            if dependents.len() == dependents.capacity() {
-                dependents.retain(|dependent| dependent.strong_count() > 0);
-            }
-            dependents.push(Arc::downgrade(&code));
+            push_pruning(dependents, Arc::downgrade(&code), |dependent| dependent.strong_count() == 0);
         }
         Ok(Some(code))
     }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::iter::successors;
 
 use hashbrown::HashMap;
-use minijvm_heap::{Handle, Weak};
+use minijvm_heap::{Handle, Weak, push_pruning};
 use minijvm_interpreter::Thread;
 use minijvm_loader::{Class, Field};
 
@@ -126,10 +126,5 @@ fn look_up<Id: Copy>(table: &[(Weak, Id)], object: Handle) -> Option<Id> {
 }
 
 fn remember<Id>(table: &mut Vec<(Weak, Id)>, object: Handle, id: Id) {
-    // Dead entries go only when the table would grow, so that a run of additions takes linear time.
-    if table.len() == table.capacity() {
-        table.retain(|(known, _)| !known.is_cleared());
-        table.reserve(table.len());
-    }
-    table.push((Weak::new(object), id));
+    push_pruning(table, (Weak::new(object), id), |(known, _)| known.is_cleared());
 }

@@ -10,7 +10,7 @@ use crate::thread::Thread;
 /// A thread's own xorshift generator, so that threads share nothing.
 pub(super) struct HashSource(Cell<u32>);
 
-/// Far from that of the next number, and odd, since the generator would stay at zero.
+/// Spreads neighbouring numbers apart. The seed is odd, because a generator that starts at zero stays there.
 fn seed(number: u32) -> u32 {
     (number << 1 | 1).wrapping_mul(0x9e37_79b9)
 }

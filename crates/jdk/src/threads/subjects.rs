@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashSet;
 use minijvm_continuations::{Thawed, suspended_owner};
-use minijvm_heap::{Handle, Still, Weak};
+use minijvm_heap::{Handle, Still, Weak, push_pruning};
 use minijvm_interpreter::sync::{self, Wait};
 use minijvm_interpreter::{CallStack, Thread, ThreadView};
 use parking_lot::Mutex;
@@ -101,14 +101,7 @@ pub fn list_virtual_threads() {
 
 pub(crate) fn note_start(virtual_thread: Handle) {
     if IS_LISTING.load(Relaxed) && is_mountable(virtual_thread) {
-        let mut listed = LISTED.lock();
-        // Dead entries go only when the list would grow, so that a run of additions takes linear time.
-        if listed.len() == listed.capacity() {
-            listed.retain(|other| !other.is_cleared());
-            let living = listed.len();
-            listed.reserve(living);
-        }
-        listed.push(Weak::new(virtual_thread));
+        push_pruning(&mut LISTED.lock(), Weak::new(virtual_thread), Weak::is_cleared);
     }
 }
 
