@@ -6,25 +6,39 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use crate::memory::{MIB, REMEMBERED_BITS, REMEMBERED_SUMMARIES, YOUNG};
+use crate::StartError;
+use crate::memory::{MIB, REMEMBERED_BITS, REMEMBERED_SUMMARIES, Region, SideTable, YOUNG};
 use crate::object::{REFERENCE_SIZE, Ref, Slot};
 
 /// The bytes of heap that a word of bits, a fine summary byte and a coarse one stand for.
 const WORD_SPAN: usize = 64 * REFERENCE_SIZE;
 const FINE_SPAN: usize = 8 * WORD_SPAN;
-pub(crate) const COARSE_SPAN: usize = 64 * FINE_SPAN;
+const COARSE_SPAN: usize = 64 * FINE_SPAN;
 const COARSE: usize = REMEMBERED_SUMMARIES;
 const FINE: usize = REMEMBERED_SUMMARIES + MIB;
-pub(crate) const SUMMARIES_END: usize = FINE + YOUNG / FINE_SPAN;
+const SUMMARIES_END: usize = FINE + YOUNG / FINE_SPAN;
+
+/// Maps both tables of summary bytes whole. They last as long as the result.
+pub(crate) fn map_summaries() -> Result<Region, StartError> {
+    let mut summaries = Region::sparse(REMEMBERED_SUMMARIES);
+    summaries.reserve_to(SUMMARIES_END)?;
+    summaries.grow_to(SUMMARIES_END)?;
+    Ok(summaries)
+}
+
+/// The bits for the slots of one space.
+pub(crate) const fn remembered_bits(space_start: usize) -> SideTable {
+    SideTable::new(word_address(space_start), |space_end| word_address(space_end.next_multiple_of(COARSE_SPAN)))
+}
 
 #[inline(always)]
-pub(crate) const fn word_address(address: usize) -> usize {
+const fn word_address(address: usize) -> usize {
     REMEMBERED_BITS + address / WORD_SPAN * 8
 }
 
 #[inline(always)]
 fn word(address: usize) -> &'static AtomicU64 {
-    // SAFETY: `Coverage` maps the bits for an address before any slot is placed there.
+    // SAFETY: a space grows its `remembered_bits` over an address before any slot is placed there.
     unsafe { AtomicU64::from_ptr(word_address(address) as *mut u64) }
 }
 

@@ -12,11 +12,10 @@ use std::time::Duration;
 use minijvm_sys::{limits, mapping, spare_core};
 use parking_lot::Mutex;
 
-use crate::collector::MarkTables;
+use crate::collector::mark_tables;
 use crate::config::Reservation;
-use crate::coverage::{self, Coverage};
-use crate::memory::{EDEN, GRANULE, KIB, MIB, OLD, Region, SURVIVORS, fill};
-use crate::{Collection, Config, Roots, StartError, Statistics, Usage, config, metadata};
+use crate::memory::{EDEN, GRANULE, KIB, MIB, OLD, Region, SURVIVORS, SideTable, fill};
+use crate::{Collection, Config, Roots, StartError, Statistics, Usage, barrier, config, metadata};
 
 /// Eden starts small enough to stay in cache, and large enough for the JDK to boot in.
 const SMALLEST_EDEN: usize = 4 * MIB;
@@ -59,7 +58,7 @@ pub fn initialize(config: Config, roots: &'static dyn Roots) -> Result<(), Start
     let mut generations = Generations::new(max, &config);
     generations.reserve(reservation.objects)?;
     generations.map_for_promotion(generations.eden_size)?;
-    let summaries = coverage::map_summaries()?;
+    let summaries = barrier::map_summaries()?;
     metadata::STORE.lock().reserve(reservation.metadata)?;
     let heap = Heap { config, roots, generations: Mutex::new(generations), _summaries: summaries };
     HEAP.set(heap).map_err(|_| StartError::AlreadyStarted)
@@ -143,8 +142,8 @@ pub(crate) struct Generations {
     pub(crate) survivors: Space,
     pub(crate) spare: Space,
     pub(crate) old: Space,
-    pub(crate) mark_tables: MarkTables,
-    coverage: Coverage,
+    remembered_bits: SideTable,
+    mark_tables: [SideTable; 3],
     pub(crate) eden_size: usize,
     /// What young collections have lately taken beyond a twentieth of the time.
     excess_pause: Duration,
@@ -163,8 +162,8 @@ impl Generations {
             survivors,
             spare,
             old: Space::new(Region::dense(OLD, 2 * MIB), if config.stress == 0 { 0 } else { STRESS_OFFSET }),
-            mark_tables: MarkTables::new(),
-            coverage: Coverage::new(OLD),
+            remembered_bits: barrier::remembered_bits(OLD),
+            mark_tables: mark_tables(),
             eden_size: SMALLEST_EDEN.min(max / 4),
             excess_pause: Duration::ZERO,
             old_size: 0,
@@ -180,8 +179,8 @@ impl Generations {
     fn reserve(&mut self, size: usize) -> Result<(), StartError> {
         let old_end = self.old.bottom + size;
         self.old.region.reserve_to(old_end)?;
-        self.coverage.reserve_to(old_end)?;
-        self.mark_tables.reserve_to(old_end)?;
+        self.remembered_bits.reserve_for(old_end)?;
+        self.mark_tables.iter_mut().try_for_each(|table| table.reserve_for(old_end))?;
         let eden_size = largest_eden(size);
         self.eden.region.reserve_to(self.eden.bottom + eden_size)?;
         for space in [&mut self.survivors, &mut self.spare] {
@@ -207,8 +206,8 @@ impl Generations {
     fn map_for_promotion(&mut self, more: usize) -> io::Result<()> {
         let end = self.old.top + self.young_used() + more;
         self.old.region.grow_to(end)?;
-        self.coverage.grow_to(end)?;
-        self.mark_tables.grow_to(end)
+        self.remembered_bits.grow_for(end)?;
+        self.mark_tables.iter_mut().try_for_each(|table| table.grow_for(end))
     }
 
     /// Objects this large are born old, to save copying them.

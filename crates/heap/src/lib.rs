@@ -12,7 +12,6 @@ mod barrier;
 pub mod bulk;
 mod collector;
 mod config;
-mod coverage;
 mod generations;
 mod global;
 mod graph;

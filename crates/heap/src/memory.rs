@@ -104,6 +104,27 @@ impl Region {
     }
 }
 
+/// A table that is indexed by the addresses of a space, and so must grow ahead of it.
+pub(crate) struct SideTable {
+    region: Region,
+    /// Where the table ends if the space ends at the given address.
+    end_for: fn(usize) -> usize,
+}
+
+impl SideTable {
+    pub(crate) const fn new(start: usize, end_for: fn(usize) -> usize) -> SideTable {
+        SideTable { region: Region::sparse(start), end_for }
+    }
+
+    pub(crate) fn reserve_for(&mut self, space_end: usize) -> Result<(), StartError> {
+        self.region.reserve_to((self.end_for)(space_end))
+    }
+
+    pub(crate) fn grow_for(&mut self, space_end: usize) -> io::Result<()> {
+        self.region.grow_to((self.end_for)(space_end))
+    }
+}
+
 /// Sets every byte of a range.
 ///
 /// # Safety

@@ -7,11 +7,10 @@ use std::{mem, ptr};
 
 use parking_lot::Mutex;
 
-use crate::coverage::Coverage;
-use crate::memory::{GIB, KIB, METADATA, MIB, OLD, Region, fill};
+use crate::memory::{GIB, KIB, METADATA, MIB, OLD, Region, SideTable, fill};
 use crate::object::Slot;
 use crate::shape::Description;
-use crate::{Owner, REFERENCE_SIZE, StartError};
+use crate::{Owner, REFERENCE_SIZE, StartError, barrier};
 
 pub(crate) const BLOCK_SIZE: usize = 128;
 
@@ -59,7 +58,7 @@ pub(crate) fn wants_collection() -> bool {
 
 pub(crate) static STORE: Mutex<Store> = Mutex::new(Store {
     region: Region::sparse(METADATA),
-    coverage: Coverage::new(METADATA),
+    remembered_bits: barrier::remembered_bits(METADATA),
     top: METADATA,
     free_blocks: Vec::new(),
     owners: Vec::new(),
@@ -78,7 +77,7 @@ struct Holdings {
 
 pub(crate) struct Store {
     region: Region,
-    coverage: Coverage,
+    remembered_bits: SideTable,
     top: usize,
     free_blocks: Vec<usize>,
     owners: Vec<Holdings>,
@@ -93,7 +92,7 @@ impl Store {
     /// Reserves the addresses for `size` bytes of blocks, and maps the first.
     pub(crate) fn reserve(&mut self, size: usize) -> Result<(), StartError> {
         self.region.reserve_to(METADATA + size)?;
-        self.coverage.reserve_to(METADATA + size)?;
+        self.remembered_bits.reserve_for(METADATA + size)?;
         Ok(self.map_next_block()?)
     }
 
@@ -103,7 +102,7 @@ impl Store {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         self.region.grow_to(end)?;
-        self.coverage.grow_to(end)
+        self.remembered_bits.grow_for(end)
     }
 
     fn new_block(&mut self) -> usize {

@@ -7,21 +7,25 @@
 //!
 //! Only the collecting thread uses the tables, and only for addresses in the old generation.
 
-use std::io;
 use std::ops::Range;
 
-use crate::StartError;
-use crate::memory::{DEFERRED_BITS, DESTINATIONS, MARK_BITS, OLD, Region, fill};
-use crate::object::ALIGNMENT;
-use crate::object::Address;
+use crate::memory::{DEFERRED_BITS, DESTINATIONS, MARK_BITS, OLD, SideTable, fill};
+use crate::object::{ALIGNMENT, Address};
 
 /// The bytes of heap that one `u64` of mark bits stands for.
 const RUN: usize = 64 * ALIGNMENT;
 
-pub(crate) struct MarkTables {
-    bits: Region,
-    destinations: Region,
-    deferred_bits: Region,
+pub(crate) fn mark_tables() -> [SideTable; 3] {
+    [
+        SideTable::new(MARK_BITS, |old_end| MARK_BITS + table_size::<u64>(old_end)),
+        SideTable::new(DESTINATIONS, |old_end| DESTINATIONS + table_size::<u32>(old_end)),
+        SideTable::new(DEFERRED_BITS, |old_end| DEFERRED_BITS + table_size::<u64>(old_end)),
+    ]
+}
+
+/// The bytes of a table with an entry for each run up to `old_end`.
+fn table_size<Entry>(old_end: usize) -> usize {
+    (run_of(old_end) + 1) * size_of::<Entry>()
 }
 
 #[inline(always)]
@@ -50,34 +54,6 @@ fn destination<'a>(run: usize) -> &'a mut u32 {
 fn deferred_bits<'a>(run: usize) -> &'a mut u64 {
     // SAFETY: as in `bits`.
     unsafe { &mut *(DEFERRED_BITS as *mut u64).add(run) }
-}
-
-impl MarkTables {
-    pub(crate) fn new() -> MarkTables {
-        MarkTables {
-            bits: Region::sparse(MARK_BITS),
-            destinations: Region::sparse(DESTINATIONS),
-            deferred_bits: Region::sparse(DEFERRED_BITS),
-        }
-    }
-
-    pub(crate) fn reserve_to(&mut self, old_end: usize) -> Result<(), StartError> {
-        self.with_ends(old_end).into_iter().try_for_each(|(table, end)| table.reserve_to(end))
-    }
-
-    pub(crate) fn grow_to(&mut self, old_end: usize) -> io::Result<()> {
-        self.with_ends(old_end).into_iter().try_for_each(|(table, end)| table.grow_to(end))
-    }
-
-    /// Each table, and where it ends if the old generation ends at `old_end`.
-    fn with_ends(&mut self, old_end: usize) -> [(&mut Region, usize); 3] {
-        let runs = run_of(old_end) + 1;
-        [
-            (&mut self.bits, MARK_BITS + runs * size_of::<u64>()),
-            (&mut self.destinations, DESTINATIONS + runs * size_of::<u32>()),
-            (&mut self.deferred_bits, DEFERRED_BITS + runs * size_of::<u64>()),
-        ]
-    }
 }
 
 /// Objects that wait to be scanned, in a set that has room for all and needs no search.
@@ -178,5 +154,5 @@ pub(super) fn new_address(object: Address) -> Address {
 
 pub(super) fn clear(used: Range<usize>) {
     // SAFETY: as in `bits`.
-    unsafe { fill(MARK_BITS..MARK_BITS + (run_of(used.end) + 1) * size_of::<u64>(), 0) };
+    unsafe { fill(MARK_BITS..MARK_BITS + table_size::<u64>(used.end), 0) };
 }

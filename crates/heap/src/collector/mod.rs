@@ -21,7 +21,7 @@ use std::time::Instant;
 use minijvm_sys::clock;
 use parking_lot::{Mutex, MutexGuard};
 
-pub(crate) use mark_bits::MarkTables;
+pub(crate) use mark_bits::mark_tables;
 pub use references::has_pending_references;
 
 use crate::generations::{Claim, Generations, heap};
