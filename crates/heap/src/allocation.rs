@@ -1,11 +1,10 @@
 //! Making objects: a bump in the thread's own buffer, or else a new buffer, or else a collection.
 
 use std::cell::Cell;
-use std::iter::successors;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::collector::{Collector, Goal};
+use crate::collector::Collector;
 use crate::generations::heap;
 use crate::memory::KIB;
 use crate::object::Address;
@@ -77,14 +76,6 @@ impl Mutator {
         Some(give_header(start, shape))
     }
 
-    /// An array, if the buffer has room. Never a safepoint.
-    #[inline(always)]
-    pub(crate) fn bump_array(&self, shape: Shape, length: u32) -> Option<Address> {
-        let array = self.bump(shape, array_size(shape.element_size(), length as usize))?;
-        array.write(LENGTH_OFFSET, length);
-        Some(array)
-    }
-
     /// Gives the buffer room for `size` bytes, unless that takes a collection. Never a safepoint.
     #[inline]
     pub(crate) fn make_room(&self, size: usize) {
@@ -147,17 +138,7 @@ impl Mutator {
 
     /// Collects the whole heap, as `System.gc` asks.
     pub fn collect(&self) {
-        Collector::run(&self.claim_world(), Goal::Full(Cause::Request));
-    }
-
-    /// Every reachable object that is `wanted`. It collects first, which leaves them side by side in the old generation.
-    pub fn find_objects(&self, wanted: impl Fn(Ref) -> bool) -> Vec<Handle<'_>> {
-        let world = self.claim_world();
-        Collector::run(&world, Goal::Full(Cause::Inspection));
-        let used = heap().generations.lock().old.used();
-        let addresses = successors(Some(used.start), |&at| (at < used.end).then(|| at + Ref::at(at).size()));
-        let objects = addresses.take_while(|&at| at < used.end).map(Ref::at);
-        self.hold_still(|_| objects.filter(|&object| wanted(object)).map(|object| self.handle(object)).collect())
+        Collector::stop_world(&self.claim_world(), Cause::Request).full(false);
     }
 
     #[inline]
@@ -206,7 +187,7 @@ impl Mutator {
         let claim = without_collecting().or_else(|| {
             let world = self.claim_world();
             // Another thread may have collected while this one waited for its turn.
-            without_collecting().or_else(|| Collector::run(&world, Goal::Allocate { size, wanted }))
+            without_collecting().or_else(|| Collector::stop_world(&world, Cause::Allocation).make_room(size, wanted))
         });
         Ok(claim.ok_or(OutOfMemory)?.zeroed())
     }
@@ -214,9 +195,10 @@ impl Mutator {
     fn apply_stress(&self, period: usize) {
         static CHANCES: AtomicUsize = AtomicUsize::new(1);
         let chance = CHANCES.fetch_add(1, Relaxed);
-        if chance.is_multiple_of(period) {
-            let full = (chance / period).is_multiple_of(STRESS_FULL_PERIOD);
-            Collector::run(&self.claim_world(), if full { Goal::Full(Cause::Allocation) } else { Goal::Young });
+        if chance.is_multiple_of(period.saturating_mul(STRESS_FULL_PERIOD)) {
+            Collector::stop_world(&self.claim_world(), Cause::Allocation).full(false);
+        } else if chance.is_multiple_of(period) {
+            Collector::stop_world(&self.claim_world(), Cause::Allocation).young();
         }
     }
 }

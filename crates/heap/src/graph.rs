@@ -2,11 +2,11 @@
 //!
 //! Reading them is safe at any time, but they add up to one picture only while the world is stopped.
 
-use crate::collector::{Collector, Goal};
+use crate::collector::Collector;
 use crate::generations::heap;
 use crate::metadata::STORE;
 use crate::shape::Form;
-use crate::{Cause, Mutator, Owner, Ref, Still, Strength, global};
+use crate::{Cause, Handle, Mutator, Owner, Ref, Still, Strength, global};
 
 impl<'a> Ref<'a> {
     /// Visits the objects in its fields or elements, each with its offset. A reference object's referent is left out,
@@ -34,7 +34,17 @@ impl<'a> Ref<'a> {
 impl Mutator {
     /// Collects the whole heap, so that only reachable objects are left to look at.
     pub fn collect_for_inspection(&self) {
-        Collector::run(&self.claim_world(), Goal::Full(Cause::Inspection));
+        Collector::stop_world(&self.claim_world(), Cause::Inspection).full(false);
+    }
+
+    /// Every reachable object that is `wanted`. It collects first.
+    pub fn find_objects(&self, wanted: impl Fn(Ref) -> bool) -> Vec<Handle<'_>> {
+        let world = self.claim_world();
+        Collector::stop_world(&world, Cause::Inspection).full(false);
+        self.hold_still(|still| {
+            // SAFETY: the world stays stopped until `world` is dropped.
+            unsafe { still.objects() }.filter(|&object| wanted(object)).map(|object| self.handle(object)).collect()
+        })
     }
 }
 

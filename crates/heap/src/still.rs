@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use crate::{Global, Handle, Mutator, Ref, Root, Shape, Weak, array_size};
+use crate::{Global, Handle, LENGTH_OFFSET, Mutator, Ref, Root, Shape, Weak, array_size};
 
 /// Proof that no object moves during `'a`.
 #[derive(Clone, Copy)]
@@ -59,19 +59,25 @@ impl<'a> Still<'a> {
         weak.now()
     }
 
-    /// An instance, if the thread's buffer has room. It makes no call, and nor does the next.
+    /// An instance, if the thread's buffer has room. It makes no call.
     #[inline(always)]
     pub fn try_new_instance(self, shape: Shape) -> Option<Ref<'a>> {
-        let size = Some(shape.size()).filter(|&size| size != 0)?;
-        self.0.bump(shape, size)
+        let size = shape.size();
+        if size == 0 { None } else { self.0.bump(shape, size) }
     }
 
+    /// An array, if the thread's buffer has room. It makes no call.
     #[inline(always)]
     pub fn try_new_array(self, shape: Shape, length: u32) -> Option<Ref<'a>> {
-        if shape.element_size() == 0 { None } else { self.0.bump_array(shape, length) }
+        if shape.element_size() == 0 {
+            return None;
+        }
+        let array = self.0.bump(shape, array_size(shape.element_size(), length as usize))?;
+        array.write(LENGTH_OFFSET, length);
+        Some(array)
     }
 
-    /// An array, unless that takes a collection or it would be born old. So do the next two allocate.
+    /// An array, unless that takes a collection or it would be born old.
     #[inline]
     pub fn new_array(self, shape: Shape, length: usize) -> Option<Ref<'a>> {
         let length = i32::try_from(length).ok()?;
@@ -79,6 +85,7 @@ impl<'a> Still<'a> {
         self.try_new_array(shape, length as u32)
     }
 
+    /// A shallow copy, on the terms of [`Still::new_array`].
     #[inline]
     pub fn try_clone(self, original: Ref) -> Option<Ref<'a>> {
         let size = original.size();

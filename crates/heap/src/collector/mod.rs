@@ -95,17 +95,6 @@ unsafe fn write_root(slot: *mut u64, object: Address) {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Goal {
-    Young,
-    Full(Cause),
-    /// Whatever it takes to claim this memory.
-    Allocate {
-        size: usize,
-        wanted: usize,
-    },
-}
-
-#[derive(Clone, Copy)]
 struct LastYoung {
     end: Instant,
     most_survived: bool,
@@ -119,21 +108,14 @@ pub(crate) struct Collector<'a> {
     cause: Cause,
 }
 
-impl Collector<'_> {
-    /// Stops the world and collects. For [`Goal::Allocate`], `None` means that the heap is full.
-    pub(crate) fn run(world: &World, goal: Goal) -> Option<Claim> {
+impl<'a> Collector<'a> {
+    pub(crate) fn stop_world(world: &'a World<'a>, cause: Cause) -> Self {
         world.stop();
-        let cause = if let Goal::Full(cause) = goal { cause } else { Cause::Allocation };
-        let mut collector = Collector { world, generations: heap().generations.lock(), cause };
-        match goal {
-            Goal::Young => collector.young(),
-            Goal::Full(_) => _ = collector.full(false),
-            Goal::Allocate { size, wanted } => return collector.make_room(size, wanted),
-        }
-        None
+        Collector { world, generations: heap().generations.lock(), cause }
     }
 
-    fn make_room(&mut self, size: usize, wanted: usize) -> Option<Claim> {
+    /// Does whatever it takes to claim this memory. `None` means that the heap is full.
+    pub(crate) fn make_room(&mut self, size: usize, wanted: usize) -> Option<Claim> {
         let born_old = if self.generations.is_large(size) { size } else { 0 };
         let full_is_due =
             |this: &Self| this.generations.full_collection_is_due(born_old) || metadata::wants_collection();
@@ -161,7 +143,7 @@ impl Collector<'_> {
         if self.generations.room() < size + margin { None } else { self.generations.claim(size, wanted) }
     }
 
-    fn young(&mut self) {
+    pub(crate) fn young(&mut self) {
         let mut last = LAST_YOUNG.lock();
         let (start, busy_at_start) = (Instant::now(), clock::own_cpu_time());
         let (eden_used, used) = (self.generations.eden.used().len(), self.generations.used());
@@ -181,7 +163,7 @@ impl Collector<'_> {
     }
 
     /// Returns whether soft references kept anything alive.
-    fn full(&mut self, clear_soft: bool) -> bool {
+    pub(crate) fn full(&mut self, clear_soft: bool) -> bool {
         self.observed(true, |this| {
             scavenge::run(this.world, &mut this.generations, Tenuring::All);
             let mut marking = mark::run(this.world, clear_soft);
@@ -220,21 +202,26 @@ impl Collector<'_> {
         if let Some(watcher) = WATCHER.get() {
             watcher.collected(&collection);
         }
-        let verbose = heap().config.verbose.load(Relaxed);
-        if verbose || log::log_enabled!(log::Level::Debug) {
-            let kind = if is_full { "Full" } else { "Young" };
-            let number = before.young_collections.count + before.full_collections.count;
-            let [before, used, committed] = [before.used(), after.used(), after.committed()].map(|bytes| bytes / KIB);
-            let milliseconds = pause.as_secs_f64() * 1e3;
-            let line = format!("GC({number}) Pause {kind} {before}K->{used}K({committed}K) {milliseconds:.3}ms");
-            log::debug!("{line}");
-            if verbose {
-                // A closed output is no reason to stop the program.
-                let _ = writeln!(io::stdout(), "[gc] {line}");
-            }
-        }
+        print_if_asked(&collection);
         self.verify_if_asked();
         references::announce_pending();
         result
+    }
+}
+
+fn print_if_asked(&Collection { is_full, pause, before, after, .. }: &Collection) {
+    let verbose = heap().config.verbose.load(Relaxed);
+    if !verbose && !log::log_enabled!(log::Level::Debug) {
+        return;
+    }
+    let kind = if is_full { "Full" } else { "Young" };
+    let number = before.young_collections.count + before.full_collections.count;
+    let [was_used, used, committed] = [before.used(), after.used(), after.committed()].map(|bytes| bytes / KIB);
+    let milliseconds = pause.as_secs_f64() * 1e3;
+    let line = format!("GC({number}) Pause {kind} {was_used}K->{used}K({committed}K) {milliseconds:.3}ms");
+    log::debug!("{line}");
+    if verbose {
+        // A closed output is no reason to stop the program.
+        let _ = writeln!(io::stdout(), "[gc] {line}");
     }
 }
