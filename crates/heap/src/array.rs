@@ -146,8 +146,12 @@ impl<'a, T: Primitive> Elements<'a, T> {
     /// `None` if `index` is out of bounds.
     #[inline(always)]
     pub fn set(self, index: usize, value: T) -> Option<()> {
+        if index >= self.length {
+            return None;
+        }
         // SAFETY: it is within bounds.
-        (index < self.length).then(|| unsafe { value.store_unaligned(self.start.add(index).cast()) })
+        unsafe { value.store_unaligned(self.start.add(index).cast()) };
+        Some(())
     }
 
     /// Reads each element once, in order.

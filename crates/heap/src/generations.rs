@@ -250,13 +250,15 @@ impl Generations {
 
     /// Takes the page faults that would follow `claimed`, the first time that eden gets there.
     fn populate_eden(&mut self, claimed: &Range<usize>) {
-        let (eden, batch) = (&mut self.eden, claimed.end - claimed.end % EDEN_BATCH);
+        let eden = &mut self.eden;
+        let batch = claimed.end - claimed.end % EDEN_BATCH;
         if claimed.contains(&batch) && (eden.untouched..EDEN + GRANULE).contains(&batch) {
             mapping::populate(batch..batch + EDEN_BATCH);
         }
         // A program that has allocated much is likely to go on, so the spare core gets more time for the huge page.
         let page = claimed.end.next_multiple_of(GRANULE);
-        let is_near = claimed.contains(&(page - page.saturating_sub(EDEN).min(3 * GRANULE) / 4));
+        let head_start = page.saturating_sub(EDEN).min(3 * GRANULE) / 4;
+        let is_near = claimed.contains(&(page - head_start));
         if is_near && (eden.untouched..EDEN + self.eden_size).contains(&page) && eden.region.grow_to(page + 1).is_ok() {
             spare_core::populate(page..page + 1);
         }

@@ -1,7 +1,6 @@
 //! The unit of class unloading, and the references that metadata holds.
 
 use std::num::NonZeroU32;
-
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::metadata::{self, STORE};

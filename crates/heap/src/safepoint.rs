@@ -154,10 +154,11 @@ impl World<'_> {
         self.0.stop(|on| heap().roots.trap_loops(on));
     }
 
-    /// Visits each thread that may have run since it was last found `idle`. Only for use after [`World::stop`].
-    pub(crate) fn set_aside(&self, mut idle: impl FnMut(&Mutator) -> bool) {
+    /// Visits each thread that is not dormant. One for which `stays_awake` is false is passed by until it runs again.
+    /// Only for use after [`World::stop`].
+    pub(crate) fn sift_awake(&self, mut stays_awake: impl FnMut(&Mutator) -> bool) {
         // SAFETY: as below.
-        self.0.sift_awake(|member| !idle(unsafe { &*member.0 }));
+        self.0.sift_awake(|member| stays_awake(unsafe { &*member.0 }));
     }
 
     /// Only for use after [`World::stop`].

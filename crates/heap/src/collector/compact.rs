@@ -5,8 +5,7 @@ use super::mark_bits;
 use crate::generations::{Generations, heap};
 use crate::global;
 use crate::metadata::STORE;
-use crate::object::Address;
-use crate::object::{ALIGNMENT, Slot};
+use crate::object::{ALIGNMENT, Address, Slot};
 use crate::safepoint::World;
 
 /// The slide, as planned from the mark bits.

@@ -8,8 +8,7 @@ use super::references::{self, Discovered, Tracer};
 use super::thread_roots::ThreadRoots;
 use super::{Visitor, mark_bits, read_root, visit_threads};
 use crate::metadata::{STORE, Store};
-use crate::object::Address;
-use crate::object::Slot;
+use crate::object::{Address, Slot};
 use crate::safepoint::World;
 use crate::shape::Form;
 use crate::{ELEMENTS_OFFSET, Owner, REFERENCE_SIZE, Strength, global};
@@ -55,10 +54,7 @@ pub(super) fn run(world: &World, clear_soft: bool) -> Marking {
     };
     marker.owner(Owner::permanent());
     visit_threads(world, &mut marker);
-    global::STRONG.lock().update_all(|object| {
-        marker.mark(object);
-        Some(object)
-    });
+    global::STRONG.lock().objects().for_each(|object| marker.mark(object));
     marker.trace();
     references::process(&mut marker);
     let dead_owners = store.owners().filter(|owner| !marker.live_owners[owner.0 as usize]).collect();

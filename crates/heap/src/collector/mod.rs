@@ -80,6 +80,19 @@ fn visit_threads(world: &World, visitor: &mut dyn Visitor) {
     }
 }
 
+/// The same, but it passes over the owners.
+fn for_each_thread_slot(world: &World, visit: impl FnMut(*mut u64)) {
+    struct EachSlot<F>(F);
+    impl<F: FnMut(*mut u64)> Visitor for EachSlot<F> {
+        fn slot(&mut self, slot: *mut u64) {
+            self.0(slot);
+        }
+
+        fn owner(&mut self, _: Owner) {}
+    }
+    visit_threads(world, &mut EachSlot(visit));
+}
+
 /// # Safety
 /// The slot was named to a [`Visitor`] in this collection, so it holds null or an object, and its thread is stopped.
 unsafe fn read_root(slot: *mut u64) -> Option<Address> {

@@ -9,8 +9,7 @@ use std::sync::LazyLock;
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::object::Address;
-use crate::object::Slot;
+use crate::object::{Address, Slot};
 use crate::{Handle, Mutator, Owner, Root, Strength};
 
 static PENDING: LazyLock<Root> = LazyLock::new(|| Owner::permanent().root(None));

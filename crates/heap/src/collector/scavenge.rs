@@ -8,11 +8,10 @@ use super::references::{self, Discovered, Tracer};
 use super::{read_root, write_root};
 use crate::generations::{Generations, heap, survivor_size};
 use crate::memory::{EDEN, END, SURVIVORS, YOUNG};
-use crate::object::Address;
-use crate::object::{Slot, compress, expand};
+use crate::object::{Address, Slot, compress, expand};
 use crate::safepoint::World;
 use crate::shape::Form;
-use crate::{HEADER_SIZE, Mutator, Shape, Strength, barrier, global, metadata};
+use crate::{HEADER_SIZE, Mutator, Strength, barrier, global, metadata};
 
 /// A copied object's header holds this in place of a shape, and the new address in place of the lock word.
 const FORWARDED: u32 = 1;
@@ -59,7 +58,7 @@ pub(super) fn run(world: &World, generations: &mut Generations, tenuring: Tenuri
     for space in [root_cells, old.used()] {
         barrier::drain(space, |slot| scavenger.update(slot));
     }
-    world.set_aside(|mutator| !scavenger.update_thread(mutator));
+    world.sift_awake(|mutator| scavenger.update_thread(mutator));
     global::STRONG.lock().update_young(|object| Some(scavenger.evacuate(object)));
     scavenger.trace();
     references::process(&mut scavenger);
@@ -95,12 +94,12 @@ impl Scavenger {
             return object;
         }
         let header: u64 = object.read(0);
-        forwarding_address(header).unwrap_or_else(|| self.copy(object, object.shape()))
+        forwarding_address(header).unwrap_or_else(|| self.copy(object))
     }
 
     #[inline(always)]
-    fn copy(&mut self, object: Address, shape: Shape) -> Address {
-        let description = shape.description();
+    fn copy(&mut self, object: Address) -> Address {
+        let description = object.shape().description();
         let size = description.size_of(object);
         let stays_young = self.eden.contains(&object.start()) && size <= self.survivor_room.len();
         let top = if stays_young { &mut self.survivor_room.start } else { &mut self.old_top };

@@ -1,8 +1,7 @@
 //! Updating the threads' slots in a full collection, each once though it may be named twice.
 
 use super::bounded::Bounded;
-use super::{Visitor, read_root, visit_threads, write_root};
-use crate::Owner;
+use super::{for_each_thread_slot, read_root, write_root};
 use crate::object::Address;
 use crate::safepoint::World;
 
@@ -47,19 +46,9 @@ impl ThreadRoots {
                 }
             }
         };
-        visit_threads(world, &mut EachSlot(update_and_tag));
+        for_each_thread_slot(world, update_and_tag);
         // SAFETY: the slot was just named.
         let remove_tag = |slot: *mut u64| unsafe { *slot &= !UPDATED };
-        visit_threads(world, &mut EachSlot(remove_tag));
+        for_each_thread_slot(world, remove_tag);
     }
-}
-
-struct EachSlot<F>(F);
-
-impl<F: FnMut(*mut u64)> Visitor for EachSlot<F> {
-    fn slot(&mut self, slot: *mut u64) {
-        self.0(slot);
-    }
-
-    fn owner(&mut self, _: Owner) {}
 }

@@ -3,15 +3,14 @@
 use std::fmt::Debug;
 use std::ops::Range;
 
-use super::{Visitor, read_root, visit_threads};
+use super::{for_each_thread_slot, read_root};
 use crate::generations::Generations;
 use crate::memory::{METADATA, YOUNG};
 use crate::metadata::{BLOCK_SIZE, STORE};
-use crate::object::Address;
-use crate::object::{ALIGNMENT, Slot};
+use crate::object::{ALIGNMENT, Address, Slot};
 use crate::safepoint::World;
 use crate::shape::Form;
-use crate::{Owner, SECOND_SHAPE_OFFSET, barrier, global};
+use crate::{SECOND_SHAPE_OFFSET, barrier, global};
 
 struct Checker {
     /// Each space in use, with a bit for each object seen in it.
@@ -32,13 +31,16 @@ pub(super) fn run(world: &World, generations: &Generations) {
     for shape in store.owners().flat_map(|owner| store.shapes(owner)) {
         checker.shapes[(shape - METADATA) / BLOCK_SIZE] = true;
     }
+    // The roots of every owner are checked, alive or not.
     store.owners().flat_map(|owner| store.roots(owner)).for_each(|slot| checker.check_slot(slot, &"a root cell"));
-    visit_threads(world, &mut checker);
+    for_each_thread_slot(world, |slot| {
+        // SAFETY: the slot was just named.
+        if let Some(object) = unsafe { read_root(slot) } {
+            checker.check(object, &("the frame slot or handle", slot));
+        }
+    });
     for table in [&global::STRONG, &global::WEAK] {
-        table.lock().update_all(|object| {
-            checker.check(object, &"a global reference");
-            Some(object)
-        });
+        table.lock().objects().for_each(|object| checker.check(object, &"a global reference"));
     }
     while let Some(object) = checker.unscanned.pop() {
         object.for_each_slot(|slot| checker.check_slot(slot, &(object, object.shape(), slot)));
@@ -71,8 +73,7 @@ impl Checker {
             let place = (object.read::<u32>(offset) as usize).wrapping_sub(METADATA);
             place.is_multiple_of(BLOCK_SIZE) && self.shapes.get(place / BLOCK_SIZE) == Some(&true)
         };
-        if !has_shape_at(0) || object.shape().description().form == Form::Extended && !has_shape_at(SECOND_SHAPE_OFFSET)
-        {
+        if !has_shape_at(0) || object.shape().form() == Form::Extended && !has_shape_at(SECOND_SHAPE_OFFSET) {
             fail("has no live shape");
         }
         if object.start() + object.size() > space.end {
@@ -80,16 +81,4 @@ impl Checker {
         }
         self.unscanned.push(object);
     }
-}
-
-impl Visitor for Checker {
-    fn slot(&mut self, slot: *mut u64) {
-        // SAFETY: the slot was just named.
-        if let Some(object) = unsafe { read_root(slot) } {
-            self.check(object, &("the frame slot or handle", slot));
-        }
-    }
-
-    /// The roots of every owner are checked, alive or not.
-    fn owner(&mut self, _: Owner) {}
 }
