@@ -5,72 +5,35 @@ mod support;
 
 use std::iter::{repeat_with, successors};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, RwLock};
+use std::sync::{LazyLock, RwLock};
 
 use minijvm_heap::{
-    Address, Config, Global, Handle, Layout, Mutator, OutOfMemory, Owner, Roots, Shape, Strength, Visitor, Weak,
-    initialize, statistics,
+    Config, Global, Handle, Layout, Mutator, OutOfMemory, Owner, Shape, Strength, Weak, initialize, statistics,
 };
-use support::{Fields, set_element};
+use support::*;
 
 const MAX: usize = 8 << 20;
-/// A node has two references and a number. A reference object is a node with one more.
-const LEFT: usize = 8;
-const RIGHT: usize = 12;
-const NUMBER: usize = 16;
-const REFERENT: usize = 20;
 
-struct NoFrames;
-
-static UNLOADED: Mutex<Vec<Owner>> = Mutex::new(Vec::new());
-
-// SAFETY: it names all that the tests keep outside handles.
-unsafe impl Roots for NoFrames {
-    unsafe fn visit(&self, _: &mut dyn Visitor) {}
-
-    unsafe fn visit_young(&self, mutator: &Mutator, _: &mut dyn FnMut(*mut u64) -> bool) {
-        if WATCHED.load(Relaxed) == std::ptr::from_ref(mutator).addr() {
-            VISITS.fetch_add(1, Relaxed);
-        }
-    }
-
-    unsafe fn unload(&self, dead: &[Owner]) {
-        UNLOADED.lock().unwrap().extend(dead);
-    }
-
-    unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
-}
-
-/// The address of a mutator, and how often young collections have asked for its frames.
-static WATCHED: AtomicUsize = AtomicUsize::new(0);
-static VISITS: AtomicUsize = AtomicUsize::new(0);
-
-static NODE: LazyLock<Shape> = LazyLock::new(|| node_shape(Owner::permanent()));
-static ARRAY: LazyLock<Shape> = LazyLock::new(|| support::new_shape(Owner::permanent(), Layout::ReferenceArray));
 static BYTES: LazyLock<Shape> =
-    LazyLock::new(|| support::new_shape(Owner::permanent(), Layout::PrimitiveArray { element_size: 1 }));
+    LazyLock::new(|| new_shape(Owner::permanent(), Layout::PrimitiveArray { element_size: 1 }));
 /// Held for writing by a test that needs the heap, or the pending list, to itself.
 static TURN: RwLock<()> = RwLock::new(());
 
-fn node_shape(owner: Owner) -> Shape {
-    support::new_shape(owner, Layout::Instance { size: 20, references: vec![LEFT, RIGHT] })
-}
-
-fn attached(test: impl FnOnce(&Mutator)) {
+fn in_heap(test: impl FnOnce(&Mutator)) {
     static STARTED: LazyLock<()> =
         LazyLock::new(|| initialize(Config { max: Some(MAX), verify: true, ..Config::default() }, &NoFrames).unwrap());
     LazyLock::force(&STARTED);
-    support::attached(test);
+    attached(test);
 }
 
 fn shared(test: impl FnOnce(&Mutator)) {
     let _turn = TURN.read();
-    attached(test);
+    in_heap(test);
 }
 
 fn alone(test: impl FnOnce(&Mutator)) {
     let _turn = TURN.write();
-    attached(|mutator| {
+    in_heap(|mutator| {
         mutator.collect();
         // After a test that filled the heap, the next young collection would promote every survivor.
         collect_young(mutator);
@@ -79,19 +42,9 @@ fn alone(test: impl FnOnce(&Mutator)) {
     });
 }
 
-fn node(mutator: &Mutator, number: u32) -> Handle<'_> {
-    let node = mutator.new_instance(*NODE).unwrap();
-    assert_eq!([LEFT, RIGHT, NUMBER].map(|offset| node.number(offset)), [0; 3], "new objects are zeroed");
-    node.set_number(NUMBER, number);
-    node
-}
-
 /// A reference object to a new node that nothing else holds.
 fn reference(mutator: &Mutator, strength: Strength, number: u32) -> Handle<'_> {
-    let references = vec![LEFT, RIGHT];
-    let layout =
-        Layout::Reference { size: 24, references, strength, referent: REFERENT, discovered: LEFT, next: RIGHT };
-    let reference = mutator.new_instance(support::new_shape(Owner::permanent(), layout)).unwrap();
+    let reference = mutator.new_instance(reference_shape(strength)).unwrap();
     let _scope = mutator.scope();
     reference.set_ref(REFERENT, Some(node(mutator, number)));
     reference
@@ -171,7 +124,7 @@ fn young_collections_pass_by_a_blocked_thread_once_its_objects_are_old() {
         for number in 0..3 {
             let kept = node(mutator, number);
             mutator.blocked(|| [turn.wait(), turn.wait()]);
-            assert_eq!((kept.number(NUMBER), support::now(kept).is_young()), (number, false));
+            assert_eq!((kept.number(NUMBER), now(kept).is_young()), (number, false));
         }
         WATCHED.store(0, Relaxed);
     };
@@ -260,9 +213,9 @@ fn a_full_heap_clears_soft_references_then_fails_then_recovers() {
 fn a_full_heap_has_a_small_reserve_for_permanent_extended_objects() {
     const SIZE: usize = 1024;
     const LINK: usize = SIZE - 4;
-    let second = |owner| support::new_shape(owner, Layout::Instance { size: SIZE, references: vec![LINK] });
+    let second = |owner| new_shape(owner, Layout::Instance { size: SIZE, references: vec![LINK] });
     alone(|mutator| {
-        let (extended, mortal) = (support::new_shape(Owner::permanent(), Layout::Extended), Owner::new());
+        let (extended, mortal) = (new_shape(Owner::permanent(), Layout::Extended), Owner::new());
         mutator.keep_alive(mortal);
         // How many fit. They stay in a list that starts at `head`.
         let fill = |mutator: &Mutator, head: Handle, second: Shape| {

@@ -4,26 +4,15 @@ mod support;
 
 use std::io::ErrorKind;
 
-use minijvm_heap::{
-    Address, Config, Layout, Mutator, Owner, Roots, Shape, StartError, Visitor, initialize, statistics,
-};
+use minijvm_heap::{Config, Layout, Owner, Shape, StartError, initialize, statistics};
 use minijvm_sys::mapping::Mapping;
+use support::NoFrames;
 
 const PAGE: usize = 64 << 10;
 const MIB: usize = 1 << 20;
 const GIB: usize = 1 << 30;
 const MAX: usize = 256 * MIB;
 const OLD: usize = 2 * GIB;
-
-struct NoFrames;
-
-// SAFETY: it names all that the tests keep outside handles.
-unsafe impl Roots for NoFrames {
-    unsafe fn visit(&self, _: &mut dyn Visitor) {}
-    unsafe fn visit_young(&self, _: &Mutator, _: &mut dyn FnMut(*mut u64) -> bool) {}
-    unsafe fn unload(&self, _: &[Owner]) {}
-    unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
-}
 
 /// What a native library might do.
 fn map_page(address: usize) -> Result<Mapping, ErrorKind> {

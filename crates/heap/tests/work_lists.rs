@@ -7,17 +7,12 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
 
-use minijvm_heap::{Address, Config, Handle, Layout, Mutator, Owner, Ref, Roots, Shape, Strength, Visitor, initialize};
-use support::{Fields, now, set_element};
+use minijvm_heap::{Address, Config, Handle, Mutator, Owner, Ref, Roots, Strength, Visitor, initialize};
+use support::*;
 
 /// Eight bytes for each of this many objects would be several times [`BUDGET`].
 const MANY: usize = 300_000;
 const BUDGET: usize = 512 << 10;
-/// A node has two references and a number. A reference object is a node with one more.
-const LEFT: usize = 8;
-const RIGHT: usize = 12;
-const NUMBER: usize = 16;
-const REFERENT: usize = 20;
 
 thread_local! {
     static LARGEST_REQUEST: Cell<usize> = const { Cell::new(0) };
@@ -62,13 +57,6 @@ unsafe impl Roots for Frames {
     unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
 }
 
-fn shape(layout: Layout) -> Shape {
-    support::new_shape(Owner::permanent(), layout)
-}
-
-static NODE: LazyLock<Shape> = LazyLock::new(|| shape(Layout::Instance { size: 20, references: vec![LEFT, RIGHT] }));
-static ARRAY: LazyLock<Shape> = LazyLock::new(|| shape(Layout::ReferenceArray));
-
 /// Runs `test` with the heap to itself. Young collections come as it builds, and at the start of each full one.
 fn alone(test: impl FnOnce(&Mutator)) {
     static HEAP: LazyLock<Mutex<()>> = LazyLock::new(|| {
@@ -76,7 +64,7 @@ fn alone(test: impl FnOnce(&Mutator)) {
         Mutex::new(())
     });
     let _turn = HEAP.lock();
-    support::attached(|mutator| {
+    attached(|mutator| {
         FRAMES.0.iter().for_each(|slot| slot.store(0, Relaxed));
         mutator.collect();
         LARGEST_REQUEST.set(0);
@@ -107,16 +95,10 @@ fn survives(build: impl FnOnce(&Mutator) -> Ref<'static>, check: impl Fn(&Mutato
     });
 }
 
-fn node(mutator: &Mutator, number: usize) -> Handle<'_> {
-    let node = mutator.new_instance(*NODE).unwrap();
-    node.set_number(NUMBER, number as u32);
-    node
-}
-
 /// A node whose child is reached only if the node is scanned.
 fn parent(mutator: &Mutator, number: usize) -> Handle<'_> {
     let parent = node(mutator, 0);
-    parent.set_ref(LEFT, Some(node(mutator, number)));
+    parent.set_ref(LEFT, Some(node(mutator, number as u32)));
     parent
 }
 
@@ -204,17 +186,9 @@ fn wide_arrays_inside_each_other() {
 #[test]
 fn many_references_of_which_half_lose_their_referents() {
     for strength in [Strength::Weak, Strength::Final, Strength::Phantom] {
-        let references = vec![LEFT, RIGHT];
-        let reference = shape(Layout::Reference {
-            size: 24,
-            references,
-            strength,
-            referent: REFERENT,
-            discovered: LEFT,
-            next: RIGHT,
-        });
+        let reference = reference_shape(strength);
         alone(|mutator| {
-            let referents = array_of(mutator, MANY, |index| node(mutator, index));
+            let referents = array_of(mutator, MANY, |index| node(mutator, index as u32));
             let references = array_of(mutator, MANY, |index| {
                 let reference = mutator.new_instance(reference).unwrap();
                 reference.set_ref(REFERENT, referents.element(mutator, index));

@@ -2,9 +2,44 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex};
 
-use minijvm_heap::{Handle, Layout, Mutator, Owner, Ref, Shape};
+use minijvm_heap::{Address, Handle, Layout, Mutator, Owner, Ref, Roots, Shape, Strength, Visitor};
+
+/// A node has two references and a number. A reference object is a node with one more.
+pub const LEFT: usize = 8;
+pub const RIGHT: usize = 12;
+pub const NUMBER: usize = 16;
+pub const REFERENT: usize = 20;
+
+pub static NODE: LazyLock<Shape> = LazyLock::new(|| node_shape(Owner::permanent()));
+pub static ARRAY: LazyLock<Shape> = LazyLock::new(|| new_shape(Owner::permanent(), Layout::ReferenceArray));
+
+pub struct NoFrames;
+
+pub static UNLOADED: Mutex<Vec<Owner>> = Mutex::new(Vec::new());
+
+// SAFETY: it names all that the tests keep outside handles.
+unsafe impl Roots for NoFrames {
+    unsafe fn visit(&self, _: &mut dyn Visitor) {}
+
+    unsafe fn visit_young(&self, mutator: &Mutator, _: &mut dyn FnMut(*mut u64) -> bool) {
+        if WATCHED.load(Relaxed) == std::ptr::from_ref(mutator).addr() {
+            VISITS.fetch_add(1, Relaxed);
+        }
+    }
+
+    unsafe fn unload(&self, dead: &[Owner]) {
+        UNLOADED.lock().unwrap().extend(dead);
+    }
+
+    unsafe fn sweep(&self, _: &dyn Fn(Address) -> Option<Address>, _: bool) {}
+}
+
+/// The address of a mutator, and how often young collections have asked for its frames.
+pub static WATCHED: AtomicUsize = AtomicUsize::new(0);
+pub static VISITS: AtomicUsize = AtomicUsize::new(0);
 
 /// Runs `test` on an attached thread.
 pub fn attached(test: impl FnOnce(&Mutator)) {
@@ -25,6 +60,24 @@ pub fn attached(test: impl FnOnce(&Mutator)) {
 pub fn new_shape(owner: Owner, layout: Layout) -> Shape {
     // SAFETY: the tests' layouts are well formed, and nothing reads the client area.
     unsafe { Shape::new(owner, layout) }
+}
+
+pub fn node_shape(owner: Owner) -> Shape {
+    new_shape(owner, Layout::Instance { size: 20, references: vec![LEFT, RIGHT] })
+}
+
+pub fn reference_shape(strength: Strength) -> Shape {
+    let references = vec![LEFT, RIGHT];
+    let layout =
+        Layout::Reference { size: 24, references, strength, referent: REFERENT, discovered: LEFT, next: RIGHT };
+    new_shape(Owner::permanent(), layout)
+}
+
+pub fn node(mutator: &Mutator, number: u32) -> Handle<'_> {
+    let node = mutator.new_instance(*NODE).unwrap();
+    assert_eq!([LEFT, RIGHT, NUMBER].map(|offset| node.number(offset)), [0; 3], "new objects are zeroed");
+    node.set_number(NUMBER, number);
+    node
 }
 
 /// Where an object is now. The tests use the result before they next allocate or collect.
