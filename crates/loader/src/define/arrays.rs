@@ -5,7 +5,7 @@ use minijvm_heap::{Layout, Shape};
 
 use super::layout::{InstanceLayout, size_of_kind};
 use super::mirror;
-use crate::model::{ClassData, History, InterfaceTable, Late, Origin, Subtyping, Traits, allocate};
+use crate::model::{ClassData, History, InterfaceTable, Late, Origin, Traits, allocate};
 use crate::{Class, Context, Registry, Result, State, Type, errors};
 
 /// JVMS 4.3.2.
@@ -34,12 +34,10 @@ impl Class {
         let interfaces = [load("java/lang/Cloneable")?, load("java/io/Serializable")?];
 
         // Every array of references is an `Object[]`, so that type has a place in their displays.
-        let (layout, subtyping) = if self.is_primitive() {
-            let layout = Layout::PrimitiveArray { element_size: size_of_kind(self.kind()) };
-            (layout, Subtyping { parent: Some(object), is_in_all_subtypes: true })
+        let (layout, parent) = if self.is_primitive() {
+            (Layout::PrimitiveArray { element_size: size_of_kind(self.kind()) }, object)
         } else {
-            let parent = if self == object { object } else { object.array_class(context)? };
-            (Layout::ReferenceArray, Subtyping { parent: Some(parent), is_in_all_subtypes: self == object })
+            (Layout::ReferenceArray, if self == object { object } else { object.array_class(context)? })
         };
         let class = Class(allocate(|_| ClassData {
             superclass: Some(object),
@@ -48,7 +46,7 @@ impl Class {
             interfaces: InterfaceTable::new(&interfaces, None),
             ..without_file(registry, name, self, layout)
         }));
-        finish(context, class, subtyping)?;
+        finish(context, class, Some(parent))?;
         let winner = *self.data().late.array_class.get_or_init(|| class);
         if winner == class {
             registry.publish(class);
@@ -62,7 +60,7 @@ pub(crate) fn primitive(context: &dyn Context, kind: Kind, object: Class) -> Res
     let layout = InstanceLayout::default();
     let data = without_file(context.registry(), kind.name().into(), object, layout.for_heap(None));
     let class = Class(allocate(|_| ClassData { kind, ..data }));
-    finish(context, class, Subtyping { parent: None, is_in_all_subtypes: true })?;
+    finish(context, class, None)?;
     Ok(class)
 }
 
@@ -94,8 +92,8 @@ fn without_file(registry: &Registry, name: String, like: Class, layout: Layout) 
     }
 }
 
-fn finish(context: &dyn Context, class: Class, subtyping: Subtyping) -> Result<()> {
-    Type::install(class.shape(), class, subtyping);
+fn finish(context: &dyn Context, class: Class, parent: Option<Class>) -> Result<()> {
+    Type::install(class.shape(), class, parent);
     // SAFETY: it has no code, and so nothing to link.
     unsafe { class.progress().set(State::Initialized) };
     context.registry().adopt(class);

@@ -6,9 +6,7 @@ use minijvm_heap::{Layout, Owner, Shape};
 use super::contended::Contention;
 use super::layout::InstanceLayout;
 use super::supertypes::Supertypes;
-use crate::model::{
-    ClassData, FieldData, History, InterfaceTable, Late, MethodData, Origin, Subtyping, Traits, allocate,
-};
+use crate::model::{ClassData, FieldData, History, InterfaceTable, Late, MethodData, Origin, Traits, allocate};
 use crate::module::package_of;
 use crate::{Class, Edition, Loader, Registry, Type};
 
@@ -74,7 +72,7 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
             history: History::starting_with(class, edition),
         }
     }));
-    Type::install(class.shape(), class, Subtyping { parent: superclass, is_in_all_subtypes: true });
+    Type::install(class.shape(), class, superclass);
     registry.adopt(class);
     class
 }

@@ -6,7 +6,6 @@
 use minijvm_heap::{HEADER_SIZE, Handle, Layout, Owner, Shape};
 
 use super::Loader;
-use crate::model::Subtyping;
 use crate::{Context, Hidden, Result, Type};
 
 /// A new owner, which is alive while the object is.
@@ -14,7 +13,7 @@ pub(super) fn new_anchor(context: &dyn Context) -> Result<(Owner, Handle<'_>)> {
     let (owner, object) = (new_owner(context), context.registry().well_known().object);
     // SAFETY: it has no fields, and is given its type at once.
     let shape = unsafe { Shape::new(owner, Layout::Instance { size: HEADER_SIZE, references: Vec::new() }) };
-    Type::install(shape, object, Subtyping { parent: None, is_in_all_subtypes: true });
+    Type::install(shape, object, None);
     Ok((owner, context.mutator().new_instance(shape).map_err(|_| context.throw_out_of_memory())?))
 }
 

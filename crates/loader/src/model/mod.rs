@@ -28,7 +28,6 @@ pub use progress::{Progress, State};
 pub(crate) use revision::History;
 pub use revision::{Declaration, Edition, Revision};
 pub use typed_field::{Holder, Object, TypedField};
-pub(crate) use types::Subtyping;
 pub use types::Type;
 
 /// Declares a `Copy` pointer to metadata that compares by address. The crate's docs say how long it is valid.

@@ -4,7 +4,7 @@ use std::ptr::{NonNull, null_mut};
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
-use minijvm_classfile::{Access, Kind};
+use minijvm_classfile::Kind;
 use minijvm_heap::{CLIENT_SIZE, Ref, Shape};
 
 use super::interfaces::Bucket;
@@ -50,25 +50,18 @@ struct TypeData {
 
 const _: () = assert!(size_of::<TypeData>() <= CLIENT_SIZE, "it must fit a shape's client area");
 
-/// Whose display a new type extends, and whether its place there is certain.
-#[derive(Clone, Copy)]
-pub(crate) struct Subtyping {
-    pub(crate) parent: Option<Class>,
-    /// False for an array type whose subtypes don't all extend its display.
-    pub(crate) is_in_all_subtypes: bool,
-}
-
 impl Type {
-    /// Makes `shape` stand for `class`.
-    pub(crate) fn install(shape: Shape, class: Class, subtyping: Subtyping) {
+    /// Makes `shape` stand for `class`, with a display that extends that of `parent`.
+    pub(crate) fn install(shape: Shape, class: Class, parent: Option<Class>) {
         static NO_BUCKETS: [Bucket; 1] = [Bucket { interface: 0, start: 0 }];
-        let parent = subtyping.parent.map(|parent| parent.ty().data());
-        let mut display = parent.map_or([0; DISPLAY_DEPTH], |parent| parent.display);
-        let place = match parent {
-            _ if class.access().contains(Access::INTERFACE) => HASHED,
+        let inherited = parent.map(|parent| parent.ty().data());
+        let mut display = inherited.map_or([0; DISPLAY_DEPTH], |inherited| inherited.display);
+        let place = match inherited {
+            _ if class.is_interface() => HASHED,
             _ if class.kind() == Kind::Void => NOWHERE,
-            _ if !subtyping.is_in_all_subtypes => COVARIANT,
-            Some(parent) => DEEP.min(parent.place + 1),
+            // Only `Object` and the primitive types have no superclass.
+            _ if class.component().and_then(Class::superclass).is_some() => COVARIANT,
+            Some(inherited) => DEEP.min(inherited.place + 1),
             None => 0,
         };
         if let Some(entry) = display.get_mut(usize::from(place)) {
@@ -85,7 +78,7 @@ impl Type {
             vtable_length: AtomicU32::new(0),
             hash: (u64::from(shape.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as u32,
             element: class.component().unwrap_or(class).shape().bits(),
-            parent: subtyping.parent.unwrap_or(class).shape().bits(),
+            parent: parent.unwrap_or(class).shape().bits(),
             display,
             place,
         };
