@@ -93,11 +93,14 @@ impl Registry {
         if loaders[0] == loaders[1] {
             return Ok(());
         }
-        let impose = |descriptor: &'a str| {
-            let name = descriptor.trim_start_matches('[').strip_prefix('L').and_then(|rest| rest.strip_suffix(';'));
+        let impose = |field_type: &'a str| {
+            let element = field_type.trim_start_matches('[');
+            let Some(name) = element.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')) else { return Ok(()) };
             // Only the JDK defines classes in `java.*`, so no two loaders disagree on those.
-            let name = name.filter(|name| !name.starts_with("java/") && !self.constraints().impose(name, loaders));
-            name.map_or(Ok(()), Err)
+            if name.starts_with("java/") {
+                return Ok(());
+            }
+            if self.constraints.impose(name, loaders) { Ok(()) } else { Err(name) }
         };
         if descriptor.starts_with('(') {
             descriptor::parameters(descriptor).chain([descriptor::return_type(descriptor)]).try_for_each(impose)

@@ -8,6 +8,7 @@ use hashbrown::{HashMap, HashSet};
 use minijvm_heap::{Handle, Root};
 use parking_lot::Mutex;
 
+use crate::define::mirror::give_early_mirrors_their_module;
 use crate::model::{allocate, free, metadata_pointer};
 use crate::{Context, Loader};
 
@@ -173,7 +174,7 @@ impl Loader {
         module.data().description.get_or_init(|| description);
         drop((named, table, unnamed));
         if base.is_some() {
-            context.registry().give_early_mirrors_their_module(context);
+            give_early_mirrors_their_module(context);
         }
         Ok(module)
     }

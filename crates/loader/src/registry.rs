@@ -70,12 +70,11 @@ pub struct Registry {
     config: RegistryConfig,
     boot: Loader,
     estates: Mutex<HashMap<Owner, Estate>>,
-    constraints: Constraints,
+    pub(crate) constraints: Constraints,
     next_id: AtomicU64,
     unloaded: AtomicU64,
     initial_entry: AtomicPtr<()>,
-    mirror_class: OnceLock<MirrorClass>,
-    early_mirrors: Mutex<Vec<Class>>,
+    pub(crate) mirror_class: OnceLock<MirrorClass>,
     loader_fields: OnceLock<LoaderFields>,
     well_known: OnceLock<WellKnown>,
     /// Indexed by `Kind`.
@@ -98,7 +97,6 @@ impl Registry {
             unloaded: AtomicU64::new(0),
             initial_entry: AtomicPtr::default(),
             mirror_class: OnceLock::new(),
-            early_mirrors: Mutex::default(),
             loader_fields: OnceLock::new(),
             well_known: OnceLock::new(),
             primitives: Default::default(),
@@ -232,16 +230,8 @@ impl Registry {
         self.estates.lock().entry(class.owner()).or_default().published.push(class);
     }
 
-    pub(crate) fn constraints(&self) -> &Constraints {
-        &self.constraints
-    }
-
     pub(crate) fn initial_entry(&self) -> *mut () {
         self.initial_entry.load(Ordering::Relaxed)
-    }
-
-    pub(crate) fn mirror_class(&self) -> Option<&MirrorClass> {
-        self.mirror_class.get()
     }
 
     pub(crate) fn loader_fields(&self) -> &LoaderFields {
@@ -250,20 +240,5 @@ impl Registry {
 
     pub(crate) fn injected_into(&self, class: &str) -> Box<[InjectedField]> {
         crate::loader::INJECTED.iter().chain(self.config.injected).filter(|field| field.0 == class).copied().collect()
-    }
-
-    /// Puts the class's module in its mirror, or leaves that to the next function if the module has no object yet.
-    pub(crate) fn give_mirror_its_module(&self, context: &dyn Context, class: Class) {
-        let mut early = self.early_mirrors.lock();
-        match self.mirror_class().zip(class.module().object(context)) {
-            Some((mirrors, module)) => mirrors.set_module(class.mirror(context.mutator()), module),
-            None => early.extend(Some(class).filter(|class| class.owner().is_permanent())),
-        }
-    }
-
-    /// Follows the definition of `java.base`. Another thread may be loading one of its classes meanwhile.
-    pub(crate) fn give_early_mirrors_their_module(&self, context: &dyn Context) {
-        let early = std::mem::take(&mut *self.early_mirrors.lock());
-        early.into_iter().for_each(|class| self.give_mirror_its_module(&*context.scope(), class));
     }
 }

@@ -195,7 +195,7 @@ impl Loader {
     /// Makes this an initiating loader of `class` unless it already has a class of that name, and gives the one it has.
     pub(crate) fn record(self, context: &dyn Context, class: Class) -> Result<Class> {
         let insert = || *self.data().classes.lock().entry(class.lasting_name()).or_insert(class);
-        let recorded = context.registry().constraints().admit(context, self, class, insert)?;
+        let recorded = context.registry().constraints.admit(context, self, class, insert)?;
         self.keep_alive(context, recorded.loader());
         Ok(recorded)
     }
