@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use minijvm_classfile::{Access, ClassFile, Kind};
 use minijvm_heap::{Handle, Mutator, Owner, Ref, Root, Shape};
 
-use super::{ClassData, Origin, Progress, Revision, State, Traits, Type, metadata_pointer};
+use super::{ClassData, Origin, Progress, Revision, State, Traits, Type, flag_tests, metadata_pointer};
 use crate::{Loader, Module};
 
 metadata_pointer! {
@@ -149,19 +149,10 @@ impl Class {
         self.data().traits.contains(traits)
     }
 
-    #[inline]
-    pub fn is_interface(self) -> bool {
-        self.access().contains(Access::INTERFACE)
-    }
-
-    #[inline]
-    pub fn is_abstract(self) -> bool {
-        self.access().contains(Access::ABSTRACT)
-    }
-
-    #[inline]
-    pub fn is_final(self) -> bool {
-        self.access().contains(Access::FINAL)
+    flag_tests! {
+        is_interface => INTERFACE,
+        is_abstract => ABSTRACT,
+        is_final => FINAL,
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use minijvm_classfile::{Access, ClassFile, Constant, Kind, Member};
 
 use super::member_index::{Keyed, key_of};
 use super::method::text;
-use super::{Class, Traits, metadata_pointer};
+use super::{Class, Traits, flag_tests, metadata_pointer};
 use crate::registry::InjectedField;
 
 metadata_pointer! {
@@ -116,19 +116,10 @@ impl Field {
         self.data().access
     }
 
-    #[inline]
-    pub fn is_static(self) -> bool {
-        self.access().contains(Access::STATIC)
-    }
-
-    #[inline]
-    pub fn is_final(self) -> bool {
-        self.access().contains(Access::FINAL)
-    }
-
-    #[inline]
-    pub fn is_volatile(self) -> bool {
-        self.access().contains(Access::VOLATILE)
+    flag_tests! {
+        is_static => STATIC,
+        is_final => FINAL,
+        is_volatile => VOLATILE,
     }
 
     /// Its byte offset in an instance, or in its class's mirror if it is static.

@@ -8,7 +8,7 @@ use minijvm_classfile::{Access, ClassFile, Code, Member, Pool, descriptor};
 
 use super::extension::Extension;
 use super::member_index::Keyed;
-use super::{Class, Declaration, Signature, Traits, metadata_pointer};
+use super::{Class, Declaration, Signature, Traits, flag_tests, metadata_pointer};
 
 metadata_pointer! {
     /// A method, constructor or class initializer.
@@ -170,39 +170,14 @@ impl Method {
         Access::from_bits_retain(self.data().access.load(Relaxed))
     }
 
-    #[inline]
-    pub fn is_static(self) -> bool {
-        self.access().contains(Access::STATIC)
-    }
-
-    #[inline]
-    pub fn is_public(self) -> bool {
-        self.access().contains(Access::PUBLIC)
-    }
-
-    #[inline]
-    pub fn is_private(self) -> bool {
-        self.access().contains(Access::PRIVATE)
-    }
-
-    #[inline]
-    pub fn is_final(self) -> bool {
-        self.access().contains(Access::FINAL)
-    }
-
-    #[inline]
-    pub fn is_abstract(self) -> bool {
-        self.access().contains(Access::ABSTRACT)
-    }
-
-    #[inline]
-    pub fn is_native(self) -> bool {
-        self.access().contains(Access::NATIVE)
-    }
-
-    #[inline]
-    pub fn is_synchronized(self) -> bool {
-        self.access().contains(Access::SYNCHRONIZED)
+    flag_tests! {
+        is_static => STATIC,
+        is_public => PUBLIC,
+        is_private => PRIVATE,
+        is_final => FINAL,
+        is_abstract => ABSTRACT,
+        is_native => NATIVE,
+        is_synchronized => SYNCHRONIZED,
     }
 
     #[inline]

@@ -68,6 +68,17 @@ macro_rules! metadata_pointer {
 }
 pub(crate) use metadata_pointer;
 
+/// Declares methods that each tell whether `self.access()` has one flag.
+macro_rules! flag_tests {
+    ($($name:ident => $flag:ident,)*) => {$(
+        #[inline]
+        pub fn $name(self) -> bool {
+            self.access().contains(minijvm_classfile::Access::$flag)
+        }
+    )*};
+}
+use flag_tests;
+
 /// Boxes metadata whose parts point back at it. `build` may store the address but must not read through it.
 pub(crate) fn allocate<T>(build: impl FnOnce(std::ptr::NonNull<T>) -> T) -> std::ptr::NonNull<T> {
     let place = std::ptr::NonNull::from(Box::leak(Box::<T>::new_uninit())).cast::<T>();
