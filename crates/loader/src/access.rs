@@ -35,7 +35,7 @@ impl Class {
 
 impl Denial {
     /// The message of the `IllegalAccessError`.
-    pub fn explain(self, context: &dyn Context, class: Class, target: Class) -> String {
+    pub fn message(self, context: &dyn Context, class: Class, target: Class) -> String {
         let target = target.element();
         let (ours, theirs) = (class.module().describe(context), target.module().describe(context));
         let reason = match self {

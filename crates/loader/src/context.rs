@@ -30,7 +30,7 @@ pub trait Context {
     /// Calls `loader.loadClass` for an internal name and returns the mirror.
     fn load_with(&self, loader: Handle, name: &str) -> Result<Option<Handle<'_>>>;
 
-    /// Lets agents change a class that `loader` is about to define.
+    /// Other bytes for a class that `loader` is about to define, if it is to be transformed.
     fn transform(&self, loader: Loader, definition: &Definition) -> Option<Transformed>;
 
     /// Lets a security manager forbid `user` the package of a class that it names.

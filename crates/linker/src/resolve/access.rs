@@ -7,7 +7,7 @@ use super::{message_of, peek_class, resolve_class};
 
 /// Throws `IllegalAccessError` unless `from` may name `class`.
 pub fn check_class_access(context: &dyn Context, from: Class, class: Class) -> Result<()> {
-    from.check_access_to(class).map_err(|why| context.throw(errors::ILLEGAL_ACCESS, &why.explain(context, from, class)))
+    from.check_access_to(class).map_err(|why| context.throw(errors::ILLEGAL_ACCESS, &why.message(context, from, class)))
 }
 
 /// Whether `from` may use a member that `holder` declares and that it reached through the class `named`.

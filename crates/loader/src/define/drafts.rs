@@ -13,12 +13,15 @@ use crate::model::Origin;
 use crate::module::package_of;
 use crate::{Class, Definition, Edition, Registry, Verification};
 
+/// A damaged image may have a cycle of supertypes, which this ends.
+const MAX_DEPTH: usize = 32;
+
 impl Registry {
     /// The bootstrap loader's class of this name, or else a draft of it. Any thread may ask, attached or not.
     ///
     /// Whatever needs a draft's mirror panics, and that includes initializing it.
     pub fn draft(&self, name: &str) -> Option<Class> {
-        (self.config().verification != Verification::All).then(|| self.draft_within(name, 32))?
+        if self.config().verification == Verification::All { None } else { self.draft_within(name, MAX_DEPTH) }
     }
 
     /// The same, but it makes no draft.
@@ -26,7 +29,6 @@ impl Registry {
         self.boot().find_loaded(name).or_else(|| Some(self.drafts.lock().get(name)?.0))
     }
 
-    /// A damaged image may have a cycle of supertypes, which `depth` ends.
     fn draft_within(&self, name: &str, depth: usize) -> Option<Class> {
         let boot = self.boot();
         if let Some(class) = self.loaded_or_drafted(name) {
@@ -59,6 +61,7 @@ impl Registry {
         }
         let mut drafts = self.drafts.lock();
         let (draft, is_claimed) = drafts.get_mut(name)?;
-        (!std::mem::replace(is_claimed, true)).then_some(*draft)
+        let was_claimed = std::mem::replace(is_claimed, true);
+        if was_claimed { None } else { Some(*draft) }
     }
 }

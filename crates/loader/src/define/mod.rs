@@ -9,6 +9,7 @@ pub(crate) mod mirror;
 mod supertypes;
 
 use std::borrow::Cow;
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -31,13 +32,13 @@ pub struct Definition<'a> {
     pub hidden: Option<Hidden>,
     /// The VM or the JDK generated the bytes, so they need no format check and no verification.
     pub generated: bool,
-    /// What agents are told that the class's protection domain is.
+    /// The class's protection domain, for [`Context::transform`].
     pub domain: Option<Handle<'a>>,
     /// Fills in the new mirror's protection domain or class data, before other threads can find the class.
     pub fill_mirror: Option<&'a dyn Fn(Handle)>,
 }
 
-/// What agents have made of a class file that is being defined.
+/// What [`Context::transform`] has made of a class file that is being defined.
 pub struct Transformed {
     pub bytes: Vec<u8>,
     /// See [`Edition::untransformed`].
@@ -78,16 +79,16 @@ impl Loader {
         let context = &*context.scope();
         let traits = self.traits_of(&definition, &origin);
         let edition = self.edition_of(context, &mut definition, traits, draft)?;
-        let (file, is_changed) = (&*edition.file.clone(), edition.is_changed);
-        let name = self.check_name(context, &definition, file)?;
-        let supertypes = supertypes::load(context, self, file, definition.hidden.is_none().then_some(name))?;
+        let (file, is_changed) = (Arc::clone(&edition.file), edition.is_changed);
+        let name = self.check_name(context, &definition, &file)?;
+        let supertypes = supertypes::load(context, self, &file, definition.hidden.is_none().then_some(name))?;
         if definition.hidden.is_none()
             && let Some(earlier) = self.find_loaded(name)
         {
             return Ok((earlier, false));
         }
 
-        if !layout::has_room(supertypes.superclass, file) {
+        if !layout::has_room(supertypes.superclass, &file) {
             let message =
                 format!("instances of {name} would be over the limit of {} MiB", layout::MAX_INSTANCE_SIZE >> 20);
             return Err(context.throw(errors::LINKAGE, &message));
@@ -99,14 +100,16 @@ impl Loader {
         });
         class.data().id.store(id, Relaxed);
         if let Some(hidden) = definition.hidden {
-            let host = *class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
-            hidden.host.inspect(|&host| _ = class.data().late.host.set(host));
-            // A host that is hidden too could otherwise be unloaded first.
-            if host != class && host.is_hidden() {
-                owner.root(host.mirror_root().get(context.mutator()));
+            let nest_host = *class.known_nest_host().get_or_init(|| hidden.nest_host.unwrap_or(class));
+            if let Some(host) = hidden.host {
+                _ = class.data().late.host.set(host);
+            }
+            // A nest host that is hidden too could otherwise be unloaded first.
+            if nest_host != class && nest_host.is_hidden() {
+                owner.root(nest_host.mirror_root().get(context.mutator()));
             }
         }
-        if is_changed || !traits.contains(Traits::TRUSTED | Traits::WELL_FORMED) {
+        if is_changed || !traits.contains(Traits::FROM_JDK | Traits::WELL_FORMED) {
             supertypes::check(context, class)?;
         }
         mirror::create(context, class, definition.fill_mirror)?;
@@ -126,7 +129,7 @@ impl Loader {
         Ok((recorded, recorded == class))
     }
 
-    /// Takes the bytes out of `definition`, lets agents change them, and parses the result.
+    /// Takes the bytes out of `definition`, has them transformed, and parses the result.
     fn edition_of(
         self,
         context: &dyn Context,
@@ -158,7 +161,7 @@ impl Loader {
         };
         let has_vm_annotations = definition.hidden.is_some_and(|hidden| hidden.vm_annotations);
         let mut traits = Traits::empty();
-        traits.set(Traits::TRUSTED, is_jdks || matches!(origin, Origin::Patch(_)));
+        traits.set(Traits::FROM_JDK, is_jdks || matches!(origin, Origin::Patch(_)));
         traits.set(Traits::WELL_FORMED, is_jdks || definition.generated);
         traits.set(Traits::HIDDEN, definition.hidden.is_some());
         traits.set(Traits::PRIVILEGED, self.is_privileged() || has_vm_annotations);
@@ -198,29 +201,21 @@ impl Loader {
 
 fn parse(context: &dyn Context, loader: Loader, bytes: Cow<'static, [u8]>, traits: Traits) -> Result<ClassFile> {
     let config = context.registry().config();
-    let is_doubted = traits.contains(Traits::TRUSTED) && config.verification == Verification::All;
-    let parsed = if traits.contains(Traits::WELL_FORMED) && !is_doubted {
+    let checks_the_jdk = traits.contains(Traits::FROM_JDK) && config.verification == Verification::All;
+    let parsed = if traits.contains(Traits::WELL_FORMED) && !checks_the_jdk {
         ClassFile::parse_trusted(bytes)
     } else {
         // The JDK's own classes may use preview features whatever the options say.
-        let preview = config.preview || is_doubted;
-        ClassFile::parse_for(
-            bytes,
-            Rules { newest: config.newest_version, preview, old_identifiers: !loader.is_built_in() },
-        )
+        let preview = config.preview || checks_the_jdk;
+        let rules = Rules { newest: config.newest_version, preview, old_identifiers: !loader.is_built_in() };
+        ClassFile::parse_for(bytes, rules)
     };
     parsed.map_err(|error| context.throw(error.exception_class(), &error.to_string()))
 }
 
 /// Prints the line of `-verbose:class`. A closed output is no reason to stop the program.
 fn announce(class: Class) {
-    use std::io::Write;
-
     let source = class.source().unwrap_or_else(|| "__JVM_DefineClass__".into());
-    let _ = writeln!(
-        std::io::stdout(),
-        "[class,load] {} source: {}",
-        class.java_name().escape_debug(),
-        source.escape_debug()
-    );
+    let _ =
+        writeln!(io::stdout(), "[class,load] {} source: {}", class.java_name().escape_debug(), source.escape_debug());
 }

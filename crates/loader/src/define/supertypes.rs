@@ -118,7 +118,7 @@ fn check_access(context: &dyn Context, class: Class, supertype: Class) -> Result
         let places = describe_pair(context, class, supertype, false);
         format!("class {class} cannot access its {modifier}{role} {supertype} ({places})")
     } else {
-        format!("{role} access check failed: {}", denial.explain(context, class, supertype))
+        format!("{role} access check failed: {}", denial.message(context, class, supertype))
     };
     Err(context.throw(errors::ILLEGAL_ACCESS, &message))
 }

@@ -35,7 +35,11 @@ impl Loader {
 
     /// Keeps `other` alive as long as this loader is, since this one's classes may now refer to its classes.
     pub(super) fn keep_alive(self, context: &dyn Context, other: Loader) {
-        if other != self && !other.owner().is_permanent() && self.data().kept.lock().insert(other) {
+        if other == self || other.owner().is_permanent() {
+            return;
+        }
+        let is_new = self.data().kept.lock().insert(other);
+        if is_new {
             self.owner().root(other.object(context.mutator()));
         }
     }

@@ -31,7 +31,7 @@ bitflags::bitflags! {
     pub(crate) struct Traits: u8 {
         const HIDDEN = 1;
         /// It is one of the JDK's own classes: from its image or jars, or a patch for the bootstrap loader.
-        const TRUSTED = 1 << 1;
+        const FROM_JDK = 1 << 1;
         /// It needs no verification: it is the JDK's, or the VM or the JDK generated it.
         const WELL_FORMED = 1 << 2;
         /// The VM heeds its `jdk.internal` annotations.

@@ -76,8 +76,7 @@ impl Field {
 
     /// The value that its class's first file gives a static.
     pub fn constant_value(self) -> Option<Constant> {
-        let class = self.class();
-        class.first_file().and_then(|file| file.constant_value(file.fields().get(self.slot())?))
+        self.class().first_file().and_then(|file| file.constant_value(file.fields().get(self.slot())?))
     }
 
     pub fn name(&self) -> &str {
@@ -135,9 +134,11 @@ impl Field {
 
     /// Whether it has an annotation that instructs the VM. Only the JDK's own classes may give such instructions.
     pub fn has_vm_annotation(self, descriptor: &str) -> bool {
-        let declaration = (self.class().has(Traits::PRIVILEGED) && !self.is_injected()).then(|| self.declaration());
-        let descriptor = self.class().loader().library().spelling(descriptor);
-        declaration.is_some_and(|(file, member)| file.has_annotation(member, descriptor))
+        if !self.class().has(Traits::PRIVILEGED) || self.is_injected() {
+            return false;
+        }
+        let (file, member) = self.declaration();
+        file.has_annotation(member, self.class().loader().library().spelling(descriptor))
     }
 }
 

@@ -56,15 +56,20 @@ impl MethodData {
     pub(crate) fn new(class: Class, file: &ClassFile, member: &Member, slot: usize, entry: *mut ()) -> Self {
         let signature =
             Signature::new(text(file.pool(), member.name_index), text(file.pool(), member.descriptor_index));
-        let is_own = member.access.intersects(Access::STATIC | Access::PRIVATE) || signature.name.starts_with('<');
-        let no_index = if is_own { NOT_INHERITABLE } else { NO_INDEX };
+        let vtable_index = match signature.name {
+            "<init>" => CONSTRUCTOR,
+            name if name.starts_with('<') || member.access.intersects(Access::STATIC | Access::PRIVATE) => {
+                NOT_INHERITABLE
+            }
+            _ => NO_INDEX,
+        };
         Self {
             entry: AtomicPtr::new(entry),
             extension: Extension::default(),
             class,
             native_address: AtomicUsize::new(0),
             key: signature.key,
-            vtable_index: AtomicU32::new(if signature.name == "<init>" { CONSTRUCTOR } else { no_index }),
+            vtable_index: AtomicU32::new(vtable_index),
             slot: slot as u16,
             access: AtomicU16::new(member.access.bits()),
             argument_count: AtomicU16::new(UNCOUNTED),

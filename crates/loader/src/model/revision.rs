@@ -1,4 +1,4 @@
-//! The class files that a class has had. It has just one, unless an agent redefines it.
+//! The class files that a class has had. It has just one, unless it is redefined.
 //!
 //! Pool indexes and bytecode offsets mean something only within one revision. A class's name, supertypes, fields and
 //! tables are the same in all. Old revisions stay until the class is unloaded, since frames, stack traces and the
@@ -21,7 +21,7 @@ metadata_pointer! {
     Revision => RevisionData
 }
 
-/// A class file, and what agents have done to it.
+/// A class file, and whether it was transformed.
 #[derive(Clone)]
 pub struct Edition {
     pub file: Arc<ClassFile>,
@@ -169,9 +169,11 @@ impl Revision {
     /// How it declares one of its class's methods, if it does.
     #[inline]
     pub fn declaration(self, method: Method) -> Option<Declaration> {
-        let position = match self.is_first() {
-            true => Some(method.slot() as u16).filter(|_| method.slot() < self.file().methods().len())?,
-            false => (*self.data().positions.get(method.slot())?)?,
+        let slot = method.slot();
+        let position = if self.is_first() {
+            (slot < self.file().methods().len()).then_some(slot as u16)?
+        } else {
+            self.data().positions.get(slot).copied().flatten()?
         };
         Some(Declaration { method, revision: self, position })
     }
