@@ -3,14 +3,14 @@
 //! [`link`] makes a class ready to be initialized. Each symbolic reference is resolved later, when an instruction
 //! first needs it, and [`select`] finds the method that a resolved call runs for one receiver.
 
-mod hierarchy;
 mod link;
+mod loaded;
 mod prepare;
 mod resolve;
 pub mod verify;
 
-pub use hierarchy::Loaded;
 pub use link::{link, verify_edition};
+pub use loaded::Loaded;
 pub use prepare::{build_vtables, prepare};
 pub use resolve::access::{check_class_access, nest_host};
 pub use resolve::lookup::{

@@ -69,12 +69,15 @@ fn impose_constraints(context: &dyn Context, class: Class) -> Result<()> {
     for &interface in class.all_interfaces() {
         if !class.superclass().is_some_and(|superclass| superclass.is_subtype_of(interface)) {
             for declared in interface.methods().filter(|method| method.is_inheritable()) {
-                selection(class, declared).map_or(Ok(()), |selected| bind(context, class, selected, declared))?;
+                if let Some(selected) = selection(class, declared) {
+                    bind(context, class, selected, declared)?;
+                }
             }
         } else if interface.loader() != class.loader() {
             for method in own() {
-                let declared = interface.method_like(method).filter(|declared| declared.is_inheritable());
-                declared.map_or(Ok(()), |declared| bind(context, class, method, declared))?;
+                if let Some(declared) = interface.method_like(method).filter(|declared| declared.is_inheritable()) {
+                    bind(context, class, method, declared)?;
+                }
             }
         }
     }

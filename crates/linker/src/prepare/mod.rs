@@ -6,7 +6,7 @@ pub(crate) mod constraints;
 mod vtable;
 
 use minijvm_classfile::{Constant, Kind};
-use minijvm_heap::{Mutator, Primitive, Ref};
+use minijvm_heap::{Mutator, Primitive, Ref, Still};
 use minijvm_loader::{Class, Field};
 use smallvec::SmallVec;
 
@@ -19,18 +19,16 @@ pub fn prepare(mutator: &Mutator, class: Class) {
         return;
     }
     build_vtables(class);
-    for class in missing_in(class, |class| class.constants_stored().get().is_none()) {
-        class.constants_stored().get_or_init(|| {
-            mutator.hold_still(|still| still.root(class.mirror_root()).map(|mirror| store_constants(class, mirror)));
-        });
+    for ancestor in missing_in(class, |class| class.constants_stored().get().is_none()) {
+        ancestor.constants_stored().get_or_init(|| mutator.hold_still(|still| store_constants(still, ancestor)));
     }
 }
 
 /// The part of preparation that needs no mirror, and so can be done for a draft.
 pub fn build_vtables(class: Class) {
-    for class in missing_in(class, |class| class.vtable().is_none()) {
+    for ancestor in missing_in(class, |class| class.vtable().is_none()) {
         // SAFETY: `build` follows JVMS 5.4.5.
-        unsafe { class.prepare_once(|| vtable::build(class)) };
+        unsafe { ancestor.prepare_once(|| vtable::build(ancestor)) };
     }
 }
 
@@ -40,7 +38,8 @@ fn missing_in(class: Class, lacks: fn(&Class) -> bool) -> impl Iterator<Item = C
 }
 
 /// Gives static fields their `ConstantValue` (JVMS 4.7.2). Strings need allocating, so initialization stores those.
-fn store_constants(class: Class, mirror: Ref) {
+fn store_constants(still: Still, class: Class) {
+    let Some(mirror) = still.root(class.mirror_root()) else { return };
     for field in class.fields().filter(|field| field.is_static() && field.kind() != Kind::Reference) {
         match (field.kind(), field.constant_value()) {
             (Kind::Boolean, Some(Constant::Integer(value))) => store(mirror, field, value as u8 & 1),

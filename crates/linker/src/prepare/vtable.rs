@@ -34,11 +34,14 @@ pub(super) fn build(class: Class) -> Box<[Option<Method>]> {
         }
         // What overrides an inherited method from another package doesn't override a package-private one.
         let is_open_to_all = method.access().intersects(Access::PUBLIC | Access::PROTECTED);
-        let index = shared.filter(|_| is_open_to_all).unwrap_or_else(|| {
-            let index = table.len() as u16;
-            table.extend((index < OVERFLOW).then_some(entry));
-            index
-        });
+        let index = match shared {
+            Some(index) if is_open_to_all => index,
+            _ if table.len() == usize::from(OVERFLOW) => OVERFLOW,
+            _ => {
+                table.push(entry);
+                (table.len() - 1) as u16
+            }
+        };
         // SAFETY: the entry is this method, and subclasses copy the table.
         unsafe { method.set_vtable_index(index) };
     }

@@ -8,23 +8,23 @@ use crate::prepare::{constraints, overridden_by, prepare};
 /// The method that `invokevirtual` or `invokeinterface` runs for an instance of `receiver`. It is never abstract.
 pub fn select(context: &dyn Context, receiver: Class, resolved: Method) -> Result<Method> {
     prepare(context.mutator(), receiver);
-    let interface = resolved.class();
+    let holder = resolved.class();
     // Even a final class may declare an abstract method.
     if let Some(selected) = receiver.ty().selected(resolved).filter(|selected| !selected.is_abstract()) {
         return Ok(selected);
     }
-    if interface.is_interface() && !receiver.is_subtype_of(interface) {
-        return Err(not_implemented(context, receiver, interface));
+    if holder.is_interface() && !receiver.is_subtype_of(holder) {
+        return Err(not_implemented(context, receiver, holder));
     }
     let selected = match selection(receiver, resolved) {
-        Some(selected) if interface.is_interface() && !selected.is_public() => {
+        Some(selected) if holder.is_interface() && !selected.is_public() => {
             let message = format!("'{}'", selected.signature().in_java(Some(receiver)));
             return Err(context.throw(errors::ILLEGAL_ACCESS, &message));
         }
         Some(selected) if !selected.is_abstract() => selected,
         selected => return Err(nothing_to_run(context, receiver, resolved, selected)),
     };
-    if interface.is_interface() {
+    if holder.is_interface() {
         constraints::bind(context, receiver, selected, resolved)?;
         // SAFETY: it was just selected.
         unsafe { receiver.fill_itable(resolved, selected) };
@@ -82,9 +82,10 @@ pub fn select_special(context: &dyn Context, from: Class, named: Class, resolved
 /// Throws if nothing was selected because several default methods compete.
 fn conflict(context: &dyn Context, class: Class, resolved: Method, selected: Option<Method>) -> Option<Thrown> {
     let rivals: Vec<_> = defaults(class, resolved).map(|m| format!("{}.{}", m.class().name(), m.name())).collect();
-    (selected.is_none() && rivals.len() > 1).then(|| {
-        context.throw(errors::INCOMPATIBLE_CHANGE, &format!("Conflicting default methods: {}", rivals.join(" ")))
-    })
+    if selected.is_some() || rivals.len() < 2 {
+        return None;
+    }
+    Some(context.throw(errors::INCOMPATIBLE_CHANGE, &format!("Conflicting default methods: {}", rivals.join(" "))))
 }
 
 #[cold]

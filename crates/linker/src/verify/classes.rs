@@ -3,6 +3,7 @@
 //! A class is loaded only when its name does not answer the question. Programs depend on this: they name optional
 //! classes that are absent at run time.
 
+use std::cmp::Ordering;
 use std::iter::successors;
 
 use hashbrown::HashMap;
@@ -179,14 +180,17 @@ impl<'a> Classes<'a> {
             _ if self.is_assignable(new, old)? => old,
             (Type::Null, Type::Reference(_)) => new,
             (Type::Reference(old), Type::Reference(new)) => {
-                let (old, new) = (old.over_class(), new.over_class());
-                let (dimensions, shallower) = if old.0 <= new.0 { old } else { new };
-                let name = match shallower {
-                    _ if old.0 == new.0 => self.common_superclass(old.1, new.1)?,
-                    name if name.is_array_interface() => name,
+                let ((old_dimensions, old_name), (new_dimensions, new_name)) = (old.over_class(), new.over_class());
+                let name = match old_dimensions.cmp(&new_dimensions) {
+                    Ordering::Equal => self.common_superclass(old_name, new_name)?,
+                    Ordering::Less if old_name.is_array_interface() => old_name,
+                    Ordering::Greater if new_name.is_array_interface() => new_name,
                     _ => Name::OBJECT,
                 };
-                Type::Reference(Reference { dimensions, element: Element::Class(name) })
+                Type::Reference(Reference {
+                    dimensions: old_dimensions.min(new_dimensions),
+                    element: Element::Class(name),
+                })
             }
             _ => Type::Top,
         })

@@ -24,9 +24,8 @@ impl MethodVerifier<'_, '_> {
             Ldc2(index) => _ = self.constant_operand(index, true)?,
             TableSwitch(switch) | LookupSwitch(switch) => self.check_switch(switch, bci)?,
             GetStatic(index) | PutStatic(index) | GetField(index) | PutField(index) => {
-                match self.file.pool().get(index) {
-                    Some(Constant::Field { .. }) => {}
-                    _ => return Err(wrong_constant(index, "a field")),
+                if !matches!(self.file.pool().get(index), Some(Constant::Field { .. })) {
+                    return Err(wrong_constant(index, "a field"));
                 }
             }
             Invoke(invocation, index) => self.check_invoke(invocation, index, bci)?,
@@ -36,10 +35,8 @@ impl MethodVerifier<'_, '_> {
                 }
                 let padding = &self.code.bytecode[bci + 3..bci + 5];
                 require!(padding == [0, 0], "Third and fourth operand bytes of invokedynamic must be zero");
-                require!(
-                    !self.symbols.get(index, self.classes)?.name.starts_with('<'),
-                    "Illegal call to internal method"
-                );
+                let call_site = self.symbols.get(index, self.classes)?;
+                require!(!call_site.name.starts_with('<'), "Illegal call to internal method");
             }
             New(index) => require!(self.class_operand(index)?.dimensions == 0, "Illegal new instruction"),
             NewReferenceArray(index) => {
@@ -120,7 +117,7 @@ impl MethodVerifier<'_, '_> {
         }
         if invocation == Invocation::Interface {
             let parameters = method.parameters.clone();
-            let slots: usize = self.symbols.parameters[parameters].iter().map(|ty| 1 + usize::from(ty.is_wide())).sum();
+            let slots: usize = self.symbols.parameters[parameters].iter().map(|ty| ty.slots()).sum();
             let (count, zero) = (self.code.bytecode[bci + 3], self.code.bytecode[bci + 4]);
             require!(usize::from(count) == slots + 1, "Inconsistent args count operand in invokeinterface");
             require!(zero == 0, "Fourth operand byte of invokeinterface must be zero");

@@ -153,7 +153,7 @@ impl MethodVerifier<'_, '_> {
         if self.frame.local(index) == ty {
             return Ok(());
         }
-        let end = index + 1 + usize::from(ty.is_wide());
+        let end = index + ty.slots();
         if self.frame.locals.len() < end {
             self.spend(end - self.frame.locals.len())?;
             self.frame.locals.resize(end, Type::Top);

@@ -116,7 +116,9 @@ impl MethodVerifier<'_, '_> {
         let size = 1 + self.frame.locals.len() + self.frame.stack.len() + flow.activations.size();
         let changed = if let Some(state) = &mut flow.states[block] {
             self.spend(size)?;
-            self.merge_into(&mut state.frame, caught, target)? | state.activations.merge(&flow.activations)
+            let frame_changed = self.merge_into(&mut state.frame, caught, target)?;
+            let activations_changed = state.activations.merge(&flow.activations);
+            frame_changed || activations_changed
         } else {
             self.spend_on_storing(size)?;
             let mut frame = self.frame.clone();

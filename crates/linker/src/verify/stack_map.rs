@@ -53,10 +53,11 @@ impl MethodVerifier<'_, '_> {
             stack: 0..0,
             this_uninitialized: self.frame.this_uninitialized,
         };
-        let mut bci = 0;
+        let mut earliest = 0;
         for index in 0..count {
             let stored = map.types.len();
-            bci += usize::from(self.read_frame(&mut input, &mut frame, &mut map.types)?) + usize::from(index > 0);
+            let bci = earliest + usize::from(self.read_frame(&mut input, &mut frame, &mut map.types)?);
+            earliest = bci + 1;
             if frame.locals.len() > self.code.max_locals.into() || frame.stack.len() > self.code.max_stack.into() {
                 return Err(format_error("bad type array size"));
             }
@@ -68,7 +69,7 @@ impl MethodVerifier<'_, '_> {
         if input.0.is_empty() { Ok(map) } else { Err(format_error("wrong attribute size")) }
     }
 
-    /// Turns `frame` into the next one, and gives the distance to it.
+    /// Turns `frame` into the next one, and gives how far that lies past the earliest offset that it could have.
     fn read_frame(&mut self, input: &mut Input, frame: &mut DeclaredFrame, types: &mut Vec<Type>) -> Result<u16> {
         let tag = u16::from(input.u8()?);
         let distance = match tag {
@@ -111,7 +112,9 @@ impl MethodVerifier<'_, '_> {
         for _ in 0..stack_count {
             let ty = self.read_type(input, frame)?;
             types.push(ty);
-            types.extend(ty.is_wide().then_some(Type::Half));
+            if ty.is_wide() {
+                types.push(Type::Half);
+            }
         }
         frame.stack = start..types.len();
         Ok(distance)

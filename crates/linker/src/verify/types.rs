@@ -124,6 +124,10 @@ impl Type {
         matches!(self, Self::Long | Self::Double)
     }
 
+    pub fn slots(self) -> usize {
+        if self.is_wide() { 2 } else { 1 }
+    }
+
     /// Whether it is a reference, initialized or not.
     pub fn is_reference(self) -> bool {
         matches!(self, Self::Null | Self::UninitializedThis | Self::Uninitialized(_) | Self::Reference(_))
