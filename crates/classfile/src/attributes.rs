@@ -140,7 +140,7 @@ impl ClassFile {
     }
 
     fn standard_attribute(&self, name: &str) -> Option<Reader<'_>> {
-        self.understands(name).then(|| self.attribute(name).map(Reader))?
+        if self.understands(name) { self.attribute(name).map(Reader) } else { None }
     }
 
     /// The name of its source file, without a folder (JVMS 4.7.10).
@@ -150,18 +150,20 @@ impl ClassFile {
 
     /// The class's generic signature.
     pub fn signature(&self) -> Option<&str> {
-        self.understands("Signature").then(|| self.attributes().signature())?
+        self.pool().utf8(self.standard_attribute("Signature")?.u16()?)
     }
 
     /// A member's generic signature.
     pub fn member_signature(&self, member: &Member) -> Option<&str> {
-        self.understands("Signature").then(|| self.member_attributes(member).signature())?
+        if self.understands("Signature") { self.member_attributes(member).signature() } else { None }
     }
 
     /// The initial value of a static field. The attribute means nothing on an instance field (JVMS 4.7.2).
     pub fn constant_value(&self, field: &Member) -> Option<Constant> {
-        let body = field.access.contains(Access::STATIC).then(|| self.member_attribute(field, "ConstantValue"))??;
-        self.pool().get(Reader(body).u16()?)
+        if !field.access.contains(Access::STATIC) {
+            return None;
+        }
+        self.pool().get(Reader(self.member_attribute(field, "ConstantValue")?).u16()?)
     }
 
     /// The entry that a dynamic constant or call site names in [`DynamicRef::bootstrap`](crate::DynamicRef::bootstrap).

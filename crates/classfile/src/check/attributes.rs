@@ -110,9 +110,13 @@ impl<'a> Checker<'a> {
                 require!(method == 0 || is_method, "Invalid method index {method} in EnclosingMethod attribute");
                 checker.expect_class(class, name)
             }
-            "BootstrapMethods" => checker.check_bootstrap_methods(body).map(|count| bootstrap_count = count),
+            "BootstrapMethods" => {
+                bootstrap_count = checker.check_bootstrap_methods(body)?;
+                Ok(())
+            }
             "NestHost" | "NestMembers" => {
-                require!(!std::mem::replace(&mut has_nest, true), "Conflicting NestHost and NestMembers attributes");
+                require!(!has_nest, "Conflicting NestHost and NestMembers attributes");
+                has_nest = true;
                 match name {
                     "NestHost" => checker.expect_class(exactly(name, body, Reader::u16)?, name),
                     _ => checker.check_class_list(name, body),

@@ -65,8 +65,8 @@ impl<'a> Checker<'a> {
             if is_descriptor {
                 self.expect(descriptor, Role::FieldDescriptor)?;
             }
-            let is_wide = is_descriptor && matches!(signature, b"J" | b"D");
-            require!(slot.saturating_add(is_wide.into()) < code.max_locals, "Invalid index {slot} in {table}");
+            let slots = if is_descriptor && matches!(signature, b"J" | b"D") { 2 } else { 1 };
+            require!(usize::from(slot) + slots <= code.max_locals.into(), "Invalid index {slot} in {table}");
             found.push([start, length, name, slot]);
         }
         Ok(())

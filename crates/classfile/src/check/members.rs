@@ -19,14 +19,11 @@ impl Checker<'_> {
             self.expect(field.name_index, Role::FieldName)?;
             self.expect(field.descriptor_index, Role::FieldDescriptor)?;
             let place = if field.access.contains(Access::STATIC) { Place::STATIC_FIELD } else { Place::INSTANCE_FIELD };
-            self.check_attributes(
-                &mut self.class.reader_at(field.attributes),
-                place,
-                |checker, name, body| match name {
-                    "ConstantValue" => checker.check_constant_value(field, exactly(name, body, Reader::u16)?),
-                    _ => Ok(()),
-                },
-            )?;
+            let mut list = self.class.reader_at(field.attributes);
+            self.check_attributes(&mut list, place, |checker, name, body| match name {
+                "ConstantValue" => checker.check_constant_value(field, exactly(name, body, Reader::u16)?),
+                _ => Ok(()),
+            })?;
         }
         self.check_unique(self.class.fields(), "field")
     }
@@ -56,23 +53,22 @@ impl Checker<'_> {
         let is_legal = self.are_method_flags_legal(access, name.as_bytes());
         require!(is_legal, "Method {name} has illegal modifiers {:#X}", access.bits());
         let parameters = descriptor::parameters(self.class.member_descriptor(method));
-        let receiver = usize::from(!access.contains(Access::STATIC));
+        let receiver = if access.contains(Access::STATIC) { 0 } else { 1 };
         let arguments = receiver + parameters.map(|parameter| Kind::of(parameter).slots()).sum::<usize>();
         require!(arguments <= MAX_ARGUMENT_SLOTS, "Too many arguments in the signature of method {name}");
         let mut has_code = false;
-        self.check_attributes(&mut self.class.reader_at(method.attributes), Place::METHOD, |checker, name, body| {
-            match name {
-                "Code" => {
-                    has_code = true;
-                    checker.check_code(body, arguments)
-                }
-                "Exceptions" => checker.check_class_list(name, body),
-                "MethodParameters" => {
-                    exactly(name, body, |reader| reader.u8().and_then(|count| reader.bytes(usize::from(count) * 4)))
-                        .map(drop)
-                }
-                _ => Ok(()),
+        let mut list = self.class.reader_at(method.attributes);
+        self.check_attributes(&mut list, Place::METHOD, |checker, attribute, body| match attribute {
+            "Code" => {
+                has_code = true;
+                checker.check_code(body, arguments)
             }
+            "Exceptions" => checker.check_class_list(attribute, body),
+            "MethodParameters" => exactly(attribute, body, |reader| {
+                let count = reader.u8()?;
+                reader.bytes(usize::from(count) * 4).map(drop)
+            }),
+            _ => Ok(()),
         })?;
         if access.intersects(Access::NATIVE | Access::ABSTRACT) {
             require!(!has_code, "Code attribute in native or abstract method {name}");
