@@ -262,7 +262,10 @@ impl Method {
         let present = [HIDDEN, CALLER_SENSITIVE].into_iter().filter(|mark| self.has_vm_annotation(mark.1));
         let mut marks = present.fold(MARKS_KNOWN, |marks, mark| marks | mark.0);
         // HotSpot makes the frames of these two itself, so they have no annotation.
-        if matches!(self.name(), "enterSpecial" | "doYield") && self.class().name() == "jdk/internal/vm/Continuation" {
+        if matches!(self.name(), "enterSpecial" | "doYield")
+            && self.class().has(Traits::PRIVILEGED)
+            && self.class().name() == "jdk/internal/vm/Continuation"
+        {
             marks |= HIDDEN.0;
         }
         self.data().marks.store(marks, Relaxed);
