@@ -7,11 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use crate::collector::Collector;
 use crate::generations::heap;
 use crate::memory::KIB;
-use crate::object::Address;
+use crate::object::{Address, array_size};
 use crate::shape::Form;
-use crate::{
-    Cause, Handle, LENGTH_OFFSET, Mutator, Ref, SECOND_SHAPE_OFFSET, Shape, array_size, metadata, report_usage,
-};
+use crate::{Cause, Handle, LENGTH_OFFSET, Mutator, Ref, SECOND_SHAPE_OFFSET, Shape, metadata, report_usage};
 
 /// Buffers start small, for programs with thousands of threads. The largest is still in cache once it is zeroed.
 const BUFFER_SIZES: Range<usize> = KIB..32 * KIB;

@@ -92,7 +92,7 @@ unsafe fn fill_by<const WIDTH: usize>(target: *mut u8, size: usize, pattern: u64
 /// # Safety
 /// `size` bytes are readable at both addresses, and all that races with this is atomic.
 #[inline]
-pub unsafe fn mismatch(first: *const u8, second: *const u8, size: usize) -> Option<usize> {
+pub(crate) unsafe fn mismatch(first: *const u8, second: *const u8, size: usize) -> Option<usize> {
     // SAFETY: the caller's promise.
     unsafe {
         match size {

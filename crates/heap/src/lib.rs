@@ -38,9 +38,7 @@ pub use global::{Global, Weak, push_pruning};
 pub use handle::Handle;
 pub use locals::{HandleMark, Scope};
 pub use mutator::Mutator;
-pub use object::{
-    Address, ELEMENTS_OFFSET, HEADER_SIZE, LENGTH_OFFSET, REFERENCE_SIZE, Ref, SECOND_SHAPE_OFFSET, array_size,
-};
+pub use object::{Address, ELEMENTS_OFFSET, HEADER_SIZE, LENGTH_OFFSET, REFERENCE_SIZE, Ref, SECOND_SHAPE_OFFSET};
 pub use owner::{Owner, Root};
 pub use primitive::Primitive;
 pub use safepoint::is_stop_wanted;

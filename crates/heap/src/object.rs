@@ -23,7 +23,7 @@ pub(crate) const ALIGNMENT: usize = 8;
 
 /// The bytes that an array takes, header and padding included.
 #[inline(always)]
-pub const fn array_size(element_size: usize, length: usize) -> usize {
+pub(crate) const fn array_size(element_size: usize, length: usize) -> usize {
     (ELEMENTS_OFFSET + element_size * length + ALIGNMENT - 1) & !(ALIGNMENT - 1)
 }
 

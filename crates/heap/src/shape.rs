@@ -4,8 +4,8 @@ use std::cell::UnsafeCell;
 use std::num::NonZeroU32;
 
 use crate::metadata::{BLOCK_SIZE, STORE};
-use crate::object::{ALIGNMENT, Slot};
-use crate::{ELEMENTS_OFFSET, HEADER_SIZE, Owner, REFERENCE_SIZE, Ref, SECOND_SHAPE_OFFSET, array_size};
+use crate::object::{ALIGNMENT, Slot, array_size};
+use crate::{ELEMENTS_OFFSET, HEADER_SIZE, Owner, REFERENCE_SIZE, Ref, SECOND_SHAPE_OFFSET};
 
 /// The bytes in each shape that belong to whoever made it.
 pub const CLIENT_SIZE: usize = 96;

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use crate::{Global, Handle, LENGTH_OFFSET, Mutator, Ref, Root, Shape, Weak, array_size};
+use crate::object::array_size;
+use crate::{Handle, LENGTH_OFFSET, Mutator, Ref, Root, Shape, Weak};
 
 /// Proof that no object moves during `'a`.
 #[derive(Clone, Copy)]
@@ -47,11 +48,6 @@ impl<'a> Still<'a> {
     #[inline(always)]
     pub fn root(self, root: Root) -> Option<Ref<'a>> {
         root.now()
-    }
-
-    #[inline(always)]
-    pub fn global(self, global: &Global) -> Ref<'a> {
-        global.handle(self.0).now()
     }
 
     #[inline(always)]

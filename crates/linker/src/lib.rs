@@ -18,4 +18,4 @@ pub use resolve::lookup::{
 };
 pub use resolve::operand::{field_operand, method_operand, new_operand};
 pub use resolve::select::{cast_failure, not_implemented, select, select_special, selection};
-pub use resolve::{peek_class, peek_field, peek_method, resolve_class, resolve_field, resolve_method};
+pub use resolve::{peek_class, peek_field, peek_method, resolve_class, resolve_method};

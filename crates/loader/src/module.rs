@@ -194,7 +194,7 @@ impl Module {
         }))
     }
 
-    pub fn loader(self) -> Loader {
+    fn loader(self) -> Loader {
         self.data().loader
     }
 

@@ -50,7 +50,6 @@ pub struct WellKnown {
     pub class: Class,
     pub string: Class,
     pub throwable: Class,
-    pub cloneable: Class,
     pub object_array: Class,
 }
 
@@ -133,7 +132,6 @@ impl Registry {
             class,
             string: load("java/lang/String")?,
             throwable: load("java/lang/Throwable")?,
-            cloneable: load("java/lang/Cloneable")?,
             object_array: object.array_class(context)?,
         };
         self.well_known.get_or_init(|| known);

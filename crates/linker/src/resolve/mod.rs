@@ -42,7 +42,7 @@ pub fn resolve_class(context: &dyn Context, from: Revision, index: u16) -> Resul
 }
 
 /// JVMS 5.4.3.2.
-pub fn resolve_field(context: &dyn Context, from: Revision, index: u16) -> Result<Field> {
+fn resolve_field(context: &dyn Context, from: Revision, index: u16) -> Result<Field> {
     resolve(context, from, index, peek_field, |pool| {
         let (class, [name, descriptor]) = member_at(context, from, pool, index)?;
         match from.hint(index) {

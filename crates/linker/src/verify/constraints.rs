@@ -24,9 +24,9 @@ impl MethodVerifier<'_, '_> {
             Ldc2(index) => _ = self.constant_operand(index, true)?,
             TableSwitch(switch) | LookupSwitch(switch) => self.check_switch(switch, bci)?,
             GetStatic(index) | PutStatic(index) | GetField(index) | PutField(index) => {
-                if !matches!(self.file.pool().get(index), Some(Constant::Field { .. })) {
+                let Some(Constant::Field { .. }) = self.file.pool().get(index) else {
                     return Err(wrong_constant(index, "a field"));
-                }
+                };
             }
             Invoke(invocation, index) => self.check_invoke(invocation, index, bci)?,
             InvokeDynamic(index) => {

@@ -41,7 +41,6 @@ impl Class {
         };
         let class = Class(allocate(|_| ClassData {
             superclass: Some(object),
-            depth: 1,
             component: Some(self),
             interfaces: InterfaceTable::new(&interfaces, None),
             ..without_file(registry, name, self, layout)
@@ -78,7 +77,6 @@ fn without_file(registry: &Registry, name: String, like: Class, layout: Layout) 
         traits: Traits::empty(),
         kind: Kind::Reference,
         superclass: None,
-        depth: 0,
         component: None,
         interfaces: InterfaceTable::default(),
         methods: Box::default(),

@@ -59,7 +59,6 @@ pub(super) fn instance_class(registry: &Registry, parts: Parts) -> Class {
             traits: traits | traits_from_code(file, loader, jdk_name, superclass),
             kind: Kind::Reference,
             superclass,
-            depth: superclass.map_or(0, |superclass| superclass.data().depth + 1),
             component: None,
             interfaces: InterfaceTable::new(&supertypes.interfaces, superclass),
             methods: methods.collect(),

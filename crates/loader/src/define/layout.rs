@@ -103,7 +103,8 @@ impl InstanceLayout {
     pub(super) fn for_heap(&self, superclass: Option<Class>) -> Layout {
         let (size, references) = (self.size(), self.references.iter().map(|&offset| offset as usize).collect());
         let Some(strength) = self.strength else { return Layout::Instance { size, references } };
-        let base = superclass.and_then(|class| class.ancestry().find(|class| class.data().depth == 1));
+        let base =
+            superclass.and_then(|class| class.ancestry().find(|class| class.name() == "java/lang/ref/Reference"));
         let offset = |name| base.and_then(|base| base.declared_field(name)).expect("a field of Reference").offset();
         let [referent, discovered, next] = ["referent", "discovered", "next"].map(offset);
         Layout::Reference { size, references, strength, referent, discovered, next }

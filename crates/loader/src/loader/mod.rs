@@ -32,7 +32,6 @@ enum Role {
 }
 
 pub(crate) struct LoaderData {
-    id: u64,
     role: Role,
     library: &'static dyn Library,
     owner: Owner,
@@ -47,22 +46,17 @@ pub(crate) struct LoaderData {
 
 impl Loader {
     pub(crate) fn new_boot(library: &'static dyn Library) -> Loader {
-        Loader::new(0, Role::Boot, library, Owner::permanent(), None)
+        Loader::new(Role::Boot, library, Owner::permanent(), None)
     }
 
-    fn new(id: u64, role: Role, library: &'static dyn Library, owner: Owner, object: Option<Root>) -> Loader {
+    fn new(role: Role, library: &'static dyn Library, owner: Owner, object: Option<Root>) -> Loader {
         // Booting loads some hundreds of classes.
         let classes = Mutex::new(HashMap::with_capacity(if role == Role::Boot { 800 } else { 0 }));
         Loader(allocate(|place| {
             let modules = Modules::new(Loader(place), role == Role::Boot && library.has_modules());
             let (kept, grants) = Default::default();
-            LoaderData { id, role, library, owner, object, classes, kept, grants, modules }
+            LoaderData { role, library, owner, object, classes, kept, grants, modules }
         }))
-    }
-
-    /// Numbers loaders in the order that the VM met them. Unlike an address, it is never reused.
-    pub fn id(self) -> u64 {
-        self.data().id
     }
 
     pub fn owner(self) -> Owner {
@@ -229,11 +223,5 @@ fn wrap_not_found(context: &dyn Context, name: &str) -> Thrown {
     match context.registry().is_instance(exception, errors::CLASS_NOT_FOUND) {
         true => context.throw_caused(errors::NO_CLASS_DEFINITION, name, exception),
         false => context.throw_object(exception),
-    }
-}
-
-impl std::fmt::Debug for Loader {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Loader({})", self.id())
     }
 }

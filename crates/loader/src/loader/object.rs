@@ -72,7 +72,7 @@ impl Loader {
         if let Some(winner) = Loader::existing(context, object) {
             return Ok(winner);
         }
-        let loader = Loader::new(registry.next_id(), role, library, owner, Some(owner.root(Some(object))));
+        let loader = Loader::new(role, library, owner, Some(owner.root(Some(object))));
         registry.adopt_loader(loader);
         registry.loader_fields().anchor.set_object(object, anchor);
         registry.loader_fields().loader.set(object, loader.bits());

@@ -58,8 +58,6 @@ pub(crate) struct ClassData {
     pub(crate) traits: Traits,
     pub(crate) kind: Kind,
     pub(crate) superclass: Option<Class>,
-    /// The number of its superclasses.
-    pub(crate) depth: u32,
     pub(crate) component: Option<Class>,
     pub(crate) interfaces: InterfaceTable,
     /// Those of its first class file.
