@@ -34,15 +34,21 @@ const UNFUSED: &[&str] = &[
     "Abandon",
 ];
 
-/// Operations with their modes, as the list spells them.
+/// How the names of calls begin. A call's mode is its number of arguments.
+const CALLS: [&str; 3] = ["Call", "Cached", "Inline"];
+
+/// Operations with the numbers of their modes, such as `AddDouble 11`.
 type Sequence = [String];
 /// The straight runs of one program, with their weights.
 type Profile = Vec<(Vec<String>, f64)>;
 
 fn main() -> io::Result<()> {
     let profiles: Vec<_> = programs()?.map(|arguments| profile(&arguments)).collect();
-    let rows: String =
-        choose(&profiles).iter().map(|sequence| format!("            {};\n", sequence.join(", "))).collect();
+    let mut rows = String::new();
+    for sequence in choose(&profiles) {
+        let parts: Vec<_> = sequence.iter().map(|part| with_named_mode(part)).collect();
+        rows += &format!("            {};\n", parts.join(", "));
+    }
     let source = format!(
         "//! The sequences of instructions that have a fused handler, as operations and modes. `make sequences` writes this file.
 
@@ -58,6 +64,19 @@ pub(crate) use sequences;
 "
     );
     std::fs::write(workspace().join("crates/interpreter/src/code/sequences.rs"), source)
+}
+
+/// Spells `AddDouble 11` as `AddDouble(ACC_C | UNSTORED)`, by the constants of the interpreter's `Mode`.
+fn with_named_mode(part: &str) -> String {
+    let (operation, number) = part.split_once(' ').expect("an operation and its mode");
+    let mode: usize = number.parse().expect("a mode's number");
+    if CALLS.iter().any(|call| operation.starts_with(call)) {
+        return if mode == 7 { format!("{operation}(SPREAD)") } else { format!("{operation}({mode} arguments)") };
+    }
+    let accumulator = [None, Some("ACC_A"), Some("ACC_B"), Some("ACC_C")][mode & 3];
+    let flags = [accumulator, (mode & 4 != 0).then_some("CONSTANT"), (mode & 8 != 0).then_some("UNSTORED")];
+    let names: Vec<_> = flags.into_iter().flatten().collect();
+    if names.is_empty() { format!("{operation}(SLOTS)") } else { format!("{operation}({})", names.join(" | ")) }
 }
 
 fn programs() -> io::Result<impl Iterator<Item = Vec<String>>> {

@@ -3,11 +3,12 @@
 //! Only the first instruction's opcode changes. Its handler then runs the others where they lie, so a jump into the
 //! middle, an exception or a reference map needs to know nothing about fusion.
 
+use super::operation::mode;
 use super::{Mode, Opcode, Operation, Text, sequences};
 
 macro_rules! list {
-    ($($($name:ident $mode:literal),+;)*) => {
-        &[$(&[$(Operation::$name.with(Mode($mode))),+]),*]
+    ($($($name:ident($($mode:tt)+)),+;)*) => {
+        &[$(&[$(Operation::$name.with(mode!($($mode)+))),+]),*]
     };
 }
 

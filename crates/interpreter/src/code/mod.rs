@@ -33,6 +33,7 @@ pub use derivation::{Derivation, Location};
 pub(crate) use fusion::FUSED;
 pub(crate) use instruction::Ip;
 pub use instruction::{CallCell, Instruction};
+pub(crate) use operation::mode;
 pub use operation::{Form, Mode, Opcode, Operation, Role};
 pub use origin::Origin;
 pub(crate) use patch::{Patcher, Rewrite, Text};

@@ -151,8 +151,14 @@ pub struct Mode(pub u8);
 impl Mode {
     pub const COUNT: u16 = 16;
     pub const SLOTS: Mode = Mode(0);
+    /// That input is in an accumulator.
+    pub(crate) const ACC_A: Mode = Mode::SLOTS.with_accumulator(0);
+    pub(crate) const ACC_B: Mode = Mode::SLOTS.with_accumulator(1);
+    pub(crate) const ACC_C: Mode = Mode::SLOTS.with_accumulator(2);
+    /// Input `c` is in the instruction.
     pub const CONSTANT: Mode = Mode(4);
-    const UNSTORED: Mode = Mode(8);
+    /// The result goes only to an accumulator.
+    pub(crate) const UNSTORED: Mode = Mode(8);
     /// The mode of a call with too many arguments to list: they lie in a row of slots.
     pub const SPREAD: Mode = Mode(7);
 
@@ -181,6 +187,13 @@ impl Mode {
         Mode(self.0 | (operand as u8 + 1))
     }
 }
+
+/// A mode as the list of sequences spells it: `ACC_B | CONSTANT`, or `2 arguments` for a call.
+macro_rules! mode {
+    ($count:literal arguments) => { Mode($count) };
+    ($($name:ident)|+) => { Mode($(Mode::$name.0)|+) };
+}
+pub(crate) use mode;
 
 /// An index into the dispatch table: an operation in one mode or, from [`Opcode::PLAIN`] on, a fused sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

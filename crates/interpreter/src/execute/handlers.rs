@@ -11,7 +11,7 @@ use super::driver::{Handler, handler};
 use super::machine::{Machine, Step};
 use super::word::Object;
 use crate::Thread;
-use crate::code::{FUSED, Mode, Opcode, Operation, operations, sequences};
+use crate::code::{FUSED, Mode, Opcode, Operation, mode, operations, sequences};
 
 /// What one opcode does. On success `ip` is past all of its instructions.
 pub(super) trait Behaviour {
@@ -126,13 +126,13 @@ macro_rules! singles {
 operations!(singles);
 
 macro_rules! fused {
-    ($($($name:ident $mode:literal),+;)*) => {
+    ($($($name:ident $mode:tt),+;)*) => {
         &[$(handler::<fused!(@chain $($name $mode),+)>),*]
     };
-    (@chain $name:ident $mode:literal) => {
-        Single<{ Operation::$name as u8 }, $mode>
+    (@chain $name:ident($($mode:tt)+)) => {
+        Single<{ Operation::$name as u8 }, { mode!($($mode)+).0 }>
     };
-    (@chain $name:ident $mode:literal, $($rest:tt)+) => {
+    (@chain $name:ident $mode:tt, $($rest:tt)+) => {
         Then<fused!(@chain $name $mode), fused!(@chain $($rest)+)>
     };
 }
