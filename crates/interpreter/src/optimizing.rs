@@ -7,19 +7,18 @@ use std::sync::Arc;
 
 use minijvm_heap::Owner;
 use minijvm_loader::{Class, Method};
-use smallvec::SmallVec;
 
 use crate::code::Rewrite;
 pub use crate::code::{
-    CallCell, Code, Derivation, Form, FrameLayout, Instruction, Location, Mode, Opcode, Operation, Origin, Parts,
-    Premise, Role, Source,
+    CallCell, Code, Derivation, Fixup, Form, FrameLayout, Instruction, Location, Mode, Opcode, Operation, Origin,
+    Parts, Premise, Role, Source, switch_cells,
 };
 pub use crate::execute::{Exit, Start};
 pub use crate::method_state::Shortcut;
 pub use crate::slow::shortcut::{of as shortcut, skipped_with};
 pub use crate::slow::{Site, serve};
 pub use crate::stack::{HEADER_SLOTS, SPARE_SLOTS};
-pub use crate::translate::is_constant;
+pub use crate::translate::{Access, finals_hold, is_constant};
 use crate::{MemberLayout, Result, Runtime, Thread, method_state};
 
 /// # Safety
@@ -87,11 +86,11 @@ impl Runtime {
     /// since its premises were seen to hold.
     pub unsafe fn add_optimized(
         &self,
-        (sources, parts): (SmallVec<[Source; 1]>, Parts),
+        parts: Parts,
         derivation: Box<dyn Derivation>,
         translation: &Code,
     ) -> Option<Arc<Code>> {
-        let mut code = Code::new(sources, parts);
+        let mut code = Code::new(parts);
         code.derivation = Some(derivation);
         self.patcher.prepare(code.text());
         Some(Arc::new(code)).filter(|code| self.bodies.add_optimized(code, translation))

@@ -76,7 +76,7 @@ impl<'t> Value<'t> {
     /// # Safety
     /// `bits` is from a slot that holds a value of `kind`, and there has been no safepoint since it was read.
     #[inline]
-    pub(crate) unsafe fn from_bits(mutator: &'t Mutator, kind: Kind, bits: u64) -> Self {
+    pub unsafe fn from_bits(mutator: &'t Mutator, kind: Kind, bits: u64) -> Self {
         match kind {
             // SAFETY: the caller's promise.
             Kind::Reference => Value::Ref(unsafe { Ref::from_bits(bits) }.map(|object| mutator.handle(object))),

@@ -76,13 +76,13 @@ fn optimize(shared: &Shared, thread: &Thread, job: &Job) -> Option<Arc<Code>> {
     let flow = notes::flow(translation).filter(|_| !translation.is_withdrawn())?;
     let (mut graph, relied) = build::build(thread, &shared.hierarchy, translation.clone(), flow, start, is_cautious);
     passes::run_all(&mut graph, is_cautious);
-    let lowered = lower::lower(thread, &graph, &relied)?;
-    let (method, cells, inlined) = (translation.method(), lowered.parts.instructions.len(), lowered.sources.len() - 1);
+    let (parts, recipe) = lower::lower(thread, &graph, &relied)?;
+    let (method, cells, inlined) = (translation.method(), parts.instructions.len(), parts.sources.len() - 1);
     log::debug!("optimized {method:?} from @{start}: {cells} cells, {inlined} calls inlined");
-    let recipe = Box::new(Recipe { takes_calls: start == ENTRY, ..lowered.recipe });
+    let recipe = Box::new(Recipe { takes_calls: start == ENTRY, ..recipe });
     let version = shared.hierarchy.relying_on(&relied.never_overridden, || {
         // SAFETY: it was made from the translation, and from what holds now.
-        unsafe { runtime.add_optimized((lowered.sources, lowered.parts), recipe, translation) }
+        unsafe { runtime.add_optimized(parts, recipe, translation) }
     });
     match version {
         Ok(version) => version.inspect(|version| thread.mutator().charge(method.class().owner(), version.size())),

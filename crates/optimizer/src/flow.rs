@@ -122,7 +122,7 @@ impl Flow {
 }
 
 pub(crate) fn is_test(code: &Code, index: usize) -> bool {
-    matches!(code.origins[index].opcode.operation().form(), Form::Branch | Form::TableSwitch | Form::LookupSwitch)
+    matches!(code.operation(index).form(), Form::Branch | Form::TableSwitch | Form::LookupSwitch)
 }
 
 /// Whether a frame at `bci` has anything to do when an exception comes.
@@ -141,7 +141,7 @@ fn is_supported(origin: &Origin) -> bool {
 }
 
 fn handlers(code: &Code, index: usize) -> impl Iterator<Item = usize> {
-    code.catchers.iter().filter(move |it| it.covers(&code.origins[index])).map(|it| it.target as usize)
+    code.catchers_at(index).map(|it| it.target as usize)
 }
 
 /// The start of each block, and the block of each cell.
@@ -149,7 +149,7 @@ fn find_blocks(code: &Code) -> (Vec<usize>, Vec<usize>) {
     let mut is_start = FixedBitSet::with_capacity(code.origins.len() + 1);
     is_start.extend(code.catchers.iter().map(|catcher| catcher.target as usize).chain([0]));
     for index in code.instructions() {
-        let form = code.origins[index].opcode.operation().form();
+        let form = code.operation(index).form();
         if form.jumps() || !form.falls_through() {
             is_start.extend(code.targets(index).chain([code.after(index)]));
         }
@@ -183,8 +183,7 @@ fn reverse_postorder(successors: &Edges) -> Vec<usize> {
 }
 
 fn output(code: &Code, index: usize) -> Slots {
-    let is_output = code.origins[index].opcode.operation().roles()[0].is_output();
-    if is_output { bit(code.instruction(index).a) } else { 0 }
+    if code.operation(index).has_result() { bit(code.instruction(index).a) } else { 0 }
 }
 
 fn inputs(code: &Code, index: usize) -> Slots {
@@ -192,9 +191,8 @@ fn inputs(code: &Code, index: usize) -> Slots {
     if opcode.operation().form() == Form::Call {
         return code.arguments(index).fold(0, |slots, slot| slots | bit(slot));
     }
-    let operands = opcode.operation().roles().into_iter().zip(code.instruction(index).operands());
-    let in_slots = operands.take(if opcode.mode().has_constant() { 2 } else { 3 });
-    in_slots.filter(|(role, _)| role.is_input()).fold(0, |slots, (_, slot)| slots | bit(slot))
+    let operands = code.instruction(index).operands();
+    opcode.slot_inputs().fold(0, |slots, operand| slots | bit(operands[operand]))
 }
 
 fn needed_slots(code: &Code) -> Box<[Slots]> {

@@ -197,7 +197,7 @@ pub(crate) fn case_target(code: &Code, index: usize, key: i32) -> usize {
 /// Where a frame that stands at a jump, a branch or a switch will go.
 pub(crate) fn destination(site: Site) -> usize {
     let (_, code, index) = site.parts();
-    let operation = code.origins[index].opcode.operation();
+    let operation = code.operation(index);
     let is_taken = match (operation, operation.form()) {
         (_, Form::TableSwitch | Form::LookupSwitch) => return case_target(code, index, site.input(1) as i32),
         (Jump, _) => true,

@@ -58,9 +58,7 @@ impl Tally {
 
     /// Only a type that cannot be unloaded before `code` is remembered.
     fn add_receiver(&mut self, code: &Code, receiver: Type, count: u32) {
-        let owner = receiver.class().owner();
-        let outlives = owner.is_permanent() || owner == code.method().class().owner();
-        self.add(outlives.then(|| receiver.bits()), count, MOST_TYPES);
+        self.add(code.is_outlived_by(receiver.class()).then(|| receiver.bits()), count, MOST_TYPES);
     }
 }
 

@@ -52,7 +52,7 @@ const MOST_HOPEFUL_SETBACKS: u32 = 6;
 pub(crate) const ENTRY: usize = 0;
 
 fn counts(code: &Code) -> impl Iterator<Item = usize> {
-    code.instructions().filter(|&index| code.origins[index].opcode.operation() == Operation::Count)
+    code.instructions().filter(|&index| code.operation(index) == Operation::Count)
 }
 
 /// Sets each count that leads to no optimized code.

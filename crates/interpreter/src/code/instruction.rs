@@ -38,10 +38,42 @@ impl Instruction {
     }
 
     /// Writes one of the four numbers in a cell of a switch's table.
-    pub fn set_number(&mut self, which: usize, number: i32) {
+    fn set_number(&mut self, which: usize, number: i32) {
         // SAFETY: both types are 16 bytes of integers.
         let numbers = unsafe { &mut *std::ptr::from_mut(self).cast::<[i32; 4]>() };
         numbers[which] = number;
+    }
+}
+
+/// The cells that follow a switch: room for the offsets of its default and its cases, and then a lookup's keys.
+pub fn switch_cells(operation: Operation, keys: &[i32]) -> Vec<Instruction> {
+    let mut cells = Vec::new();
+    let listed_keys = if operation == Operation::LookupSwitch { keys } else { &[] };
+    for (position, &number) in std::iter::repeat_n(&0, 1 + keys.len()).chain(listed_keys).enumerate() {
+        if position % 4 == 0 {
+            cells.push(Instruction::new(Operation::Jump));
+        }
+        cells[position / 4].set_number(position % 4, number);
+    }
+    cells
+}
+
+/// A jump whose offset is still unknown.
+pub struct Fixup<Block> {
+    pub instruction: usize,
+    /// Which of a switch's numbers; a branch has just `x`.
+    pub case: Option<usize>,
+    pub target: Block,
+}
+
+impl<Block> Fixup<Block> {
+    /// Makes it jump to the cell at `position`.
+    pub fn apply(&self, cells: &mut [Instruction], position: u32) {
+        let offset = (position as i32 - self.instruction as i32) * Instruction::SIZE as i32;
+        match self.case {
+            None => cells[self.instruction].x = offset as u32,
+            Some(case) => cells[self.instruction + 1 + case / 4].set_number(case % 4, offset),
+        }
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) use cell::Cell;
 pub use derivation::{Derivation, Location};
 pub(crate) use fusion::FUSED;
 pub(crate) use instruction::Ip;
-pub use instruction::{CallCell, Instruction};
+pub use instruction::{CallCell, Fixup, Instruction, switch_cells};
 pub(crate) use operation::mode;
 pub use operation::{Form, Mode, Opcode, Operation, Role};
 pub use origin::Origin;
@@ -56,12 +56,6 @@ pub struct Catcher {
     pub target: u32,
 }
 
-impl Catcher {
-    pub fn covers(&self, origin: &Origin) -> bool {
-        self.context == origin.context && (self.start..self.end).contains(&origin.bci)
-    }
-}
-
 /// The numbers of slots in a frame.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameLayout {
@@ -81,6 +75,8 @@ pub enum Premise {
 
 /// What a translation produces.
 pub struct Parts {
+    /// The method itself, then any that are inlined.
+    pub sources: SmallVec<[Source; 1]>,
     pub instructions: Vec<Instruction>,
     pub origins: Vec<Origin>,
     pub catchers: Box<[Catcher]>,
@@ -92,7 +88,6 @@ pub struct Parts {
 pub struct Code {
     cells: Box<[Cell]>,
     pub origins: Box<[Origin]>,
-    /// The method itself, then any that are inlined.
     pub sources: SmallVec<[Source; 1]>,
     pub catchers: Box<[Catcher]>,
     pub frame: FrameLayout,
@@ -112,11 +107,11 @@ pub struct Code {
 }
 
 impl Code {
-    pub(crate) fn new(sources: SmallVec<[Source; 1]>, parts: Parts) -> Self {
+    pub(crate) fn new(parts: Parts) -> Self {
         let code = Self {
             cells: parts.instructions.into_iter().map(Instruction::into_cell).collect(),
             origins: parts.origins.into(),
-            sources,
+            sources: parts.sources,
             catchers: parts.catchers,
             frame: parts.frame,
             maps: OnceLock::new(),
@@ -138,6 +133,11 @@ impl Code {
     #[inline]
     pub fn method(&self) -> Method {
         self.sources[0].declaration.method
+    }
+
+    /// Whether it may name `class` with nothing else to keep that loaded.
+    pub fn is_outlived_by(&self, class: Class) -> bool {
+        class.owner().is_permanent() || class.owner() == self.method().class().owner()
     }
 
     /// Whether it gets no new calls.
@@ -163,8 +163,14 @@ impl Code {
     /// The world is stopped, and this is optimized code that gets no new calls.
     pub(crate) unsafe fn abandon(&self) {
         self.is_abandoned.store(true, Relaxed);
-        let calls = self.instructions().filter(|&index| self.origins[index].opcode.operation().form() == Form::Call);
+        let calls = self.instructions().filter(|&index| self.operation(index).form() == Form::Call);
         calls.for_each(|call| self.cells[self.after(call)].publish(Operation::Abandon.opcode()));
+    }
+
+    /// The operation at `index` as it was translated.
+    #[inline]
+    pub fn operation(&self, index: usize) -> Operation {
+        self.origins[index].opcode.operation()
     }
 
     /// The instruction at `index` as it is now, without fusion.
@@ -184,14 +190,14 @@ impl Code {
     /// The key of each case of the switch at `index`. Its default, which is its first target, has none.
     pub fn keys(&self, index: usize) -> impl Iterator<Item = i32> {
         let (ip, cases) = (self.at(index), self.targets(index).count().saturating_sub(1));
-        let is_table = self.origins[index].opcode.operation() == Operation::TableSwitch;
+        let is_table = self.operation(index) == Operation::TableSwitch;
         let key = move |case| ip.switch_number(1 + cases + case);
         (0..cases).map(move |case| if is_table { (ip.x() as i32).wrapping_add(case as i32) } else { key(case) })
     }
 
     /// Has the `Count` at `index` let this many more passes go by.
     pub fn set_count(&self, index: usize, count: u32) {
-        assert_eq!(self.origins[index].opcode.operation(), Operation::Count);
+        assert_eq!(self.operation(index), Operation::Count);
         self.cells[index].set_count(count);
     }
 
@@ -260,13 +266,13 @@ impl Code {
     /// The index of the instruction that lies after the one at `index`.
     #[inline]
     pub fn after(&self, index: usize) -> usize {
-        index + self.at(index).cells(self.origins[index].opcode.operation().form())
+        index + self.at(index).cells(self.operation(index).form())
     }
 
     /// The indexes that the instruction at `index` may jump to.
     pub fn targets(&self, index: usize) -> impl Iterator<Item = usize> {
         let ip = self.at(index);
-        let (count, is_switch) = match self.origins[index].opcode.operation().form() {
+        let (count, is_switch) = match self.operation(index).form() {
             Form::Branch | Form::Jump => (1, false),
             Form::TableSwitch | Form::LookupSwitch => (1 + ip.fixed_y() as usize, true),
             _ => (0, false),
@@ -277,8 +283,14 @@ impl Code {
 
     /// The indexes that may run next, exceptions aside.
     pub fn successors(&self, index: usize) -> impl Iterator<Item = usize> {
-        let falls_through = self.origins[index].opcode.operation().form().falls_through();
+        let falls_through = self.operation(index).form().falls_through();
         falls_through.then(|| self.after(index)).into_iter().chain(self.targets(index))
+    }
+
+    /// The entries of the exception table that cover the instruction at `index`, in their order.
+    pub fn catchers_at(&self, index: usize) -> impl Iterator<Item = &Catcher> {
+        let Origin { context, bci, .. } = self.origins[index];
+        self.catchers.iter().filter(move |it| it.context == context && (it.start..it.end).contains(&bci))
     }
 
     /// The bytecode that the instruction at `index` was made from.

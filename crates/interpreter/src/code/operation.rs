@@ -27,6 +27,12 @@ impl Role {
     pub const fn is_output(self) -> bool {
         matches!(self, Role::Out | Role::OutRef | Role::OutDouble | Role::Result)
     }
+
+    /// Which accumulator the operand uses: 0 for the integer one, 1 for the floating-point one.
+    #[inline]
+    pub const fn bank(self) -> usize {
+        if matches!(self, Role::InDouble | Role::OutDouble) { 1 } else { 0 }
+    }
 }
 
 /// Where control goes after an operation, and whether `c` may be a constant.
@@ -99,6 +105,12 @@ impl Operation {
         Self::SIGNATURES[self as usize].1
     }
 
+    /// Whether it writes `a`.
+    #[inline(always)]
+    pub const fn has_result(self) -> bool {
+        self.roles()[0].is_output()
+    }
+
     #[inline(always)]
     pub const fn with(self, mode: Mode) -> Opcode {
         Opcode(self as u16 * Mode::COUNT + mode.0 as u16)
@@ -127,7 +139,7 @@ impl Operation {
             Form::Case => return true,
             _ => {}
         }
-        if mode.skips_store() && !self.roles()[0].is_output() {
+        if mode.skips_store() && !self.has_result() {
             return false;
         }
         let constant = mode.has_constant();
@@ -212,5 +224,12 @@ impl Opcode {
     #[inline(always)]
     pub const fn mode(self) -> Mode {
         Mode((self.0 % Mode::COUNT) as u8)
+    }
+
+    /// The operands, 0 for `a`, that name a slot to read. A call's arguments are not among them.
+    #[inline]
+    pub fn slot_inputs(self) -> impl DoubleEndedIterator<Item = usize> {
+        let (roles, operands) = (self.operation().roles(), if self.mode().has_constant() { 2 } else { 3 });
+        (0..operands).filter(move |&operand| roles[operand].is_input())
     }
 }

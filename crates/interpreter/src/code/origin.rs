@@ -19,6 +19,8 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// Stands for no slot: in an accumulator that holds nothing known, and as the result of a void call.
+    pub const NO_SLOT: u16 = u16::MAX;
     /// The context of code around the method's body, which no handler covers and which holds no lock.
     pub const OUTSIDE: u16 = u16::MAX;
     /// The context of a cell that continues the instruction before it.

@@ -81,8 +81,7 @@ impl ReferenceMaps {
         let mut pending = std::collections::BTreeSet::from([0]);
         while let Some(index) = pending.pop_first() {
             row.copy_from_slice(maps.row(index));
-            let catchers = code.catchers.iter().filter(|catcher| catcher.covers(&code.origins[index]));
-            let handlers = catchers.map(|catcher| catcher.target as usize);
+            let handlers = code.catchers_at(index).map(|catcher| catcher.target as usize);
             pending.extend(handlers.filter(|&handler| maps.merge(handler, &row, |a, b| a & b)));
             if let Some((slot, is_reference)) = output(code, index) {
                 set(&mut row, slot, is_reference);
@@ -102,7 +101,7 @@ impl ReferenceMaps {
                 for next in code.successors(index) {
                     row.iter_mut().zip(maps.row(next)).for_each(|(word, other)| *word |= other);
                 }
-                if code.origins[index].opcode.operation().roles()[0].is_output() {
+                if code.operation(index).has_result() {
                     set(&mut row, code.at(index).operand(0), false);
                 }
                 reference_inputs(code, index, |slot| set(&mut row, slot, true));
@@ -119,7 +118,7 @@ fn call_site(code: &Code, index: usize) -> Option<CallSite<'_>> {
 
 /// The slot that the instruction writes, and whether with a reference.
 pub(super) fn output(code: &Code, index: usize) -> Option<(u16, bool)> {
-    let operation = code.origins[index].opcode.operation();
+    let operation = code.operation(index);
     let is_reference = match operation.roles()[0] {
         Role::OutRef => true,
         Role::Result => {
@@ -146,7 +145,9 @@ fn reference_inputs(code: &Code, index: usize, mut read: impl FnMut(u16)) {
             }
         }
     } else {
-        let slots = if opcode.mode().has_constant() { 2 } else { 3 };
-        (0..slots).filter(|&operand| roles[operand] == Role::InRef).for_each(|operand| read(ip.operand(operand)));
+        opcode
+            .slot_inputs()
+            .filter(|&operand| roles[operand] == Role::InRef)
+            .for_each(|operand| read(ip.operand(operand)));
     }
 }

@@ -157,7 +157,7 @@ impl Call<'_> {
                 site.rewrite_to(CallInterface).number(index).guard(declaring.ty().bits())
             }
         };
-        if self.exit == Exit::Resolve && site.is_outlived_by(receiver) && !needs_two_interfaces {
+        if self.exit == Exit::Resolve && site.code.is_outlived_by(receiver) && !needs_two_interfaces {
             return Ok(self.cached(receiver, selected));
         }
         site.revise(general);

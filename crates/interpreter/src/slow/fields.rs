@@ -11,7 +11,7 @@ use crate::{Result, Trigger, Value, class_state};
 
 impl Site<'_> {
     fn is_store(self) -> bool {
-        !self.opcode().operation().roles()[0].is_output()
+        !self.operation().has_result()
     }
 }
 
@@ -21,7 +21,7 @@ fn resolve_field(site: Site, index: u16, is_static: bool) -> Result<Field> {
 
 /// The instruction's operation, or its twin for a volatile field.
 fn access(site: Site, field: Field) -> Rewrite {
-    let operation = site.opcode().operation();
+    let operation = site.operation();
     site.rewrite_to(if field.is_volatile() { operation.volatile() } else { operation })
 }
 

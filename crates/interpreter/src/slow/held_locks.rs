@@ -22,7 +22,7 @@ pub(super) fn update(site: Site) -> Result<Start> {
     let (listed, height) = (&thread.sync.locks.listed, thread.stack().height(fp));
     // A synchronized method may let go of its own monitor for a while.
     let is_own = |object| site.monitor().is_some_and(|own| own.same(object));
-    match site.opcode().operation() {
+    match site.operation() {
         Operation::LockListed => {
             let object = site.non_null(1)?;
             let regains_own = is_own(object) && !sync::holds_lock(thread, object);

@@ -50,7 +50,7 @@ pub(crate) fn repeat_suspended(thread: &Thread) -> Result<Start> {
     let Some((code, index)) = innermost.place else { return recover_or_unwind(thread, Exit::Native) };
     let site = Site { thread, code, index, fp: innermost.fp };
     thread.stack().accumulators.set(site.retry().accumulators);
-    recover_or_unwind(thread, if site.opcode().operation() == Operation::Lock { Exit::Lock } else { Exit::Listed })
+    recover_or_unwind(thread, if site.operation() == Operation::Lock { Exit::Lock } else { Exit::Listed })
 }
 
 /// How handlers go on once the frames are suspended. The thread then stands at their boundary, and that only finishes.
@@ -136,7 +136,7 @@ fn null_pointer(thread: &Thread) -> Thrown {
 /// Serves a call whose poll failed, and the start of a method with a large frame.
 fn check_stack(site: Site) -> Result<Start> {
     let (thread, callee) = (site.thread, site.callee_frame());
-    let is_call = site.opcode().operation().form() == Form::Call;
+    let is_call = site.operation().form() == Form::Call;
     thread.check_room(callee)?;
     if is_call && thread.stack().is_past_limit(callee) {
         // A critical section goes on where the handler would fail again. The handler has made the frame.

@@ -51,7 +51,7 @@ pub(super) fn resolve_type_test(site: Site, index: u16) -> Result<Start> {
 pub(super) fn allocate(site: Site) -> Result<Start> {
     // SAFETY: the instruction is resolved, so `x` is a type that lives as long as the code.
     let class = unsafe { Type::from_bits(site.ip().x()) }.class();
-    let object = match site.opcode().operation() {
+    let object = match site.operation() {
         Operation::New => site.thread.new_object(class)?,
         _ => site.thread.new_array(class, site.input(1) as i32)?,
     };
@@ -73,7 +73,7 @@ pub(super) fn check_type(site: Site) -> Result<Start> {
     let actual = Class::of_handle(site.non_null(1)?);
     if wanted.is_primitive() {
         site.revise(Rewrite::to(site.opcode()).x(operand_class(site)?.ty().bits()));
-    } else if site.opcode().operation() == Operation::CheckCast && !actual.is_subtype_of(wanted) {
+    } else if site.operation() == Operation::CheckCast && !actual.is_subtype_of(wanted) {
         return Err(thread.throw("java/lang/ClassCastException", &minijvm_linker::cast_failure(thread, actual, wanted)));
     }
     Ok(site.retry())
@@ -84,7 +84,7 @@ pub(super) fn wrong_element(site: Site) -> Result<Start> {
 }
 
 pub(super) fn out_of_bounds(site: Site) -> Thrown {
-    let is_load = site.opcode().operation().roles()[0].is_output();
+    let is_load = site.operation().has_result();
     let index = site.input(if is_load { 2 } else { 0 }) as i32;
     let length = site.object(1).map_or(0, |array| array.length());
     let message = format!("Index {index} out of bounds for length {length}");

@@ -29,6 +29,10 @@ impl<'t> Site<'t> {
         self.code.origins[self.index].opcode
     }
 
+    pub(super) fn operation(self) -> Operation {
+        self.code.operation(self.index)
+    }
+
     pub(super) fn bytecode(self) -> Bytecode<'t> {
         self.code.bytecode(self.index)
     }
@@ -69,11 +73,6 @@ impl<'t> Site<'t> {
         minijvm_linker::resolve_class(self.thread, self.revision(), class)
     }
 
-    /// Whether this code may name `other` with nothing else to keep it loaded.
-    pub(super) fn is_outlived_by(self, other: Class) -> bool {
-        other.owner().is_permanent() || other.owner() == self.code.method().class().owner()
-    }
-
     /// Writes to their slots the results that are only in accumulators, so that all else can work with slots.
     pub(super) fn store_accumulators(self) {
         let (origin, accumulators) = (&self.code.origins[self.index], self.thread.stack().accumulators.get());
@@ -86,7 +85,7 @@ impl<'t> Site<'t> {
     pub fn input(self, operand: usize) -> u64 {
         if operand != 2 || !self.opcode().mode().has_constant() {
             self.fp.get(self.ip().operand(operand).into())
-        } else if self.opcode().operation().form().has_narrow_constant() {
+        } else if self.operation().form().has_narrow_constant() {
             self.ip().fixed_y() as i32 as u64
         } else {
             self.ip().fixed_xy()
@@ -121,7 +120,7 @@ impl<'t> Site<'t> {
 
     /// Where a callee's frame would start.
     pub(crate) fn callee_frame(self) -> Fp {
-        match self.opcode().operation().form() {
+        match self.operation().form() {
             Form::Call => self.fp.plus(self.ip().operand(1).into()),
             _ => self.fp.plus(usize::from(self.code.frame.size) + HEADER_SLOTS),
         }

@@ -46,7 +46,7 @@ fn catch_or_leave(site: Site) -> Option<Start> {
     // A handler that covers its own `athrow` is a loop with no jump and no call.
     thread.mutator().safepoint();
     let mut exception = thread.take_exception()?;
-    for catcher in code.catchers.iter().filter(|catcher| catcher.covers(&code.origins[index])) {
+    for catcher in code.catchers_at(index) {
         match catches(site, catcher, exception) {
             Ok(true) => return Some(enter_handler(site, catcher, exception)),
             Ok(false) => {}

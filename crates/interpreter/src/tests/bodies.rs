@@ -44,7 +44,7 @@ fn a_call_that_assumed_its_callee_is_undone_even_in_a_running_frame() {
     let (m, get) = (method(class, "m"), method(class, "get"));
     let break_premise = move |thread: &Thread| {
         let (code, _) = thread.view().activations().nth(1).unwrap().place.unwrap();
-        let is_call = |&index: &usize| code.origins[index].opcode.operation() == Operation::CallStatic;
+        let is_call = |&index: &usize| code.operation(index) == Operation::CallStatic;
         let call = code.at(code.instructions().find(is_call).unwrap());
         let before = call.opcode() == Operation::Unresolved.opcode();
         invalidate(thread, Premise::Behaviour(get));
@@ -78,7 +78,10 @@ fn an_inlined_instruction_shows_a_frame_for_each_link_of_its_origin() {
     let (outer, inner) = (method(class, "outer"), method(class, "inner"));
     // The body of `inner`, as if it were inlined at the second call in `outer`.
     let body = translated(&thread, inner);
+    let [own, mut inlined] = [outer, inner].map(|method| Source::of(method).unwrap());
+    inlined.caller = Some((0, 3));
     let parts = Parts {
+        sources: smallvec::smallvec![own, inlined],
         // SAFETY: a cell is laid out as an instruction, and nobody runs this code.
         instructions: (0..body.origins.len())
             .map(|index| unsafe { body.at(index).address().cast::<crate::code::Instruction>().read() })
@@ -88,9 +91,7 @@ fn an_inlined_instruction_shows_a_frame_for_each_link_of_its_origin() {
         frame: body.frame,
         premises: Vec::new(),
     };
-    let [own, mut inlined] = [outer, inner].map(|method| Source::of(method).unwrap());
-    inlined.caller = Some((0, 3));
-    thread.runtime().bodies.install(Code::new(smallvec::smallvec![own, inlined], parts));
+    thread.runtime().bodies.install(Code::new(parts));
 
     let trace =
         |thread: &Thread| thread.frames().map(|frame| (frame.method(), frame.bci(), frame.line())).collect::<Vec<_>>();

@@ -13,7 +13,7 @@ fn maps_at_calls(class: &str, m: &str) -> Vec<[(usize, usize); 2]> {
         let locals = code.references(index, in_call).filter(|&slot| slot < code.frame.locals.into()).count();
         (locals, code.references(index, in_call).count() - locals)
     };
-    let calls = code.instructions().filter(|&index| code.origins[index].opcode.operation().form() == Form::Call);
+    let calls = code.instructions().filter(|&index| code.operation(index).form() == Form::Call);
     calls.map(|index| [count(index, false), count(index, true)]).collect()
 }
 

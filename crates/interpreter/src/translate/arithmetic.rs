@@ -47,7 +47,7 @@ impl Translator<'_> {
 
     /// Emits an instruction whose inputs have been popped, and whose result has been pushed.
     pub(super) fn consume(&mut self, instruction: Instruction) {
-        let is_result = |slot| instruction.opcode.operation().roles()[0].is_output() && slot == instruction.a;
+        let is_result = |slot| instruction.opcode.operation().has_result() && slot == instruction.a;
         self.out.emit_consuming(instruction, |slot| {
             self.stack.is_temporary(slot) && (is_result(slot) || !self.stack.is_read(slot))
         });

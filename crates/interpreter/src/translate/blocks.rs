@@ -143,7 +143,7 @@ impl Translator<'_> {
 
     /// Queues the handlers that cover any of `range`, which was translated in `context`.
     pub(super) fn queue_handlers(&mut self, context: u16, range: Range<usize>) -> Translated {
-        for (row, handler) in self.source.handlers().enumerate() {
+        for (row, handler) in self.body.handlers().enumerate() {
             if usize::from(handler.start) < range.end && range.start < usize::from(handler.end) {
                 let block = self.blocks.find_or_queue(context, handler.target.into(), [Kind::Reference].into_iter())?;
                 self.blocks.handlers.insert((row, context), block);
@@ -155,7 +155,7 @@ impl Translator<'_> {
 
     /// The exception table, in its order.
     pub(super) fn catchers(&self) -> Box<[Catcher]> {
-        let rows = self.source.handlers().enumerate();
+        let rows = self.body.handlers().enumerate();
         let copies = rows.flat_map(|(row, handler)| {
             self.blocks.handlers.range((row, 0)..(row + 1, 0)).map(move |(&(_, context), &block)| Catcher {
                 start: handler.start,

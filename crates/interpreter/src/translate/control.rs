@@ -5,7 +5,7 @@ use minijvm_classfile::bytecode::{Condition, Condition::*, Instruction as Byteco
 
 use super::survey::loop_body;
 use super::{MALFORMED, Then, Translated, Translator};
-use crate::code::{Instruction, Operand, Operation, Operation::*, Place};
+use crate::code::{Instruction, Operand, Operation, Operation::*, Place, switch_cells};
 use crate::signature;
 
 impl Translator<'_> {
@@ -38,7 +38,7 @@ impl Translator<'_> {
             Bytecode::Return(_) => true,
             Bytecode::Increment(..) if target > self.next && steps_loop() => true,
             _ => {
-                let body = loop_body(self.source.bytecode, target, here);
+                let body = loop_body(self.body.bytecode, target, here);
                 self.inverting = body.is_some_and(|body| self.survey.is_label(body));
                 self.inverting
             }
@@ -107,20 +107,15 @@ impl Translator<'_> {
     }
 
     pub(super) fn switch(&mut self, operation: Operation, switch: Switch) -> Translated<Then> {
-        let Some((first_key, _)) = switch.cases().next() else {
+        let keys: Vec<i32> = switch.cases().map(|(key, _)| key).collect();
+        let Some(&first_key) = keys.first() else {
             self.stack.pop()?;
             return self.jump(switch.default());
         };
         self.settle(1)?;
-        let cases = switch.cases().count();
         let inputs = self.take_inputs(operation)?;
-        self.consume(Instruction { x: first_key as u32, y: cases as u32, ..inputs });
-
-        let keys = switch.cases().map(|(key, _)| key).filter(|_| operation == LookupSwitch);
-        let numbers: Vec<i32> = std::iter::repeat_n(0, 1 + cases).chain(keys).collect();
-        for four in numbers.chunks(4) {
-            let mut cell = Instruction::new(Jump);
-            four.iter().enumerate().for_each(|(which, &number)| cell.set_number(which, number));
+        self.consume(Instruction { x: first_key as u32, y: keys.len() as u32, ..inputs });
+        for cell in switch_cells(operation, &keys) {
             self.out.continue_with(cell);
         }
         let targets = std::iter::once(switch.default()).chain(switch.cases().map(|(_, target)| target));

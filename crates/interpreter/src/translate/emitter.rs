@@ -2,39 +2,23 @@
 
 use super::blocks::BlockId;
 use super::{Translated, Untranslatable};
-use crate::code::{Form, FrameLayout, Instruction, Opcode, Operation, Origin, Role};
+use crate::code::{Fixup, Form, FrameLayout, Instruction, Operation, Origin, Role};
 use crate::stack::HEADER_SLOTS;
 
 /// Inlining nested subroutines can multiply a method's size.
 const MOST_CELLS: usize = 1 << 20;
-
-/// Stands for no slot: in an accumulator that holds nothing known, and as the result of a void call.
-pub(super) const NO_SLOT: u16 = u16::MAX;
-
-/// A jump whose offset is still unknown.
-struct Fixup {
-    instruction: usize,
-    /// Which of a switch's numbers; a branch has just `x`.
-    case: Option<usize>,
-    target: BlockId,
-}
 
 pub(super) struct Emitter {
     pub cells: Vec<Instruction>,
     pub origins: Vec<Origin>,
     pub bci: u16,
     pub context: u16,
-    fixups: Vec<Fixup>,
+    fixups: Vec<Fixup<BlockId>>,
     accumulated: [u16; 2],
     /// The instruction that filled each accumulator, while its store to the slot may yet prove needless.
     producers: [Option<usize>; 2],
     /// The last instruction, unless a jump may land after it.
     last: Option<usize>,
-}
-
-/// Which accumulator an operand uses.
-fn bank(role: Role) -> usize {
-    matches!(role, Role::InDouble | Role::OutDouble).into()
 }
 
 impl Emitter {
@@ -47,7 +31,7 @@ impl Emitter {
             context: Origin::OUTSIDE,
             fixups: Vec::new(),
             // A call leaves its first argument in the accumulator.
-            accumulated: [0, NO_SLOT],
+            accumulated: [0, Origin::NO_SLOT],
             producers: [None; 2],
             last: None,
         }
@@ -63,9 +47,9 @@ impl Emitter {
         let (operation, mode) = (instruction.opcode.operation(), instruction.opcode.mode());
         let (roles, slots) = (operation.roles(), instruction.operands());
         let mut taken = None;
-        for operand in (0..if mode.has_constant() { 2 } else { 3 }).rev().filter(|&operand| roles[operand].is_input()) {
+        for operand in instruction.opcode.slot_inputs().rev() {
             let Some(held) = self.accumulated.iter().position(|&slot| slot == slots[operand]) else { continue };
-            if taken.is_none() && held == bank(roles[operand]) {
+            if taken.is_none() && held == roles[operand].bank() {
                 instruction.opcode = operation.with(mode.with_accumulator(operand));
                 taken = Some(held);
             } else {
@@ -78,11 +62,11 @@ impl Emitter {
             self.drop_store(bank);
         }
         if operation.form() == Form::Call {
-            self.accumulated = [NO_SLOT; 2];
+            self.accumulated = [Origin::NO_SLOT; 2];
         }
         if roles[0].is_output() {
             self.wrote(roles[0], instruction.a);
-            self.producers[bank(roles[0])] = self.last;
+            self.producers[roles[0].bank()] = self.last;
         }
         // The code at a jump's target reads slots, and a callee's return always writes one.
         if operation.form() == Form::Call || operation.form().jumps() {
@@ -116,8 +100,8 @@ impl Emitter {
     }
 
     fn wrote(&mut self, role: Role, slot: u16) {
-        self.accumulated = self.accumulated.map(|held| if held == slot { NO_SLOT } else { held });
-        self.accumulated[bank(role)] = slot;
+        self.accumulated = self.accumulated.map(|held| if held == slot { Origin::NO_SLOT } else { held });
+        self.accumulated[role.bank()] = slot;
     }
 
     /// Adds a cell to the last instruction.
@@ -151,7 +135,7 @@ impl Emitter {
 
     /// Starts `block` here, and gives its position. A jump to it from just before is dropped.
     pub(super) fn open(&mut self, block: BlockId, is_shared: bool) -> u32 {
-        let is_last = |fixup: &mut Fixup| fixup.target == block && Some(fixup.instruction) == self.last;
+        let is_last = |fixup: &mut Fixup<BlockId>| fixup.target == block && Some(fixup.instruction) == self.last;
         let ends_in_jump = self.last.is_some_and(|last| self.cells[last].opcode == Operation::Jump.opcode());
         let falls_in = ends_in_jump && self.fixups.pop_if(is_last).is_some();
         if falls_in {
@@ -159,7 +143,7 @@ impl Emitter {
             self.origins.pop();
         }
         if is_shared || !falls_in {
-            self.accumulated = [NO_SLOT; 2];
+            self.accumulated = [Origin::NO_SLOT; 2];
         }
         (self.last, self.producers) = (None, [None; 2]);
         self.cells.len() as u32
@@ -172,16 +156,11 @@ impl Emitter {
     }
 
     pub(super) fn finish(&mut self, frame: FrameLayout, position: impl Fn(BlockId) -> u32) {
-        for Fixup { instruction, case, target } in self.fixups.drain(..) {
-            let offset = (position(target) as i32 - instruction as i32) * Instruction::SIZE as i32;
-            match case {
-                None => self.cells[instruction].x = offset as u32,
-                Some(case) => self.cells[instruction + 1 + case / 4].set_number(case % 4, offset),
-            }
+        for fixup in &self.fixups {
+            fixup.apply(&mut self.cells, position(fixup.target));
         }
-        let is_call = |opcode: Opcode| opcode.operation().form() == Form::Call;
         for (cell, origin) in self.cells.iter_mut().zip(&self.origins) {
-            if origin.starts_instruction() && is_call(origin.opcode) {
+            if origin.starts_instruction() && origin.opcode.operation().form() == Form::Call {
                 cell.a = cell.a.min(frame.size - 1);
                 cell.b = frame.size + HEADER_SLOTS as u16;
             }

@@ -1,48 +1,38 @@
 //! Translates array accesses, and the instructions that name something in the constant pool.
 
 use minijvm_classfile::{Constant, Kind};
-use minijvm_loader::Field;
+use minijvm_loader::{Class, Field};
 
-use super::emitter::NO_SLOT;
 use super::{MALFORMED, Translated, Translator};
-use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*, Place, Premise};
+use crate::code::{CallCell, Instruction, Mode, Operation, Operation::*, Origin, Place, Premise};
 use crate::value::Value;
 
-/// An operation for each of boolean, byte, char, short, int, long, float, double and reference.
-type ByKind = [Operation; 9];
+#[derive(Clone, Copy)]
+pub enum Access {
+    LoadElement,
+    StoreElement,
+    GetField,
+    PutField,
+    GetStatic,
+    PutStatic,
+}
 
-const LOAD: ByKind = [LoadByte, LoadByte, LoadChar, LoadShort, LoadInt, LoadLong, LoadInt, LoadDouble, LoadRef];
-const STORE: ByKind =
-    [StoreByte, StoreByte, StoreShort, StoreShort, StoreInt, StoreLong, StoreInt, StoreDouble, StoreRef];
-pub(super) const GET_FIELD: &ByKind =
-    &[GetByte, GetByte, GetChar, GetShort, GetInt, GetLong, GetInt, GetDouble, GetRef];
-pub(super) const PUT_FIELD: &ByKind =
-    &[PutBoolean, PutByte, PutShort, PutShort, PutInt, PutLong, PutInt, PutDouble, PutRef];
-pub(super) const GET_STATIC: &ByKind = &[
-    GetStaticByte,
-    GetStaticByte,
-    GetStaticChar,
-    GetStaticShort,
-    GetStaticInt,
-    GetStaticLong,
-    GetStaticInt,
-    GetStaticDouble,
-    GetStaticRef,
-];
-pub(super) const PUT_STATIC: &ByKind = &[
-    PutStaticBoolean,
-    PutStaticByte,
-    PutStaticShort,
-    PutStaticShort,
-    PutStaticInt,
-    PutStaticLong,
-    PutStaticInt,
-    PutStaticLong,
-    PutStaticRef,
-];
-
-fn pick(operations: &ByKind, kind: Kind) -> Translated<Operation> {
-    operations.get(kind as usize).copied().ok_or(MALFORMED)
+impl Access {
+    /// The operation that makes this access to a variable of `kind`.
+    pub fn to(self, kind: Kind) -> Translated<Operation> {
+        let row = match kind {
+            Kind::Boolean => &[LoadByte, StoreByte, GetByte, PutBoolean, GetStaticByte, PutStaticBoolean],
+            Kind::Byte => &[LoadByte, StoreByte, GetByte, PutByte, GetStaticByte, PutStaticByte],
+            Kind::Char => &[LoadChar, StoreShort, GetChar, PutShort, GetStaticChar, PutStaticShort],
+            Kind::Short => &[LoadShort, StoreShort, GetShort, PutShort, GetStaticShort, PutStaticShort],
+            Kind::Int | Kind::Float => &[LoadInt, StoreInt, GetInt, PutInt, GetStaticInt, PutStaticInt],
+            Kind::Long => &[LoadLong, StoreLong, GetLong, PutLong, GetStaticLong, PutStaticLong],
+            Kind::Double => &[LoadDouble, StoreDouble, GetDouble, PutDouble, GetStaticDouble, PutStaticLong],
+            Kind::Reference => &[LoadRef, StoreRef, GetRef, PutRef, GetStaticRef, PutStaticRef],
+            Kind::Void => return Err(MALFORMED),
+        };
+        Ok(row[self as usize])
+    }
 }
 
 impl Translator<'_> {
@@ -50,23 +40,22 @@ impl Translator<'_> {
         self.apply(operation, result).map(|()| self.out.defer())
     }
 
-    pub(super) fn load_element(&mut self, kind: Kind) -> Translated {
-        self.apply(pick(&LOAD, kind)?, kind)
-    }
-
     pub(super) fn store_element(&mut self, kind: Kind) -> Translated {
         // The JDK's compiler stores only 0 and 1 in a `boolean[]`.
         let is_narrow = self.revision.is_trusted() || matches!(self.stack.top(0)?.place, Place::Constant(0 | 1));
-        self.apply(if kind == Kind::Byte && !is_narrow { StoreByteOrBoolean } else { pick(&STORE, kind)? }, Kind::Void)
+        let operation =
+            if kind == Kind::Byte && !is_narrow { StoreByteOrBoolean } else { Access::StoreElement.to(kind)? };
+        self.apply(operation, Kind::Void)
     }
 
     fn field_kind(&self, index: u16) -> Translated<Kind> {
         self.pool.summary(index).map(|(_, kind)| kind).ok_or(MALFORMED)
     }
 
-    pub(super) fn get(&mut self, index: u16, operations: &ByKind) -> Translated {
+    pub(super) fn access_field(&mut self, index: u16, access: Access) -> Translated {
         let kind = self.field_kind(index)?;
-        self.apply_unresolved(pick(operations, kind)?, kind)
+        let operation = access.to(kind)?;
+        self.apply_unresolved(operation, if operation.has_result() { kind } else { Kind::Void })
     }
 
     /// The value of a primitive static that can't change, if resolving it could have no effect and can't fail.
@@ -88,10 +77,6 @@ impl Translator<'_> {
             self.premises.push(premise);
         }
         Some(number)
-    }
-
-    pub(super) fn put(&mut self, index: u16, operations: &ByKind) -> Translated {
-        self.apply_unresolved(pick(operations, self.field_kind(index)?)?, Kind::Void)
     }
 
     #[inline(always)]
@@ -154,16 +139,26 @@ impl Translator<'_> {
             Mode::SPREAD
         };
         self.stack.truncate(bottom);
-        self.produce(Instruction { opcode: operation.with(mode), a: NO_SLOT, ..Instruction::new(operation) }, result)?;
+        self.produce(
+            Instruction { opcode: operation.with(mode), a: Origin::NO_SLOT, ..Instruction::new(operation) },
+            result,
+        )?;
         self.out.continue_with(cell.into());
         Ok(())
     }
 }
 
-/// Whether a static will never change again, so that code may hold its value.
+/// Before version 53, any method of a class may store to its finals.
+pub fn finals_hold(class: Class) -> bool {
+    class.is_trusted() || class.file().is_some_and(|file| file.version().major >= 53)
+}
+
+/// Whether a static will never change again, so that code may hold its value. `System.out` and its kin do (JLS 17.5.4).
 pub fn is_constant(field: Field) -> bool {
     let class = field.class();
-    // Before version 53 any method of a class may store to its finals. `System.out` and its kin change (JLS 17.5.4).
-    let finals_hold = class.is_trusted() || class.file().is_some_and(|file| file.version().major >= 53);
-    field.is_static() && field.is_final() && class.is_initialized() && finals_hold && class.name() != "java/lang/System"
+    field.is_static()
+        && field.is_final()
+        && class.is_initialized()
+        && finals_hold(class)
+        && class.name() != "java/lang/System"
 }

@@ -18,12 +18,13 @@ use minijvm_classfile::bytecode::{self, Instruction as Bytecode, Invocation};
 use minijvm_classfile::{Kind, Pool};
 use minijvm_heap::Mutator;
 use minijvm_loader::{Method, Revision};
+use smallvec::smallvec;
 
 use crate::code::{Code, FrameLayout, Instruction, Operation, Origin, Parts, Premise, Source, Steps};
 use crate::stack::SPARE_SLOTS;
 use blocks::Blocks;
 use emitter::Emitter;
-pub use members::is_constant;
+pub use members::{Access, finals_hold, is_constant};
 use operands::Operands;
 use survey::Survey;
 
@@ -54,7 +55,7 @@ struct Translator<'a> {
     method: Method,
     revision: Revision,
     pool: Pool<'a>,
-    source: minijvm_classfile::Code<'a>,
+    body: minijvm_classfile::Code<'a>,
     /// What the code relies on as a whole.
     premises: Vec<Premise>,
     survey: Survey,
@@ -101,10 +102,10 @@ pub fn plain_translation(mutator: &Mutator, method: Method) -> Translated<Code> 
 
 pub(crate) fn translate(mutator: Option<&Mutator>, method: Method, reporting: Reporting) -> Translated<Code> {
     const NO_BYTECODE: Untranslatable = Untranslatable("it has no bytecode");
-    let version = Source::of(method).ok_or(NO_BYTECODE)?;
-    let (declaration, revision) = (version.declaration, version.declaration.revision);
-    let source = declaration.code().ok_or(NO_BYTECODE)?;
-    let mut survey = Survey::of(declaration, &source)?;
+    let source = Source::of(method).ok_or(NO_BYTECODE)?;
+    let (declaration, revision) = (source.declaration, source.declaration.revision);
+    let body = declaration.code().ok_or(NO_BYTECODE)?;
+    let mut survey = Survey::of(declaration, &body)?;
     survey.lists_locks |= reporting.is_observed() && !method.class().is_trusted();
     let new_steps = || Box::new(Steps { stacks: Vec::new(), locals: survey.slots().collect() });
     let steps = (reporting == Reporting::Stepped).then(new_steps);
@@ -115,10 +116,10 @@ pub(crate) fn translate(mutator: Option<&Mutator>, method: Method, reporting: Re
         revision,
         pool: revision.pool(),
         premises: Vec::new(),
-        stack: Operands::new(survey.locals, source.max_stack),
-        blocks: Blocks::new(source.bytecode.len()),
-        out: Emitter::new(source.bytecode.len()),
-        source,
+        stack: Operands::new(survey.locals, body.max_stack),
+        blocks: Blocks::new(body.bytecode.len()),
+        out: Emitter::new(body.bytecode.len()),
+        body,
         survey,
         next: 0,
         inverting: false,
@@ -137,7 +138,7 @@ pub(crate) fn translate(mutator: Option<&Mutator>, method: Method, reporting: Re
     if steps.is_some() && translator.blocks.mixes_kinds {
         return Err(Untranslatable("the types on its operand stack depend on the way there"));
     }
-    let mut code = Code::new(smallvec::smallvec![version], translator.finish()?);
+    let mut code = Code::new(translator.finish(source)?);
     code.steps = steps;
     Ok(code)
 }
@@ -189,7 +190,7 @@ impl<'a> Translator<'a> {
     }
 
     fn decode(&self, bci: usize) -> Translated<(Bytecode<'a>, usize)> {
-        bytecode::decode(self.source.bytecode, bci).map_err(|_| MALFORMED)
+        bytecode::decode(self.body.bytecode, bci).map_err(|_| MALFORMED)
     }
 
     /// Translates from `start` until control leaves or reaches another block.
@@ -202,7 +203,7 @@ impl<'a> Translator<'a> {
                 self.step()?;
             }
             let bytecode;
-            (bytecode, self.next) = bytecode::decode_inline(self.source.bytecode, bci).map_err(|_| MALFORMED)?;
+            (bytecode, self.next) = bytecode::decode_inline(self.body.bytecode, bci).map_err(|_| MALFORMED)?;
             let mut then = self.instruction(bytecode)?;
             if matches!(then, Then::Continue) && self.survey.is_label(self.next) && !self.inverting {
                 // The way to the next block comes after any store, so this bytecode's handlers must not cover it.
@@ -257,16 +258,16 @@ impl<'a> Translator<'a> {
             Return(kind) => return self.leave_method(kind),
             Throw => return self.apply(Operation::Throw, Kind::Void).map(|()| Then::EndBlock),
 
-            ArrayLoad(kind) => self.load_element(kind)?,
+            ArrayLoad(kind) => self.apply(Access::LoadElement.to(kind)?, kind)?,
             ArrayStore(kind) => self.store_element(kind)?,
             ArrayLength => self.apply(Operation::Length, Kind::Int)?,
-            GetField(index) => self.get(index, members::GET_FIELD)?,
+            GetField(index) => self.access_field(index, Access::GetField)?,
             GetStatic(index) => match self.known_static(index) {
                 Some(number) => self.push_number(number)?,
-                None => self.get(index, members::GET_STATIC)?,
+                None => self.access_field(index, Access::GetStatic)?,
             },
-            PutField(index) => self.put(index, members::PUT_FIELD)?,
-            PutStatic(index) => self.put(index, members::PUT_STATIC)?,
+            PutField(index) => self.access_field(index, Access::PutField)?,
+            PutStatic(index) => self.access_field(index, Access::PutStatic)?,
             Invoke(invocation, index) => self.invoke(index, invocation != Invocation::Static)?,
             InvokeDynamic(index) => self.invoke(index, false)?,
             New(_) => self.apply_unresolved(Operation::New, Kind::Reference)?,
@@ -289,11 +290,12 @@ impl<'a> Translator<'a> {
         self.out.context = context;
     }
 
-    fn finish(mut self) -> Translated<Parts> {
+    fn finish(mut self, source: Source) -> Translated<Parts> {
         // The last slot takes the results that nobody reads.
         let frame = FrameLayout { locals: self.survey.locals, size: self.stack.slots_used()? + 1 };
         let catchers = self.catchers();
         self.out.finish(frame, |block| self.blocks.position(block));
-        Ok(Parts { instructions: self.out.cells, origins: self.out.origins, catchers, frame, premises: self.premises })
+        let Emitter { cells: instructions, origins, .. } = self.out;
+        Ok(Parts { sources: smallvec![source], instructions, origins, catchers, frame, premises: self.premises })
     }
 }

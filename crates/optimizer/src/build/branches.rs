@@ -13,7 +13,7 @@ use crate::meaning;
 impl Builder<'_> {
     /// Where the instruction at `index` goes on `path`, if it does nothing else and that is certain.
     pub(super) fn certain_target(&mut self, walk: &Walk, path: &Path, index: usize) -> Option<usize> {
-        let (code, operation) = (&walk.code, walk.operation_at(index));
+        let (code, operation) = (&walk.code, walk.code.operation(index));
         let is_taken = match operation.form() {
             Form::Jump => true,
             Form::Branch => {
@@ -46,7 +46,7 @@ impl Builder<'_> {
             return self.go_to(walk, path, index, target);
         }
         let mut node = self.decode(&path, walk.instruction_at(index));
-        if walk.operation_at(index).form() != Form::Branch {
+        if walk.code.operation(index).form() != Form::Branch {
             return self.switch(walk, path, index, node);
         }
         self.put_constant_last(&mut node);

@@ -2,7 +2,7 @@
 
 use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::{Instruction as Bytecode, Invocation};
-use minijvm_interpreter::optimizing::{Operation, Operation::*, Premise, Shortcut, shortcut, skipped_with};
+use minijvm_interpreter::optimizing::{Access, Operation, Operation::*, Premise, Shortcut, shortcut, skipped_with};
 use minijvm_loader::{Class, Dispatch, Method, Type};
 use smallvec::{SmallVec, smallvec};
 
@@ -220,7 +220,8 @@ impl Builder<'_> {
         let known = match found {
             Shortcut::Getter { kind, offset, is_volatile } => {
                 let is_volatile = is_volatile || is_reference_class(method.class());
-                let operation = if is_volatile { getter(kind).volatile() } else { getter(kind) };
+                let plain = Access::GetField.to(kind).expect("no field is void");
+                let operation = if is_volatile { plain.volatile() } else { plain };
                 Some(self.access(&mut path, Node::of(operation, &arguments[..1], Operands::x(offset))))
             }
             Shortcut::SquareRoot => Some(self.compute(&mut path, Node::of(SquareRoot, arguments, Operands::default()))),
@@ -248,17 +249,5 @@ impl Builder<'_> {
             path.known.learn(arguments[0], Fact::NonNull);
         }
         self.keep_call(call, path, call.with(if is_static { CallStatic } else { CallSpecial }, method, arguments))
-    }
-}
-
-fn getter(kind: Kind) -> Operation {
-    match kind {
-        Kind::Boolean | Kind::Byte => GetByte,
-        Kind::Char => GetChar,
-        Kind::Short => GetShort,
-        Kind::Long => GetLong,
-        Kind::Double => GetDouble,
-        Kind::Reference => GetRef,
-        _ => GetInt,
     }
 }

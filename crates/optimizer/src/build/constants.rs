@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Acquire;
 
 use minijvm_classfile::bytecode::{self, Instruction as Bytecode};
 use minijvm_heap::{Address, Root};
-use minijvm_interpreter::optimizing::{Operation, Operation::*, Premise, is_constant};
+use minijvm_interpreter::optimizing::{Operation, Operation::*, Premise, finals_hold, is_constant};
 use minijvm_loader::{Class, Field, Method};
 
 use super::Builder;
@@ -34,11 +34,6 @@ fn is_trusted_final(field: Field) -> bool {
     // The classes of bound method handles are generated, and so are not the image's own.
     let is_boot = class.loader().is_boot();
     field.is_final() && (is_boot && is_listed() || (class.is_hidden() || is_record()) && finals_hold(class))
-}
-
-/// Before version 53, any method of a class may store to its finals.
-fn finals_hold(class: Class) -> bool {
-    class.is_trusted() || class.file().is_some_and(|file| file.version().major >= 53)
 }
 
 /// The names of the statics that `class` stores to outside its initializer.

@@ -117,8 +117,7 @@ impl Builder<'_> {
     }
 
     fn keep_loaded(&mut self, class: Class) {
-        let owner = class.owner();
-        if !owner.is_permanent() && owner != self.graph.scopes[0].code.method().class().owner() {
+        if !self.graph.scopes[0].code.is_outlived_by(class) {
             add_once(&mut self.relied.classes, class);
         }
     }

@@ -54,7 +54,7 @@ impl Builder<'_> {
 
     /// Adds a checkpoint or a poll. It lies after any `Count`, which would lead straight back into optimized code.
     pub(super) fn mark(&mut self, kind: Kind, walk: &Walk, path: &mut Path, mut index: usize) {
-        while walk.operation_at(index) == Operation::Count {
+        while walk.code.operation(index) == Operation::Count {
             index += 1;
         }
         let frame = self.frame(walk, path, index, walk.flow.needed(index), 0);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use minijvm_interpreter::optimizing::{Code, Form, Instruction, Operation, Operation::*, Premise, Role};
+use minijvm_interpreter::optimizing::{Code, Form, Instruction, Operation::*, Premise, Role};
 use smallvec::SmallVec;
 
 use super::Builder;
@@ -33,11 +33,6 @@ pub(super) struct Walk {
 }
 
 impl Walk {
-    /// As it was translated.
-    pub(super) fn operation_at(&self, index: usize) -> Operation {
-        self.code.origins[index].opcode.operation()
-    }
-
     /// The instruction as it is now, whatever the optimizer has put in its place.
     pub(super) fn instruction_at(&self, index: usize) -> Instruction {
         let (current, opcode) = (self.code.instruction(index), self.code.origins[index].opcode);
@@ -105,7 +100,7 @@ impl Builder<'_> {
                     _ => walk.wait_at(path, index),
                 };
             }
-            match walk.operation_at(index) {
+            match walk.code.operation(index) {
                 Return | ReturnBoolean | ReturnRef | ReturnVoid => return self.leave(walk, path, index),
                 _ => match self.certain_target(walk, &path, index) {
                     Some(target) => (from, index) = (index, target),
@@ -118,7 +113,7 @@ impl Builder<'_> {
     fn run_block(&mut self, walk: &mut Walk, mut path: Path, mut index: usize) {
         loop {
             self.stand_at(walk, index);
-            let operation = walk.operation_at(index);
+            let operation = walk.code.operation(index);
             match operation.form() {
                 form if form.jumps() => return self.test_or_jump(walk, path, index),
                 Form::Return => return self.leave(walk, path, index),
@@ -148,7 +143,7 @@ impl Builder<'_> {
                 let node = self.decode(&path, instruction);
                 self.append_checked(&path, node);
             }
-            _ if walk.operation_at(index).form() == Form::Call => {
+            _ if walk.code.operation(index).form() == Form::Call => {
                 for (mut path, result) in self.call(walk, path, index) {
                     self.write(&mut path, instruction.a, result);
                     outcomes.push(path);
@@ -157,7 +152,7 @@ impl Builder<'_> {
             _ => {
                 let node = self.decode(&path, instruction);
                 let result = self.operate(walk, &mut path, index, node);
-                if operation.roles()[0].is_output() {
+                if operation.has_result() {
                     self.write(&mut path, instruction.a, result);
                 }
                 outcomes.push(path);

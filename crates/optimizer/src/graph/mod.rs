@@ -168,7 +168,7 @@ impl Node {
     /// Whether it gives something that needs a slot. Even a void call does, since a native writes its result there.
     pub(crate) fn has_slot(&self) -> bool {
         match self.kind {
-            Kind::Operation(operation) => operation.roles()[0].is_output(),
+            Kind::Operation(operation) => operation.has_result(),
             kind => matches!(kind, Kind::Parameter(_) | Kind::Phi),
         }
     }

@@ -1,6 +1,8 @@
 //! Writes each block's nodes as instructions, with the moves that its successor's phis stand for.
 
-use minijvm_interpreter::optimizing::{CallCell, Form, HEADER_SLOTS, Instruction, Mode, Operation, Operation::*, Role};
+use minijvm_interpreter::optimizing::{
+    CallCell, Fixup, Form, HEADER_SLOTS, Instruction, Mode, Operation, Operation::*, Role, switch_cells,
+};
 use smallvec::SmallVec;
 
 use super::emitter::{AT_ENTRY, Accumulated, Emitter, NOTHING};
@@ -12,14 +14,6 @@ use crate::graph::{BlockId, Graph, Kind, Operands, Value};
 use crate::meaning;
 use crate::passes::is_immediate;
 
-/// A jump whose offset is still unknown.
-struct Fixup {
-    instruction: usize,
-    /// Which of a switch's numbers; a branch has just `x`.
-    case: Option<usize>,
-    target: BlockId,
-}
-
 pub(super) struct Writer<'a> {
     graph: &'a Graph,
     allocation: &'a Allocation,
@@ -29,7 +23,7 @@ pub(super) struct Writer<'a> {
     destination: Vec<BlockId>,
     /// What the accumulators hold at the start of each block.
     inherited: Vec<Accumulated>,
-    fixups: Vec<Fixup>,
+    fixups: Vec<Fixup<BlockId>>,
     frame_size: u16,
 }
 
@@ -59,16 +53,12 @@ impl<'a> Writer<'a> {
         }
         let (order, mut positions) = (layout::order(graph, &this.destination), vec![0; graph.blocks.len()]);
         for (number, &block) in order.iter().enumerate() {
-            positions[block.number()] = this.out.cells.len() as i32;
+            positions[block.number()] = this.out.cells.len() as u32;
             // A loop is always closed by a jump, where a safepoint can be trapped.
             this.block(block, order.get(number + 1).copied().filter(|&next| next > block))?;
         }
-        for Fixup { instruction, case, target } in this.fixups {
-            let offset = (positions[target.number()] - instruction as i32) * Instruction::SIZE as i32;
-            match case {
-                None => this.out.cells[instruction].x = offset as u32,
-                Some(case) => this.out.cells[instruction + 1 + case / 4].set_number(case % 4, offset),
-            }
+        for fixup in &this.fixups {
+            fixup.apply(&mut this.out.cells, positions[fixup.target.number()]);
         }
         Some((this.out, this.stops, this.frame_size))
     }
@@ -206,11 +196,8 @@ impl<'a> Writer<'a> {
     fn switch(&mut self, id: BlockId, value: Value, operation: Operation) {
         let (block, instruction) = (&self.graph[id], self.out.cells.len());
         self.plain(value, operation);
-        let keys = block.cases.iter().map(|&(key, _)| key).filter(|_| operation == LookupSwitch);
-        let numbers: Vec<i32> = std::iter::repeat_n(0, 1 + block.cases.len()).chain(keys).collect();
-        for four in numbers.chunks(4) {
-            let mut cell = Instruction::new(Operation::Jump);
-            four.iter().enumerate().for_each(|(which, &number)| cell.set_number(which, number));
+        let keys: Vec<i32> = block.cases.iter().map(|&(key, _)| key).collect();
+        for cell in switch_cells(operation, &keys) {
             self.out.continue_with(cell, None);
         }
         let ways = std::iter::once(0).chain(block.cases.iter().map(|&(_, way)| way));

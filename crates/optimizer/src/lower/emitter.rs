@@ -1,17 +1,15 @@
 //! Collects instructions, and lets them use the accumulators.
 
-use minijvm_interpreter::optimizing::{Form, Instruction, Opcode, Origin, Role};
+use minijvm_interpreter::optimizing::{Form, Instruction, Opcode, Origin};
 
 use crate::bits::{Slots, bit};
 use crate::graph::Place;
 
-const NO_SLOT: u16 = u16::MAX;
-
 /// The slots whose values the integer and the floating-point accumulator hold.
 pub(super) type Accumulated = [u16; 2];
-pub(super) const NOTHING: Accumulated = [NO_SLOT; 2];
+pub(super) const NOTHING: Accumulated = [Origin::NO_SLOT; 2];
 /// A method starts with its first argument in the accumulator.
-pub(super) const AT_ENTRY: Accumulated = [0, NO_SLOT];
+pub(super) const AT_ENTRY: Accumulated = [0, Origin::NO_SLOT];
 
 pub(super) struct Emitter {
     pub cells: Vec<Instruction>,
@@ -24,10 +22,6 @@ pub(super) struct Emitter {
     pub poll: Option<usize>,
     /// The instruction that filled each accumulator, while nothing has needed the slot.
     producers: [Option<usize>; 2],
-}
-
-fn bank(role: Role) -> usize {
-    matches!(role, Role::InDouble | Role::OutDouble).into()
 }
 
 impl Emitter {
@@ -46,9 +40,9 @@ impl Emitter {
     pub(super) fn emit(&mut self, mut instruction: Instruction, last_read: Slots, stop: Option<usize>) {
         let (operation, mut mode) = (instruction.opcode.operation(), instruction.opcode.mode());
         let (roles, slots, form) = (operation.roles(), instruction.operands(), operation.form());
-        for operand in (0..if mode.has_constant() { 2 } else { 3 }).rev().filter(|&operand| roles[operand].is_input()) {
+        for operand in instruction.opcode.slot_inputs().rev() {
             match self.accumulated.iter().position(|&slot| slot == slots[operand]) {
-                Some(held) if held == bank(roles[operand]) && mode.accumulator().is_none() => {
+                Some(held) if held == roles[operand].bank() && mode.accumulator().is_none() => {
                     mode = mode.with_accumulator(operand);
                 }
                 Some(held) => self.producers[held] = None,
@@ -71,10 +65,10 @@ impl Emitter {
         }
         if roles[0].is_output() {
             if let Some(stale) = self.accumulated.iter().position(|&slot| slot == instruction.a) {
-                (self.accumulated[stale], self.producers[stale]) = (NO_SLOT, None);
+                (self.accumulated[stale], self.producers[stale]) = (Origin::NO_SLOT, None);
             }
-            self.accumulated[bank(roles[0])] = instruction.a;
-            self.producers[bank(roles[0])] = (form != Form::Call).then(|| self.cells.len() - 1);
+            self.accumulated[roles[0].bank()] = instruction.a;
+            self.producers[roles[0].bank()] = (form != Form::Call).then(|| self.cells.len() - 1);
         }
     }
 

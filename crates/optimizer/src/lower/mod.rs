@@ -7,8 +7,7 @@ mod slots;
 mod stops;
 
 use minijvm_interpreter::Thread;
-use minijvm_interpreter::optimizing::{FrameLayout, Parts, Source};
-use smallvec::SmallVec;
+use minijvm_interpreter::optimizing::{FrameLayout, Parts};
 
 use crate::build::Relied;
 use crate::graph::{Graph, Scope};
@@ -17,14 +16,8 @@ use blocks::Writer;
 use slots::Allocation;
 use stops::Stops;
 
-pub(crate) struct Lowered {
-    pub sources: SmallVec<[Source; 1]>,
-    pub parts: Parts,
-    pub recipe: Recipe,
-}
-
 /// `None` if the code would need too many slots or cells.
-pub(crate) fn lower(thread: &Thread, graph: &Graph, relied: &Relied) -> Option<Lowered> {
+pub(crate) fn lower(thread: &Thread, graph: &Graph, relied: &Relied) -> Option<(Parts, Recipe)> {
     let allocation = Allocation::of(graph)?;
     let mut stops = Stops::new(thread, graph, &allocation);
     relied.classes.iter().for_each(|&class| stops.keep_loaded(class));
@@ -35,7 +28,13 @@ pub(crate) fn lower(thread: &Thread, graph: &Graph, relied: &Relied) -> Option<L
         source.caller = scope.caller.map(|place| (place.scope, place.bci));
         source
     };
-    let (frame, premises) = (FrameLayout { locals: 0, size }, relied.premises.clone());
-    let parts = Parts { instructions: out.cells, origins: out.origins, catchers: Box::default(), frame, premises };
-    Some(Lowered { sources: graph.scopes.iter().map(source).collect(), parts, recipe })
+    let parts = Parts {
+        sources: graph.scopes.iter().map(source).collect(),
+        instructions: out.cells,
+        origins: out.origins,
+        catchers: Box::default(),
+        frame: FrameLayout { locals: 0, size },
+        premises: relied.premises.clone(),
+    };
+    Some((parts, recipe))
 }

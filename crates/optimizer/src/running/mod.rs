@@ -128,7 +128,7 @@ pub(crate) fn unwind(site: Site) -> Unwinding {
     }
     let thread = &*thread.scope();
     let exception = thread.take_exception();
-    let is_call = code.origins[index].opcode.operation().form() == Form::Call;
+    let is_call = code.operation(index).form() == Form::Call;
     // SAFETY: the frame stands there, and those above it are gone.
     let (rebuilt, made) =
         rebuild(unsafe { site.move_to(code, index) }, if is_call { Moment::During } else { Moment::Before });

@@ -1,7 +1,7 @@
 //! Turns a frame of optimized code into the frames that its translations would have.
 
 use minijvm_classfile::Kind;
-use minijvm_heap::{Handle, Ref};
+use minijvm_heap::Handle;
 use minijvm_interpreter::optimizing::{Form, Site};
 use minijvm_interpreter::{Result, Thread, Value};
 use smallvec::SmallVec;
@@ -30,7 +30,7 @@ struct Reader<'t> {
 pub(super) fn rebuild(site: Site, moment: Moment) -> (Site, Result<()>) {
     let (thread, code, index) = site.parts();
     let (thread, recipe) = (&*thread.scope(), Recipe::of(code));
-    let (state, is_call) = (recipe.state(index), code.origins[index].opcode.operation().form() == Form::Call);
+    let (state, is_call) = (recipe.state(index), code.operation(index).form() == Form::Call);
     let mut result = None;
     if let (Some(before), Some(during)) = (recipe.stop(index), recipe.stop(index + usize::from(is_call)))
         && is_call
@@ -42,7 +42,7 @@ pub(super) fn rebuild(site: Site, moment: Moment) -> (Site, Result<()>) {
         let kind = if before.gives_reference { Kind::Reference } else { Kind::Long };
         let bits = (moment == Moment::After && state.is_exact).then(|| site.slot(code.instruction(index).a));
         // SAFETY: the callee has just put it there.
-        result = bits.map(|bits| unsafe { value(thread, kind, bits) });
+        result = bits.map(|bits| unsafe { Value::from_bits(thread.mutator(), kind, bits) });
     }
     let mut reader = Reader { thread, site, recipe, made: SmallVec::new() };
     let made = reader.make(recipe.unmade_of(state));
@@ -69,16 +69,6 @@ pub(super) fn rebuild(site: Site, moment: Moment) -> (Site, Result<()>) {
         unsafe { innermost.set_slot(code.instruction(index).a, result.bits()) };
     }
     (innermost, made)
-}
-
-/// # Safety
-/// The bits are those of a `kind`.
-unsafe fn value(thread: &Thread, kind: Kind, bits: u64) -> Value<'_> {
-    match kind {
-        // SAFETY: the caller's promise.
-        Kind::Reference => unsafe { Ref::from_bits(bits) }.map(|object| thread.mutator().handle(object)).into(),
-        _ => Value::number(kind, bits),
-    }
 }
 
 impl Reader<'_> {
@@ -113,7 +103,9 @@ impl Reader<'_> {
             let (Making::Instance(_, fields), Some(object)) = (making, object) else { continue };
             for &(field, held) in fields {
                 // SAFETY: it is what the code stored in that field.
-                thread.set_field(object, field, unsafe { value(thread, field.kind(), self.bits(held)) });
+                thread.set_field(object, field, unsafe {
+                    Value::from_bits(thread.mutator(), field.kind(), self.bits(held))
+                });
             }
         }
         outcome
