@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ptr::NonNull;
 
 use minijvm_heap::Ref;
-use minijvm_interpreter::suspending::Segment;
+use minijvm_interpreter::suspending::{self, Segment, held_locks};
 use minijvm_interpreter::sync::HeldLocks;
 use minijvm_interpreter::{Result, Thread};
 
@@ -81,14 +81,14 @@ impl Mount {
         if self.pins.get() != 0 {
             return Err(Pinned::CriticalSection);
         }
-        if self.entries_outside.is_some_and(|entries| entries != thread.held_locks().entries()) {
+        if self.entries_outside.is_some_and(|entries| entries != held_locks(thread).entries()) {
             return Err(Pinned::Monitor);
         }
         Segment::of(thread).filter(|segment| segment.was_called_at(self.height)).ok_or(Pinned::Native)
     }
 
     pub(crate) fn freeze<'t>(&self, thread: &'t Thread, segment: Segment) -> Result<Frozen<'t>> {
-        let locks = Some(thread.held_locks()).filter(|locks| self.takes_monitors_along() && locks.entries() != 0);
+        let locks = Some(held_locks(thread)).filter(|locks| self.takes_monitors_along() && locks.entries() != 0);
         Frozen::copy(thread, segment, locks.map(HeldLocks::id))
     }
 
@@ -114,7 +114,7 @@ pub fn resume<'t>(thread: &'t Thread, guest: Guest, frozen: Frozen) -> Result<Op
     let (locks, wait) = frozen.lock_id(thread).and_then(owners::take_back).unzip();
     let suspension = wait.flatten().map_or(Suspension::Yield, Suspension::Monitor);
     // SAFETY: that is the copy, and thawing is no safepoint.
-    let call = || unsafe { thread.resume(frozen.length(thread), |slots| frozen.thaw_into(thread, slots)) };
+    let call = || unsafe { suspending::resume(thread, frozen.length(thread), |slots| frozen.thaw_into(thread, slots)) };
     run(thread, guest, locks, Some(suspension), call)
 }
 
@@ -129,7 +129,7 @@ fn run<'t>(
     let mounted = |takes_monitors_along: bool| {
         let mount = Mount {
             height: thread.height(),
-            entries_outside: (!takes_monitors_along).then(|| thread.held_locks().entries()),
+            entries_outside: (!takes_monitors_along).then(|| held_locks(thread).entries()),
             pins: Cell::new(0),
             suspension: Cell::new(suspension),
             frozen: Cell::new(0),
@@ -149,7 +149,7 @@ fn run<'t>(
     let own_locks = locks.or_else(|| takes_monitors_along.then(owners::new_locks)?);
     let has_own_id = own_locks.is_some();
     let locks = own_locks.unwrap_or_else(|| HeldLocks::none(thread.lock_id()));
-    let (outcome, wait) = thread.carry(&locks, || {
+    let (outcome, wait) = suspending::carry(thread, &locks, || {
         let (outcome, suspension) = mounted(has_own_id);
         let mut wait = suspension.and_then(Suspension::into_wait);
         if !matches!(outcome, Ok(Some(_))) {

@@ -13,7 +13,7 @@ impl Runtime {
     /// # Safety
     /// Its class is never unloaded.
     pub unsafe fn translate_ahead(&self, method: Method) -> bool {
-        let state = method_state::of_method(&method);
+        let state = method_state::of(&method);
         let is_wanted = || !state.versions.has_any() && state.ahead.lock().is_none();
         let Some(Ok(code)) = is_wanted().then(|| translate::translate(None, method, self.counting())) else {
             return false;
@@ -25,7 +25,7 @@ impl Runtime {
 
 /// The code that was made ahead, unless the method has been redefined since or must tell the observer of its calls.
 pub(crate) fn take(runtime: &Runtime, method: Method) -> Option<Code> {
-    let code = method_state::of_method(&method).ahead.lock().take()?;
-    let is_right = code.position(0).0.declaration == method.declaration() && !runtime.observer().watches_calls(method);
+    let code = method_state::of(&method).ahead.lock().take()?;
+    let is_right = code.position(0).0.declaration == method.declaration() && !runtime.observer.watches_calls(method);
     is_right.then_some(*code)
 }

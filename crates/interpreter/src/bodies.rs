@@ -20,7 +20,7 @@ use crate::method_state::{self, MethodState, Shortcut};
 const FRAMES_PER_WITHDRAWAL: isize = 100;
 
 #[derive(Default)]
-pub(crate) struct Bodies {
+pub struct Bodies {
     /// The methods that have withdrawn code. Whoever changes a method's versions or points its entry at one holds this.
     with_withdrawn: Mutex<HashSet<Method>>,
     /// What withdrawals have paid since the last walk, less the frames of that one. It is only a prompt, and so relaxed.
@@ -32,10 +32,9 @@ impl Bodies {
     /// The caller puts a frame there before its next safepoint.
     pub(crate) fn install(&self, code: Code) -> Ip {
         let (method, _changing) = (code.method(), self.with_withdrawn.lock());
-        let state = method_state::of_method(&method);
-        // SAFETY: it is used at once.
-        if let Some(current) = unsafe { state.versions.current() } {
-            return current.at(0);
+        let state = method_state::of(&method);
+        if let Some(start) = state.versions.current_start() {
+            return start;
         }
         let start = code.at(0);
         state.versions.push(Arc::new(code));
@@ -49,31 +48,30 @@ impl Bodies {
         if translation.is_withdrawn() {
             return false;
         }
-        method_state::of_method(&method).versions.push(code.clone());
+        method_state::of(&method).versions.push(code.clone());
         if takes_calls(code) {
             route_calls(method, Some(code.at(0)));
         }
         true
     }
 
-    /// Sends the calls that optimized code took back to the translation.
-    pub(crate) fn withdraw_optimized(&self, code: &Code) {
+    /// Sends the calls that optimized code took back to the translation. Its frames go on.
+    pub fn withdraw_optimized(&self, code: &Code) {
         let (method, mut with_withdrawn) = (code.method(), self.with_withdrawn.lock());
-        let versions = &method_state::of_method(&method).versions;
+        let versions = &method_state::of(&method).versions;
         if takes_calls(code) && !code.is_withdrawn() {
-            // SAFETY: it is used at once.
-            route_calls(method, unsafe { versions.current() }.map(|current| current.at(0)));
+            route_calls(method, versions.current_start());
         }
         versions.withdraw(|version| ptr::eq(version, code));
         self.credit.fetch_add(FRAMES_PER_WITHDRAWAL, Relaxed);
         with_withdrawn.insert(method);
     }
 
-    /// Withdraws optimized code that has become wrong, and makes its frames leave it.
+    /// Withdraws optimized code that has become wrong, and makes its frames leave it before they run on.
     ///
     /// # Safety
-    /// The world is stopped.
-    pub(crate) unsafe fn abandon(&self, code: &Code) {
+    /// The world is stopped, and `code` is optimized.
+    pub unsafe fn abandon(&self, code: &Code) {
         self.withdraw_optimized(code);
         // SAFETY: the caller's promise.
         unsafe { code.abandon() };
@@ -82,9 +80,8 @@ impl Bodies {
     /// Has the next call of `method` translate it anew.
     pub(crate) fn withdraw(&self, method: Method) {
         let mut with_withdrawn = self.with_withdrawn.lock();
-        let versions = &method_state::of_method(&method).versions;
-        // SAFETY: it is not used.
-        if unsafe { versions.current() }.is_some() {
+        let versions = &method_state::of(&method).versions;
+        if versions.current_start().is_some() {
             route_calls(method, None);
             versions.withdraw(|_| true);
             self.credit.fetch_add(FRAMES_PER_WITHDRAWAL, Relaxed);
@@ -153,7 +150,7 @@ impl Bodies {
         self.credit.store(-frames, Relaxed);
         let is_running = |code: &Code| running.contains(&ptr::from_ref(code));
         // SAFETY: the caller's promise.
-        with_withdrawn.retain(|method| unsafe { method_state::of_method(method).versions.free_withdrawn(is_running) });
+        with_withdrawn.retain(|method| unsafe { method_state::of(method).versions.free_withdrawn(is_running) });
     }
 
     /// Forgets the methods of owners that are about to be unloaded.
@@ -172,7 +169,7 @@ fn takes_calls(code: &Code) -> bool {
 
 /// Points calls of `method` at `start`, or at the slow path that translates it.
 fn route_calls(method: Method, start: Option<Ip>) {
-    let state = method_state::of_method(&method);
+    let state = method_state::of(&method);
     match (*state.shortcut.lock(), state.leaf.get()) {
         (Some(Shortcut::Leaf), Some(leaf)) => leaf.set_body(start),
         // A substitute that declines looks the code up each time.

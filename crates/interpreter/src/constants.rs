@@ -1,13 +1,52 @@
 //! Loadable constants and linked call sites. Each has one outcome, whichever threads race for it (JVMS 5.4.3).
 
+use hashbrown::HashMap;
 use minijvm_classfile::{Constant, Kind, Pool};
 use minijvm_heap::{Handle, Root};
-use minijvm_loader::{Context, Event, Result, Revision, Thrown, errors};
+use minijvm_loader::{Context, Event, Method, Result, Revision, Thrown, errors};
+use parking_lot::Mutex;
 
-use crate::class_state::{self, Key, Outcome, Target};
 use crate::host::Linked;
 use crate::thread::Thread;
 use crate::value::Value;
+
+/// What the interpreter keeps for each revision of a class.
+#[derive(Default)]
+struct PoolState {
+    /// What its dynamic constants and call sites were linked to.
+    linkages: Mutex<HashMap<Key, Outcome>>,
+    constant_roots: Mutex<HashMap<u16, Root>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Key {
+    Entry(u16),
+    /// Each `invokedynamic` instruction is a call site of its own.
+    Instruction(Method, u16),
+}
+
+/// What a call site calls.
+#[derive(Clone, Copy)]
+pub(crate) struct Target {
+    pub method: Method,
+    pub appendix: Option<Root>,
+}
+
+#[derive(Clone, Copy)]
+enum Outcome {
+    Number(Kind, u64),
+    Object(Root),
+    Call(Target),
+    Failed(Root),
+}
+
+/// Puts `object` in the root that code loads the pool entry at `index` from. Every translation of a method shares it.
+pub(crate) fn constant_root(from: Revision, index: u16, object: Option<Handle>) -> Root {
+    let mut roots = from.extension::<PoolState>().constant_roots.lock();
+    let root = *roots.entry(index).or_insert_with(|| keep(from, None));
+    root.set(object);
+    root
+}
 
 fn keep(from: Revision, object: Option<Handle>) -> Root {
     from.class().owner().root(object)
@@ -20,16 +59,15 @@ fn link_once(
     key: Key,
     link: impl FnOnce() -> Result<Outcome>,
 ) -> Result<Outcome> {
-    let outcomes = &class_state::of_pool(&from).linkages;
+    let outcomes = &from.extension::<PoolState>().linkages;
     let known = outcomes.lock().get(&key).copied();
+    let is_linkage_error = |error| thread.registry().is_instance(error, errors::LINKAGE);
     let outcome = match known.map_or_else(|| thread.check_stack().and_then(|()| link()), Ok) {
         Ok(outcome) => outcome,
-        Err(Thrown) => {
-            let error =
-                thread.pending_exception().filter(|&error| thread.registry().is_instance(error, errors::LINKAGE));
-            error.ok_or(Thrown)?;
+        Err(Thrown) if thread.pending_exception().is_some_and(is_linkage_error) => {
             Outcome::Failed(keep(from, thread.take_exception()))
         }
+        Err(Thrown) => return Err(Thrown),
     };
     let first = *outcomes.lock().entry(key).or_insert(outcome);
     match first {
@@ -61,10 +99,8 @@ pub(crate) fn linked_call<'t>(
 /// The interned string for the text entry at `index`.
 pub(crate) fn literal<'t>(thread: &'t Thread, pool: Pool, index: u16) -> Result<Handle<'t>> {
     // Only ASCII is sure to read the same as Rust text: a Java string may hold half a surrogate pair.
-    match Some(minijvm_loader::text(pool, index)).filter(|text| text.is_ascii()) {
-        Some(ascii) => thread.intern_str(ascii),
-        None => thread.intern_utf16(&pool.utf16(index).unwrap_or_default()),
-    }
+    let text = minijvm_loader::text(pool, index);
+    if text.is_ascii() { thread.intern_str(text) } else { thread.intern_utf16(&pool.utf16(index).unwrap_or_default()) }
 }
 
 /// What `ldc` of the entry at `index` in the constant pool of `from` gives.

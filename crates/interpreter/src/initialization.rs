@@ -1,15 +1,16 @@
 //! Class initialization (JVMS 5.5). The numbers are the specification's steps.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use minijvm_classfile::{Constant, Kind};
-use minijvm_heap::Handle;
+use minijvm_heap::{Handle, Root};
 use minijvm_loader::{Class, Result, Thrown, errors};
 
-use crate::locks::Claim;
+use crate::constants::literal;
+use crate::locks::{Claim, InitializationLock};
 use crate::sync::{self, Wait};
 use crate::thread::Thread;
-use crate::{class_state, constants};
 
 const WRAPPER: &str = "java/lang/ExceptionInInitializerError";
 
@@ -32,27 +33,36 @@ pub enum Trigger {
     Vm,
 }
 
+/// What the interpreter keeps for each class.
+#[derive(Default)]
+struct ClassState {
+    lock: InitializationLock,
+    /// If its initialization failed, the cause that each later `NoClassDefFoundError` gets.
+    failure: OnceLock<Root>,
+}
+
 /// The [`Thread::id`] of the thread that is initializing `class` now.
 #[inline]
 pub fn initializing_thread(class: Class) -> Option<u32> {
-    class.existing_extension::<class_state::ClassState>()?.initialization.initializer()
+    class.existing_extension::<ClassState>()?.lock.initializer()
 }
 
 pub(crate) fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Result<()> {
     let thread = &*thread.scope();
-    let observer = thread.runtime().observer();
+    let observer = thread.runtime().observer;
     thread.check_stack()?;
     minijvm_linker::link(thread, class)?;
     if let Some(first) = thread.runtime().host().initialized_before(class) {
         thread.initialize(thread.boot_class(first)?, Trigger::Vm)?;
     }
-    match claim(thread, class) {
+    let state: &ClassState = class.extension();
+    match claim(thread, class, &state.lock) {
         Claim::Recursive => {
             observer.initialization_reentered(thread, class, trigger);
             return Ok(()); // 3
         }
-        Claim::Done => return Ok(()),                         // 4
-        Claim::Failed => return Err(unusable(thread, class)), // 5
+        Claim::Done => return Ok(()),                                // 4
+        Claim::Failed => return Err(unusable(thread, class, state)), // 5
         Claim::Ours => observer.initialization_claimed(thread, class, trigger),
     }
     if let Some(optimizer) = thread.runtime().optimizer {
@@ -65,11 +75,14 @@ pub(crate) fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Res
     let failure = outcome.err().and_then(|Thrown| thread.take_exception());
     observer.initialization_finished(thread, class, failure);
     let Some(exception) = failure else {
-        finish(class, true); // 10
+        state.lock.finish(class.progress(), true); // 10
         return Ok(());
     };
-    record_failure(thread, class, exception);
-    finish(class, false); // 7 and 12
+    match describe_failure(thread, exception) {
+        Ok(account) => _ = state.failure.set(class.owner().root(Some(account))),
+        Err(Thrown) => _ = thread.take_exception(),
+    }
+    state.lock.finish(class.progress(), false); // 7 and 12
     if prepared.is_err() || thread.registry().is_instance(exception, "java/lang/Error") {
         return Err(thread.throw_object(exception));
     }
@@ -77,22 +90,18 @@ pub(crate) fn initialize(thread: &Thread, class: Class, trigger: Trigger) -> Res
 }
 
 /// Steps 1 to 6: waits while another thread initializes the class, and takes it on if nobody has.
-fn claim(thread: &Thread, class: Class) -> Claim {
-    let (lock, progress) = (&class_state::of(&class).initialization, class.progress());
+fn claim(thread: &Thread, class: Class, lock: &InitializationLock) -> Claim {
+    let progress = class.progress();
     loop {
         if let Some(claim) = lock.try_claim(progress, thread.id()) {
             return claim;
         }
         sync::waiting(thread, Wait::Initialization(class), || {
             while !thread.mutator().blocked(|| lock.wait(progress, PATIENCE)) {
-                thread.runtime().observer().still_waiting(thread, class);
+                thread.runtime().observer.still_waiting(thread, class);
             }
         });
     }
-}
-
-fn finish(class: Class, succeeded: bool) {
-    class_state::of(&class).initialization.finish(class.progress(), succeeded);
 }
 
 /// Numbers with a `ConstantValue` were stored when the class was prepared; strings have to be made.
@@ -100,11 +109,7 @@ fn store_constant_strings(thread: &Thread, class: Class) -> Result<()> {
     let Some(file) = class.first_file() else { return Ok(()) };
     for field in class.fields().filter(|field| field.is_static() && field.kind() == Kind::Reference) {
         if let Some(Constant::String(text)) = field.constant_value() {
-            thread.set_field(
-                class.mirror(thread.mutator()),
-                field,
-                constants::literal(thread, file.pool(), text)?.into(),
-            );
+            thread.set_field(class.mirror(thread.mutator()), field, literal(thread, file.pool(), text)?.into());
         }
     }
     Ok(())
@@ -139,7 +144,7 @@ fn initialize_superinterfaces(thread: &Thread, of: Class, seen: &mut Vec<Class>)
 fn run_initializer(thread: &Thread, class: Class) -> Result<()> {
     let initializer = class.declared_method("<clinit>", "()V").filter(|method| method.is_static());
     let Some(initializer) = initializer else { return Ok(()) };
-    thread.runtime().observer().initializer_started(thread, class);
+    thread.runtime().observer.initializer_started(thread, class);
     // Initializers load native libraries, and as in HotSpot a floating-point mode that one sets up ends with it.
     let outcome = minijvm_sys::float::in_standard_mode(|| thread.call(initializer, &[])).map(drop);
     // It is often the class's largest method, and never runs again.
@@ -147,14 +152,7 @@ fn run_initializer(thread: &Thread, class: Class) -> Result<()> {
     outcome
 }
 
-/// Keeps an account of `exception`, as HotSpot does; the exception itself could keep anything alive.
-fn record_failure(thread: &Thread, class: Class, exception: Handle) {
-    match describe_failure(thread, exception) {
-        Ok(account) => drop(class_state::of(&class).failure.set(class.owner().root(Some(account)))),
-        Err(Thrown) => drop(thread.take_exception()),
-    }
-}
-
+/// An account of `exception` is kept, as in HotSpot; the exception itself could keep anything alive.
 fn describe_failure<'t>(thread: &'t Thread, exception: Handle<'t>) -> Result<Handle<'t>> {
     let throwable = thread.registry().well_known().throwable;
     let text = |object: Handle, class: Class, field: &str| {
@@ -172,10 +170,10 @@ fn describe_failure<'t>(thread: &'t Thread, exception: Handle<'t>) -> Result<Han
     Ok(account)
 }
 
-fn unusable(thread: &Thread, class: Class) -> Thrown {
-    thread.runtime().observer().found_unusable(thread, class);
+fn unusable(thread: &Thread, class: Class, state: &ClassState) -> Thrown {
+    thread.runtime().observer.found_unusable(thread, class);
     let message = format!("Could not initialize class {}", class.java_name());
-    match class_state::of(&class).failure.get().and_then(|root| root.get(thread.mutator())) {
+    match state.failure.get().and_then(|root| root.get(thread.mutator())) {
         Some(cause) => thread.throw_caused(errors::NO_CLASS_DEFINITION, &message, cause),
         None => thread.throw(errors::NO_CLASS_DEFINITION, &message),
     }

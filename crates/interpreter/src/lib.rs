@@ -8,7 +8,6 @@
 
 mod ahead;
 mod bodies;
-mod class_state;
 mod code;
 mod constants;
 mod execute;

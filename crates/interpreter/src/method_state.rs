@@ -45,7 +45,7 @@ pub(crate) enum Binding {
     Jni(Box<[Kind]>, Kind),
 }
 
-pub(crate) fn of_method(method: &Method) -> &MethodState {
+pub(crate) fn of(method: &Method) -> &MethodState {
     method.extension()
 }
 

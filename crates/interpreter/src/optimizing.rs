@@ -95,20 +95,6 @@ impl Runtime {
         self.patcher.prepare(code.text());
         Some(Arc::new(code)).filter(|code| self.bodies.add_optimized(code, translation))
     }
-
-    /// Gives optimized code no more calls. Its frames go on.
-    pub fn withdraw_optimized(&self, code: &Code) {
-        self.bodies.withdraw_optimized(code);
-    }
-
-    /// The same, and each of its frames goes back to the translations before it runs another instruction.
-    ///
-    /// # Safety
-    /// The world is stopped, and `code` is optimized.
-    pub unsafe fn abandon(&self, code: &Code) {
-        // SAFETY: the caller's promise.
-        unsafe { self.bodies.abandon(code) };
-    }
 }
 
 impl<'t> Site<'t> {
@@ -130,7 +116,7 @@ impl<'t> Site<'t> {
 
     /// The index at which the thread stands, if it is still in this frame.
     pub fn reached(self) -> Option<usize> {
-        let (ip, fp) = self.thread.stack().position();
+        let (ip, fp) = self.thread.stack.position();
         self.code.index_of(ip).filter(|_| fp == self.fp)
     }
 
@@ -139,7 +125,7 @@ impl<'t> Site<'t> {
     /// # Safety
     /// The code has room on the stack, and its slots are as [`Site::set_slot`] asks.
     pub unsafe fn move_to(self, code: &'t Code, index: usize) -> Site<'t> {
-        self.thread.stack().set_position(code.at(index), self.fp);
+        self.thread.stack.set_position(code.at(index), self.fp);
         Site { code, index, ..self }
     }
 

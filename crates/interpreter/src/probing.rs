@@ -93,7 +93,7 @@ impl Thread {
     /// Not inlined, so that the handler that calls it can still end in a jump.
     #[inline(never)]
     pub(crate) extern "C" fn probe_instruction(&self, opcode: Opcode, ip: Ip, fp: Fp) {
-        self.stack().set_position(ip, fp);
+        self.stack.set_position(ip, fp);
         self.show_to_probe(Activity::Instruction(opcode, ip.address().addr()));
     }
 

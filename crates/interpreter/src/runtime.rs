@@ -32,12 +32,12 @@ pub struct RuntimeConfig {
 pub struct Runtime {
     registry: &'static Registry,
     host: &'static dyn Host,
-    observer: &'static dyn Observer,
+    pub(crate) observer: &'static dyn Observer,
     pub(crate) optimizer: Option<&'static dyn Optimizer>,
     boolean_array_type: AtomicU32,
     pub(crate) member_offsets: MemberOffsets,
     pub(crate) patcher: Patcher,
-    pub(crate) bodies: Bodies,
+    pub bodies: Bodies,
     pub(crate) code_stress: u64,
     pub(crate) strings: Strings,
     pub(crate) threads: Threads,
@@ -104,11 +104,6 @@ impl Runtime {
     #[inline]
     pub fn host(&self) -> &'static dyn Host {
         self.host
-    }
-
-    #[inline]
-    pub(crate) fn observer(&self) -> &'static dyn Observer {
-        self.observer
     }
 
     /// What code reports that the observer doesn't watch.

@@ -1,35 +1,17 @@
 //! The kinds of the values that a call passes.
 
-use minijvm_classfile::bytecode::{Instruction as Bytecode, Invocation};
-use minijvm_classfile::{Kind, Pool, descriptor};
+use minijvm_classfile::{Kind, descriptor};
 use minijvm_loader::Method;
 
-/// What an `invoke` instruction says of its arguments and result.
-#[derive(Clone, Copy)]
-pub(crate) struct CallSite<'a> {
-    pub descriptor: &'a str,
-    pub has_receiver: bool,
+/// The kind of each argument of a call, the receiver first.
+pub(crate) fn passed_kinds(method_descriptor: &str, has_receiver: bool) -> impl Iterator<Item = Kind> {
+    let receiver = has_receiver.then_some(Kind::Reference);
+    receiver.into_iter().chain(descriptor::parameters(method_descriptor).map(Kind::of))
 }
 
-impl<'a> CallSite<'a> {
-    pub(crate) fn of(pool: Pool<'a>, bytecode: &Bytecode) -> Option<Self> {
-        let (descriptor, has_receiver) = match *bytecode {
-            Bytecode::Invoke(invocation, index) => (pool.member(index)?.descriptor, invocation != Invocation::Static),
-            Bytecode::InvokeDynamic(index) => (pool.dynamic(index)?.descriptor, false),
-            _ => return None,
-        };
-        Some(Self { descriptor, has_receiver })
-    }
-
-    pub(crate) fn argument_kinds(self) -> impl Iterator<Item = Kind> {
-        let receiver = self.has_receiver.then_some(Kind::Reference);
-        receiver.into_iter().chain(descriptor::parameters(self.descriptor).map(Kind::of))
-    }
-}
-
-/// The kind of each argument of `method`, the receiver first.
+/// The same for a call of `method`.
 pub(crate) fn argument_kinds(method: &Method) -> impl Iterator<Item = Kind> {
-    CallSite { descriptor: method.descriptor(), has_receiver: !method.is_static() }.argument_kinds()
+    passed_kinds(method.descriptor(), !method.is_static())
 }
 
 pub(crate) fn result_kind(method_descriptor: &str) -> Kind {

@@ -17,6 +17,8 @@ use parking_lot::Mutex;
 use crate::code::Ip;
 
 pub const HEADER_SLOTS: usize = 3;
+/// A boundary's header and its one slot.
+pub const BOUNDARY_SLOTS: usize = HEADER_SLOTS + 1;
 
 /// A frame this small fits wherever it may start, so a call checks only its start.
 pub const SPARE_SLOTS: usize = 1024;

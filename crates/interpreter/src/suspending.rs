@@ -10,12 +10,10 @@ use minijvm_loader::{Class, Result};
 
 use crate::code::{Ip, boundary_call};
 use crate::frames::CallStack;
+pub use crate::stack::BOUNDARY_SLOTS;
 use crate::stack::{CRITICAL_BYTES, Fp, HEADER_SLOTS};
 use crate::sync::{self, HeldLocks};
 use crate::{Thread, slow};
-
-/// A boundary's header and its one slot.
-pub const BOUNDARY_SLOTS: usize = HEADER_SLOTS + 1;
 
 /// The frames above a thread's innermost boundary. No Rust code waits for any of them but the first.
 #[derive(Clone, Copy)]
@@ -27,21 +25,21 @@ pub struct Segment<'t> {
 impl<'t> Segment<'t> {
     /// `None` if the frames are so near the end of the stack that another might have no room for them.
     pub fn of(thread: &'t Thread) -> Option<Self> {
-        let top = Some(thread.stack().position().1).filter(|&top| !thread.stack().is_past_limit(top));
+        let top = Some(thread.stack.position().1).filter(|&top| !thread.stack.is_past_limit(top));
         let boundary = successors(top, |fp| Some(fp.caller())).find(|fp| fp.method().is_none())?;
         Some(Segment { thread, boundary })
     }
 
     /// Whether the frame that pushed the boundary had this [`Thread::height`].
     pub fn was_called_at(self, height: usize) -> bool {
-        self.thread.stack().floor.get().1.plus(height) == self.boundary.caller()
+        self.thread.stack.floor.get().1.plus(height) == self.boundary.caller()
     }
 
     /// Names the index of each reference in a copy, and the class of each frame. Gives the copy's length.
     pub fn survey(self, mut reference: impl FnMut(usize), mut class: impl FnMut(Class)) -> usize {
         let (start, mut end) = (self.boundary.plus(1), 0);
         // SAFETY: the thread is the caller's own.
-        for activation in unsafe { CallStack::new(self.thread.stack().position(), Some(self.boundary)) }.activations() {
+        for activation in unsafe { CallStack::new(self.thread.stack.position(), Some(self.boundary)) }.activations() {
             let offset = activation.fp.above(start);
             activation.reference_slots(|slot| reference(offset + slot));
             activation.place.inspect(|(code, _)| code.note_suspension());
@@ -56,7 +54,7 @@ impl<'t> Segment<'t> {
     /// # Safety
     /// `length` is what [`Segment::survey`] gave, and `keep` reaches no safepoint.
     pub unsafe fn lend(self, length: usize, keep: impl FnOnce(&[u64])) {
-        let ((ip, fp), start) = (self.thread.stack().position(), self.boundary.plus(1));
+        let ((ip, fp), start) = (self.thread.stack.position(), self.boundary.plus(1));
         start.plus(length).link(ip, fp, None);
         // SAFETY: the slots lie on the stack, which nothing writes meanwhile.
         keep(unsafe { slice::from_raw_parts(start.slot(0), length) });
@@ -68,7 +66,7 @@ impl<'t> Segment<'t> {
     /// The caller serves a native method or [`Host::lock_or_suspend`](crate::Host::lock_or_suspend). It returns with no
     /// exception and no further safepoint, and doesn't use its arguments again.
     pub unsafe fn remove(self) {
-        self.thread.stack().set_position(boundary_call().plus_cells(2), self.boundary);
+        self.thread.stack.set_position(boundary_call().plus_cells(2), self.boundary);
     }
 }
 
@@ -95,39 +93,37 @@ pub unsafe fn frames_in(slots: &mut [u64]) -> CallStack<'_> {
     unsafe { CallStack::new(relink(Fp::bottom_at(slots.as_mut_ptr()), length), None) }
 }
 
-impl Thread {
-    /// Runs a copy until its first frame ends or it is suspended again. The innermost frame's slow path runs anew.
-    ///
-    /// # Safety
-    /// `fill` writes a copy of this length with current references, and reaches no safepoint.
-    pub unsafe fn resume(&self, length: usize, fill: impl FnOnce(&mut [u64])) -> Result<()> {
-        self.check_stack()?;
-        let ((ip, fp), boundary) = (self.stack().position(), self.next_boundary());
-        // Frames may reach into the reserve, since the last of them may have started just below the limit.
-        self.check_room(boundary.plus(length.saturating_sub(CRITICAL_BYTES / size_of::<u64>())))?;
-        boundary.link(ip, fp, None);
-        // SAFETY: that checked the room, and nothing else uses the stack above the boundary.
-        fill(unsafe { slice::from_raw_parts_mut(boundary.slot(1), length) });
-        let (top_ip, top_fp) = relink(boundary, length);
-        self.stack().set_position(top_ip, top_fp);
-        let outcome = slow::repeat_suspended(self).and_then(|start| slow::run_to_boundary(self, start));
-        self.stack().set_position(ip, fp);
-        outcome
-    }
+/// Runs a copy until its first frame ends or it is suspended again. The innermost frame's slow path runs anew.
+///
+/// # Safety
+/// `fill` writes a copy of this length with current references, and reaches no safepoint.
+pub unsafe fn resume(thread: &Thread, length: usize, fill: impl FnOnce(&mut [u64])) -> Result<()> {
+    thread.check_stack()?;
+    let ((ip, fp), boundary) = (thread.stack.position(), thread.next_boundary());
+    // Frames may reach into the reserve, since the last of them may have started just below the limit.
+    thread.check_room(boundary.plus(length.saturating_sub(CRITICAL_BYTES / size_of::<u64>())))?;
+    boundary.link(ip, fp, None);
+    // SAFETY: that checked the room, and nothing else uses the stack above the boundary.
+    fill(unsafe { slice::from_raw_parts_mut(boundary.slot(1), length) });
+    let (top_ip, top_fp) = relink(boundary, length);
+    thread.stack.set_position(top_ip, top_fp);
+    let outcome = slow::repeat_suspended(thread).and_then(|start| slow::run_to_boundary(thread, start));
+    thread.stack.set_position(ip, fp);
+    outcome
+}
 
-    /// Runs `work`, whose frames and locks are a virtual thread's, and not this one's.
-    pub fn carry<T>(&self, locks: &HeldLocks, work: impl FnOnce() -> T) -> T {
-        let floor = self.stack().floor.replace(self.stack().position());
-        self.sync.locks.swap(locks);
-        let result = work();
-        // It may release the monitor on another carrier.
-        sync::wake_notified(self);
-        self.sync.locks.swap(locks);
-        self.stack().floor.set(floor);
-        result
-    }
+/// Runs `work`, whose frames and locks are a virtual thread's, and not this one's.
+pub fn carry<T>(thread: &Thread, locks: &HeldLocks, work: impl FnOnce() -> T) -> T {
+    let floor = thread.stack.floor.replace(thread.stack.position());
+    thread.sync.locks.swap(locks);
+    let result = work();
+    // It may release the monitor on another carrier.
+    sync::wake_notified(thread);
+    thread.sync.locks.swap(locks);
+    thread.stack.floor.set(floor);
+    result
+}
 
-    pub fn held_locks(&self) -> &HeldLocks {
-        &self.sync.locks
-    }
+pub fn held_locks(thread: &Thread) -> &HeldLocks {
+    &thread.sync.locks
 }

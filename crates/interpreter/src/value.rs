@@ -123,9 +123,3 @@ impl<'t> From<Handle<'t>> for Value<'t> {
         Value::Ref(Some(object))
     }
 }
-
-impl From<()> for Value<'_> {
-    fn from((): ()) -> Self {
-        Value::Void
-    }
-}

@@ -62,7 +62,7 @@ impl Hierarchy {
                 for code in dependents.filter_map(|dependent| dependent.upgrade()) {
                     log::debug!("{class} overrides a method that the code of {:?} relied on", code.method());
                     // SAFETY: the world is stopped.
-                    unsafe { thread.runtime().abandon(&code) };
+                    unsafe { thread.runtime().bodies.abandon(&code) };
                 }
             });
         }

@@ -227,10 +227,6 @@ impl Code {
         self.assumptions.lock().push((premise, call.map(|index| index as u32)));
     }
 
-    pub(crate) fn latest_premise(&self) -> Option<Premise> {
-        self.assumptions.lock().last().map(|&(premise, _)| premise)
-    }
-
     /// Forgets what [`Code::assume`] noted of the premises that are broken, and gives an item for each note.
     pub(crate) fn drop_assumptions(&self, is_broken: impl Fn(Premise) -> bool) -> Vec<Option<usize>> {
         let mut assumptions = self.assumptions.lock();
@@ -244,12 +240,9 @@ impl Code {
     }
 
     pub(crate) fn at(&self, index: usize) -> Ip {
+        let address = std::ptr::from_ref(&self.cells[index]).addr();
         // SAFETY: code outlives the frames that run it. The pointer is taken from all cells, since it moves among them.
-        unsafe {
-            Ip::from_address(
-                self.cells.as_ptr().with_addr(std::ptr::from_ref(&self.cells[index]).addr()).cast_mut().cast(),
-            )
-        }
+        unsafe { Ip::from_address(self.cells.as_ptr().with_addr(address).cast_mut().cast()) }
     }
 
     /// The index of `ip`, unless it points outside this code, at a stub.

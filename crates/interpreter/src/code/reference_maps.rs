@@ -4,10 +4,11 @@
 //! temporary counts while some path will still read it as a reference. Neither can be a slot that was never written.
 
 use minijvm_classfile::Kind;
+use minijvm_classfile::bytecode::{Instruction as Bytecode, Invocation};
 use smallvec::SmallVec;
 
 use super::{Code, Operation, Place, Role};
-use crate::signature::{self, CallSite};
+use crate::signature;
 
 /// One row of bits for each cell, a bit for each slot.
 pub(super) struct ReferenceMaps {
@@ -112,8 +113,14 @@ impl ReferenceMaps {
     }
 }
 
-fn call_site(code: &Code, index: usize) -> Option<CallSite<'_>> {
-    CallSite::of(code.position(index).0.declaration.file().pool(), &code.bytecode(index))
+/// The descriptor of the call at `index`, and whether it has a receiver. `multianewarray` has neither.
+fn call_signature(code: &Code, index: usize) -> Option<(&str, bool)> {
+    let pool = code.position(index).0.declaration.file().pool();
+    match code.bytecode(index) {
+        Bytecode::Invoke(invocation, entry) => Some((pool.member(entry)?.descriptor, invocation != Invocation::Static)),
+        Bytecode::InvokeDynamic(entry) => Some((pool.dynamic(entry)?.descriptor, false)),
+        _ => None,
+    }
 }
 
 /// The slot that the instruction writes, and whether with a reference.
@@ -121,9 +128,9 @@ pub(super) fn output(code: &Code, index: usize) -> Option<(u16, bool)> {
     let operation = code.operation(index);
     let is_reference = match operation.roles()[0] {
         Role::OutRef => true,
+        Role::Result if operation == Operation::NewMultiArray => true,
         Role::Result => {
-            let returns_reference = |site: CallSite| signature::result_kind(site.descriptor) == Kind::Reference;
-            operation == Operation::NewMultiArray || call_site(code, index).is_some_and(returns_reference)
+            call_signature(code, index).is_some_and(|(it, _)| signature::result_kind(it) == Kind::Reference)
         }
         Role::Out | Role::OutDouble => false,
         _ => return None,
@@ -135,8 +142,8 @@ fn reference_inputs(code: &Code, index: usize, mut read: impl FnMut(u16)) {
     let (opcode, ip) = (code.origins[index].opcode, code.at(index));
     let roles = opcode.operation().roles();
     if roles[0] == Role::Result {
-        let kinds = call_site(code, index).into_iter().flat_map(CallSite::argument_kinds);
-        let arguments = ip.argument_slots(opcode.mode()).zip(kinds);
+        let Some((descriptor, has_receiver)) = call_signature(code, index) else { return };
+        let arguments = ip.argument_slots(opcode.mode()).zip(signature::passed_kinds(descriptor, has_receiver));
         arguments.filter(|&(_, kind)| kind == Kind::Reference).for_each(|(slot, _)| read(slot));
     } else if let Some(steps) = code.steps.as_ref().filter(|_| opcode.operation() == Operation::Step) {
         for operand in &steps.stacks[ip.fixed_y() as usize] {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::Code;
+use super::{Code, Ip};
 
 /// A list, newest first. It is read with no lock, grows only at its head, and shrinks only while the world is stopped.
 #[derive(Default)]
@@ -18,20 +18,12 @@ struct Version {
 
 impl Versions {
     /// # Safety
-    /// Each item is used only until the next safepoint, or while a frame runs its code.
-    #[inline]
-    unsafe fn versions<'a>(&self) -> impl Iterator<Item = &'a Version> + use<'a> {
-        // SAFETY: the caller's promise.
-        let follow = |link: &AtomicPtr<Version>| unsafe { link.load(Acquire).as_ref() };
-        std::iter::successors(follow(&self.0), move |version| follow(&version.older))
-    }
-
-    /// # Safety
     /// Each item is used only until the next safepoint, or while a frame runs it.
     #[inline]
     pub(crate) unsafe fn all<'a>(&self) -> impl Iterator<Item = &'a Arc<Code>> + use<'a> {
         // SAFETY: the caller's promise.
-        unsafe { self.versions() }.map(|version| &version.code)
+        let follow = |link: &AtomicPtr<Version>| unsafe { link.load(Acquire).as_ref() };
+        std::iter::successors(follow(&self.0), move |version| follow(&version.older)).map(|version| &version.code)
     }
 
     /// The translation that is not withdrawn.
@@ -43,16 +35,23 @@ impl Versions {
         unsafe { self.all() }.find(|code| code.derivation.is_none()).filter(|code| !code.is_withdrawn())
     }
 
+    /// Its first instruction.
+    pub(crate) fn current_start(&self) -> Option<Ip> {
+        // SAFETY: it is used at once.
+        unsafe { self.current() }.map(|code| code.at(0))
+    }
+
     pub(crate) fn has_any(&self) -> bool {
         !self.0.load(Relaxed).is_null()
     }
 
-    /// The caller keeps other writers away, here and in the next.
+    /// The caller keeps other writers away.
     pub(crate) fn push(&self, code: Arc<Code>) {
         let version = Version { code, older: AtomicPtr::new(self.0.load(Relaxed)) };
         self.0.store(Box::into_raw(Box::new(version)), Release);
     }
 
+    /// The caller keeps other writers away.
     pub(crate) fn withdraw(&self, is_chosen: impl Fn(&Code) -> bool) {
         // SAFETY: each is used at once.
         unsafe { self.all() }.filter(|code| is_chosen(code)).for_each(|code| code.is_withdrawn.store(true, Relaxed));

@@ -37,7 +37,7 @@ fn member_target(member: Ref<'static>, offset: usize) -> Step<Method> {
 #[cold]
 #[inline(never)]
 fn probe_intrinsic(ip: Ip, fp: Fp, thread: &Thread, has_frame: bool, result: Option<u64>) -> Option<u64> {
-    thread.stack().set_position(ip, fp);
+    thread.stack.set_position(ip, fp);
     thread.probe(if has_frame { Activity::Native } else { Activity::Intrinsic(method_from(ip.xy())) });
     std::hint::black_box(result)
 }

@@ -21,7 +21,7 @@ pub(super) fn probe(machine: &mut Machine) -> Step {
 
 /// Runs handlers from the thread's position until one exits.
 pub(crate) fn run(thread: &Thread, start: Start) -> Exit {
-    let (ip, fp) = thread.stack().position();
+    let (ip, fp) = thread.stack.position();
     let (accumulator, double_accumulator) = (start.accumulators[0], f64::from_bits(start.accumulators[1]));
     let mut machine = Machine { ip, fp, accumulator, double_accumulator, thread, mode: Mode::SLOTS, form: Form::Plain };
     let table = Table::of(thread);

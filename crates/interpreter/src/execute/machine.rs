@@ -93,8 +93,8 @@ impl Machine<'_> {
 /// Saves the state for the slow path.
 #[inline(always)]
 pub(super) fn stop(thread: &Thread, ip: Ip, fp: Fp, accumulator: u64, double_accumulator: f64, exit: u64) -> Exit {
-    thread.stack().set_position(ip, fp);
-    thread.stack().accumulators.set([accumulator, double_accumulator.to_bits()]);
+    thread.stack.set_position(ip, fp);
+    thread.stack.accumulators.set([accumulator, double_accumulator.to_bits()]);
     // SAFETY: the number was made from an `Exit`.
     unsafe { std::mem::transmute(exit as u8) }
 }

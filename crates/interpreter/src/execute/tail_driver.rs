@@ -55,7 +55,7 @@ pub(super) extern "C" fn probe(
 /// Runs handlers from the thread's position until one exits.
 #[inline]
 pub(crate) fn run(thread: &Thread, start: Start) -> Exit {
-    let (ip, fp) = thread.stack().position();
+    let (ip, fp) = thread.stack.position();
     let table = Table::of(thread);
     let first = start.opcode.map_or_else(|| table.handler(ip.opcode()), |opcode| HANDLERS.handler(opcode));
     let [accumulator, double_bits] = start.accumulators;

@@ -11,9 +11,8 @@ use minijvm_heap::{Handle, Root};
 use minijvm_loader::{Class, Dispatch, Method, errors};
 
 use super::{Site, at_entry, shortcut};
-use crate::class_state::{Key, Target};
 use crate::code::{Operation, Operation::*, Premise, Rewrite};
-use crate::constants::linked_call;
+use crate::constants::{Key, Target, linked_call};
 use crate::execute::{Exit, Start};
 use crate::method_state::Shortcut;
 use crate::{Result, Trigger, method_state};
@@ -173,10 +172,8 @@ impl Call<'_> {
             "linkToVirtual" | "linkToInterface" => CallMemberVirtual,
             _ => {
                 let link = || host.link_polymorphic(thread, site.revision(), index, declared);
-                return self.linked(
-                    linked_call(thread, (site.revision(), index), Key::Entry(index), link)?,
-                    !declared.is_static(),
-                );
+                let target = linked_call(thread, (site.revision(), index), Key::Entry(index), link)?;
+                return self.linked(target, !declared.is_static());
             }
         };
         thread.runtime().member_offsets.set(host.member_layout(thread)?);
@@ -211,7 +208,7 @@ fn enter(site: Site, method: Method) -> Result<Start> {
     site.thread.check_room(callee)?;
     site.arguments().enumerate().for_each(|(slot, bits)| callee.set(slot, bits));
     callee.link(site.ip(), site.fp, Some(method));
-    site.thread.stack().set_position(method_state::entry(method), callee);
+    site.thread.stack.set_position(method_state::entry(method), callee);
     Ok(at_entry(site.thread))
 }
 

@@ -13,7 +13,7 @@ use crate::translate::Reporting;
 use crate::{Args, Result, Thread, Value, ahead, method_state, sync, translate};
 
 fn go_on_at(thread: &Thread, ip: Ip) -> Start {
-    thread.stack().set_position(ip, thread.stack().position().1);
+    thread.stack.set_position(ip, thread.stack.position().1);
     at_entry(thread)
 }
 
@@ -44,7 +44,7 @@ pub(super) fn prepare_body(thread: &Thread, method: Method) -> Result<Start> {
 }
 
 fn body(thread: &Thread, method: Method) -> Result<Ip> {
-    let (runtime, state) = (thread.runtime(), method_state::of_method(&method));
+    let (runtime, state) = (thread.runtime(), method_state::of(&method));
     // Reflection, JNI and method handles could otherwise reach code that was never verified. No safepoint comes
     // after this, so neither does a redefinition.
     if !method.is_native() && !method.is_abstract() {
@@ -59,9 +59,8 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
         }
         return Ok(Ip::of_stub(&ENTER_NATIVE));
     }
-    // SAFETY: the caller puts its frame there at once.
-    if let Some(code) = unsafe { state.versions.current() } {
-        return Ok(code.at(0));
+    if let Some(start) = state.versions.current_start() {
+        return Ok(start);
     }
     if method.is_abstract() {
         return Err(thread.throw(errors::ABSTRACT_METHOD, &method.to_string()));
@@ -73,7 +72,7 @@ fn body(thread: &Thread, method: Method) -> Result<Ip> {
 }
 
 fn translated(thread: &Thread, method: Method) -> Result<Code> {
-    let (runtime, observer) = (thread.runtime(), thread.runtime().observer());
+    let (runtime, observer) = (thread.runtime(), thread.runtime().observer);
     let translate = |reporting| translate::translate(Some(thread.mutator()), method, reporting);
     let code = match observer.watches_calls(method) {
         false => translate(runtime.counting()),
@@ -90,7 +89,7 @@ fn translated(thread: &Thread, method: Method) -> Result<Code> {
 
 /// Calls a native method or a substitute, and returns from its frame.
 pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
-    let (host, fp) = (thread.runtime().host(), thread.stack().position().1);
+    let (host, fp) = (thread.runtime().host(), thread.stack.position().1);
     let arguments = Args::of(fp);
     if !method.is_native() {
         // It may have been redefined since the call was made.
@@ -113,13 +112,13 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
     }
     let jni = || Binding::Jni(argument_kinds(&method).collect(), result_kind(method.descriptor()));
     let bind = || Box::new(host.bind_native(method).map_or_else(jni, Binding::Own));
-    let result = match &**method_state::of_method(&method).native.get_or_init(bind) {
+    let result = match &**method_state::of(&method).native.get_or_init(bind) {
         // SAFETY: it was bound to this method.
         Binding::Own(native) => unsafe { native(thread, arguments) },
         // SAFETY: they are its arguments.
         Binding::Jni(kinds, result) => unsafe { host.call_jni(thread, method, arguments, (kinds, *result)) },
     };
-    if thread.stack().position().1 != fp {
+    if thread.stack.position().1 != fp {
         return Ok(SUSPENDED);
     }
     thread.probe(Activity::Native);
@@ -130,9 +129,9 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
 }
 
 fn leave(thread: &Thread, result: Value) -> Start {
-    let (fp, bits) = (thread.stack().position().1, result.bits());
+    let (fp, bits) = (thread.stack.position().1, result.bits());
     let (call, caller) = (fp.call_site(), fp.caller());
     caller.set(call.operand(0).into(), bits);
-    thread.stack().set_position(call.plus_cells(2), caller);
+    thread.stack.set_position(call.plus_cells(2), caller);
     Start { opcode: None, accumulators: [bits, 0] }
 }

@@ -4,16 +4,10 @@ use minijvm_loader::Field;
 
 use super::Site;
 use crate::code::{Mode, Operation::*, Premise, Rewrite};
-use crate::constants::loadable_constant;
+use crate::constants::{constant_root, loadable_constant};
 use crate::execute::Start;
 use crate::translate::is_constant;
-use crate::{Result, Trigger, Value, class_state};
-
-impl Site<'_> {
-    fn is_store(self) -> bool {
-        !self.operation().has_result()
-    }
-}
+use crate::{Result, Trigger, Value};
 
 fn resolve_field(site: Site, index: u16, is_static: bool) -> Result<Field> {
     minijvm_linker::field_operand(site.thread, site.declaration(), index, is_static, site.is_store())
@@ -32,7 +26,7 @@ pub(super) fn resolve_instance(site: Site, index: u16) -> Result<Start> {
     }
     let (thread, object) = (site.thread, site.non_null(1)?);
     let stored = site.is_store().then(|| site.value(field.kind(), site.input(2)));
-    thread.runtime().observer().instance_accessed(thread, object, field, stored);
+    thread.runtime().observer.instance_accessed(thread, object, field, stored);
     let Some(value) = stored else { return Ok(site.complete(thread.get_field(object, field))) };
     thread.set_field(object, field, value);
     Ok(site.proceed())
@@ -68,13 +62,7 @@ pub(super) fn resolve_constant(site: Site, index: u16) -> Result<Start> {
 /// An instruction that gives `value`, which the pool entry at `index` stands for.
 fn load(site: Site, index: u16, value: Value) -> Rewrite {
     match value {
-        Value::Ref(object) => {
-            let revision = site.revision();
-            let mut roots = class_state::of_pool(&revision).constant_roots.lock();
-            let root = *roots.entry(index).or_insert_with(|| site.class().owner().root(None));
-            root.set(object);
-            Rewrite::to(LoadRoot.opcode()).x(root.bits())
-        }
+        Value::Ref(object) => Rewrite::to(LoadRoot.opcode()).x(constant_root(site.revision(), index, object).bits()),
         Value::Double(_) => Rewrite::to(MoveDouble.with(Mode::CONSTANT)).xy(value.bits()),
         _ => Rewrite::to(Move.with(Mode::CONSTANT)).xy(value.bits()),
     }

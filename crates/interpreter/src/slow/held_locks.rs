@@ -14,19 +14,19 @@ fn unbalanced(thread: &Thread) -> Thrown {
 
 /// Whether the frame at `fp`, which is the innermost, holds a listed monitor.
 pub(super) fn any(thread: &Thread, fp: Fp) -> bool {
-    thread.sync.locks.listed.borrow().last().is_some_and(|&(holder, _)| holder == thread.stack().height(fp))
+    thread.sync.locks.listed.borrow().last().is_some_and(|&(holder, _)| holder == thread.stack.height(fp))
 }
 
 pub(super) fn update(site: Site) -> Result<Start> {
     let Site { thread, fp, .. } = site;
-    let (listed, height) = (&thread.sync.locks.listed, thread.stack().height(fp));
+    let (listed, height) = (&thread.sync.locks.listed, thread.stack.height(fp));
     // A synchronized method may let go of its own monitor for a while.
     let is_own = |object| site.monitor().is_some_and(|own| own.same(object));
     match site.operation() {
         Operation::LockListed => {
             let object = site.non_null(1)?;
             let regains_own = is_own(object) && !sync::holds_lock(thread, object);
-            thread.runtime().observer().locking(thread, object);
+            thread.runtime().observer.locking(thread, object);
             if !sync::lock_or_suspend(thread, object) {
                 return Ok(SUSPENDED);
             }

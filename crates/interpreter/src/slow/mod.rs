@@ -49,7 +49,7 @@ pub(crate) fn repeat_suspended(thread: &Thread) -> Result<Start> {
     let innermost = thread.view().activations().next().expect("a frame was resumed");
     let Some((code, index)) = innermost.place else { return recover_or_unwind(thread, Exit::Native) };
     let site = Site { thread, code, index, fp: innermost.fp };
-    thread.stack().accumulators.set(site.retry().accumulators);
+    thread.stack.accumulators.set(site.retry().accumulators);
     recover_or_unwind(thread, if site.operation() == Operation::Lock { Exit::Lock } else { Exit::Listed })
 }
 
@@ -58,11 +58,11 @@ const SUSPENDED: Start = Start { opcode: None, accumulators: [0; 2] };
 
 /// A method starts with its first argument in the accumulator.
 pub(crate) fn at_entry(thread: &Thread) -> Start {
-    Start { opcode: None, accumulators: [thread.stack().position().1.get(0), 0] }
+    Start { opcode: None, accumulators: [thread.stack.position().1.get(0), 0] }
 }
 
 fn recover(thread: &Thread, exit: Exit) -> Result<Start> {
-    let (ip, fp) = thread.stack().position();
+    let (ip, fp) = thread.stack.position();
     let method = fp.method().expect("a boundary only finishes");
     if exit == Exit::Native {
         stress::count_slow_path(thread);
@@ -115,7 +115,7 @@ pub unsafe fn serve(site: Site, exit: Exit) -> Result<Start> {
             thread.runtime().host().register_finalizer(thread, site.non_null(1)?).map(|()| site.proceed())
         }
         Exit::Observe => {
-            thread.runtime().observer().entered(thread, site.code.method(), Args::of(site.fp));
+            thread.runtime().observer.entered(thread, site.code.method(), Args::of(site.fp));
             Ok(site.proceed())
         }
         Exit::Step => Ok(step::show(site)),
@@ -138,9 +138,9 @@ fn check_stack(site: Site) -> Result<Start> {
     let (thread, callee) = (site.thread, site.callee_frame());
     let is_call = site.operation().form() == Form::Call;
     thread.check_room(callee)?;
-    if is_call && thread.stack().is_past_limit(callee) {
+    if is_call && thread.stack.is_past_limit(callee) {
         // A critical section goes on where the handler would fail again. The handler has made the frame.
-        thread.stack().set_position(method_state::entry(callee.method().expect("a call's frame")), callee);
+        thread.stack.set_position(method_state::entry(callee.method().expect("a call's frame")), callee);
         return Ok(at_entry(thread));
     }
     thread.mutator().safepoint();

@@ -84,8 +84,7 @@ pub(super) fn wrong_element(site: Site) -> Result<Start> {
 }
 
 pub(super) fn out_of_bounds(site: Site) -> Thrown {
-    let is_load = site.operation().has_result();
-    let index = site.input(if is_load { 2 } else { 0 }) as i32;
+    let index = site.input(if site.is_store() { 0 } else { 2 }) as i32;
     let length = site.object(1).map_or(0, |array| array.length());
     let message = format!("Index {index} out of bounds for length {length}");
     site.thread.throw("java/lang/ArrayIndexOutOfBoundsException", &message)

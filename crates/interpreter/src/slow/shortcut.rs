@@ -11,7 +11,7 @@ use crate::{Intrinsic, Thread, method_state, signature};
 
 /// How a call can do the work of `method`. Never a safepoint.
 pub fn of(thread: &Thread, method: Method) -> Shortcut {
-    let mut known = method_state::of_method(&method).shortcut.lock();
+    let mut known = method_state::of(&method).shortcut.lock();
     known.unwrap_or_else(|| {
         let found = find(thread, method);
         // A watched field must be read by the getter's own code, for now.
@@ -25,11 +25,11 @@ pub fn of(thread: &Thread, method: Method) -> Shortcut {
 }
 
 fn find(thread: &Thread, method: Method) -> Shortcut {
-    let is_watched = |method| thread.runtime().observer().watches_calls(method);
+    let is_watched = |method| thread.runtime().observer.watches_calls(method);
     match thread.runtime().host().intrinsic(method) {
         _ if method.is_deleted() => Shortcut::None,
         Some(Intrinsic::Leaf(leaf)) => {
-            let entry = method_state::of_method(&method).leaf.get_or_init(|| Box::new(LeafEntry::new(leaf as usize)));
+            let entry = method_state::of(&method).leaf.get_or_init(|| Box::new(LeafEntry::new(leaf as usize)));
             method_state::set_entry(method, entry.ip());
             Shortcut::Leaf
         }

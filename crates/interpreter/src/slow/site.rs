@@ -33,6 +33,11 @@ impl<'t> Site<'t> {
         self.code.operation(self.index)
     }
 
+    /// For an access to a field, a static or an element.
+    pub(super) fn is_store(self) -> bool {
+        !self.operation().has_result()
+    }
+
     pub(super) fn bytecode(self) -> Bytecode<'t> {
         self.code.bytecode(self.index)
     }
@@ -60,14 +65,10 @@ impl<'t> Site<'t> {
         self.class() == class && self.method().is_static()
     }
 
-    /// The class that the field or method reference at `index` names.
+    /// The class that the method reference at `index` names.
     pub(super) fn named_class(self, index: u16) -> Result<Class> {
         let class = match self.revision().pool().get(index) {
-            Some(
-                Constant::Field { class, .. }
-                | Constant::Method { class, .. }
-                | Constant::InterfaceMethod { class, .. },
-            ) => class,
+            Some(Constant::Method { class, .. } | Constant::InterfaceMethod { class, .. }) => class,
             _ => 0,
         };
         minijvm_linker::resolve_class(self.thread, self.revision(), class)
@@ -75,7 +76,7 @@ impl<'t> Site<'t> {
 
     /// Writes to their slots the results that are only in accumulators, so that all else can work with slots.
     pub(super) fn store_accumulators(self) {
-        let (origin, accumulators) = (&self.code.origins[self.index], self.thread.stack().accumulators.get());
+        let (origin, accumulators) = (&self.code.origins[self.index], self.thread.stack.accumulators.get());
         for bank in (0..2).filter(|&bank| origin.unstored[bank]) {
             self.fp.set(origin.accumulated[bank].into(), accumulators[bank]);
         }
@@ -128,7 +129,7 @@ impl<'t> Site<'t> {
 
     /// Goes on at this instruction. The accumulators are filled again, since objects may have moved.
     pub fn retry(self) -> Start {
-        self.thread.stack().set_position(self.ip(), self.fp);
+        self.thread.stack.set_position(self.ip(), self.fp);
         let reload = |slot: u16| if slot < self.code.frame.size { self.fp.get(slot.into()) } else { 0 };
         Start { opcode: None, accumulators: self.code.origins[self.index].accumulated.map(reload) }
     }

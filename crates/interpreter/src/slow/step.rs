@@ -33,7 +33,7 @@ impl<'t> Step<'t> {
 
 pub(super) fn show(site: Site) -> Start {
     let (runtime, steps) = (site.thread.runtime(), site.code.steps.as_deref().expect("its translator kept them"));
-    if !runtime.observer().stepped(site.thread, Step(site, steps)) {
+    if !runtime.observer.stepped(site.thread, Step(site, steps)) {
         // Frames that are in this code jump over the step from now on, and new ones get code that has none.
         site.revise(Rewrite::to(Operation::Jump.opcode()));
         if !site.code.is_withdrawn() {

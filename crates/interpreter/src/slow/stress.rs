@@ -27,13 +27,13 @@ fn apply(thread: &Thread) {
     let innermost = || thread.view().activations().take(DEPTH);
     for method in innermost().map(|activation| activation.method) {
         // SAFETY: they are only counted.
-        if unsafe { method_state::of_method(&method).versions.all() }.count() < MOST_VERSIONS {
+        if unsafe { method_state::of(&method).versions.all() }.count() < MOST_VERSIONS {
             runtime.bodies.withdraw(method);
         }
     }
     if (count / runtime.code_stress).is_multiple_of(STOP_PERIOD) {
         thread.mutator().stop_the_world(|| {
-            let premise = innermost().find_map(|activation| activation.place?.0.latest_premise());
+            let premise = innermost().find_map(|activation| activation.place?.0.premises().pop());
             // SAFETY: the world is stopped.
             unsafe {
                 if let Some(premise) = premise {

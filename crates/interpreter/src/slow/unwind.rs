@@ -11,14 +11,14 @@ use crate::{Result, Thread, Thrown, Value, method_state, sync};
 
 /// Pops frames until one catches the exception, or a boundary is reached and it stays pending.
 pub(super) fn to_handler(thread: &Thread) -> Result<Start> {
-    let (mut ip, mut fp) = thread.stack().position();
+    let (mut ip, mut fp) = thread.stack.position();
     while let Some(method) = fp.method() {
         // SAFETY: the frame stands there, and is on the stack until the next turn.
         let place = unsafe { method_state::place(method, ip) };
         if let Some((code, index)) = place.filter(|(code, _)| code.derivation.is_some()) {
             match thread.runtime().optimizer().unwind(Site { thread, code, index, fp }) {
                 Unwinding::Passes => (ip, fp) = (fp.call_site(), fp.caller()),
-                Unwinding::Rebuilt => (ip, fp) = thread.stack().position(),
+                Unwinding::Rebuilt => (ip, fp) = thread.stack.position(),
                 Unwinding::Repeats(start) => return Ok(start),
             }
             continue;
@@ -42,7 +42,7 @@ fn catch_or_leave(site: Site) -> Option<Start> {
     let Site { thread, code, index, fp } = site;
     // The operand stack is discarded. Its slots went stale during the call, and must not be taken for references now.
     (code.frame.locals..code.frame.size).for_each(|slot| fp.set(slot.into(), 0));
-    thread.stack().set_position(site.ip(), fp);
+    thread.stack.set_position(site.ip(), fp);
     // A handler that covers its own `athrow` is a loop with no jump and no call.
     thread.mutator().safepoint();
     let mut exception = thread.take_exception()?;
@@ -55,7 +55,7 @@ fn catch_or_leave(site: Site) -> Option<Start> {
         }
     }
     if code.steps.is_some() {
-        thread.runtime().observer().unwinding(thread, exception);
+        thread.runtime().observer.unwinding(thread, exception);
     }
     thread.throw_object(exception);
     held_locks::release(site);
@@ -74,6 +74,6 @@ fn enter_handler(site: Site, catcher: &Catcher, exception: Handle) -> Start {
     let handler = Site { index: catcher.target as usize, ..site };
     site.fp.set(site.code.frame.locals.into(), Value::from(exception).bits());
     let start = handler.retry();
-    site.thread.runtime().observer().caught(site.thread, exception);
+    site.thread.runtime().observer.caught(site.thread, exception);
     start
 }

@@ -41,7 +41,7 @@ fn block(thread: &Thread, signal: u32, timeout: Option<Duration>) {
             return;
         }
         if !thread.mutator().blocked(|| parker.wait_for(signal | INTERRUPTED, deadline)) {
-            return thread.runtime().observer().wait_expired(thread);
+            return thread.runtime().observer.wait_expired(thread);
         }
     }
 }

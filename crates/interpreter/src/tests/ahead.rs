@@ -10,7 +10,7 @@ use crate::{method_state, redefine};
 fn translate_ahead(method: Method) -> *mut () {
     // SAFETY: the tests' classes stay.
     assert!(std::thread::spawn(move || unsafe { RUNTIME.translate_ahead(method) }).join().unwrap());
-    method_state::of_method(&method).ahead.lock().as_ref().unwrap().at(0).address()
+    method_state::of(&method).ahead.lock().as_ref().unwrap().at(0).address()
 }
 
 #[test]

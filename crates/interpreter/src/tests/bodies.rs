@@ -7,7 +7,7 @@ use crate::{Thread, method_state};
 
 fn versions(method: Method) -> usize {
     // SAFETY: they are only counted.
-    unsafe { method_state::of_method(&method).versions.all() }.count()
+    unsafe { method_state::of(&method).versions.all() }.count()
 }
 
 fn invalidate(thread: &Thread, premise: Premise) {
@@ -106,7 +106,7 @@ fn a_skipped_constructor_is_assumed_with_those_that_it_calls() {
     thread.call(m, &[]).unwrap();
     assert!(operations(m).contains(&Operation::InlineConstructor));
     // SAFETY: it is used at once.
-    let code = unsafe { method_state::of_method(&m).versions.current() }.unwrap();
+    let code = unsafe { method_state::of(&m).versions.current() }.unwrap();
     let inherited = Premise::Behaviour(method(thread.registry().well_known().object, "<init>"));
     assert_eq!(code.drop_assumptions(|it| it == inherited), [Some(1)]);
 }

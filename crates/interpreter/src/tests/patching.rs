@@ -1,17 +1,15 @@
 use minijvm_classfile::Kind;
 
 use super::{attach, define, method};
+use crate::code::Opcode;
 use crate::code::Operation::{self, *};
-use crate::code::{FUSED, Opcode};
 use crate::{Thread, Value, method_state};
 
 /// The operation that each instruction of the method's current code has now, whether it is fused or not.
 pub(super) fn operations(method: minijvm_loader::Method) -> Vec<Operation> {
     // SAFETY: it is used at once.
-    let code = unsafe { method_state::of_method(&method).versions.current() }.unwrap();
-    let first =
-        |opcode: Opcode| usize::from(opcode.0).checked_sub(Opcode::PLAIN).map_or(opcode, |fused| FUSED[fused][0]);
-    code.instructions().map(|index| first(code.at(index).opcode()).operation()).collect()
+    let code = unsafe { method_state::of(&method).versions.current() }.unwrap();
+    code.instructions().map(|index| code.instruction(index).opcode.operation()).collect()
 }
 
 fn call(thread: &Thread, method: minijvm_loader::Method, argument: Value) -> i32 {
@@ -92,6 +90,6 @@ fn an_instruction_is_fused_once_it_is_resolved() {
     );
     call(&thread, m, object.into());
     // SAFETY: it is used at once.
-    assert!(is_read_fused(unsafe { method_state::of_method(&m).versions.current() }.unwrap()));
+    assert!(is_read_fused(unsafe { method_state::of(&m).versions.current() }.unwrap()));
     assert_eq!(operations(m), [GetRef, Length, Return]);
 }

@@ -14,7 +14,7 @@ use crate::peer::Peer;
 use crate::probing::{Activity, Probing};
 use crate::runtime::Runtime;
 use crate::stack::Stack;
-use crate::sync::{self, ThreadSync};
+use crate::sync::ThreadSync;
 
 /// A smaller request is raised to this, as HotSpot raises it, so that a thread can load and initialize classes.
 const SMALLEST_STACK: usize = 64 << 10;
@@ -75,13 +75,6 @@ impl Unattached {
         unsafe { thread.mutator.set_poll_limit(thread.stack.limit.get()) };
         CURRENT.set(Some(place));
         thread
-    }
-}
-
-impl Thread {
-    /// Lets go of the locks that JNI or unbalanced bytecode left it holding. Leaving the runtime does this too.
-    pub fn release_locks(&self) {
-        sync::release_all(self);
     }
 }
 

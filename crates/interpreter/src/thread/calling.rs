@@ -6,20 +6,12 @@ use minijvm_loader::{Class, Method, Result};
 use smallvec::SmallVec;
 
 use super::Thread;
-use crate::code::{Ip, boundary_call};
+use crate::code::boundary_call;
 use crate::initialization::{self, Trigger};
 use crate::probing::Activity;
-use crate::stack::{Fp, HEADER_SLOTS};
+use crate::stack::{BOUNDARY_SLOTS, Fp, HEADER_SLOTS};
 use crate::value::Value;
 use crate::{method_state, signature, slow};
-
-/// How many slots the innermost frame, at `fp`, may be using.
-fn frame_size(ip: Ip, fp: Fp) -> usize {
-    let Some(method) = fp.method() else { return 1 };
-    // SAFETY: the frame stands there.
-    unsafe { method_state::place(method, ip) }
-        .map_or_else(|| method.argument_count(), |(code, _)| code.frame.size.into())
-}
 
 /// Whether `arguments` could have come from verified code. False is certain.
 fn may_be_arguments(arguments: &[Value], method: Method) -> bool {
@@ -37,17 +29,17 @@ impl Thread {
         self.mutator().allow_safepoint();
         self.check_stack()?;
         self.probe(Activity::Upcall(method));
-        let ((ip, fp), boundary) = (self.stack().position(), self.next_boundary());
-        let callee = boundary.plus(1 + HEADER_SLOTS);
+        let ((ip, fp), boundary) = (self.stack.position(), self.next_boundary());
+        let callee = boundary.plus(BOUNDARY_SLOTS);
         self.check_room(callee)?;
         boundary.link(ip, fp, None);
         callee.link(boundary_call(), boundary, Some(method));
         arguments.iter().enumerate().for_each(|(slot, argument)| callee.set(slot, argument.bits()));
-        self.stack().set_position(method_state::entry(method), callee);
+        self.stack.set_position(method_state::entry(method), callee);
         // The callee may be unloaded once it has returned.
         let result_kind = signature::result_kind(method.descriptor());
         let outcome = slow::run_to_boundary(self, slow::at_entry(self));
-        self.stack().set_position(ip, fp);
+        self.stack.set_position(ip, fp);
         // SAFETY: the callee has just put its result there.
         outcome.map(|()| unsafe { Value::from_bits(self.mutator(), result_kind, boundary.get(0)) })
     }
@@ -55,8 +47,11 @@ impl Thread {
     /// Where Rust code would push a boundary now.
     #[inline]
     pub(crate) fn next_boundary(&self) -> Fp {
-        let (ip, fp) = self.stack().position();
-        fp.plus(frame_size(ip, fp) + HEADER_SLOTS)
+        let (ip, fp) = self.stack.position();
+        let Some(method) = fp.method() else { return fp.plus(BOUNDARY_SLOTS) };
+        // SAFETY: the frame stands there.
+        let place = unsafe { method_state::place(method, ip) };
+        fp.plus(place.map_or_else(|| method.argument_count(), |(code, _)| code.frame.size.into()) + HEADER_SLOTS)
     }
 
     /// Initializes `class` if no thread has yet. On success it is initialized, or this thread is in the middle of that.

@@ -22,7 +22,7 @@ impl Context for Thread {
             self.mutator.charge(class.owner(), file.bytes().len());
             self.runtime.host().defined(class);
         }
-        self.runtime.observer().class_event(self, event);
+        self.runtime.observer.class_event(self, event);
     }
 
     fn load_with(&self, loader: Handle, name: &str) -> Result<Option<Handle<'_>>> {

@@ -27,12 +27,12 @@ use crate::peer::Peer;
 use crate::probing::Probing;
 use crate::runtime::Runtime;
 use crate::stack::Stack;
-use crate::sync::ThreadSync;
+use crate::sync::{self, ThreadSync};
 
 /// Only its own OS thread can reach it. Others get its [`Peer`], or a [`ThreadView`] while the world is stopped.
 pub struct Thread {
     mutator: Mutator,
-    stack: Stack,
+    pub(crate) stack: Stack,
     runtime: &'static Runtime,
     id: u32,
     peer: Arc<Peer>,
@@ -86,11 +86,6 @@ impl Thread {
         &self.mutator
     }
 
-    #[inline(always)]
-    pub(crate) fn stack(&self) -> &Stack {
-        &self.stack
-    }
-
     /// Stands in for the thread, and frees the handles that were made through it when it is dropped. Shadow the thread
     /// with it: `let thread = &*thread.scope();`.
     #[inline]
@@ -120,6 +115,11 @@ impl Thread {
     #[inline(always)]
     pub fn lock_id(&self) -> u32 {
         self.sync.locks.id.get()
+    }
+
+    /// Lets go of the locks that JNI or unbalanced bytecode left it holding. Leaving the runtime does this too.
+    pub fn release_locks(&self) {
+        sync::release_all(self);
     }
 
     /// Tells the innermost frame from the current Java thread's others, unless it is inlined. It grows with their number.

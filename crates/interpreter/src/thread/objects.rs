@@ -144,19 +144,19 @@ impl Thread {
     }
 
     /// Whether the observer wants to hear of accesses to the statics of `class` now.
-    pub fn is_watching(&self, class: Class) -> bool {
-        !class.is_initialized() && self.runtime().observer().watches_statics(class)
+    pub(crate) fn is_watching(&self, class: Class) -> bool {
+        !class.is_initialized() && self.runtime().observer.watches_statics(class)
     }
 
     pub(crate) fn is_watching_instances(&self, field: Field, is_store: bool) -> bool {
-        !field.class().is_initialized() && self.runtime().observer().watches_instances(field, is_store)
+        !field.class().is_initialized() && self.runtime().observer.watches_instances(field, is_store)
     }
 
     /// Reads a static, and tells the observer. Its class is not initialized by this.
     pub fn get_static(&self, field: Field) -> Value<'_> {
         let value = self.get_field(field.class().mirror(self.mutator()), field);
         if self.is_watching(field.class()) {
-            self.runtime().observer().static_read(self, field, value);
+            self.runtime().observer.static_read(self, field, value);
         }
         value
     }
@@ -170,7 +170,7 @@ impl Thread {
     /// Tells the observer of a store that the caller is about to make.
     pub fn announce_store(&self, field: Field, value: Value) {
         if self.is_watching(field.class()) {
-            self.runtime().observer().static_write(self, field, value);
+            self.runtime().observer.static_write(self, field, value);
         }
     }
 }

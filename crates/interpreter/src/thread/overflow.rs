@@ -30,7 +30,7 @@ impl Thread {
     /// Throws `StackOverflowError` unless a Java frame may start at `frame`.
     #[inline]
     pub(crate) fn check_room(&self, frame: Fp) -> Result<()> {
-        if self.stack().is_past_limit(frame) && !self.is_critical_room(frame) {
+        if self.stack.is_past_limit(frame) && !self.is_critical_room(frame) {
             return Err(self.throw_stack_overflow());
         }
         Ok(())
@@ -39,7 +39,7 @@ impl Thread {
     #[cold]
     fn is_critical_room(&self, frame: Fp) -> bool {
         !self.overflowing.get()
-            && frame.address() < self.stack().limit.get() + CRITICAL_BYTES
+            && frame.address() < self.stack.limit.get() + CRITICAL_BYTES
             && self.frames().take(CRITICAL_DEPTH).any(|frame| frame.method().has_vm_annotation(CRITICAL))
     }
 
@@ -49,7 +49,7 @@ impl Thread {
         if self.overflowing.replace(true) {
             return self.throw_out_of_memory();
         }
-        let (limit, native_limit) = (self.stack().limit.get(), self.native_limit.get());
+        let (limit, native_limit) = (self.stack.limit.get(), self.native_limit.get());
         self.set_stack_limits(limit + RESERVE_BYTES, native_limit.saturating_sub(NATIVE_MARGIN / 2));
         let error = self.runtime().host().stack_overflow_error(self);
         self.set_stack_limits(limit, native_limit);
@@ -58,7 +58,7 @@ impl Thread {
     }
 
     fn set_stack_limits(&self, limit: usize, native_limit: usize) {
-        self.stack().limit.set(limit);
+        self.stack.limit.set(limit);
         // SAFETY: it is the stack's limit, with or without the reserve that lies behind that.
         unsafe { self.mutator().set_poll_limit(limit) };
         self.native_limit.set(native_limit);

@@ -97,20 +97,20 @@ impl Thread {
     fn intern_text(&self, text: Text) -> Result<Handle<'_>> {
         match Leaf::enter(self, |leaf| self.find_interned(leaf, text, None)) {
             Some(string) => Ok(string),
-            None => self.intern(self.allocate_string(text)?),
+            None => Ok(self.intern(self.allocate_string(text)?)),
         }
     }
 
     /// `String.intern`.
-    pub fn intern<'t>(&'t self, string: Handle<'t>) -> Result<Handle<'t>> {
-        Ok(self.with_text(string, |leaf, text| self.find_interned(leaf, text, Some(string))).unwrap_or(string))
+    pub fn intern<'t>(&'t self, string: Handle<'t>) -> Handle<'t> {
+        self.with_text(string, |leaf, text| self.find_interned(leaf, text, Some(string))).unwrap_or(string)
     }
 
     pub fn intern_str(&self, text: &str) -> Result<Handle<'_>> {
         self.string_layout().encode(text, |text| self.intern_text(text))
     }
 
-    pub fn intern_utf16(&self, units: &[u16]) -> Result<Handle<'_>> {
+    pub(crate) fn intern_utf16(&self, units: &[u16]) -> Result<Handle<'_>> {
         self.string_layout().encode_units(units, |text| self.intern_text(text))
     }
 

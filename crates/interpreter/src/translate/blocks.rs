@@ -35,6 +35,7 @@ struct Block {
     position: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Blocks {
     blocks: Vec<Block>,
     /// The first block of context 0 at each offset, counted from 1.
@@ -54,16 +55,7 @@ pub(super) struct Blocks {
 
 impl Blocks {
     pub(super) fn new(bytecode_length: usize) -> Self {
-        Self {
-            blocks: Vec::new(),
-            plain: vec![0; bytecode_length],
-            copies: HashMap::new(),
-            pending: BinaryHeap::new(),
-            contexts: Vec::new(),
-            context_numbers: HashMap::new(),
-            handlers: BTreeMap::new(),
-            mixes_kinds: false,
-        }
+        Self { plain: vec![0; bytecode_length], ..Self::default() }
     }
 
     pub(super) fn position(&self, block: BlockId) -> u32 {

@@ -38,8 +38,6 @@ impl fmt::Display for Untranslatable {
     }
 }
 
-impl std::error::Error for Untranslatable {}
-
 const MALFORMED: Untranslatable = Untranslatable("its bytecode is malformed");
 
 /// Bounds the memory that a method's [`Steps`] and reference maps take.
@@ -167,11 +165,8 @@ impl<'a> Translator<'a> {
     /// `x` is there for the optimizer, which makes a jump of a count that it no longer wants.
     fn count(&mut self, reporting: Reporting) {
         if let Reporting::Counted(passes) = reporting {
-            self.outside_body(Instruction {
-                x: Instruction::SIZE as u32,
-                y: passes,
-                ..Instruction::new(Operation::Count)
-            });
+            let (x, y) = (Instruction::SIZE as u32, passes);
+            self.outside_body(Instruction { x, y, ..Instruction::new(Operation::Count) });
         }
     }
 

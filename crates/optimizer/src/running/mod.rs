@@ -99,7 +99,7 @@ fn note_trap(site: Site, tolerated: u32) {
             code.position(index).0.declaration.method
         );
         Notes::of(&recipe.scopes[0]).progress.lock().is_cautious |= is_failed_check;
-        thread.runtime().withdraw_optimized(code);
+        thread.runtime().bodies.withdraw_optimized(code);
     }
 }
 
