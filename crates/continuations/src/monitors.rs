@@ -67,7 +67,10 @@ impl MonitorWait {
 
 fn try_to_freeze<'t>(thread: &'t Thread, mount: &Mount) -> Option<(Segment<'t>, Frozen<'t>)> {
     let segment = mount.segment(thread).ok().filter(|_| mount.takes_monitors_along())?;
-    let frozen = mount.freeze(thread, segment).inspect_err(|_| _ = thread.take_exception()).ok()?;
+    let Ok(frozen) = mount.freeze(thread, segment) else {
+        thread.take_exception();
+        return None;
+    };
     Some((segment, frozen))
 }
 
@@ -81,8 +84,13 @@ fn resumed_wait(mount: &Mount) -> Option<MonitorWait> {
 /// `Host::lock_or_suspend` calls it. Unless the call is done, that returns with no further safepoint.
 pub unsafe fn lock(thread: &Thread, virtual_thread: Handle, object: Handle) -> Progress {
     let attempt = |mount: &Mount| {
-        let new_wait = || Some(MonitorWait::new(virtual_thread, object, sync::lock_if_quick(thread, object).err()?));
-        let Some(wait) = resumed_wait(mount).or_else(new_wait) else { return Progress::Done };
+        let wait = match resumed_wait(mount) {
+            Some(wait) => wait,
+            None => match sync::lock_if_quick(thread, object) {
+                Ok(()) => return Progress::Done,
+                Err(contention) => MonitorWait::new(virtual_thread, object, contention),
+            },
+        };
         // SAFETY: the caller's promise.
         unsafe { wait.enter(thread, mount) }.map_or(Progress::Blocked, |_| Progress::Done)
     };
@@ -98,7 +106,11 @@ pub unsafe fn wait(thread: &Thread, virtual_thread: Handle, object: Handle) -> R
         if let Some(wait) = resumed_wait(mount) {
             // SAFETY: the caller's promise.
             let Some(wait) = (unsafe { wait.enter(thread, mount) }) else { return Ok(Some(Progress::Blocked)) };
-            if !wait.reentries.is_some_and(|reentries| wait.contention.end_wait(&wait.waiter, reentries)) {
+            let is_notified = match wait.reentries {
+                Some(reentries) => wait.contention.end_wait(&wait.waiter, reentries),
+                None => false,
+            };
+            if !is_notified {
                 sync::throw_if_interrupted(thread, "")?;
             }
             return Ok(Some(Progress::Done));

@@ -88,8 +88,9 @@ impl Mount {
     }
 
     pub(crate) fn freeze<'t>(&self, thread: &'t Thread, segment: Segment) -> Result<Frozen<'t>> {
-        let locks = Some(held_locks(thread)).filter(|locks| self.takes_monitors_along() && locks.entries() != 0);
-        Frozen::copy(thread, segment, locks.map(HeldLocks::id))
+        let locks = held_locks(thread);
+        let takes_locks = self.takes_monitors_along() && locks.entries() != 0;
+        Frozen::copy(thread, segment, takes_locks.then(|| locks.id()))
     }
 
     /// # Safety
@@ -146,14 +147,16 @@ fn run<'t>(
     let Guest::VirtualThread { takes_monitors_along } = guest else { return mounted(false).0 };
 
     // One whose monitors pin it goes by its carrier's id, as does any when there is none to spare.
-    let own_locks = locks.or_else(|| takes_monitors_along.then(owners::new_locks)?);
+    let own_locks = if locks.is_none() && takes_monitors_along { owners::new_locks() } else { locks };
     let has_own_id = own_locks.is_some();
     let locks = own_locks.unwrap_or_else(|| HeldLocks::none(thread.lock_id()));
     let (outcome, wait) = suspending::carry(thread, &locks, || {
         let (outcome, suspension) = mounted(has_own_id);
         let mut wait = suspension.and_then(Suspension::into_wait);
         if !matches!(outcome, Ok(Some(_))) {
-            wait.take().inspect(|wait| wait.give_up(thread));
+            if let Some(wait) = wait.take() {
+                wait.give_up(thread);
+            }
             thread.release_locks();
         }
         (outcome, wait)
@@ -204,6 +207,10 @@ pub fn unpin() -> bool {
 
 /// Outside a continuation there is nothing to count.
 fn count_pins(change: i32) -> bool {
-    let count = |mount: &Mount| mount.pins.get().checked_add_signed(change).map(|pins| mount.pins.set(pins)).is_some();
+    let count = |mount: &Mount| {
+        let Some(pins) = mount.pins.get().checked_add_signed(change) else { return false };
+        mount.pins.set(pins);
+        true
+    };
     with_mount(count).unwrap_or(true)
 }

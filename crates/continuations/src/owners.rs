@@ -84,7 +84,8 @@ pub struct SuspendedOwner<'t> {
 
 pub fn suspended_owner(viewer: &Thread, lock_id: u32) -> Option<SuspendedOwner<'_>> {
     let (suspended, mutator) = (SUSPENDED.lock(), viewer.mutator());
-    let (owner, copy) = (suspended.get(&lock_id)?, |global: &Global| global.handle(mutator).copy_to(mutator));
+    let owner = suspended.get(&lock_id)?;
+    let copy = |global: &Global| global.handle(mutator).copy_to(mutator);
     let awaited = owner.wait.as_ref().map(|wait| copy(&wait.object));
     Some(SuspendedOwner { virtual_thread: copy(owner.virtual_thread.as_ref()?), awaited })
 }

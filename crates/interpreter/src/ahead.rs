@@ -8,18 +8,23 @@ use crate::code::Code;
 use crate::{Runtime, method_state, translate};
 
 impl Runtime {
-    /// Tells whether it did, which it doesn't for a method that has code already.
+    /// Tells whether it did. A method that has code already is left alone.
     ///
     /// # Safety
     /// Its class is never unloaded.
     pub unsafe fn translate_ahead(&self, method: Method) -> bool {
         let state = method_state::of(&method);
         let is_wanted = || !state.versions.has_any() && state.ahead.lock().is_none();
-        let Some(Ok(code)) = is_wanted().then(|| translate::translate(None, method, self.counting())) else {
+        if !is_wanted() {
             return false;
-        };
+        }
+        let Ok(code) = translate::translate(None, method, self.counting()) else { return false };
         self.patcher.prepare(code.text());
-        is_wanted() && state.ahead.lock().replace(Box::new(code)).is_none()
+        // Its first call may have come meanwhile.
+        if !is_wanted() {
+            return false;
+        }
+        state.ahead.lock().replace(Box::new(code)).is_none()
     }
 }
 

@@ -144,11 +144,15 @@ impl Bodies {
         if with_withdrawn.is_empty() {
             return;
         }
-        let mut frames = 0;
-        let withdrawn = running().inspect(|_| frames += 1).filter(|code| code.is_withdrawn());
-        let running: HashSet<_> = withdrawn.map(ptr::from_ref).collect();
+        let (mut frames, mut still_running) = (0, HashSet::new());
+        for code in running() {
+            frames += 1;
+            if code.is_withdrawn() {
+                still_running.insert(ptr::from_ref(code));
+            }
+        }
         self.credit.store(-frames, Relaxed);
-        let is_running = |code: &Code| running.contains(&ptr::from_ref(code));
+        let is_running = |code: &Code| still_running.contains(&ptr::from_ref(code));
         // SAFETY: the caller's promise.
         with_withdrawn.retain(|method| unsafe { method_state::of(method).versions.free_withdrawn(is_running) });
     }

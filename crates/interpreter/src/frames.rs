@@ -185,7 +185,11 @@ impl Frame<'_> {
             },
             Location::Constant(root) => root.get(viewer),
         };
-        let mut add = |slot, location| objects.extend(Some(location).filter(|_| wanted(slot)).and_then(object));
+        let mut add = |slot, location| {
+            if wanted(slot) {
+                objects.extend(object(location));
+            }
+        };
         match (self.activation.place, self.position) {
             (Some((Code { derivation: Some(derived), sources, .. }, index)), Some((source, _))) => {
                 let source = sources.element_offset(source).expect("it is the code's");

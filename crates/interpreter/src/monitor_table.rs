@@ -101,7 +101,8 @@ impl Table {
     }
 
     fn track(&mut self, index: u32, object: Ref) {
-        if object.is_young() { &mut self.young } else { &mut self.old }.push((index, object.bits()));
+        let list = if object.is_young() { &mut self.young } else { &mut self.old };
+        list.push((index, object.bits()));
     }
 
     fn free(&mut self, index: u32) {
@@ -131,7 +132,7 @@ impl<'a> Monitors<'a> for MonitorTable<'a> {
 impl<'a> MonitorTable<'a> {
     #[inline(always)]
     pub(crate) fn lock_of(object: Ref<'a>) -> Lock<'a, Self> {
-        // SAFETY: `Lock` is that code.
+        // SAFETY: `Lock` is the code that gives the word its meaning.
         Lock { word: unsafe { object.lock_word() }, monitors: MonitorTable(object) }
     }
 

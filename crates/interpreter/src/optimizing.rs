@@ -93,7 +93,9 @@ impl Runtime {
         let mut code = Code::new(parts);
         code.derivation = Some(derivation);
         self.patcher.prepare(code.text());
-        Some(Arc::new(code)).filter(|code| self.bodies.add_optimized(code, translation))
+        let code = Arc::new(code);
+        let is_added = self.bodies.add_optimized(&code, translation);
+        is_added.then_some(code)
     }
 }
 

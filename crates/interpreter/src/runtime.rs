@@ -151,7 +151,9 @@ unsafe impl Roots for Runtime {
             classes.for_each(|class| self.observer.class_event(thread, Event::Unloaded(class)));
         }
         self.bodies.forget(dead);
-        self.optimizer.inspect(|optimizer| optimizer.unloading(dead));
+        if let Some(optimizer) = self.optimizer {
+            optimizer.unloading(dead);
+        }
         unsafe { self.registry.unload(dead) };
     }
 

@@ -42,7 +42,9 @@ impl<'t> Segment<'t> {
         for activation in unsafe { CallStack::new(self.thread.stack.position(), Some(self.boundary)) }.activations() {
             let offset = activation.fp.above(start);
             activation.reference_slots(|slot| reference(offset + slot));
-            activation.place.inspect(|(code, _)| code.note_suspension());
+            if let Some((code, _)) = activation.place {
+                code.note_suspension();
+            }
             class(activation.method.class());
             end = end.max(offset + activation.size());
         }

@@ -46,7 +46,9 @@ fn work_on_spare_core(_: usize) {
     if let Some(Ok(thread)) = runtime.map(|runtime| Unattached::new(runtime, 0)) {
         let thread = thread.attach();
         let job = shared.queue.0.lock().pop_front();
-        job.inspect(|job| run(shared, &thread, job));
+        if let Some(job) = job {
+            run(shared, &thread, &job);
+        }
     }
 }
 
@@ -84,9 +86,11 @@ fn optimize(shared: &Shared, thread: &Thread, job: &Job) -> Option<Arc<Code>> {
         // SAFETY: it was made from the translation, and from what holds now.
         unsafe { runtime.add_optimized(parts, recipe, translation) }
     });
-    match version {
-        Ok(version) => version.inspect(|version| thread.mutator().charge(method.class().owner(), version.size())),
+    let version = match version {
+        Ok(version) => version?,
         // A class has come meanwhile. The next try knows of it.
-        Err(Overridden) => optimize(shared, thread, job),
-    }
+        Err(Overridden) => return optimize(shared, thread, job),
+    };
+    thread.mutator().charge(method.class().owner(), version.size());
+    Some(version)
 }

@@ -85,8 +85,12 @@ impl Flow {
         let (mut written, mut ends) = (0, Vec::new());
         for rank in ranks.ones() {
             let block = (self.starts[rank]..self.ranks.len()).take_while(|&index| self.rank(index) == rank);
-            let instructions = block.filter(|&index| code.origins[index].starts_instruction());
-            ends.extend(instructions.inspect(|&index| written |= output(code, index)).last());
+            let mut last = None;
+            for index in block.filter(|&index| code.origins[index].starts_instruction()) {
+                written |= output(code, index);
+                last = Some(index);
+            }
+            ends.extend(last);
         }
         Some(Loop { header: self.starts[header], ranks, written, ends })
     }
@@ -154,13 +158,14 @@ fn find_blocks(code: &Code) -> (Vec<usize>, Vec<usize>) {
             is_start.extend(code.targets(index).chain([code.after(index)]));
         }
     }
-    let mut starts = Vec::new();
-    let mut block_of = |index| {
-        starts.extend(is_start.contains(index).then_some(index));
-        starts.len() - 1
-    };
-    let blocks = (0..code.origins.len()).map(&mut block_of).collect();
-    (starts, blocks)
+    let (mut starts, mut block_of) = (Vec::new(), Vec::with_capacity(code.origins.len()));
+    for index in 0..code.origins.len() {
+        if is_start.contains(index) {
+            starts.push(index);
+        }
+        block_of.push(starts.len() - 1);
+    }
+    (starts, block_of)
 }
 
 fn reverse_postorder(successors: &Edges) -> Vec<usize> {
@@ -220,7 +225,9 @@ fn size_that_ran(code: &Code) -> usize {
     while let Some(index) = pending.pop() {
         let operation = code.instruction(index).opcode.operation();
         if !seen.put(index) && operation != Operation::Unresolved {
-            size += usize::from(!matches!(operation, Operation::Count | Operation::Jump));
+            if !matches!(operation, Operation::Count | Operation::Jump) {
+                size += 1;
+            }
             pending.extend(code.successors(index));
         }
     }

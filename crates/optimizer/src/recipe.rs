@@ -145,7 +145,8 @@ impl Recipe {
         part(&self.unmade, &state.unmade)
     }
 
-    fn references_at(&self, cell: usize) -> Slots {
+    fn references_at(&self, index: usize, in_call: bool) -> Slots {
+        let cell = if in_call { index + 1 } else { index };
         self.stop(cell).expect("a frame stops only at a stop").references()
     }
 }
@@ -157,11 +158,11 @@ unsafe impl Derivation for Recipe {
     }
 
     fn references(&self, index: usize, in_call: bool, visit: &mut dyn FnMut(usize)) {
-        bits::each(self.references_at(index + usize::from(in_call))).for_each(|slot| visit(slot.into()));
+        bits::each(self.references_at(index, in_call)).for_each(|slot| visit(slot.into()));
     }
 
     fn objects(&self, index: usize, in_call: bool, source: usize, visit: &mut dyn FnMut(usize, Location)) {
-        let references = self.references_at(index + usize::from(in_call));
+        let references = self.references_at(index, in_call);
         let frame = self.frames_of(self.state(index)).find(|frame| usize::from(frame.scope) == source);
         for &(own_slot, held) in frame.into_iter().flat_map(|frame| self.contents_of(frame)) {
             match held {

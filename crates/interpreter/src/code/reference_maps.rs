@@ -82,12 +82,19 @@ impl ReferenceMaps {
         let mut pending = std::collections::BTreeSet::from([0]);
         while let Some(index) = pending.pop_first() {
             row.copy_from_slice(maps.row(index));
-            let handlers = code.catchers_at(index).map(|catcher| catcher.target as usize);
-            pending.extend(handlers.filter(|&handler| maps.merge(handler, &row, |a, b| a & b)));
+            for handler in code.catchers_at(index).map(|catcher| catcher.target as usize) {
+                if maps.merge(handler, &row, |a, b| a & b) {
+                    pending.insert(handler);
+                }
+            }
             if let Some((slot, is_reference)) = output(code, index) {
                 set(&mut row, slot, is_reference);
             }
-            pending.extend(code.successors(index).filter(|&next| maps.merge(next, &row, |a, b| a & b)));
+            for next in code.successors(index) {
+                if maps.merge(next, &row, |a, b| a & b) {
+                    pending.insert(next);
+                }
+            }
         }
         maps
     }

@@ -99,7 +99,8 @@ pub(super) fn call_native(thread: &Thread, method: Method) -> Result<Start> {
         // SAFETY: it was found for this method.
         let result = unsafe { substitute(thread, arguments) };
         thread.probe(Activity::Native);
-        return result?.map_or_else(|| prepare_body(thread, method), |result| Ok(leave(thread, result)));
+        let Some(result) = result? else { return prepare_body(thread, method) };
+        return Ok(leave(thread, result));
     }
     let monitor = match (method.is_synchronized(), method.is_static()) {
         (false, _) => None,

@@ -54,10 +54,11 @@ pub(super) fn update(site: Site) -> Result<Start> {
 
 /// Releases what a frame still holds as an exception leaves it. If it held any, that exception is replaced.
 pub(super) fn release(site: Site) {
-    while any(site.thread, site.fp) {
-        let held = site.thread.sync.locks.listed.borrow_mut().pop();
-        if held.is_some_and(|(_, object)| sync::unlock(site.thread, object.handle(site.thread.mutator())).is_ok()) {
-            unbalanced(site.thread);
+    let Site { thread, fp, .. } = site;
+    while any(thread, fp) {
+        let (_, object) = thread.sync.locks.listed.borrow_mut().pop().expect("the frame holds one");
+        if sync::unlock(thread, object.handle(thread.mutator())).is_ok() {
+            unbalanced(thread);
         }
     }
 }

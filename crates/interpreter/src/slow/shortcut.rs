@@ -12,16 +12,16 @@ use crate::{Intrinsic, Thread, method_state, signature};
 /// How a call can do the work of `method`. Never a safepoint.
 pub fn of(thread: &Thread, method: Method) -> Shortcut {
     let mut known = method_state::of(&method).shortcut.lock();
-    known.unwrap_or_else(|| {
-        let found = find(thread, method);
-        // A watched field must be read by the getter's own code, for now.
-        let is_watched =
-            || method.class().fields().any(|it| !it.is_static() && thread.is_watching_instances(it, false));
-        if matches!(found, Shortcut::Getter { .. }) && is_watched() {
-            return Shortcut::None;
-        }
-        *known.insert(found)
-    })
+    if let Some(shortcut) = *known {
+        return shortcut;
+    }
+    let found = find(thread, method);
+    // A watched field must be read by the getter's own code, for now.
+    let is_watched = || method.class().fields().any(|it| !it.is_static() && thread.is_watching_instances(it, false));
+    if matches!(found, Shortcut::Getter { .. }) && is_watched() {
+        return Shortcut::None;
+    }
+    *known.insert(found)
 }
 
 fn find(thread: &Thread, method: Method) -> Shortcut {
@@ -47,7 +47,7 @@ fn only_use_of_this(method: &Method) -> Option<Bytecode<'_>> {
     let code = method.code()?.bytecode;
     let at = |bci| bytecode::decode(code, bci).ok().map(|(instruction, _)| instruction);
     let fits = code.len() == 5 && at(0)? == Bytecode::Load(Kind::Reference, 0) && matches!(at(4)?, Bytecode::Return(_));
-    fits.then(|| at(1))?
+    if fits { at(1) } else { None }
 }
 
 /// The field must be the class's own, so that resolving it could neither fail nor load anything.
@@ -57,11 +57,8 @@ fn getter(method: Method) -> Option<Shortcut> {
     let field = class.find_typed_field(reference.name, reference.descriptor)?;
     let is_own = reference.class_index == method.file().this_index() && field.class() == class && !field.is_static();
     let needs_no_narrowing = field.kind() == signature::result_kind(method.descriptor());
-    (is_own && needs_no_narrowing).then(|| Shortcut::Getter {
-        kind: field.kind(),
-        offset: field.offset() as u32,
-        is_volatile: field.is_volatile(),
-    })
+    let (kind, offset, is_volatile) = (field.kind(), field.offset() as u32, field.is_volatile());
+    (is_own && needs_no_narrowing).then_some(Shortcut::Getter { kind, offset, is_volatile })
 }
 
 fn is_empty_constructor(mut method: Method) -> bool {

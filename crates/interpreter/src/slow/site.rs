@@ -109,9 +109,10 @@ impl<'t> Site<'t> {
 
     /// What a synchronized method has locked.
     pub(super) fn monitor(self) -> Option<Handle<'t>> {
-        let bits =
-            self.code.method().is_synchronized().then(|| self.fp.get(usize::from(self.code.frame.locals) - 1))?;
-        self.value(Kind::Reference, bits).object()
+        if !self.code.method().is_synchronized() {
+            return None;
+        }
+        self.value(Kind::Reference, self.fp.get(usize::from(self.code.frame.locals) - 1)).object()
     }
 
     /// The bits of a call's arguments.

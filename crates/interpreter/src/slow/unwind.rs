@@ -4,7 +4,7 @@ use minijvm_heap::Handle;
 use minijvm_loader::Class;
 
 use super::{Site, held_locks};
-use crate::code::{Catcher, Origin};
+use crate::code::{Catcher, Code, Origin};
 use crate::execute::Start;
 use crate::optimizing::Unwinding;
 use crate::{Result, Thread, Thrown, Value, method_state, sync};
@@ -23,11 +23,11 @@ pub(super) fn to_handler(thread: &Thread) -> Result<Start> {
             }
             continue;
         }
+        let has_work = |code: &Code| {
+            !code.catchers.is_empty() || method.is_synchronized() || held_locks::any(thread, fp) || code.steps.is_some()
+        };
         if let Some((code, index)) = place
-            && (!code.catchers.is_empty()
-                || method.is_synchronized()
-                || held_locks::any(thread, fp)
-                || code.steps.is_some())
+            && has_work(code)
             && code.origins[index].context != Origin::OUTSIDE
             && let Some(start) = catch_or_leave(Site { thread, code, index, fp })
         {

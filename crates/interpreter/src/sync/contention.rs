@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use minijvm_heap::Handle;
 
-use super::locking::with_lock;
+use super::locking::inflate;
 use super::state::{Wait, show, wake, wake_notified};
 use crate::locks::{Monitor, NOTIFIED, Reentries};
 use crate::monitor_table::MonitorTable;
@@ -26,7 +26,7 @@ pub struct Contention {
 impl Contention {
     pub fn over(object: Handle) -> Contention {
         static TICKETS: AtomicU64 = AtomicU64::new(0);
-        let index = with_lock(object, |lock| lock.inflate());
+        let index = inflate(object);
         MonitorTable::monitor(index).add_user();
         Contention { index, ticket: TICKETS.fetch_add(1, Relaxed) }
     }
@@ -37,13 +37,13 @@ impl Contention {
 
     /// Tells whether the monitor came free soon.
     pub(super) fn spin_to_enter(&self, thread: &Thread) -> bool {
-        (0..SPIN_ROUNDS).any(|round| {
-            let is_ours = self.monitor().try_acquire(thread.lock_id());
-            if !is_ours {
-                (0..1 << round).for_each(|_| spin_loop());
+        for round in 0..SPIN_ROUNDS {
+            if self.monitor().try_acquire(thread.lock_id()) {
+                return true;
             }
-            is_ours
-        })
+            (0..1 << round).for_each(|_| spin_loop());
+        }
+        false
     }
 
     /// Leaves the thread shown as blocked.

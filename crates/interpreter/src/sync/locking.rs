@@ -1,7 +1,7 @@
 //! `monitorenter` and `monitorexit`.
 
 use minijvm_heap::{Handle, Ref};
-use minijvm_loader::{Result, Thrown};
+use minijvm_loader::Result;
 
 use super::contention::{Contention, wake_entrant};
 use super::state::wake_notified;
@@ -14,6 +14,11 @@ use crate::thread::Thread;
 pub(super) fn with_lock<T>(object: Handle, work: impl for<'a> FnOnce(Lock<'a, MonitorTable<'a>>) -> T) -> T {
     // SAFETY: nothing that a lock does is a safepoint.
     work(MonitorTable::lock_of(unsafe { object.raw() }))
+}
+
+/// The index of the monitor of `object`, which gets one if it has none.
+pub(super) fn inflate(object: Handle) -> u32 {
+    with_lock(object, |lock| lock.inflate())
 }
 
 /// Locks `object` if it is free or already ours, with no call and no safepoint. If not, use [`lock`].
@@ -58,7 +63,7 @@ pub fn lock_if_quick(thread: &Thread, object: Handle) -> std::result::Result<(),
     if with_lock(object, |lock| lock.try_lock(thread.lock_id())) {
         return Ok(());
     }
-    let monitor = MonitorTable::monitor(with_lock(object, |lock| lock.inflate()));
+    let monitor = MonitorTable::monitor(inflate(object));
     if monitor.owner() == Some(thread.lock_id()) {
         monitor.reenter();
         return Ok(());
@@ -71,7 +76,7 @@ pub fn lock_if_quick(thread: &Thread, object: Handle) -> std::result::Result<(),
 pub fn unlock(thread: &Thread, object: Handle) -> Result<()> {
     if !with_lock(object, |lock| lock.try_unlock(thread.lock_id())) {
         require_owner(thread, object)?;
-        let index = with_lock(object, |lock| lock.inflate());
+        let index = inflate(object);
         MonitorTable::monitor(index).exit(|| wake_entrant(thread, index));
         wake_notified(thread);
     }
@@ -85,7 +90,7 @@ pub(crate) fn release_all(thread: &Thread) {
     if thread.sync.locks.entries.take() != 0 {
         let (thread, id) = (&*thread.scope(), thread.lock_id());
         for object in thread.mutator().find_objects(|object| MonitorTable::lock_of(object).owner() == Some(id)) {
-            let index = with_lock(object, |lock| lock.inflate());
+            let index = inflate(object);
             MonitorTable::monitor(index).release(|| wake_entrant(thread, index));
         }
         wake_notified(thread);
@@ -93,8 +98,10 @@ pub(crate) fn release_all(thread: &Thread) {
 }
 
 pub(super) fn require_owner(thread: &Thread, object: Handle) -> Result<()> {
-    let refuse = || -> Thrown { thread.throw("java/lang/IllegalMonitorStateException", "current thread is not owner") };
-    holds_lock(thread, object).then_some(()).ok_or_else(refuse)
+    if !holds_lock(thread, object) {
+        return Err(thread.throw("java/lang/IllegalMonitorStateException", "current thread is not owner"));
+    }
+    Ok(())
 }
 
 pub fn holds_lock(thread: &Thread, object: Handle) -> bool {

@@ -137,8 +137,12 @@ pub(super) fn show(thread: &Thread, wait: Wait) {
     let sync = &thread.sync;
     // SAFETY: only the lifetime changes.
     sync.waiting.set(unsafe { std::mem::transmute::<Wait, Wait<'static>>(wait) });
-    sync.waits.set(sync.waits.get() + u64::from(!matches!(wait, Wait::None)));
-    sync.monitor_waits.set(sync.monitor_waits.get() + u64::from(matches!(wait, Wait::Monitor(_))));
+    if !matches!(wait, Wait::None) {
+        sync.waits.update(|waits| waits + 1);
+    }
+    if matches!(wait, Wait::Monitor(_)) {
+        sync.monitor_waits.update(|waits| waits + 1);
+    }
     set_status(thread, thread.peer(), wait.status());
 }
 

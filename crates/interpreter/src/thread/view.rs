@@ -156,7 +156,11 @@ impl Threads {
         for thread in self.0.lock().iter() {
             // SAFETY: a thread is on the list only while it lives, and any thread may read these two of its parts.
             let Thread { probing, mutator, .. } = unsafe { thread.as_ref() };
-            probing.iter().filter(|_| mutator.is_running()).for_each(|probing| probing.alarm.raise());
+            if let Some(probing) = probing
+                && mutator.is_running()
+            {
+                probing.alarm.raise();
+            }
         }
     }
 

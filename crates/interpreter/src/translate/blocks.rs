@@ -142,7 +142,7 @@ impl Translator<'_> {
             }
         }
         let too_many = Untranslatable("it has more than 65,535 handlers once its subroutines are inlined");
-        (self.blocks.handlers.len() <= MOST_HANDLERS).then_some(()).ok_or(too_many)
+        if self.blocks.handlers.len() > MOST_HANDLERS { Err(too_many) } else { Ok(()) }
     }
 
     /// The exception table, in its order.

@@ -138,12 +138,9 @@ impl Translator<'_> {
             Place::ReturnAddress(address) => addresses.insert(local, address),
             _ => addresses.remove(&local),
         };
-        let context = self.blocks.context(addresses)?;
-        if std::mem::replace(&mut self.out.context, context) == context {
-            Ok(Then::Continue)
-        } else {
-            self.jump(self.next)
-        }
+        let before = self.out.context;
+        self.out.context = self.blocks.context(addresses)?;
+        if self.out.context == before { Ok(Then::Continue) } else { self.jump(self.next) }
     }
 
     pub(super) fn return_from_subroutine(&mut self, local: u16) -> Translated<Then> {

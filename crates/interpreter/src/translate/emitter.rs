@@ -152,7 +152,7 @@ impl Emitter {
     /// Each instruction counts `weight` times.
     pub(super) fn check_size(&self, weight: usize) -> Translated {
         let too_large = Untranslatable("it is too large once its subroutines are inlined");
-        (self.cells.len() * weight <= MOST_CELLS).then_some(()).ok_or(too_large)
+        if self.cells.len() * weight > MOST_CELLS { Err(too_large) } else { Ok(()) }
     }
 
     pub(super) fn finish(&mut self, frame: FrameLayout, position: impl Fn(BlockId) -> u32) {

@@ -37,7 +37,9 @@ impl Access {
 
 impl Translator<'_> {
     pub(super) fn apply_unresolved(&mut self, operation: Operation, result: Kind) -> Translated {
-        self.apply(operation, result).map(|()| self.out.defer())
+        self.apply(operation, result)?;
+        self.out.defer();
+        Ok(())
     }
 
     pub(super) fn store_element(&mut self, kind: Kind) -> Translated {

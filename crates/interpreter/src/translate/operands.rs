@@ -129,7 +129,9 @@ impl Operands {
     }
 
     pub(super) fn truncate(&mut self, length: usize) {
-        while self.entries.len() > length && self.pop().is_ok() {}
+        while self.entries.len() > length {
+            _ = self.pop();
+        }
     }
 
     /// The first slot that no entry reads, from the home of `position` on.

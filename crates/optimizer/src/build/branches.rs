@@ -52,8 +52,8 @@ impl Builder<'_> {
         self.put_constant_last(&mut node);
         self.test_type_for_class(&mut node);
         let (target, next) = (walk.code.targets(index).next().expect("a branch has one"), walk.code.after(index));
-        let (lesson, shows_if_passed) =
-            (self.lesson(&node), matches!(node.operation(), Some(IfEqRef | IfEqInt | IfNotType)));
+        let lesson = self.lesson(&node);
+        let shows_if_passed = matches!(node.operation(), Some(IfEqRef | IfEqInt | IfNotType));
         let has_run = |index| walk.instruction_at(index).opcode.operation() != Unresolved;
         let probability = match (has_run(target), has_run(next)) {
             (true, false) => 1.0,

@@ -25,7 +25,7 @@ pub(super) type Outcomes = SmallVec<[(Path, Value); 1]>;
 pub(super) struct Call<'a> {
     pub walk: &'a Walk,
     pub index: usize,
-    /// It as the translation has it.
+    /// The call as the translation has it.
     node: Node,
 }
 
@@ -122,7 +122,7 @@ impl Builder<'_> {
     fn dispatched(&mut self, call: &Call, mut path: Path, cached: Option<Type>) -> Outcomes {
         let (arguments, receiver) = (&call.node.inputs, call.node.inputs[0]);
         let Some((resolved, named, invocation)) = call.named() else { return self.unchanged(call, path) };
-        let select = |ty: Type| ty.class().is_subtype_of(named).then(|| ty.selected(resolved))?;
+        let select = |ty: Type| if ty.class().is_subtype_of(named) { ty.selected(resolved) } else { None };
         if let Some(exact) = self.exact_type(&path, receiver) {
             return match select(exact) {
                 Some(method) => self.direct(call, path, method, arguments),
@@ -189,10 +189,13 @@ impl Builder<'_> {
 
     fn select_member(&mut self, path: &Path, named: Method, receiver: Value) -> Option<Method> {
         if let Some(exact) = self.exact_type(path, receiver) {
-            return exact.class().is_subtype_of(named.class()).then(|| exact.selected(named))?;
+            return if exact.class().is_subtype_of(named.class()) { exact.selected(named) } else { None };
         }
         let is_only = !named.class().is_interface() && !named.is_abstract() && !self.hierarchy.is_overridden(named);
-        is_only.then(|| add_once(&mut self.relied.never_overridden, named)).map(|()| named)
+        if is_only {
+            add_once(&mut self.relied.never_overridden, named);
+        }
+        is_only.then_some(named)
     }
 
     /// Whether `method` has references just where the call has. Code that cannot be reached may pass any handle.

@@ -91,10 +91,11 @@ impl Builder<'_> {
     fn is_constant_in_fact(&mut self, field: Field) -> bool {
         let class = field.class();
         let is_original = class.revision().is_some_and(|revision| revision.is_first());
-        field.is_final() && class.is_initialized() && !finals_hold(class) && is_original && {
-            let stored = self.late_stores.entry(class).or_insert_with(|| late_stores(class));
-            !stored.iter().any(|name| name == field.name())
+        if !field.is_final() || !class.is_initialized() || finals_hold(class) || !is_original {
+            return false;
         }
+        let stored = self.late_stores.entry(class).or_insert_with(|| late_stores(class));
+        !stored.iter().any(|name| name == field.name())
     }
 
     pub(super) fn constant_static(&mut self, walk: &Walk, index: usize, node: &Node) -> Option<Value> {
@@ -129,7 +130,9 @@ impl Builder<'_> {
             Some(_) if operation == LoadRef && self.stable_arrays.contains(&base) => {
                 let element = object.element(self.graph.bits(node.inputs[1])? as u32 as usize)??;
                 let value = self.graph.object(Some(element));
-                self.stable_arrays.extend(element.array_length().map(|_| value));
+                if element.array_length().is_some() {
+                    self.stable_arrays.push(value);
+                }
                 Some(value)
             }
             Some(_) => None,

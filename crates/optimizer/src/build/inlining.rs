@@ -44,11 +44,15 @@ impl Builder<'_> {
     /// The code of `method`, if a call on `path` should be inlined. The larger it is, the more often that must run.
     pub(super) fn to_inline(&self, walk: &Walk, path: &Path, method: Method) -> Option<Callee> {
         let code = translation(self.thread, method).filter(|code| code.origins.len() <= MOST_CELLS)?;
-        self.thread.has_native_room().then_some(())?;
+        if !self.thread.has_native_room() {
+            return None;
+        }
         let (mut depth, mut recursions, mut slots) = (0, 0, usize::from(code.frame.size));
         for scope in self.scopes_around(walk) {
             depth += 1;
-            recursions += usize::from(scope.code.method() == method);
+            if scope.code.method() == method {
+                recursions += 1;
+            }
             slots += usize::from(scope.code.frame.size) + HEADER_SLOTS;
         }
         // The frames that are rebuilt must fit wherever one small frame does.
@@ -64,8 +68,7 @@ impl Builder<'_> {
         };
         let is_forced = || path.frequency >= RARE && method.has_vm_annotation(FORCED);
         let is_wanted = flow.size <= most_size && !method.has_vm_annotation(FORBIDDEN) || is_forced();
-        let is_wanted = is_wanted && !method.has_vm_annotation(SCOPED);
-        is_wanted.then_some(Callee(code, flow))
+        (is_wanted && !method.has_vm_annotation(SCOPED)).then_some(Callee(code, flow))
     }
 
     pub(super) fn inline(

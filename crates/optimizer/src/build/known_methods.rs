@@ -13,8 +13,7 @@ use crate::graph::{Node, Operands, Value};
 
 /// Whether an intrinsic, and the method behind it, change nothing that a program could see.
 fn only_reads(method: Method) -> bool {
-    let name = method.class().name().strip_prefix("java/lang/").map(str::to_owned);
-    match name.as_deref() {
+    match method.class().name().strip_prefix("java/lang/") {
         Some("Math" | "StrictMath" | "Integer" | "Long" | "Float" | "Double" | "Character") => {
             descriptor::parameters(method.descriptor()).all(|parameter| parameter.len() == 1)
         }

@@ -91,11 +91,12 @@ impl Builder<'_> {
     /// Adds a node with no effect, unless the path has its result already.
     pub(super) fn once(&mut self, path: &mut Path, node: Node, may_fail: bool) -> Value {
         let question = Question::of(&node);
-        path.known.recall(&question).unwrap_or_else(|| {
-            let value = if may_fail { self.append_checked(path, node) } else { self.append(path, node) };
-            path.known.remember(question, value);
-            value
-        })
+        if let Some(known) = path.known.recall(&question) {
+            return known;
+        }
+        let value = if may_fail { self.append_checked(path, node) } else { self.append(path, node) };
+        path.known.remember(question, value);
+        value
     }
 
     pub(super) fn require_non_null(&mut self, path: &mut Path, object: Value) {
@@ -130,7 +131,9 @@ impl Builder<'_> {
         if matches!(family, Some(Family::Read | Family::Checked)) {
             let target = self.present_target(&node);
             let value = self.once(path, node, may_fail);
-            return target.inspect(|&target| self.require_equal(path, value, target)).unwrap_or(value);
+            let Some(target) = target else { return value };
+            self.require_equal(path, value, target);
+            return target;
         }
         let value = if may_fail { self.append_checked(path, node) } else { self.append(path, node) };
         if family == Some(Family::Write) {

@@ -81,7 +81,8 @@ impl Builder<'_> {
     pub(super) fn fork(&mut self, mut path: Path, probability: f32) -> Path {
         path.frequency *= probability;
         let block = self.graph.add_block(path.frequency);
-        self.graph.link(std::mem::replace(&mut path.block, block), block);
+        self.graph.link(path.block, block);
+        path.block = block;
         path
     }
 
@@ -121,7 +122,9 @@ impl Builder<'_> {
         }
         for (slot, phi, fact) in phis {
             joined.slots[slot] = phi;
-            fact.into_iter().for_each(|fact| joined.known.learn(phi, fact));
+            if let Some(fact) = fact {
+                joined.known.learn(phi, fact);
+            }
         }
         joined
     }

@@ -138,7 +138,7 @@ impl Builder<'_> {
             Count => outcomes.push(path),
             _ if self.graph.nodes.len() > MOST_NODES => self.trap(path, Leaving::Unexpected),
             Unresolved | Guarded => self.trap(path, Leaving::Unexpected),
-            Throw if self.is_guarded() => self.trap(path, Leaving::Throwing),
+            Throw if self.acts_on_exception() => self.trap(path, Leaving::Throwing),
             Throw => {
                 let node = self.decode(&path, instruction);
                 self.append_checked(&path, node);
@@ -162,14 +162,15 @@ impl Builder<'_> {
     }
 
     /// Whether an exception from here would need the translations' frames.
-    fn is_guarded(&self) -> bool {
+    fn acts_on_exception(&self) -> bool {
         let scope = |place: Place| &self.graph.scopes[usize::from(place.scope)];
         std::iter::successors(Some(self.place), |&place| scope(place).caller).any(|it| acts_at(&scope(it).code, it.bci))
     }
 
     /// A checkpoint that held on to a phi would keep its successor out of its slot, and so cost a move.
     fn write(&self, path: &mut Path, slot: u16, value: Value) {
-        if self.graph[std::mem::replace(&mut path.slots[usize::from(slot)], value)].kind == Kind::Phi {
+        let overwritten = std::mem::replace(&mut path.slots[usize::from(slot)], value);
+        if self.graph[overwritten].kind == Kind::Phi {
             path.checkpoint = None;
         }
     }

@@ -54,7 +54,8 @@ impl Liveness {
             if node.kind != Kind::Phi {
                 node.inputs.iter().copied().for_each(&mut read);
             }
-            if let Some(state) = node.used_state().filter(|&state| last_state.replace(state) != Some(state)) {
+            if let Some(state) = node.used_state().filter(|&state| last_state != Some(state)) {
+                last_state = Some(state);
                 graph.state_values(state).for_each(read);
             }
         }

@@ -141,8 +141,8 @@ impl<'a> Writer<'a> {
     fn write_moves(&mut self, block: BlockId) {
         let source = |value: Value| (!self.graph[value].is_constant()).then(|| self.allocation[value].slot);
         let mut moves: SmallVec<[_; 4]> = self.moves(block).map(|(slot, value)| (slot, source(value), value)).collect();
-        let (spare, between) =
-            (self.allocation.end, |to, from| Instruction { a: to, c: from, ..Instruction::new(Move) });
+        let spare = self.allocation.end;
+        let between = |to, from| Instruction { a: to, c: from, ..Instruction::new(Move) };
         while !moves.is_empty() {
             let Some(free) = moves.iter().position(|one| moves.iter().all(|other| other.1 != Some(one.0))) else {
                 let saved = moves[0].0;
@@ -214,14 +214,20 @@ impl<'a> Writer<'a> {
         } else {
             cell.arguments[..2].copy_from_slice(&[end, node.inputs.len() as u16]);
             for &argument in &node.inputs {
-                (end < MOST_SLOTS).then(|| self.copy(end, argument))?;
-                row |= if self.graph[argument].is_reference { bit(end) } else { 0 };
+                if end >= MOST_SLOTS {
+                    return None;
+                }
+                self.copy(end, argument);
+                if self.graph[argument].is_reference {
+                    row |= bit(end);
+                }
                 end += 1;
             }
             self.frame_size = self.frame_size.max(end);
             Mode::SPREAD
         };
-        let (Operands { c, x, y, guard }, b) = (node.operands, end + HEADER_SLOTS as u16);
+        let Operands { c, x, y, guard } = node.operands;
+        let b = end + HEADER_SLOTS as u16;
         cell.guard = guard;
         let stop = self.stops.before(value, row);
         self.out.emit(Instruction { opcode: operation.with(mode), a: around.slot, b, c, x, y }, 0, stop);

@@ -14,7 +14,10 @@ pub(super) fn order(graph: &Graph, destination: &[BlockId]) -> Vec<BlockId> {
         for &next in &graph[from].successors {
             // A jump that is saved is an instruction less, and a branch that is not taken only a dispatch less.
             let weight = if is_only { graph[from].frequency * 1.2 } else { graph[next].frequency };
-            edges.extend(Some((weight, from, destination[next.number()])).filter(|&(_, from, to)| from < to));
+            let to = destination[next.number()];
+            if from < to {
+                edges.push((weight, from, to));
+            }
         }
     }
     edges.sort_by(|one, other| other.0.total_cmp(&one.0));

@@ -113,8 +113,11 @@ impl Allocation {
             for &value in &graph[block].nodes {
                 let (node, mut around) = (&graph[value], Around { references, ..Around::default() });
                 while let Some((_, ended)) = ends.pop_if(|end| end.0 == value) {
-                    around.is_unread |= ended == value;
-                    around.last_read |= if ended == value { 0 } else { bit(this[ended].slot) };
+                    if ended == value {
+                        around.is_unread = true;
+                    } else {
+                        around.last_read |= bit(this[ended].slot);
+                    }
                 }
                 let mut in_use = taken;
                 (taken, references) = (taken & !around.last_read, references & !around.last_read);

@@ -4,7 +4,7 @@ use minijvm_interpreter::optimizing::{Operation, Operation::*};
 
 use crate::graph::{Graph, Kind, Node, Operands, Value};
 
-/// What `c` of `operation` would be for `constant`, if the instruction has room for that.
+/// Whether an instruction of `operation` has room for `constant` in place of `c`.
 pub(crate) fn is_immediate(operation: Operation, constant: Kind) -> bool {
     let form = operation.form();
     let reads_all_bits = || {
@@ -34,13 +34,15 @@ pub(super) fn load(graph: &mut Graph) {
                 }
                 let (place, copy) = (node.place, if graph[constant].is_reference { MoveRef } else { Move });
                 let found = loaded.iter().find(|it| it.0 == constant).map(|it| it.1);
-                graph[user].inputs[number] = found.unwrap_or_else(|| {
-                    let value = graph.add(Node { place, ..Node::of(copy, &[constant], Operands::default()) });
-                    graph[block].nodes.insert(position, value);
-                    position += 1;
-                    loaded.push((constant, value));
-                    value
-                });
+                if let Some(value) = found {
+                    graph[user].inputs[number] = value;
+                    continue;
+                }
+                let value = graph.add(Node { place, ..Node::of(copy, &[constant], Operands::default()) });
+                graph[user].inputs[number] = value;
+                graph[block].nodes.insert(position, value);
+                position += 1;
+                loaded.push((constant, value));
             }
             position += 1;
         }

@@ -3,7 +3,7 @@
 //! Each field of such an object becomes a variable, with phis where ways join. A state that names the object describes
 //! it instead, so that it can be made after all if the frame is rebuilt.
 
-use minijvm_interpreter::optimizing::Operation::*;
+use minijvm_interpreter::optimizing::{Operation, Operation::*};
 use minijvm_loader::Type;
 use smallvec::SmallVec;
 
@@ -146,7 +146,9 @@ impl Unmaking<'_> {
             }
             let phi = self.graph.add(Node { is_reference, ..Node::new(Kind::Phi, &inputs) });
             self.graph[block].nodes.insert(0, phi);
-            self.open_phis.extend(is_loop.then_some((block, number, phi)));
+            if is_loop {
+                self.open_phis.push((block, number, phi));
+            }
             Some(phi)
         };
         (0..earlier[0].len()).map(joined).collect()
@@ -192,12 +194,7 @@ impl Unmaking<'_> {
     }
 
     /// Drops the bits that a narrow field would. The access's own node does that, unless the result is a constant.
-    fn narrow(
-        &mut self,
-        access: Value,
-        operation: minijvm_interpreter::optimizing::Operation,
-        inputs: &[Value],
-    ) -> Value {
+    fn narrow(&mut self, access: Value, operation: Operation, inputs: &[Value]) -> Value {
         if let Some(bits) = self.graph.bits(inputs[0]).and_then(|bits| meaning::compute(operation, bits, 1)) {
             return self.graph.number(bits);
         }

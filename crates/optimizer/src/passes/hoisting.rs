@@ -64,23 +64,21 @@ impl Loop {
         let mut moved = Vec::new();
         for block in self.blocks.clone().ones().map(|number| BlockId(number as u32)) {
             let is_common = graph[block].frequency >= least_frequency;
-            let mut nodes = std::mem::take(&mut graph[block].nodes);
-            nodes.retain(|&value| {
+            for value in graph[block].nodes.clone() {
                 let node = &graph[value];
                 // Whatever showed that its object is not null stays behind.
                 let may_fail = node.state.is_some() || node.base().is_some() && node.family() != Some(Family::Pure);
                 if !is_common || may_fail && is_cautious || !self.is_invariant(graph, node, &unproven) {
                     let checked = node.base().filter(|_| matches!(node.operation(), Some(CheckCast | GuardType)));
                     unproven.extend(checked.map(|object| original(graph, object).number()));
-                    return true;
+                    continue;
                 }
                 graph[value].state = graph[before].final_state.filter(|_| may_fail);
                 graph.has_moved_checks |= may_fail;
                 self.inside.remove(value.number());
                 moved.push(value);
-                false
-            });
-            graph[block].nodes = nodes;
+            }
+            graph[block].nodes.retain(|value| self.inside.contains(value.number()));
         }
         let end = graph[before].nodes.len() - 1;
         graph[before].nodes.splice(end..end, moved);

@@ -32,9 +32,9 @@ pub(super) fn rebuild(site: Site, moment: Moment) -> (Site, Result<()>) {
     let (thread, recipe) = (&*thread.scope(), Recipe::of(code));
     let (state, is_call) = (recipe.state(index), code.operation(index).form() == Form::Call);
     let mut result = None;
-    if let (Some(before), Some(during)) = (recipe.stop(index), recipe.stop(index + usize::from(is_call)))
-        && is_call
+    if is_call
         && moment != Moment::Before
+        && let (Some(before), Some(during)) = (recipe.stop(index), recipe.stop(index + 1))
     {
         // The arguments' slots went stale during the call, and must not be taken for references now.
         // SAFETY: null is right in any slot.
