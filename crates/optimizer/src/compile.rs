@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 use minijvm_heap::Owner;
-use minijvm_interpreter::optimizing::Code;
+use minijvm_interpreter::optimizing::{Code, Operation};
 use minijvm_interpreter::{Runtime, Thread, Unattached};
 use minijvm_sys::spare_core;
 use parking_lot::Mutex;
 
 use crate::hierarchy::Overridden;
-use crate::notes::{self, Notes};
+use crate::notes::{self, ENTRY, Notes, Stage};
 use crate::recipe::Recipe;
-use crate::tiers::{self, ENTRY};
 use crate::{SHARED, Shared, build, lower, passes};
 
 pub(crate) struct Job {
@@ -69,7 +68,7 @@ pub(crate) fn run(shared: &Shared, thread: &Thread, job: &Job) {
     let _optimizing = Notes::of(&job.translation).optimizing.lock();
     let thread = &*thread.scope();
     let version = thread.mutator().hold_still(|_| optimize(shared, thread, job));
-    tiers::record(shared, job, version);
+    record(shared, job, version);
 }
 
 fn optimize(shared: &Shared, thread: &Thread, job: &Job) -> Option<Arc<Code>> {
@@ -93,4 +92,21 @@ fn optimize(shared: &Shared, thread: &Thread, job: &Job) -> Option<Arc<Code>> {
     };
     thread.mutator().charge(method.class().owner(), version.size());
     Some(version)
+}
+
+/// Makes the job's `Count` lead into `version` or, if it gave none, stop counting.
+fn record(shared: &Shared, job: &Job, version: Option<Arc<Code>>) {
+    let (code, start) = (&*job.translation, job.start);
+    let mut progress = Notes::of(code).progress.lock();
+    progress.stage = Stage::Counting;
+    progress.set_counts(code, shared.thresholds.warm);
+    if let Some(version) = version {
+        progress.versions.push((start, Arc::downgrade(&version)));
+        code.set_count(start, 0);
+    } else {
+        log::debug!("cannot optimize {:?} from @{start}", code.method());
+        progress.is_called_often = false;
+        // SAFETY: `x` of a count is the distance to the next instruction.
+        unsafe { job.runtime.set_opcode(code, start, Operation::Jump.opcode()) };
+    }
 }

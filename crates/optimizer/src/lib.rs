@@ -20,6 +20,7 @@ mod profile;
 mod recipe;
 mod roots;
 mod running;
+mod thresholds;
 mod tiers;
 
 use std::sync::OnceLock;
@@ -31,7 +32,7 @@ use minijvm_loader::Class;
 
 use compile::Queue;
 use hierarchy::Hierarchy;
-use tiers::Thresholds;
+use thresholds::Thresholds;
 
 /// Which code is optimized.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 use minijvm_heap::Ref;
 use minijvm_interpreter::optimizing::{Code, Form, Operation, Operation::*, Site};
+use minijvm_loader::{Class, Field};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
@@ -41,6 +42,14 @@ pub(crate) fn family(operation: Operation) -> Family {
     }
 }
 
+/// Why code is left, which is `x` of a `Trap`.
+#[derive(Clone, Copy)]
+pub(crate) enum Leaving {
+    /// It was hoped that control would not come here.
+    Unexpected = 0,
+    Throwing = 1,
+}
+
 /// A part of memory. Accesses to different parts cannot touch the same word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Memory {
@@ -64,6 +73,11 @@ pub(crate) fn memory(operation: Operation, x: u32, y: u32) -> Option<Memory> {
         _ if is_within(operation, GetStaticByte, PutVolatileStaticRef) => Memory::Static(x, y),
         _ => return None,
     })
+}
+
+/// The instance field that objects of `class` have at `offset`.
+pub(crate) fn field_at(class: Class, offset: u32) -> Option<Field> {
+    class.ancestry().flat_map(Class::all_fields).find(|field| !field.is_static() && field.offset() == offset as usize)
 }
 
 /// The operation that reads back just what `write` stored. A narrow store loses bits, so it has none.

@@ -2,11 +2,14 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
-use minijvm_interpreter::optimizing::Code;
+use minijvm_interpreter::optimizing::{Code, Operation};
 use parking_lot::Mutex;
 
 use crate::flow::Flow;
 use crate::profile::Profile;
+
+/// The index of the `Count` that a call passes first.
+pub(crate) const ENTRY: usize = 0;
 
 /// The flow of larger code takes much room, and is seldom wanted twice.
 const MOST_CELLS_KEPT: usize = 200;
@@ -46,6 +49,12 @@ impl Progress {
     pub(crate) fn profile_mut(&mut self) -> &mut Profile {
         Arc::make_mut(&mut self.profile)
     }
+
+    /// Sets each count that leads to no optimized code.
+    pub(crate) fn set_counts(&self, code: &Code, passes: u32) {
+        let is_plain = |&index: &usize| self.versions.iter().all(|version| version.0 != index);
+        counts(code).filter(is_plain).for_each(|index| code.set_count(index, passes));
+    }
 }
 
 impl Notes {
@@ -57,4 +66,9 @@ impl Notes {
 pub(crate) fn flow(code: &Code) -> Option<Arc<Flow>> {
     let find = || Flow::of(code).map(Arc::new);
     if code.origins.len() > MOST_CELLS_KEPT { find() } else { Notes::of(code).flow.get_or_init(find).clone() }
+}
+
+/// The index of each `Count`.
+pub(crate) fn counts(code: &Code) -> impl Iterator<Item = usize> {
+    code.instructions().filter(|&index| code.operation(index) == Operation::Count)
 }

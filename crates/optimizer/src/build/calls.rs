@@ -8,10 +8,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::knowledge::Fact;
 use super::operations::is_reference_class;
-use super::paths::{Leaving, Path};
+use super::paths::Path;
 use super::walk::Walk;
 use super::{Builder, add_once};
 use crate::graph::{Node, Operands, Value, type_from};
+use crate::meaning::Leaving;
 use crate::notes::Notes;
 
 /// A call is tested for this many types at most, each of which must have been this share of its receivers.

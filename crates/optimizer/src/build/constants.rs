@@ -12,17 +12,13 @@ use minijvm_loader::{Class, Field, Method};
 use super::Builder;
 use super::walk::Walk;
 use crate::graph::{Node, Value, type_from};
-use crate::meaning::{Family, Memory};
+use crate::meaning::{Family, Memory, field_at};
 
 const STABLE: &str = "Ljdk/internal/vm/annotation/Stable;";
 
 /// Where the JDK relies on its VM to trust `final`. Elsewhere reflection may change such a field.
 const TRUSTED_PACKAGES: [&str; 4] = ["java/lang/invoke", "sun/invoke", "java/lang/foreign", "jdk/internal/foreign"];
 const BOXES: [&str; 8] = ["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"];
-
-pub(crate) fn field_at(class: Class, offset: u32) -> Option<Field> {
-    class.ancestry().flat_map(Class::all_fields).find(|field| !field.is_static() && field.offset() == offset as usize)
-}
 
 fn is_trusted_final(field: Field) -> bool {
     let class = field.class();

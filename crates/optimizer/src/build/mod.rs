@@ -29,9 +29,7 @@ use crate::bits;
 use crate::flow::Flow;
 use crate::graph::{Graph, Kind, Node, Place, Value};
 use crate::hierarchy::Hierarchy;
-pub(crate) use constants::field_at;
 use knowledge::{Fact, Knowledge};
-pub(crate) use paths::Leaving;
 use paths::Path;
 
 /// What the code is right only with.

@@ -6,10 +6,10 @@ use minijvm_loader::{Class, Type};
 
 use super::Builder;
 use super::knowledge::{Fact, Question};
-use super::paths::{Leaving, Path};
+use super::paths::Path;
 use super::walk::Walk;
 use crate::graph::{Kind, Node, Operands, Value, type_from};
-use crate::meaning::{self, Family, Memory};
+use crate::meaning::{self, Family, Leaving, Memory};
 
 /// The collector writes the fields of `Reference`, so they are read as if they were volatile.
 pub(super) fn is_reference_class(class: Class) -> bool {

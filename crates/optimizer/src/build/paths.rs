@@ -8,6 +8,7 @@ use super::knowledge::{Fact, Knowledge};
 use super::walk::Walk;
 use crate::bits::{self, Slots};
 use crate::graph::{BlockId, Frame, FrameId, Kind, Node, Operands, State, StateId, Value};
+use crate::meaning::Leaving;
 
 #[derive(Clone)]
 pub(super) struct Path {
@@ -19,14 +20,6 @@ pub(super) struct Path {
     /// The last checkpoint, unless something observable has happened since.
     pub checkpoint: Option<Value>,
     pub frequency: f32,
-}
-
-/// Why code is left, which is `x` of the trap.
-#[derive(Clone, Copy)]
-pub(crate) enum Leaving {
-    /// It was hoped that control would not come here.
-    Unexpected = 0,
-    Throwing = 1,
 }
 
 impl Builder<'_> {

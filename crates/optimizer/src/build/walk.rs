@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 
 use super::Builder;
 use super::loops::OpenLoop;
-use super::paths::{Leaving, Path};
+use super::paths::Path;
 use crate::flow::{Flow, acts_at};
 use crate::graph::{FrameId, Kind, Node, Operands, Place, Scope, Value};
+use crate::meaning::Leaving;
 use crate::notes::Notes;
 use crate::profile::Profile;
 

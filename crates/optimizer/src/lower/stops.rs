@@ -7,8 +7,8 @@ use minijvm_loader::Class;
 
 use super::slots::Allocation;
 use crate::bits::{Slots, bit};
-use crate::build::field_at;
 use crate::graph::{FrameId, Graph, Kind, StateId, Value, type_from};
+use crate::meaning::field_at;
 use crate::recipe::{self, Constant, Held, Making, Recipe, Stop};
 use crate::roots::Roots;
 

@@ -78,7 +78,7 @@ fn is_harmless(user: &Node, made: &Node) -> bool {
         (Some(operation), Some(family @ (Family::Read | Family::Write)), Some(Memory::Field(offset))) => {
             // Code that cannot be reached may take it for an object of any class.
             let is_reference = matches!(operation, GetRef | PutRef);
-            let field = crate::build::field_at(ty.class(), offset);
+            let field = meaning::field_at(ty.class(), offset);
             field.is_some_and(|field| (field.kind() == minijvm_classfile::Kind::Reference) == is_reference)
                 && (family == Family::Read || !made.is_box)
         }

@@ -12,10 +12,9 @@ use minijvm_interpreter::optimizing::{Code, Exit, Form, Operation, Site, Start, 
 use minijvm_interpreter::{Result, Thrown};
 use minijvm_loader::Type;
 
-use crate::build::Leaving;
 use crate::flow::acts_at;
 use crate::graph::type_from;
-use crate::meaning;
+use crate::meaning::{self, Leaving};
 use crate::notes::Notes;
 use crate::recipe::Recipe;
 use rebuild::{Moment, rebuild};
