@@ -19,7 +19,7 @@ impl Runtime {
             return false;
         }
         let Ok(code) = translate::translate(None, method, self.counting()) else { return false };
-        self.patcher.prepare(code.text());
+        self.patcher.prepare(code.view());
         // Its first call may have come meanwhile.
         if !is_wanted() {
             return false;

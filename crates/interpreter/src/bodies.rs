@@ -119,7 +119,7 @@ impl Bodies {
             unsafe {
                 for code in state.versions.all() {
                     let calls = code.drop_assumptions(is_broken);
-                    calls.iter().flatten().for_each(|&index| patcher.undo_call(code.text(), index));
+                    calls.iter().flatten().for_each(|&index| patcher.undo_call(code.view(), index));
                     if !calls.is_empty() && code.derivation.is_some() {
                         self.abandon(code);
                     } else if !calls.is_empty() && !code.is_withdrawn() {

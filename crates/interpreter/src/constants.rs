@@ -14,7 +14,7 @@ use crate::value::Value;
 #[derive(Default)]
 struct PoolState {
     /// What its dynamic constants and call sites were linked to.
-    linkages: Mutex<HashMap<Key, Outcome>>,
+    linkages: Mutex<HashMap<Key, Linkage>>,
     constant_roots: Mutex<HashMap<u16, Root>>,
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct Target {
 }
 
 #[derive(Clone, Copy)]
-enum Outcome {
+enum Linkage {
     Number(Kind, u64),
     Object(Root),
     Call(Target),
@@ -57,21 +57,21 @@ fn link_once(
     thread: &Thread,
     (from, index): (Revision, u16),
     key: Key,
-    link: impl FnOnce() -> Result<Outcome>,
-) -> Result<Outcome> {
+    link: impl FnOnce() -> Result<Linkage>,
+) -> Result<Linkage> {
     let outcomes = &from.extension::<PoolState>().linkages;
     let known = outcomes.lock().get(&key).copied();
     let is_linkage_error = |error| thread.registry().is_instance(error, errors::LINKAGE);
     let outcome = match known.map_or_else(|| thread.check_stack().and_then(|()| link()), Ok) {
         Ok(outcome) => outcome,
         Err(Thrown) if thread.pending_exception().is_some_and(is_linkage_error) => {
-            Outcome::Failed(keep(from, thread.take_exception()))
+            Linkage::Failed(keep(from, thread.take_exception()))
         }
         Err(Thrown) => return Err(Thrown),
     };
     let first = *outcomes.lock().entry(key).or_insert(outcome);
     match first {
-        Outcome::Failed(error) => Err(thread.throw_made(thread.non_null(error.get(thread.mutator())))),
+        Linkage::Failed(error) => Err(thread.throw_made(thread.non_null(error.get(thread.mutator())))),
         _ if known.is_some() => Ok(first),
         _ => {
             thread.report(Event::Resolved(from, index));
@@ -88,10 +88,10 @@ pub(crate) fn linked_call<'t>(
 ) -> Result<Target> {
     let keep_alive = |Linked { method, appendix }| {
         keep(from, Some(method.class().mirror(thread.mutator())));
-        Outcome::Call(Target { method, appendix: appendix.map(|appendix| keep(from, Some(appendix))) })
+        Linkage::Call(Target { method, appendix: appendix.map(|appendix| keep(from, Some(appendix))) })
     };
     match link_once(thread, (from, index), key, || link().map(keep_alive))? {
-        Outcome::Call(target) => Ok(target),
+        Linkage::Call(target) => Ok(target),
         _ => Err(thread.throw(errors::VERIFY, "a call names a constant")),
     }
 }
@@ -117,14 +117,14 @@ pub fn loadable_constant(thread: &Thread, from: Revision, index: u16) -> Result<
         Constant::MethodType(_) | Constant::MethodHandle { .. } | Constant::Dynamic { .. } => {
             let kind = pool.dynamic(index).map_or(Kind::Reference, |dynamic| Kind::of(dynamic.descriptor));
             let record = |value| match value {
-                Value::Ref(object) => Outcome::Object(keep(from, object)),
-                number => Outcome::Number(kind, number.bits()),
+                Value::Ref(object) => Linkage::Object(keep(from, object)),
+                number => Linkage::Number(kind, number.bits()),
             };
             let link = || thread.runtime().host().link_constant(thread, from, index).map(record);
             match link_once(thread, (from, index), Key::Entry(index), link)? {
-                Outcome::Number(kind, bits) => Value::number(kind, bits),
-                Outcome::Object(root) => root.get(thread.mutator()).into(),
-                Outcome::Call(_) | Outcome::Failed(_) => return Err(not_loadable()),
+                Linkage::Number(kind, bits) => Value::number(kind, bits),
+                Linkage::Object(root) => root.get(thread.mutator()).into(),
+                Linkage::Call(_) | Linkage::Failed(_) => return Err(not_loadable()),
             }
         }
         _ => return Err(not_loadable()),

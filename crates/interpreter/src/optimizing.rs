@@ -76,7 +76,7 @@ impl Runtime {
     /// # Safety
     /// With the operands that the instruction has, `opcode` does its work too.
     pub unsafe fn set_opcode(&self, code: &Code, index: usize, opcode: Opcode) {
-        self.patcher.revise(code.text(), index, Rewrite::to(opcode));
+        self.patcher.revise(code.view(), index, Rewrite::to(opcode));
     }
 
     /// Makes optimized code, and adds it to its method unless `translation` is withdrawn.
@@ -92,7 +92,7 @@ impl Runtime {
     ) -> Option<Arc<Code>> {
         let mut code = Code::new(parts);
         code.derivation = Some(derivation);
-        self.patcher.prepare(code.text());
+        self.patcher.prepare(code.view());
         let code = Arc::new(code);
         let is_added = self.bodies.add_optimized(&code, translation);
         is_added.then_some(code)

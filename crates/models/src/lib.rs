@@ -32,7 +32,7 @@ mod code {
     pub(crate) use fusion::FUSED;
     pub(crate) use operation::{Mode, Opcode, Operation};
     pub(crate) use origin::Origin;
-    pub(crate) use patch::{Patcher, Rewrite, Text};
+    pub(crate) use patch::{CodeView, Patcher, Rewrite};
     use sequences::sequences;
 }
 

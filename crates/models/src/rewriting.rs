@@ -1,7 +1,7 @@
 //! Threads run instructions while others rewrite them. A runner reads what the handler of each opcode would.
 
 use crate::code::Operation::{self, *};
-use crate::code::{Cell, FUSED, Mode, Opcode, Origin, Patcher, Rewrite, Text};
+use crate::code::{Cell, CodeView, FUSED, Mode, Opcode, Origin, Patcher, Rewrite};
 use crate::{Plain, explore, race};
 
 struct Method {
@@ -24,16 +24,16 @@ impl Method {
         method
     }
 
-    fn text(&self) -> Text<'_> {
-        Text { cells: &self.cells, origins: &self.origins }
+    fn view(&self) -> CodeView<'_> {
+        CodeView { cells: &self.cells, origins: &self.origins }
     }
 
     fn resolve(&self, index: usize, rewrite: Rewrite) {
-        self.patcher.resolve(self.text(), index, rewrite);
+        self.patcher.resolve(self.view(), index, rewrite);
     }
 
     fn revise(&self, index: usize, rewrite: Rewrite) {
-        self.patcher.revise(self.text(), index, rewrite);
+        self.patcher.revise(self.view(), index, rewrite);
     }
 
     /// The operations that a dispatch at the first instruction runs.
@@ -111,7 +111,7 @@ fn a_guarded_instruction_keeps_its_operands_as_it_takes_its_final_form() {
         Rewrite::to(GetStaticInt.opcode()).x(0x400).y(24)
     }
     fn initialize(method: &Method) {
-        method.patcher.resolve_behind(Guarded, method.text(), 0, read_static());
+        method.patcher.resolve_behind(Guarded, method.view(), 0, read_static());
     }
     fn run(method: &Method) {
         let (operation, cell) = (method.dispatch()[0], &method.cells[0]);

@@ -4,7 +4,7 @@
 //! middle, an exception or a reference map needs to know nothing about fusion.
 
 use super::operation::mode;
-use super::{Mode, Opcode, Operation, Text, sequences};
+use super::{CodeView, Mode, Opcode, Operation, sequences};
 
 macro_rules! list {
     ($($($name:ident($($mode:tt)+)),+;)*) => {
@@ -94,8 +94,8 @@ static FOLLOWERS: [u64; Opcode::PLAIN] = {
 
 /// The opcode that the instruction at `index` would have now without fusion.
 #[inline]
-pub(super) fn plain(text: Text, index: usize) -> Opcode {
-    let opcode = text.cells[index].opcode();
+pub(super) fn plain(code: CodeView, index: usize) -> Opcode {
+    let opcode = code.cells[index].opcode();
     usize::from(opcode.0).checked_sub(Opcode::PLAIN).map_or(opcode, |fused| PATTERNS[fused].first())
 }
 
@@ -121,27 +121,27 @@ fn fused(run: Run) -> Option<Opcode> {
     }
 }
 
-pub(super) fn fuse_all(text: Text) {
+pub(super) fn fuse_all(code: CodeView) {
     let mut run = Run::END;
-    for index in (0..text.cells.len()).rev().filter(|&index| text.origins[index].starts_instruction()) {
-        run = run.preceded_by(plain(text, index));
-        text.cells[index].publish(longest(run));
+    for index in (0..code.cells.len()).rev().filter(|&index| code.origins[index].starts_instruction()) {
+        run = run.preceded_by(plain(code, index));
+        code.cells[index].publish(longest(run));
     }
 }
 
 /// Fuses again wherever a sequence could include the instruction at `index`, which has changed.
-pub(super) fn fuse_around(text: Text, index: usize) {
-    let is_start = |&start: &usize| text.origins[start].starts_instruction();
+pub(super) fn fuse_around(code: CodeView, index: usize) {
+    let is_start = |&start: &usize| code.origins[start].starts_instruction();
     let mut later = [Operation::Unresolved.opcode(); LONGEST - 1];
-    for (opcode, start) in later.iter_mut().zip((index + 1..text.origins.len()).filter(is_start)) {
-        *opcode = plain(text, start);
+    for (opcode, start) in later.iter_mut().zip((index + 1..code.origins.len()).filter(is_start)) {
+        *opcode = plain(code, start);
         if *opcode == Operation::Unresolved.opcode() {
             break;
         }
     }
     let mut run = later.into_iter().rfold(Run::END, Run::preceded_by);
     for start in (0..=index).rev().filter(is_start).take(LONGEST) {
-        run = run.preceded_by(plain(text, start));
-        text.cells[start].publish(longest(run));
+        run = run.preceded_by(plain(code, start));
+        code.cells[start].publish(longest(run));
     }
 }

@@ -36,7 +36,7 @@ pub use instruction::{CallCell, Fixup, Instruction, switch_cells};
 pub(crate) use operation::mode;
 pub use operation::{Form, Mode, Opcode, Operation, Role};
 pub use origin::Origin;
-pub(crate) use patch::{Patcher, Rewrite, Text};
+pub(crate) use patch::{CodeView, Patcher, Rewrite};
 use reference_maps::ReferenceMaps;
 pub(crate) use sequences::sequences;
 pub use source::Source;
@@ -175,7 +175,7 @@ impl Code {
 
     /// The instruction at `index` as it is now, without fusion.
     pub fn instruction(&self, index: usize) -> Instruction {
-        let (opcode, ip) = (fusion::plain(self.text(), index), self.at(index));
+        let (opcode, ip) = (fusion::plain(self.view(), index), self.at(index));
         let (c, x) = (ip.cell().number(), ip.cell().revised_x());
         Instruction { opcode, a: ip.operand(0), b: ip.operand(1), c, x, y: ip.y() }
     }
@@ -205,8 +205,8 @@ impl Code {
         self.assumptions.lock().iter().map(|&(premise, _)| premise).collect()
     }
 
-    pub(crate) fn text(&self) -> Text<'_> {
-        Text { cells: &self.cells, origins: &self.origins }
+    pub(crate) fn view(&self) -> CodeView<'_> {
+        CodeView { cells: &self.cells, origins: &self.origins }
     }
 
     /// The method and the bytecode offset that the instruction at `index` was made from.

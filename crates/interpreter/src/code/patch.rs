@@ -16,7 +16,7 @@ use super::{Cell, Opcode, Operation, Origin, fusion};
 
 /// The cells of a method's code, and their origins.
 #[derive(Clone, Copy)]
-pub(crate) struct Text<'a> {
+pub(crate) struct CodeView<'a> {
     pub cells: &'a [Cell],
     pub origins: &'a [Origin],
 }
@@ -57,10 +57,10 @@ impl Rewrite {
         Self { guard: Some(guard), ..self }
     }
 
-    fn write_operands(self, text: Text, index: usize) {
-        text.cells[index].set_operands(self.number, self.x, self.y);
+    fn write_operands(self, code: CodeView, index: usize) {
+        code.cells[index].set_operands(self.number, self.x, self.y);
         if self.guard.is_some() {
-            text.cells[index + 1].set_operands(None, None, self.guard);
+            code.cells[index + 1].set_operands(None, None, self.guard);
         }
     }
 
@@ -83,36 +83,36 @@ impl Patcher {
     }
 
     /// Fuses what can be in code that nobody runs yet.
-    pub(crate) fn prepare(&self, text: Text) {
+    pub(crate) fn prepare(&self, code: CodeView) {
         if self.fuses {
-            fusion::fuse_all(text);
+            fusion::fuse_all(code);
         }
     }
 
     /// Gives an unresolved instruction its resolved form, unless another thread was first.
-    pub(crate) fn resolve(&self, text: Text, index: usize, rewrite: Rewrite) {
+    pub(crate) fn resolve(&self, code: CodeView, index: usize, rewrite: Rewrite) {
         let _writing = self.lock.lock();
-        if is_unresolved(&text.cells[index]) {
-            debug_assert!(rewrite.keeps_written_operands(&text.cells[index]), "{rewrite:?} changes an operand");
-            self.replace(text, index, rewrite);
+        if is_unresolved(&code.cells[index]) {
+            debug_assert!(rewrite.keeps_written_operands(&code.cells[index]), "{rewrite:?} changes an operand");
+            self.replace(code, index, rewrite);
         }
     }
 
     /// Writes the operands of `rewrite`, with its opcode as the number, but keeps the instruction behind `stand_in`.
     /// That is for a class's initializer. The final form must then have the same operands.
-    pub(crate) fn resolve_behind(&self, stand_in: Operation, text: Text, index: usize, rewrite: Rewrite) {
+    pub(crate) fn resolve_behind(&self, stand_in: Operation, code: CodeView, index: usize, rewrite: Rewrite) {
         let _writing = self.lock.lock();
-        if is_unresolved(&text.cells[index]) {
-            rewrite.number(rewrite.opcode.0).write_operands(text, index);
-            text.cells[index].publish(stand_in.opcode());
+        if is_unresolved(&code.cells[index]) {
+            rewrite.number(rewrite.opcode.0).write_operands(code, index);
+            code.cells[index].publish(stand_in.opcode());
         }
     }
 
     /// Changes an instruction that is already resolved, in one of the ways that the table above allows.
-    pub(crate) fn revise(&self, text: Text, index: usize, rewrite: Rewrite) {
+    pub(crate) fn revise(&self, code: CodeView, index: usize, rewrite: Rewrite) {
         let _writing = self.lock.lock();
-        if text.cells[index].opcode() != Operation::Abandon.opcode() {
-            self.replace(text, index, rewrite);
+        if code.cells[index].opcode() != Operation::Abandon.opcode() {
+            self.replace(code, index, rewrite);
         }
     }
 
@@ -126,15 +126,15 @@ impl Patcher {
     ///
     /// # Safety
     /// The world is stopped.
-    pub(crate) unsafe fn undo_call(&self, text: Text, index: usize) {
-        self.replace(text, index, Rewrite::to(Operation::Unresolved.opcode()).number(0).xy(0).guard(0));
+    pub(crate) unsafe fn undo_call(&self, code: CodeView, index: usize) {
+        self.replace(code, index, Rewrite::to(Operation::Unresolved.opcode()).number(0).xy(0).guard(0));
     }
 
-    fn replace(&self, text: Text, index: usize, rewrite: Rewrite) {
-        rewrite.write_operands(text, index);
-        text.cells[index].publish(rewrite.opcode);
+    fn replace(&self, code: CodeView, index: usize, rewrite: Rewrite) {
+        rewrite.write_operands(code, index);
+        code.cells[index].publish(rewrite.opcode);
         if self.fuses {
-            fusion::fuse_around(text, index);
+            fusion::fuse_around(code, index);
         }
     }
 }

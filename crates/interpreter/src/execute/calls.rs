@@ -6,9 +6,9 @@ use minijvm_heap::Ref;
 use minijvm_loader::{Class, Method, Type};
 
 use super::Exit;
-use super::machine::{Break, Machine, Step, ensure};
+use super::machine::{Break, Machine, Outcome, ensure};
 use super::objects::{method_from, non_null, type_from};
-use super::word::{Object, Place, Stored, Word};
+use super::word::{Object, Stored, Variable, Word};
 use crate::code::{Form, Ip, LeafEntry, Mode};
 use crate::native::{LeafFn, Slots};
 use crate::probing::Activity;
@@ -28,8 +28,8 @@ pub(super) enum Receiver {
 
 /// The method that a `MemberName` stands for.
 #[inline(always)]
-fn member_target(member: Ref<'static>, offset: usize) -> Step<Method> {
-    let bits = Place::<i64>::at(member, offset).load(Acquire) as u64;
+fn member_target(member: Ref<'static>, offset: usize) -> Outcome<Method> {
+    let bits = Variable::<i64>::at(member, offset).load(Acquire) as u64;
     ensure(bits != 0, Exit::NullPointer).map(|()| method_from(bits))
 }
 
@@ -49,7 +49,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn receiver(&self, demand: Receiver) -> Step<Ref<'static>> {
+    fn receiver(&self, demand: Receiver) -> Outcome<Ref<'static>> {
         let receiver = non_null(Object::from_slot(self.first_argument()))?;
         let fits = match demand {
             Receiver::Absent | Receiver::NonNull => true,
@@ -60,7 +60,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn check_receiver(&self, demand: Receiver) -> Step {
+    fn check_receiver(&self, demand: Receiver) -> Outcome {
         if demand == Receiver::Absent { Ok(()) } else { self.receiver(demand).map(drop) }
     }
 
@@ -80,12 +80,12 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, callee: Fp, method: Method) -> Step {
+    fn enter(&mut self, callee: Fp, method: Method) -> Outcome {
         self.enter_at(callee, method, method_state::entry(method))
     }
 
     #[inline(always)]
-    fn enter_at(&mut self, callee: Fp, method: Method, entry: Ip) -> Step {
+    fn enter_at(&mut self, callee: Fp, method: Method, entry: Ip) -> Outcome {
         callee.link(self.ip, self.fp, Some(method));
         // One comparison finds both a full stack and a wanted safepoint, which lowers the limit to 0.
         ensure(callee.address() < self.thread.mutator().poll_limit(), Exit::CheckStack)?;
@@ -94,25 +94,25 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn call(&mut self, method: Option<Method>) -> Step {
+    fn call(&mut self, method: Option<Method>) -> Outcome {
         let method = method.ok_or_else(|| Break::from(Exit::Select))?;
         let callee = self.pass_arguments();
         self.enter(callee, method)
     }
 
     #[inline(always)]
-    pub(super) fn call_direct(&mut self, demand: Receiver) -> Step {
+    pub(super) fn call_direct(&mut self, demand: Receiver) -> Outcome {
         self.check_receiver(demand)?;
         self.call(Some(method_from(self.ip.xy())))
     }
 
     #[inline(always)]
-    pub(super) fn call_virtual(&mut self, demand: Receiver) -> Step {
+    pub(super) fn call_virtual(&mut self, demand: Receiver) -> Outcome {
         self.call(Type::of(self.receiver(demand)?).virtual_method(self.ip.cell().number()))
     }
 
     #[inline(always)]
-    pub(super) fn call_interface(&mut self, demand: Receiver) -> Step {
+    pub(super) fn call_interface(&mut self, demand: Receiver) -> Outcome {
         let receiver = Type::of(self.receiver(demand)?);
         let interface = type_from(if demand == Receiver::Implementing { self.ip.x() } else { self.ip.guard() });
         // SAFETY: resolution wrote the index of a method of that interface.
@@ -131,7 +131,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn call_with_appendix(&mut self, demand: Receiver) -> Step {
+    pub(super) fn call_with_appendix(&mut self, demand: Receiver) -> Outcome {
         self.check_receiver(demand)?;
         let callee = self.pass_arguments_and_appendix();
         self.enter(callee, method_from(self.ip.xy()))
@@ -139,20 +139,20 @@ impl Machine<'_> {
 
     /// The method behind `handle.form.vmentry`.
     #[inline(always)]
-    fn lambda_form(&self, handle: Ref<'static>) -> Step<Method> {
+    fn lambda_form(&self, handle: Ref<'static>) -> Outcome<Method> {
         let layout = self.thread.runtime().member_offsets.get();
-        let form = non_null(Place::at(handle, layout.form).load(Acquire))?;
-        member_target(non_null(Place::at(form, layout.vmentry).load(Acquire))?, layout.target)
+        let form = non_null(Variable::at(handle, layout.form).load(Acquire))?;
+        member_target(non_null(Variable::at(form, layout.vmentry).load(Acquire))?, layout.target)
     }
 
     #[inline(always)]
-    pub(super) fn call_handle(&mut self) -> Step {
+    pub(super) fn call_handle(&mut self) -> Outcome {
         self.call(Some(self.lambda_form(self.receiver(Receiver::NonNull)?)?))
     }
 
     /// `invokeBasic` as the target of another call: the frame becomes the lambda form's.
     #[inline(always)]
-    pub(super) fn enter_handle(&mut self) -> Step {
+    pub(super) fn enter_handle(&mut self) -> Outcome {
         self.accumulator = self.fp.get(0);
         let method = self.lambda_form(non_null(Object::from_slot(self.accumulator))?)?;
         self.fp.link(self.fp.call_site(), self.fp.caller(), Some(method));
@@ -161,7 +161,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn call_member(&mut self, dispatches: bool) -> Step {
+    pub(super) fn call_member(&mut self, dispatches: bool) -> Outcome {
         let callee = self.pass_arguments();
         let member = non_null(Object::from_slot(callee.get(self.ip.cell().number().into())))?;
         let named = member_target(member, self.thread.runtime().member_offsets.get().target)?;
@@ -189,7 +189,7 @@ impl Machine<'_> {
 
     /// Completes the call with the intrinsic's result or, if it declines, enters the method behind it.
     #[inline(always)]
-    fn try_leaf(&mut self, callee: Fp) -> Step {
+    fn try_leaf(&mut self, callee: Fp) -> Outcome {
         if let Some(result) = self.run_leaf(method_state::entry(method_from(self.ip.xy())), callee) {
             return self.result(result);
         }
@@ -200,28 +200,28 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn call_leaf(&mut self, demand: Receiver) -> Step {
+    pub(super) fn call_leaf(&mut self, demand: Receiver) -> Outcome {
         self.check_receiver(demand)?;
         let callee = self.pass_arguments();
         self.try_leaf(callee)
     }
 
     #[inline(always)]
-    pub(super) fn call_leaf_with_appendix(&mut self) -> Step {
+    pub(super) fn call_leaf_with_appendix(&mut self) -> Outcome {
         self.check_receiver(Receiver::NonNull)?;
         let callee = self.pass_arguments_and_appendix();
         self.try_leaf(callee)
     }
 
     #[inline(always)]
-    pub(super) fn enter_leaf(&mut self) -> Step {
+    pub(super) fn enter_leaf(&mut self) -> Outcome {
         let result = self.run_leaf(self.ip, self.fp);
         self.accumulator = self.fp.get(0);
         if result.is_some() { self.return_to_caller(result) } else { Ok(()) }
     }
 
     #[inline(always)]
-    pub(super) fn enter_body(&mut self) -> Step {
+    pub(super) fn enter_body(&mut self) -> Outcome {
         // SAFETY: only a `LeafEntry` has this operation.
         self.ip = unsafe { LeafEntry::body(self.ip) }.ok_or_else(|| Break::from(Exit::PrepareBody))?;
         Err(Break::Jumped)
@@ -229,7 +229,7 @@ impl Machine<'_> {
 
     /// A constructor that only calls `Object`'s has work to do only for a finalizable object.
     #[inline(always)]
-    pub(super) fn inline_constructor(&mut self) -> Step {
+    pub(super) fn inline_constructor(&mut self) -> Outcome {
         if Class::of(self.receiver(Receiver::NonNull)?).has_finalizer() {
             std::hint::cold_path();
             return self.call_direct(Receiver::NonNull);
@@ -238,17 +238,17 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn inline_square_root(&mut self) -> Step {
+    pub(super) fn inline_square_root(&mut self) -> Outcome {
         self.result(f64::from_slot(self.first_argument()).sqrt().to_bits())
     }
 
     #[inline(always)]
-    pub(super) fn inline_getter<T: Stored>(&mut self, demand: Receiver, ordering: Ordering) -> Step {
-        self.result(Place::<T>::at(self.receiver(demand)?, self.ip.x() as usize).load(ordering))
+    pub(super) fn inline_getter<T: Stored>(&mut self, demand: Receiver, ordering: Ordering) -> Outcome {
+        self.result(Variable::<T>::at(self.receiver(demand)?, self.ip.x() as usize).load(ordering))
     }
 
     #[inline(always)]
-    fn return_to_caller(&mut self, value: Option<u64>) -> Step {
+    fn return_to_caller(&mut self, value: Option<u64>) -> Outcome {
         (self.ip, self.fp) = (self.fp.call_site(), self.fp.caller());
         if let Some(value) = value {
             self.result(value)?;
@@ -258,12 +258,12 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn return_value<T: Word>(&mut self, narrow: impl FnOnce(T) -> T) -> Step {
+    pub(super) fn return_value<T: Word>(&mut self, narrow: impl FnOnce(T) -> T) -> Outcome {
         self.return_to_caller(Some(narrow(self.c()).to_slot()))
     }
 
     #[inline(always)]
-    pub(super) fn return_void(&mut self) -> Step {
+    pub(super) fn return_void(&mut self) -> Outcome {
         self.return_to_caller(None)
     }
 }

@@ -8,14 +8,14 @@ use std::sync::atomic::{AtomicPtr, fence};
 use super::Exit;
 use super::calls::Receiver;
 use super::driver::{Handler, handler};
-use super::machine::{Machine, Step};
+use super::machine::{Machine, Outcome};
 use super::word::Object;
 use crate::Thread;
 use crate::code::{FUSED, Mode, Opcode, Operation, mode, operations, sequences};
 
 /// What one opcode does. On success `ip` is past all of its instructions.
 pub(super) trait Behaviour {
-    fn run(machine: &mut Machine) -> Step;
+    fn run(machine: &mut Machine) -> Outcome;
 }
 
 /// One operation in one mode.
@@ -26,18 +26,18 @@ struct Then<First, Second>(PhantomData<(First, Second)>);
 
 impl<First: Behaviour, Second: Behaviour> Behaviour for Then<First, Second> {
     #[inline(always)]
-    fn run(machine: &mut Machine) -> Step {
+    fn run(machine: &mut Machine) -> Outcome {
         First::run(machine)?;
         Second::run(machine)
     }
 }
 
 /// Stands in for a jump while a safepoint is overdue.
-struct Trap;
+struct StopForSafepoint;
 
-impl Behaviour for Trap {
+impl Behaviour for StopForSafepoint {
     #[inline(always)]
-    fn run(machine: &mut Machine) -> Step {
+    fn run(machine: &mut Machine) -> Outcome {
         machine.leave(Exit::Safepoint)
     }
 }
@@ -87,7 +87,7 @@ pub(crate) fn trap_jumps(on: bool) {
     // Whoever copies a trap sees that a stop is wanted.
     fence(SeqCst);
     for &(opcode, original) in ORIGINALS.iter() {
-        let handler = if on { handler::<Trap> } else { original };
+        let handler = if on { handler::<StopForSafepoint> } else { original };
         HANDLERS.0[usize::from(opcode.0)].store(handler as *mut (), Relaxed);
     }
 }
@@ -109,7 +109,7 @@ macro_rules! singles {
     ($($name:ident($($role:ident),*) $form:ident => $method:ident $(::<$type:ty>)? ($($argument:expr),*);)*) => {
         $(impl<const MODE: u8> Behaviour for Single<{ Operation::$name as u8 }, MODE> {
             #[inline(always)]
-            fn run(machine: &mut Machine) -> Step {
+            fn run(machine: &mut Machine) -> Outcome {
                 (machine.mode, machine.form) = (Mode(MODE), const { Operation::$name.form() });
                 machine.$method$(::<$type>)?($($argument),*)?;
                 machine.ip = machine.ip.plus_cells(machine.ip.cells(machine.form));

@@ -1,19 +1,19 @@
 //! The driver of builds in which a final call may not become a jump: the same handlers, called from a loop.
 
 use super::handlers::{Behaviour, HANDLERS, Table};
-use super::machine::{Break, Machine, Step, stop};
+use super::machine::{Break, Machine, Outcome, stop};
 use super::{Exit, Start};
 use crate::Thread;
 use crate::code::{Form, Mode};
 
-pub(super) type Handler = fn(&mut Machine) -> Step;
+pub(super) type Handler = fn(&mut Machine) -> Outcome;
 
-pub(super) fn handler<B: Behaviour>(machine: &mut Machine) -> Step {
+pub(super) fn handler<B: Behaviour>(machine: &mut Machine) -> Outcome {
     B::run(machine)
 }
 
 /// What a raised alarm puts in front of every handler.
-pub(super) fn probe(machine: &mut Machine) -> Step {
+pub(super) fn probe(machine: &mut Machine) -> Outcome {
     let opcode = machine.ip.opcode();
     machine.thread.probe_instruction(opcode, machine.ip, machine.fp);
     Err(Break::As(opcode))

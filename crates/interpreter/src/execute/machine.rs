@@ -28,7 +28,7 @@ pub(super) enum Break {
     Exit(u64),
 }
 
-pub(super) type Step<T = ()> = Result<T, Break>;
+pub(super) type Outcome<T = ()> = Result<T, Break>;
 
 impl From<Exit> for Break {
     #[inline(always)]
@@ -71,7 +71,7 @@ impl Machine<'_> {
 
     /// Ends the instruction by writing `value` to its accumulator and, unless the mode says not to, to slot `a`.
     #[inline(always)]
-    pub(super) fn result<T: Word>(&mut self, value: T) -> Step {
+    pub(super) fn result<T: Word>(&mut self, value: T) -> Outcome {
         let bits = value.to_slot();
         if !self.mode.skips_store() {
             self.fp.set(self.ip.operand(0).into(), bits);
@@ -85,7 +85,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn leave(&mut self, exit: Exit) -> Step {
+    pub(super) fn leave(&mut self, exit: Exit) -> Outcome {
         Err(Break::Exit(exit as u64))
     }
 }
@@ -100,6 +100,6 @@ pub(super) fn stop(thread: &Thread, ip: Ip, fp: Fp, accumulator: u64, double_acc
 }
 
 #[inline(always)]
-pub(super) fn ensure(condition: bool, otherwise: Exit) -> Step {
+pub(super) fn ensure(condition: bool, otherwise: Exit) -> Outcome {
     if condition { Ok(()) } else { Err(otherwise.into()) }
 }

@@ -6,14 +6,14 @@ use minijvm_heap::{ELEMENTS_OFFSET, Ref, Root, Still};
 use minijvm_loader::{Class, Method, Type};
 
 use super::Exit;
-use super::machine::{Break, Machine, Step, ensure};
-use super::word::{Object, Place, Stored};
+use super::machine::{Break, Machine, Outcome, ensure};
+use super::word::{Object, Stored, Variable};
 use crate::code::{Opcode, Operation};
 use crate::initialization::initializing_thread;
 use crate::sync;
 
 #[inline(always)]
-pub(super) fn non_null(object: Object) -> Step<Ref<'static>> {
+pub(super) fn non_null(object: Object) -> Outcome<Ref<'static>> {
     object.ok_or_else(|| Exit::NullPointer.into())
 }
 
@@ -43,39 +43,39 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn load_root(&mut self) -> Step {
+    pub(super) fn load_root(&mut self) -> Outcome {
         self.result(self.rooted(self.ip.x()))
     }
 
     /// The array in `b`, and its length.
     #[inline(always)]
-    fn array(&self) -> Step<(Ref<'static>, u32)> {
+    fn array(&self) -> Outcome<(Ref<'static>, u32)> {
         let array = non_null(self.b())?;
         // SAFETY: verification proved that it is an array.
         Ok((array, unsafe { array.length_unchecked() } as u32))
     }
 
     #[inline(always)]
-    fn element<T: Stored>(&self, index: u32) -> Step<Place<T>> {
+    fn element<T: Stored>(&self, index: u32) -> Outcome<Variable<T>> {
         let (array, length) = self.array()?;
         ensure(index < length, Exit::OutOfBounds)?;
-        Ok(Place::at(array, ELEMENTS_OFFSET + index as usize * T::SIZE))
+        Ok(Variable::at(array, ELEMENTS_OFFSET + index as usize * T::SIZE))
     }
 
     #[inline(always)]
-    pub(super) fn load_element<T: Stored>(&mut self) -> Step {
+    pub(super) fn load_element<T: Stored>(&mut self) -> Outcome {
         self.result(self.element::<T>(self.c())?.load(Relaxed))
     }
 
     #[inline(always)]
-    pub(super) fn store_element<T: Stored>(&mut self) -> Step {
+    pub(super) fn store_element<T: Stored>(&mut self) -> Outcome {
         self.element::<T>(self.a())?.store(self.c(), Relaxed);
         Ok(())
     }
 
     /// `bastore` serves both kinds of array, and a `boolean[]` takes only the lowest bit.
     #[inline(always)]
-    pub(super) fn store_byte_or_boolean(&mut self) -> Step {
+    pub(super) fn store_byte_or_boolean(&mut self) -> Outcome {
         let element = self.element::<i8>(self.a())?;
         let mask = if Type::of(element.0).bits() == self.thread.runtime().boolean_array_type() { 1 } else { -1 };
         element.store(self.c::<i8>() & mask, Relaxed);
@@ -83,7 +83,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn store_reference(&mut self, thorough: bool) -> Step {
+    pub(super) fn store_reference(&mut self, thorough: bool) -> Outcome {
         let (element, value) = (self.element::<Object>(self.a())?, self.c::<Object>());
         if let Some(value) = value {
             let wanted = Type::of(element.0).element();
@@ -94,56 +94,56 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn length(&mut self) -> Step {
+    pub(super) fn length(&mut self) -> Outcome {
         self.result(self.array()?.1)
     }
 
     #[inline(always)]
-    pub(super) fn class_of(&mut self) -> Step {
+    pub(super) fn class_of(&mut self) -> Outcome {
         self.result(self.still().root(Class::of(non_null(self.b())?).mirror_root()))
     }
 
     #[inline(always)]
-    fn field<T: Stored>(&self) -> Step<Place<T>> {
-        Ok(Place::at(non_null(self.b())?, self.ip.x() as usize))
+    fn field<T: Stored>(&self) -> Outcome<Variable<T>> {
+        Ok(Variable::at(non_null(self.b())?, self.ip.x() as usize))
     }
 
     #[inline(always)]
-    pub(super) fn get_field<T: Stored>(&mut self, ordering: Ordering) -> Step {
+    pub(super) fn get_field<T: Stored>(&mut self, ordering: Ordering) -> Outcome {
         self.result(self.field::<T>()?.load(ordering))
     }
 
     #[inline(always)]
-    pub(super) fn put_field<T: Stored>(&mut self, ordering: Ordering) -> Step {
+    pub(super) fn put_field<T: Stored>(&mut self, ordering: Ordering) -> Outcome {
         self.field::<T>()?.store(self.c(), ordering);
         Ok(())
     }
 
     #[inline(always)]
-    fn static_field<T: Stored>(&self) -> Place<T> {
+    fn static_field<T: Stored>(&self) -> Variable<T> {
         // SAFETY: the root of a mirror is never null.
-        Place::at(unsafe { self.rooted(self.ip.x()).unwrap_unchecked() }, self.ip.y() as usize)
+        Variable::at(unsafe { self.rooted(self.ip.x()).unwrap_unchecked() }, self.ip.y() as usize)
     }
 
     #[inline(always)]
-    pub(super) fn get_static<T: Stored>(&mut self, ordering: Ordering) -> Step {
+    pub(super) fn get_static<T: Stored>(&mut self, ordering: Ordering) -> Outcome {
         self.result(self.static_field::<T>().load(ordering))
     }
 
     #[inline(always)]
-    pub(super) fn put_static<T: Stored>(&mut self, ordering: Ordering) -> Step {
+    pub(super) fn put_static<T: Stored>(&mut self, ordering: Ordering) -> Outcome {
         self.static_field::<T>().store(self.b(), ordering);
         Ok(())
     }
 
     #[inline(always)]
-    fn allocated(&mut self, object: Object) -> Step {
+    fn allocated(&mut self, object: Object) -> Outcome {
         ensure(object.is_some(), Exit::Allocate)?;
         self.result(object)
     }
 
     #[inline(always)]
-    pub(super) fn new_object(&mut self) -> Step {
+    pub(super) fn new_object(&mut self) -> Outcome {
         let (shape, size) = (type_from(self.ip.x()).shape(), self.ip.y() as usize);
         // SAFETY: resolution wrote the size of that shape.
         self.allocated(unsafe { self.still().try_new_instance_unchecked(shape, size) })
@@ -151,13 +151,13 @@ impl Machine<'_> {
 
     /// A negative length reads as one too large for any allocation buffer.
     #[inline(always)]
-    pub(super) fn new_array(&mut self) -> Step {
+    pub(super) fn new_array(&mut self) -> Outcome {
         self.allocated(self.still().try_new_array(type_from(self.ip.x()).shape(), self.b()))
     }
 
     /// Unless it is `thorough`, a test that takes more than one look goes on as the operation `twin`, which is.
     #[inline(always)]
-    fn is_instance(&self, object: Ref, wanted: Type, thorough: bool, twin: Operation) -> Step<bool> {
+    fn is_instance(&self, object: Ref, wanted: Type, thorough: bool, twin: Operation) -> Outcome<bool> {
         if thorough {
             return ensure(!wanted.is_void(), Exit::CheckType).map(|()| Type::of(object).is_subtype_of(wanted));
         }
@@ -170,13 +170,13 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn check_cast(&mut self, thorough: bool) -> Step {
+    pub(super) fn check_cast(&mut self, thorough: bool) -> Outcome {
         let Some(object) = self.b() else { return Ok(()) };
         ensure(self.is_instance(object, self.tested_type(), thorough, Operation::CheckCastThoroughly)?, Exit::CheckType)
     }
 
     #[inline(always)]
-    pub(super) fn instance_of(&mut self, thorough: bool) -> Step {
+    pub(super) fn instance_of(&mut self, thorough: bool) -> Outcome {
         let Some(object) = self.b() else { return self.result(false) };
         self.result(self.is_instance(object, self.tested_type(), thorough, Operation::InstanceOfThoroughly)?)
     }
@@ -187,43 +187,43 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn branch_on_type(&mut self, wanted: bool) -> Step {
+    pub(super) fn branch_on_type(&mut self, wanted: bool) -> Outcome {
         if self.has_type(self.ip.fixed_y()) == wanted { self.jump() } else { Ok(()) }
     }
 
     #[inline(always)]
-    pub(super) fn guard_type(&mut self) -> Step {
+    pub(super) fn guard_type(&mut self) -> Outcome {
         ensure(self.has_type(self.ip.x()), Exit::Trap)
     }
 
     #[inline(always)]
-    pub(super) fn guard_non_null(&mut self) -> Step {
+    pub(super) fn guard_non_null(&mut self) -> Outcome {
         non_null(self.b()).map(drop)
     }
 
     #[inline(always)]
-    pub(super) fn guard_index(&mut self) -> Step {
+    pub(super) fn guard_index(&mut self) -> Outcome {
         ensure((0..self.c::<i32>()).contains(&self.b()), Exit::OutOfBounds)
     }
 
     #[inline(always)]
-    pub(super) fn lock(&mut self) -> Step {
+    pub(super) fn lock(&mut self) -> Outcome {
         ensure(sync::try_lock(self.thread, non_null(self.b())?), Exit::Lock)
     }
 
     #[inline(always)]
-    pub(super) fn unlock(&mut self) -> Step {
+    pub(super) fn unlock(&mut self) -> Outcome {
         ensure(sync::try_unlock(self.thread, non_null(self.b())?), Exit::Unlock)
     }
 
     #[inline(always)]
-    pub(super) fn register_finalizer(&mut self) -> Step {
+    pub(super) fn register_finalizer(&mut self) -> Outcome {
         ensure(!Class::of(non_null(self.b())?).has_finalizer(), Exit::RegisterFinalizer)
     }
 
     /// Lets the thread that is initializing the instruction's class through, and only that one.
     #[inline(always)]
-    pub(super) fn guarded(&mut self) -> Step {
+    pub(super) fn guarded(&mut self) -> Outcome {
         let (opcode, xy) = (Opcode(self.ip.cell().number()), self.ip.xy());
         let class = match opcode.operation() {
             Operation::New => Some(type_from(xy as u32).class()),

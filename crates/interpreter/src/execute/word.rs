@@ -108,12 +108,12 @@ impl Stored for bool {
 }
 
 /// A field or an element that verified and resolved code names, and that therefore holds a `T`.
-pub(super) struct Place<T>(pub Ref<'static>, usize, PhantomData<T>);
+pub(super) struct Variable<T>(pub Ref<'static>, usize, PhantomData<T>);
 
-impl<T: Stored> Place<T> {
+impl<T: Stored> Variable<T> {
     #[inline(always)]
     pub(super) fn at(object: Ref<'static>, offset: usize) -> Self {
-        Place(object, offset, PhantomData)
+        Variable(object, offset, PhantomData)
     }
 
     #[inline(always)]

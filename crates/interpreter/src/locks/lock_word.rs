@@ -18,7 +18,7 @@ use super::monitor::{Monitor, NEUTRAL, REENTRIES, REENTRY, locked_by, owner};
 const HASHED: u32 = 0b01;
 const INFLATED: u32 = 0b10;
 
-enum Form {
+enum Decoded {
     Neutral,
     Hashed(u32),
     Thin,
@@ -26,12 +26,12 @@ enum Form {
 }
 
 #[inline(always)]
-fn decode(word: u32) -> Form {
+fn decode(word: u32) -> Decoded {
     match word & 0b11 {
-        INFLATED => Form::Inflated(word >> 2),
-        0 if word == NEUTRAL => Form::Neutral,
-        0 => Form::Thin,
-        _ => Form::Hashed(word >> 1),
+        INFLATED => Decoded::Inflated(word >> 2),
+        0 if word == NEUTRAL => Decoded::Neutral,
+        0 => Decoded::Thin,
+        _ => Decoded::Hashed(word >> 1),
     }
 }
 
@@ -60,7 +60,7 @@ impl<'a, M: Monitors<'a>> Lock<'a, M> {
     fn ownership(self) -> (&'a AtomicU32, u32) {
         let word = self.word.load(Acquire);
         match decode(word) {
-            Form::Inflated(index) => {
+            Decoded::Inflated(index) => {
                 let state = &self.monitors.get(index).state;
                 (state, state.load(Relaxed))
             }
@@ -96,15 +96,15 @@ impl<'a, M: Monitors<'a>> Lock<'a, M> {
     pub(crate) fn owner(self) -> Option<u32> {
         let word = self.word.load(Acquire);
         match decode(word) {
-            Form::Neutral | Form::Hashed(_) => None,
-            Form::Thin => owner(word),
-            Form::Inflated(index) => self.monitors.get(index).owner(),
+            Decoded::Neutral | Decoded::Hashed(_) => None,
+            Decoded::Thin => owner(word),
+            Decoded::Inflated(index) => self.monitors.get(index).owner(),
         }
     }
 
     /// The index of its monitor, if it has one.
     pub(crate) fn inflated(self) -> Option<u32> {
-        if let Form::Inflated(index) = decode(self.word.load(Acquire)) { Some(index) } else { None }
+        if let Decoded::Inflated(index) = decode(self.word.load(Acquire)) { Some(index) } else { None }
     }
 
     /// The index of its monitor, which takes over its thin lock or hash if it has none yet. Any thread may do this to
@@ -113,9 +113,9 @@ impl<'a, M: Monitors<'a>> Lock<'a, M> {
         loop {
             let word = self.word.load(Acquire);
             let (state, hash) = match decode(word) {
-                Form::Inflated(index) => return index,
-                Form::Neutral | Form::Thin => (word, 0),
-                Form::Hashed(hash) => (NEUTRAL, hash),
+                Decoded::Inflated(index) => return index,
+                Decoded::Neutral | Decoded::Thin => (word, 0),
+                Decoded::Hashed(hash) => (NEUTRAL, hash),
             };
             self.monitors.offer(|index| {
                 self.monitors.get(index).state.store(state, Relaxed);
@@ -133,16 +133,16 @@ impl<'a, M: Monitors<'a>> Lock<'a, M> {
     /// The identity hash, which `fresh` is asked for if there is none yet. It must give 31 bits that are not all zero.
     #[inline]
     pub(crate) fn hash(self, fresh: impl Fn() -> u32) -> u32 {
-        if let Form::Hashed(hash) = decode(self.word.load(Relaxed)) { hash } else { self.find_or_assign_hash(fresh) }
+        if let Decoded::Hashed(hash) = decode(self.word.load(Relaxed)) { hash } else { self.find_or_assign_hash(fresh) }
     }
 
     fn find_or_assign_hash(self, fresh: impl Fn() -> u32) -> u32 {
         loop {
             match decode(self.word.load(Acquire)) {
-                Form::Hashed(hash) => return hash,
-                Form::Neutral => _ = self.word.compare_exchange(NEUTRAL, hashed(fresh()), Relaxed, Relaxed),
-                Form::Thin => _ = self.inflate(),
-                Form::Inflated(index) => {
+                Decoded::Hashed(hash) => return hash,
+                Decoded::Neutral => _ = self.word.compare_exchange(NEUTRAL, hashed(fresh()), Relaxed, Relaxed),
+                Decoded::Thin => _ = self.inflate(),
+                Decoded::Inflated(index) => {
                     let hash = &self.monitors.get(index).hash;
                     match hash.load(Relaxed) {
                         0 => _ = hash.compare_exchange(0, fresh(), Relaxed, Relaxed),

@@ -83,7 +83,7 @@ fn translated(thread: &Thread, method: Method) -> Result<Code> {
         }),
     };
     let code = code.map_err(|reason| thread.throw(errors::VERIFY, &format!("cannot run {method}: {reason}")))?;
-    runtime.patcher.prepare(code.text());
+    runtime.patcher.prepare(code.view());
     Ok(code)
 }
 

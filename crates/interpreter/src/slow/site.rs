@@ -153,7 +153,7 @@ impl<'t> Site<'t> {
 
     /// Gives the instruction its resolved form, and runs that.
     pub(super) fn resolved(self, rewrite: Rewrite) -> Start {
-        self.thread.runtime().patcher.resolve(self.code.text(), self.index, rewrite);
+        self.thread.runtime().patcher.resolve(self.code.view(), self.index, rewrite);
         self.retry()
     }
 
@@ -165,7 +165,7 @@ impl<'t> Site<'t> {
     }
 
     pub(super) fn revise(self, rewrite: Rewrite) {
-        self.thread.runtime().patcher.revise(self.code.text(), self.index, rewrite);
+        self.thread.runtime().patcher.revise(self.code.view(), self.index, rewrite);
     }
 
     /// Whether an access to a static was given its operands while its class was being initialized.
@@ -177,7 +177,7 @@ impl<'t> Site<'t> {
     pub(super) fn resolved_for_initializer(self, class: Class, rewrite: Rewrite) -> Start {
         let is_told = self.thread.is_watching(class) && !self.is_in_static_method_of(class);
         let stand_in = if is_told { Operation::Unresolved } else { Operation::Guarded };
-        self.thread.runtime().patcher.resolve_behind(stand_in, self.code.text(), self.index, rewrite);
+        self.thread.runtime().patcher.resolve_behind(stand_in, self.code.view(), self.index, rewrite);
         Start { opcode: Some(rewrite.opcode), ..self.retry() }
     }
 }

@@ -80,7 +80,7 @@ fn an_instruction_is_fused_once_it_is_resolved() {
     let m = method(class, "m");
     let is_read_fused = |code: &crate::code::Code| usize::from(code.at(0).opcode().0) >= Opcode::PLAIN;
     let fresh = super::translated(&thread, m);
-    thread.runtime().patcher.prepare(fresh.text());
+    thread.runtime().patcher.prepare(fresh.view());
     assert!(!is_read_fused(&fresh));
     let object = thread.new_object(class).unwrap();
     thread.set_field(
