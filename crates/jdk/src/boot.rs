@@ -7,9 +7,9 @@ use minijvm_sys::{cgroup, float, limits, spare_core};
 use crate::host::JdkHost;
 use crate::hosted::HostedJdk;
 use crate::library::BootClasses;
-use crate::old::pending_references;
 use crate::{
-    DiscoveryError, Jdk, Options, Verification, ahead, extension, fields, jdk, jni_host, launch, threads, throwables,
+    DiscoveryError, Jdk, Options, Verification, ahead, extension_point, fields, jdk, jni_host, launch,
+    pending_references, threads, throwables,
 };
 
 /// Why a VM did not start. After any but [`BootError::Discovery`], the process cannot try again.
@@ -128,7 +128,7 @@ fn start_library(thread: &Thread) -> Result<bool> {
     } else if !start_in_three_phases(thread)? {
         return Ok(false);
     }
-    if let Some(extension) = extension::installed() {
+    if let Some(extension) = extension_point::installed() {
         extension.started(thread)?;
     }
     Ok(true)

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use minijvm_interpreter::{Thread, ThreadView};
 use parking_lot::Mutex;
 
-use crate::{extension, stack_trace};
+use crate::{extension_point, stack_trace};
 
 /// Given the exit code, returns the one to use.
 type ExitHook = fn(&Thread, i32) -> i32;
@@ -85,7 +85,7 @@ pub(crate) fn abort(reason: &str) -> ! {
         thread.mutator().leave_native();
         stack_trace::visible(thread.view().calls()).iter().for_each(|place| _ = writeln!(io::stderr(), "\tat {place}"));
     }
-    if let Some(extension) = extension::installed() {
+    if let Some(extension) = extension_point::installed() {
         extension.aborting();
     }
     std::process::abort()

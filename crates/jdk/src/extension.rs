@@ -1,13 +1,13 @@
-//! Internal: how a crate beside this one adds to the VM, and what it may use of this one.
+//! Internal: what the crate that serves agents and tools may use of this one. No module here imports it.
 
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use minijvm_classpath::ClassPath;
-use minijvm_interpreter::{NativeFn, Result, Thread};
-use minijvm_loader::{Class, Definition, Loader, Method, Transformed};
+use minijvm_interpreter::Thread;
+use minijvm_loader::Class;
 
 pub use crate::exit::halt;
+pub use crate::extension_point::{Extension, install};
 pub use crate::flags::{Flag, Setting};
 pub use crate::options::HeapDumpOptions;
 pub use crate::out_of_memory::with_process_id;
@@ -15,45 +15,6 @@ pub use crate::reflection::{array_of, protection_domain, string_array};
 pub use crate::stand_ins::note_change;
 pub use crate::threads::{module_label, print_thread_dump, start_service, thread_dump};
 use crate::{Options, jdk, library, properties, throwables};
-
-/// What the VM asks of the crate that serves agents and tools.
-pub trait Extension: Sync {
-    /// Its code for a native method of one of the JDK's classes.
-    fn find_native(&self, method: Method) -> Option<NativeFn>;
-
-    /// If an agent has put a prefix on the name of a native method: the Java method that now has its old name.
-    fn wrapper_of(&self, native: Method) -> Option<Method>;
-
-    /// What agents make of a class that `loader` is about to define.
-    fn transform(&self, thread: &Thread, loader: Loader, definition: &Definition) -> Option<Transformed>;
-
-    /// The class library has started, and the program has not.
-    fn started(&self, thread: &Thread) -> Result<()>;
-
-    /// Whether this SIGQUIT is a tool's request to attach, which it has taken up. If not, it asks for a thread dump.
-    fn takes_quit_signal(&self, thread: &Thread) -> bool;
-
-    /// Writes the heap dump that running out of memory causes, and tells of it through `say`.
-    fn dump_heap(&self, thread: &Thread, options: &HeapDumpOptions, say: &mut dyn FnMut(&str));
-
-    /// The process is about to end, without C's exit handlers.
-    fn aborting(&self);
-}
-
-static INSTALLED: OnceLock<&'static dyn Extension> = OnceLock::new();
-
-/// Call it before boot. Only the first call counts.
-pub fn install(extension: &'static dyn Extension) {
-    INSTALLED.get_or_init(|| extension);
-}
-
-pub(crate) fn installed() -> Option<&'static dyn Extension> {
-    INSTALLED.get().copied()
-}
-
-pub(crate) fn wrapper_of(native: Method) -> Option<Method> {
-    installed()?.wrapper_of(native)
-}
 
 /// The options that the VM booted with.
 pub fn options() -> &'static Options {

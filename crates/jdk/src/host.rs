@@ -11,7 +11,7 @@ use minijvm_loader::{Class, Definition, Loader, Method, Revision, Transformed};
 use crate::fields::methods;
 use crate::foreign::downcall;
 use crate::threads::preemption;
-use crate::{ahead, extension, intrinsics, invoke, natives, package_access, stand_ins, threads, throwables};
+use crate::{ahead, extension_point, intrinsics, invoke, natives, package_access, stand_ins, threads, throwables};
 
 methods! {
     "java/lang/ClassLoader" { LOAD_CLASS = "loadClass" "(Ljava/lang/String;)Ljava/lang/Class;" }
@@ -23,7 +23,7 @@ pub(crate) struct JdkHost;
 // calls are linked by the JDK or by `invoke` for their own type, and the offsets come from typed fields.
 unsafe impl Host for JdkHost {
     fn bind_native(&self, method: Method) -> Option<NativeFn> {
-        let method = extension::wrapper_of(method).unwrap_or(method);
+        let method = extension_point::wrapper_of(method).unwrap_or(method);
         natives::find(method).or_else(|| invoke::find_native(method)).or_else(|| downcall::find_native(method))
     }
 
@@ -49,7 +49,7 @@ unsafe impl Host for JdkHost {
     }
 
     fn transform(&self, thread: &Thread, loader: Loader, definition: &Definition) -> Option<Transformed> {
-        extension::installed()?.transform(thread, loader, definition)
+        extension_point::installed()?.transform(thread, loader, definition)
     }
 
     fn defined(&self, class: Class) {

@@ -10,7 +10,7 @@ use minijvm_loader::{Class, Field, Method};
 use crate::exports::{libjava_symbol, open_libjava};
 use crate::fields::{classes, fields, methods};
 use crate::natives::class_loader;
-use crate::{direct_buffers, jdk, launch, reflection, stack_trace, threads};
+use crate::{direct_buffers, extension_point, jdk, launch, reflection, stack_trace, threads};
 
 classes! { DIRECT_BUFFER = "sun/nio/ch/DirectBuffer" }
 fields! { "java/lang/String" { CHARACTERS: Object = "value" } }
@@ -54,7 +54,7 @@ impl ClassLibrary for JniHost {
     }
 
     fn wrapper_of(&self, native: Method) -> Option<Method> {
-        crate::extension::wrapper_of(native)
+        extension_point::wrapper_of(native)
     }
 
     fn current_loader<'t>(&self, thread: &'t Thread) -> Result<Option<Handle<'t>>> {

@@ -13,6 +13,7 @@
 
 #![warn(missing_docs)]
 
+mod access_mode;
 mod ahead;
 mod boot;
 mod boxing;
@@ -25,6 +26,7 @@ mod exit;
 mod exports;
 #[doc(hidden)]
 pub mod extension;
+mod extension_point;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod fields;
@@ -43,6 +45,7 @@ mod old;
 mod options;
 mod out_of_memory;
 mod package_access;
+mod pending_references;
 mod properties;
 mod reflection;
 mod stack_trace;

@@ -12,7 +12,7 @@ use minijvm_interpreter::Thread;
 use minijvm_sys::encoding;
 use parking_lot::Mutex;
 
-use crate::{exit, extension, flags, jdk};
+use crate::{exit, extension_point, flags, jdk};
 
 const EXIT_CODE: i32 = 3;
 
@@ -21,7 +21,7 @@ pub(crate) fn react(thread: &Thread, message: &str) {
     static HAS_REACTED: AtomicBool = AtomicBool::new(false);
     static DUMPING: Mutex<()> = Mutex::new(());
     let heap_dump = flags::heap_dump();
-    let dumper = extension::installed().filter(|_| heap_dump.on_out_of_memory);
+    let dumper = extension_point::installed().filter(|_| heap_dump.on_out_of_memory);
     // Other threads that run out wait for the dump, lest they drop what fills the heap, or end the process.
     let dumping = dumper.map(|_| thread.mutator().blocked(|| DUMPING.lock()));
     if HAS_REACTED.swap(true, Ordering::Relaxed) {

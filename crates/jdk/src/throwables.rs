@@ -8,7 +8,6 @@ use minijvm_interpreter::{ARRAY_TOO_LONG, Result, Thread, Thrown, Trigger};
 use minijvm_loader::errors;
 
 use crate::fields::{JdkMethod, classes, fields};
-use crate::old::wording;
 use crate::{exit, jdk, out_of_memory, stack_trace};
 
 classes! {
@@ -47,7 +46,7 @@ pub(crate) fn new<'t>(thread: &'t Thread, class: &str, message: &str, cause: Opt
     if class == "java/lang/OutOfMemoryError" && message == ARRAY_TOO_LONG {
         out_of_memory::react(thread, message);
     }
-    let (class, message) = wording::of_this_jdk(class, message);
+    let (class, message) = jdk().capabilities.wording(class, message);
     let class = thread.boot_class(&class)?;
     thread.initialize(class, Trigger::Vm)?;
     let exception = thread.new_object(class)?;

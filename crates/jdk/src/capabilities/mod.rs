@@ -4,6 +4,7 @@
 
 mod old_library;
 mod old_messages;
+mod wording;
 
 use old_library::*;
 use old_messages::{MESSAGES_BEFORE_MODULES, MESSAGES_BEFORE_RECORDS, Rewordings};

@@ -1,4 +1,4 @@
-//! Messages that an older HotSpot words differently. `old::wording` explains the patterns.
+//! Messages that an older HotSpot words differently. `wording` explains the patterns.
 
 /// An exception in `java.lang` with today's message, and then the older one. The first row that matches counts.
 pub(super) type Rewordings = &'static [(Wording, Wording)];

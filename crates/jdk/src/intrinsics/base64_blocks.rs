@@ -7,8 +7,8 @@ use base64::engine::Simd;
 use base64::engine::general_purpose::NO_PAD;
 use minijvm_heap::{Elements, Ref};
 
-use super::portions::{LongIntrinsics, PIECE, PORTION, Progress, for_each_piece, long_intrinsics, range_of};
-use super::typed::{Intrinsics, intrinsics};
+use super::portions::{PIECE, PORTION, Progress, for_each_piece, range_of};
+use super::typed::{Intrinsics, LongIntrinsics, intrinsics, long_intrinsics};
 
 pub(super) const INTRINSICS: Intrinsics = intrinsics! {
     "java/util/Base64$Decoder" { instance "decodeBlock" "([BII[BIZZ)I" => decode }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use minijvm_heap::Elements;
 use minijvm_sys::folding::{self, BLOCK, Factors};
 
-use super::portions::{LongIntrinsics, Progress, for_each_piece, long_intrinsics, range_of};
-use super::typed::{Intrinsics, intrinsics};
+use super::portions::{Progress, for_each_piece, range_of};
+use super::typed::{Intrinsics, LongIntrinsics, intrinsics, long_intrinsics};
 use crate::bus_errors;
 
 pub(super) const INTRINSICS: Intrinsics = intrinsics! {

@@ -3,8 +3,8 @@
 use minijvm_heap::{Elements, Primitive, Ref};
 use minijvm_loader::Class;
 
-use super::portions::{LongIntrinsics, Progress, for_each_piece, long_intrinsics, range_of};
-use super::typed::{Intrinsics, intrinsics};
+use super::portions::{Progress, for_each_piece, range_of};
+use super::typed::{Intrinsics, LongIntrinsics, intrinsics, long_intrinsics};
 use crate::fields::{JdkField, Object, fields};
 
 pub(super) const INTRINSICS: Intrinsics = intrinsics! {

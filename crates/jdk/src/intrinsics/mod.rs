@@ -6,7 +6,6 @@
 //! Other threads may be writing any array but a string's. So an intrinsic reads each value once, and then checks and
 //! uses its own copy. One that works long on each byte of its input takes that in `portions`.
 
-pub(crate) mod access_mode;
 mod arrays;
 mod base64_blocks;
 mod big_integers;
@@ -37,7 +36,7 @@ use hashbrown::HashSet;
 use minijvm_interpreter::Intrinsic;
 use minijvm_loader::Method;
 
-use self::typed::Intrinsics;
+use self::typed::{Intrinsics, LongIntrinsics};
 use crate::jdk;
 
 const FOR_EVERY_JDK: &[Intrinsics] = &[
@@ -64,7 +63,7 @@ const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 /// The tables that suit this JDK.
 struct Tables {
     short: Vec<Intrinsics>,
-    long: Vec<portions::LongIntrinsics>,
+    long: Vec<LongIntrinsics>,
     /// Every method is looked up on its first call, and few are in these.
     classes: HashSet<&'static str>,
 }

@@ -7,12 +7,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use minijvm_heap::Elements;
-use minijvm_interpreter::{Args, Leaf, Slots, SubstituteFn, Thread, Value};
-
-use super::typed::Intrinsics;
-
-/// Class names, each with rows for its methods, all of which give an `int` or nothing.
-pub(super) type LongIntrinsics = Intrinsics<SubstituteFn>;
+use minijvm_interpreter::{Args, Leaf, Slots, Thread, Value};
 
 /// The bytes that are copied out of an array at once. They stay in the cache, and are whole blocks of any algorithm.
 pub(super) const PIECE: usize = 6144;
@@ -68,30 +63,3 @@ pub(super) fn for_each_piece(bytes: Elements<u8>, mut work: impl FnMut(usize, &m
 pub(super) fn range_of(bytes: Elements<'_, i8>, start: usize, length: usize) -> Option<Elements<'_, u8>> {
     bytes.view().part(start..start + length)
 }
-
-/// As `intrinsics!`.
-macro_rules! long_intrinsics {
-    ($($class:literal { $($form:tt $name:literal $descriptor:literal => $function:expr),* $(,)? })*) => {
-        &[$(($class, &[$({
-            use ::minijvm_interpreter as vm;
-            use $crate::intrinsics::typed::{Function, Row, Step, intrinsics, step_fits};
-
-            /// # Safety
-            /// `args` are the arguments of a method that the row is for.
-            unsafe fn run<'t>(thread: &'t vm::Thread, args: vm::Args<'t>) -> vm::Result<Option<vm::Value<'t>>> {
-                Ok($crate::intrinsics::portions::run(thread, args, |progress, leaf, slots| {
-                    let function = Step::with($function, progress);
-                    // SAFETY: the assertion below compares the function with that method's class and descriptor.
-                    unsafe { Function::call(function, leaf, slots) }
-                }))
-            }
-
-            let receiver = intrinsics!(@receiver $form $class);
-            let fits = step_fits(&$function, receiver, $descriptor);
-            assert!(fits, concat!("the function for the intrinsic `", $name, "` does not fit its descriptor"));
-            Row { name: $name, descriptor: $descriptor, is_static: receiver.is_none(), run: run as vm::SubstituteFn }
-        }),*])),*]
-    };
-}
-
-pub(super) use long_intrinsics;

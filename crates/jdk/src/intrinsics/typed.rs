@@ -24,7 +24,7 @@
 //! inlined into one [`LeafFn`] for each row, which checks no type that the descriptor vouches for.
 
 use minijvm_heap::{Elements, Handle, Ref};
-use minijvm_interpreter::{Leaf, LeafFn, Slots, Text, Thread};
+use minijvm_interpreter::{Leaf, LeafFn, Slots, SubstituteFn, Text, Thread};
 use minijvm_loader::{Class, Method};
 
 use super::portions::Progress;
@@ -32,6 +32,9 @@ use crate::typed_natives::{self as native, JavaType, Primitive, Signature};
 
 /// Class names, each with rows for its methods. A row for a method that this JDK lacks is never used.
 pub(super) type Intrinsics<F = LeafFn> = &'static [(&'static str, &'static [Row<F>])];
+
+/// The same for intrinsics that work in portions, all of which give an `int` or nothing.
+pub(super) type LongIntrinsics = Intrinsics<SubstituteFn>;
 
 pub(super) struct Row<F = LeafFn> {
     pub(super) name: &'static str,
@@ -71,7 +74,32 @@ macro_rules! intrinsics {
     };
 }
 
-pub(super) use intrinsics;
+/// As `intrinsics!`, for functions that take a [`Progress`] first.
+macro_rules! long_intrinsics {
+    ($($class:literal { $($form:tt $name:literal $descriptor:literal => $function:expr),* $(,)? })*) => {
+        &[$(($class, &[$({
+            use ::minijvm_interpreter as vm;
+            use $crate::intrinsics::typed::{Function, Row, Step, intrinsics, step_fits};
+
+            /// # Safety
+            /// `args` are the arguments of a method that the row is for.
+            unsafe fn run<'t>(thread: &'t vm::Thread, args: vm::Args<'t>) -> vm::Result<Option<vm::Value<'t>>> {
+                Ok($crate::intrinsics::portions::run(thread, args, |progress, leaf, slots| {
+                    let function = Step::with($function, progress);
+                    // SAFETY: the assertion below compares the function with that method's class and descriptor.
+                    unsafe { Function::call(function, leaf, slots) }
+                }))
+            }
+
+            let receiver = intrinsics!(@receiver $form $class);
+            let fits = step_fits(&$function, receiver, $descriptor);
+            assert!(fits, concat!("the function for the intrinsic `", $name, "` does not fit its descriptor"));
+            Row { name: $name, descriptor: $descriptor, is_static: receiver.is_none(), run: run as vm::SubstituteFn }
+        }),*])),*]
+    };
+}
+
+pub(super) use {intrinsics, long_intrinsics};
 
 /// The characters of a string that is Latin-1, as nearly all are.
 pub(super) struct Latin1<'a>(pub(super) &'a [u8]);

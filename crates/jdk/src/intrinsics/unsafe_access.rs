@@ -11,7 +11,7 @@ use minijvm_heap::{Primitive, Ref};
 use minijvm_interpreter::{LeafFn, Slots};
 use minijvm_loader::{Class, Method};
 
-use super::access_mode::Mode;
+use crate::access_mode::Mode;
 use crate::bus_errors;
 
 const BASE: usize = 1;

@@ -52,7 +52,7 @@ use minijvm_loader::Method;
 
 use crate::capabilities::Capabilities;
 use crate::typed_natives::{self, Natives, natives, nothing};
-use crate::{extension, jdk};
+use crate::{extension_point, jdk};
 
 /// The JDK's C code for it would bind the class's other natives to HotSpot's entry points.
 const REGISTRATION: Natives = natives! { static "registerNatives" "()V" => nothing };
@@ -63,7 +63,7 @@ pub(crate) fn find(method: Method) -> Option<NativeFn> {
     if !class.is_trusted() {
         return None;
     }
-    if let Some(native) = extension::installed().and_then(|extension| extension.find_native(method)) {
+    if let Some(native) = extension_point::installed().and_then(|extension| extension.find_native(method)) {
         return Some(native);
     }
     let name = jdk().capabilities.current_name(class.name());

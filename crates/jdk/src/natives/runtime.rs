@@ -7,9 +7,8 @@ use minijvm_interpreter::{Result, Thread};
 use minijvm_sys::limits;
 use parking_lot::Mutex;
 
-use crate::jdk;
-use crate::old::pending_references;
 use crate::typed_natives::{Natives, Rest, natives};
+use crate::{jdk, pending_references};
 
 pub(super) const NATIVES: Natives = natives! {
     instance "availableProcessors" "()I" => available_processors,

@@ -1,6 +1,5 @@
-//! What only JDK 8 and 11 need. Their natives are in `natives::old`, and their C libraries' imports in `exports::old`.
+//! Where JDK 8 keeps its classes. The natives of JDK 8 and 11 are in `natives::old`, and what their C libraries import
+//! is in `exports::old`.
 
 pub(crate) mod boot_path;
 pub(crate) mod jars;
-pub(crate) mod pending_references;
-pub(crate) mod wording;

@@ -12,7 +12,7 @@ use minijvm_sys::signal::{
 
 use super::{dump, lifecycle, os};
 use crate::fields::methods;
-use crate::{bus_errors, extension, jdk};
+use crate::{bus_errors, extension_point, jdk};
 
 methods! { "jdk/internal/misc/Signal" { DISPATCH = "dispatch" "(I)V" } }
 
@@ -90,7 +90,7 @@ fn dispatch_forever(mut pipe: PipeReader) {
 fn dispatch(thread: &Thread, signal: c_int) {
     let thread = &*thread.scope();
     if signal == SIGQUIT {
-        if !extension::installed().is_some_and(|extension| extension.takes_quit_signal(thread)) {
+        if !extension_point::installed().is_some_and(|extension| extension.takes_quit_signal(thread)) {
             dump::print_thread_dump(thread);
         }
     } else if DISPATCH.call(thread, &[signal.into()]).is_err() {
@@ -103,7 +103,7 @@ fn dispatch(thread: &Thread, signal: c_int) {
 fn give_up(signal: c_int) {
     _ = writeln!(io::stderr(), "minijvm: cannot handle signal {signal}: out of memory");
     if SHUTDOWN.contains(&signal) {
-        if let Some(extension) = extension::installed() {
+        if let Some(extension) = extension_point::installed() {
             extension.aborting();
         }
         signal::set_action(signal, Action::DEFAULT);

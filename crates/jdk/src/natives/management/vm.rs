@@ -12,7 +12,7 @@ use crate::natives::system::since_epoch;
 use crate::natives::vm::runtime_arguments;
 use crate::threads::{census, wait_times};
 use crate::typed_natives::{Natives, Rest, natives};
-use crate::{extension, jdk};
+use crate::{extension_point, jdk};
 
 classes! { IMPLEMENTATION = "sun/management/VMManagementImpl" }
 
@@ -57,7 +57,7 @@ fn declare_support(thread: &Thread) -> Result<()> {
         "synchronizerUsageSupport",
         "threadAllocatedMemorySupport",
     ];
-    let commands = extension::installed().and(Some("remoteDiagnosticCommandsSupport"));
+    let commands = extension_point::installed().and(Some("remoteDiagnosticCommandsSupport"));
     for field in supported.into_iter().chain(commands).filter_map(|name| class.declared_field(name)) {
         thread.set_static(field, true.into());
     }

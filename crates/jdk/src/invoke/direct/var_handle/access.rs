@@ -11,7 +11,7 @@ use minijvm_interpreter::{Leaf, LeafFn, Result, Slots, Thread};
 use minijvm_loader::{Class, Method, Type, size_of_kind};
 
 use super::handle_class::{HandleClass, Variable};
-use crate::intrinsics::access_mode::Mode;
+use crate::access_mode::Mode;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operation {

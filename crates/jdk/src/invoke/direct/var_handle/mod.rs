@@ -16,7 +16,7 @@ use minijvm_loader::Class;
 use super::assembler::op;
 use super::class_writer::{ClassWriter, entry_of};
 use super::resolve_descriptor;
-use crate::intrinsics::access_mode::Mode;
+use crate::access_mode::Mode;
 
 pub(super) const CLASS: &str = "java/lang/invoke/VarHandle";
 pub(super) const ACCESS: &str = "<access>";

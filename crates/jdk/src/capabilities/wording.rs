@@ -2,16 +2,20 @@
 
 use std::borrow::Cow;
 
-use crate::jdk;
+use super::Capabilities;
 
-/// The exception and the message that this JDK's HotSpot gives, where today's gives `message` in one of `class`.
-pub(crate) fn of_this_jdk<'m>(class: &'m str, message: &'m str) -> (Cow<'m, str>, Cow<'m, str>) {
-    let mut rows = jdk().capabilities.rewordings.iter().copied().flatten();
-    let reworded = rows.find_map(|&((current_class, current), (old_class, old))| {
-        let parts = (class.strip_prefix("java/lang/") == Some(current_class)).then(|| parts_of(current, message))??;
-        Some((format!("java/lang/{old_class}").into(), fill(old, &parts).into()))
-    });
-    reworded.unwrap_or((class.into(), message.into()))
+impl Capabilities {
+    /// The exception and the message that this JDK's HotSpot gives, where today's gives `message` in one of `class`.
+    pub(crate) fn wording<'m>(&self, class: &'m str, message: &'m str) -> (Cow<'m, str>, Cow<'m, str>) {
+        for &((current_class, current), (old_class, old)) in self.rewordings.iter().copied().flatten() {
+            if class.strip_prefix("java/lang/") == Some(current_class)
+                && let Some(parts) = parts_of(current, message)
+            {
+                return (format!("java/lang/{old_class}").into(), fill(old, &parts).into());
+            }
+        }
+        (class.into(), message.into())
+    }
 }
 
 /// What stands in `message` for each `{}` in `pattern`, if it matches. Each part is as short as it can be.

@@ -1,4 +1,4 @@
-//! Hands the references that the collector has cleared to a library that keeps the list of them itself.
+//! Hands the references that the collector has cleared to JDK 8, which keeps the list of them itself.
 //!
 //! Its Reference Handler waits on `Reference.lock` for `Reference.pending`. The collector takes no Java lock, so a
 //! thread of the VM's moves each collection's list there. `System.gc` does so itself, since its callers count on that.
