@@ -83,6 +83,11 @@ pub(crate) fn unbox<'t>(thread: &'t Thread, object: Handle) -> Option<(Kind, Val
     Some((wrapper.kind, thread.get_field(object, wrapper.value_field(object))))
 }
 
+/// Whether [`widen`] has a conversion between these kinds.
+pub(crate) fn can_widen(from: Kind, to: Kind) -> bool {
+    widen(Value::number(from, 0), from, to).is_some()
+}
+
 /// An identity or widening primitive conversion (JLS 5.1.2), if there is one.
 pub(crate) fn widen(value: Value, from: Kind, to: Kind) -> Option<Value> {
     use Kind::{Byte, Char, Double, Float, Int, Long, Short};

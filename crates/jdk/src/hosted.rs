@@ -15,8 +15,7 @@ pub(crate) struct HostedJdk {
     pub(crate) home: PathBuf,
     /// The folder of its C libraries.
     pub(crate) native_folder: PathBuf,
-    /// Its feature release, to pass on. To learn what it asks of the VM, see `capabilities`.
-    pub(crate) version: u32,
+    /// Only to show. To learn what it asks of the VM, see `capabilities`.
     pub(crate) full_version: String,
     pub(crate) capabilities: Capabilities,
     pub(crate) newest_class_version: u16,
@@ -39,7 +38,6 @@ impl HostedJdk {
     /// Makes `found` this process's JDK, unless it already has one.
     pub(crate) fn install(found: Jdk, options: Options) -> Option<&'static HostedJdk> {
         let hosted = HostedJdk {
-            version: found.version,
             capabilities: found.capabilities(),
             native_folder: found.home.join(found.native_folder()),
             newest_class_version: found.class_file_version(),
@@ -50,7 +48,8 @@ impl HostedJdk {
             started: Instant::now(),
             runtime: OnceLock::new(),
         };
-        HOSTED.set(hosted).ok().map(|()| jdk())
+        HOSTED.set(hosted).ok()?;
+        Some(jdk())
     }
 
     pub(crate) fn set_runtime(&self, runtime: &'static Runtime) {

@@ -17,7 +17,6 @@ mod access_mode;
 mod ahead;
 mod boot;
 mod boxing;
-mod bus_errors;
 mod capabilities;
 mod direct_buffers;
 mod discovery;

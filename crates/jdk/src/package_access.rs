@@ -20,6 +20,11 @@ thread_local! {
     static OPEN_QUESTION: Cell<Option<(Class, Class)>> = const { Cell::new(None) };
 }
 
+pub(crate) fn has_security_manager(thread: &Thread) -> Result<bool> {
+    let statics = SYSTEM.get(thread)?.mirror(thread.mutator());
+    Ok(SECURITY_MANAGER.object(thread, statics).is_some())
+}
+
 /// Throws `SecurityException` if a security manager denies the protection domain of `user` the package of `named`.
 pub(crate) fn check(thread: &Thread, user: Class, named: Class) -> Result<()> {
     let (named, is_jdk_code) = (named.element(), user.loader().is_boot() || user.is_known_well_formed());
@@ -29,7 +34,7 @@ pub(crate) fn check(thread: &Thread, user: Class, named: Class) -> Result<()> {
     let (thread, question) = (&*thread.scope(), Some((user, named)));
     let Some(domain) = protection_domain(thread, user) else { return Ok(()) };
     let (loader, mutator) = (user.loader(), thread.mutator());
-    if SECURITY_MANAGER.object(thread, SYSTEM.get(thread)?.mirror(mutator)).is_some() {
+    if has_security_manager(thread)? {
         if OPEN_QUESTION.get() == question || loader.has_granted(mutator, domain, named) {
             return Ok(());
         }

@@ -18,19 +18,36 @@ const LIBRARY_PATH: &str = "/usr/java/packages/lib:/usr/lib/ARCH-linux-gnu/jni:/
 
 /// Keys and values, of which the last with a key counts.
 pub(crate) fn initial() -> Vec<(String, String)> {
-    let (jdk, options) = (jdk(), &jdk().options);
-    let home = encoding::decode(&jdk.home);
-    let join = |paths: &[PathBuf]| paths.iter().map(encoding::decode).collect::<Vec<_>>().join(":");
-    let user_libraries = env::var_os("LD_LIBRARY_PATH").map(|path| encoding::decode(path) + ":").unwrap_or_default();
+    let chosen = jdk().options.properties.iter().filter(|(key, _)| key != BOOT_CLASS_PATH);
+    let chosen = chosen.map(|(key, value)| (key.as_str(), value.clone()));
+    let all = defaults().into_iter().chain(chosen).chain(fixed());
+    all.map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+/// Those that the user may replace.
+fn defaults<'k>() -> Vec<(&'k str, String)> {
+    let options = &jdk().options;
     let runs_module = options.property("jdk.module.main").is_some();
     let class_path = if options.class_path.is_empty() && !runs_module { ".".into() } else { join(&options.class_path) };
+    let user_libraries = env::var_os("LD_LIBRARY_PATH").map(|path| encoding::decode(path) + ":").unwrap_or_default();
+    let mut defaults = vec![
+        ("java.home", encoding::decode(&jdk().home)),
+        ("java.class.path", class_path),
+        ("java.library.path", user_libraries + &LIBRARY_PATH.replace("ARCH", env::consts::ARCH)),
+    ];
+    if !jdk().capabilities.modules {
+        defaults.extend(boot_path::default_properties(&jdk().home));
+    }
+    defaults
+}
+
+/// Those that describe the VM.
+fn fixed<'k>() -> Vec<(&'k str, String)> {
+    let options = &jdk().options;
     // A user can add to this path, but the JDK's own libraries stay first.
     let added = options.properties.iter().filter(|(key, _)| key == BOOT_LIBRARY_PATH);
-    let boot_libraries = added.fold(encoding::decode(&jdk.native_folder), |path, (_, more)| format!("{path}:{more}"));
-    let library_path = user_libraries + &LIBRARY_PATH.replace("ARCH", env::consts::ARCH);
-    let defaults = [("java.home", home), ("java.class.path", class_path), ("java.library.path", library_path)];
-    let specification = format!("{}{}", if jdk.capabilities.modules { "" } else { "1." }, jdk.version);
-    let fixed = [
+    let boot_libraries = added.fold(encoding::decode(&jdk().native_folder), |path, (_, more)| format!("{path}:{more}"));
+    let mut fixed = vec![
         (BOOT_LIBRARY_PATH, boot_libraries),
         ("java.vm.name", "minijvm".into()),
         ("java.vm.vendor", "minijvm".into()),
@@ -38,24 +55,18 @@ pub(crate) fn initial() -> Vec<(String, String)> {
         ("java.vm.info", "interpreted mode".into()),
         ("java.vm.specification.name", "Java Virtual Machine Specification".into()),
         ("java.vm.specification.vendor", "Oracle Corporation".into()),
-        ("java.vm.specification.version", specification),
+        ("java.vm.specification.version", jdk().capabilities.specification_version.into()),
         ("sun.java.launcher", "SUN_STANDARD".into()),
         ("jdk.debug", "release".into()),
     ];
-    let boot_class_path = match boot_classes().path() {
-        Some(path) => {
-            Some((boot_path::PROPERTY, join(&Vec::from_iter(path.paths().chain(&options.boot_class_path).cloned()))))
-        }
-        None => (!options.boot_class_path.is_empty()).then(|| (BOOT_CLASS_PATH, join(&options.boot_class_path))),
-    };
-    let without_modules = (!jdk.capabilities.modules).then(|| boot_path::default_properties(&jdk.home));
-    let chosen = options.properties.iter().filter(|(key, _)| key != BOOT_CLASS_PATH);
-    let chosen = chosen.map(|(key, value)| (key.as_str(), value.clone()));
-    let all = defaults
-        .into_iter()
-        .chain(without_modules.into_iter().flatten())
-        .chain(chosen)
-        .chain(fixed)
-        .chain(boot_class_path);
-    all.map(|(key, value)| (key.to_owned(), value)).collect()
+    if let Some(path) = boot_classes().path() {
+        fixed.push((boot_path::PROPERTY, join(path.paths().chain(&options.boot_class_path))));
+    } else if !options.boot_class_path.is_empty() {
+        fixed.push((BOOT_CLASS_PATH, join(&options.boot_class_path)));
+    }
+    fixed
+}
+
+fn join<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> String {
+    paths.into_iter().map(encoding::decode).collect::<Vec<_>>().join(":")
 }

@@ -87,6 +87,8 @@ capabilities! {
 
     // Boot and launch
 
+    /// The property `java.vm.specification.version`.
+    specification_version: &'static str = ["1.8", "11", "17", "21", "25"];
     /// `Unsafe` reads the machine's sizes from `UnsafeConstants`, and not from natives.
     unsafe_constants: bool = [false, false, true, true, true];
     /// `--illegal-access` still decides whether the class path may reflect on the JDK.

@@ -6,7 +6,7 @@ use minijvm_interpreter::{Args, NativeFn, Result, Thread, Value};
 use minijvm_loader::Method;
 use minijvm_sys::c_call::{self, Call};
 
-use super::{Storage, buffer_places, from_bits, storages, to_bits};
+use super::{Storage, buffer_places, storages, to_bits};
 use crate::fields::fields;
 use crate::invoke::DOWNCALL;
 
@@ -92,5 +92,5 @@ unsafe fn call<'t>(thread: &'t Thread, args: Args<'t>) -> Result<Value<'t>> {
         return Ok(Value::Void);
     }
     let result = downcall.results.first().and_then(|storage| storage.register(&mut call.registers));
-    Ok(result.map_or(Value::Void, |bits| from_bits(Kind::of(descriptor::return_type(method.descriptor())), *bits)))
+    Ok(result.map_or(Value::Void, |bits| Value::number(Kind::of(descriptor::return_type(method.descriptor())), *bits)))
 }

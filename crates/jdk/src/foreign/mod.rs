@@ -6,7 +6,6 @@
 pub(crate) mod downcall;
 pub(crate) mod upcall;
 
-use minijvm_classfile::Kind;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_sys::c_call::Registers;
@@ -66,7 +65,7 @@ fn storages(thread: &Thread, array: Handle) -> Result<Vec<Storage>> {
     (0..array.length()).map(|index| array.element(thread.mutator(), index).map_or(Ok(Storage::Offset), read)).collect()
 }
 
-/// A primitive as a register holds it.
+/// A primitive as a register holds it. Unlike a slot, that has the sign of an `int` extended.
 fn to_bits(value: Value) -> u64 {
     match value {
         Value::Int(value) => value as u64,
@@ -74,15 +73,6 @@ fn to_bits(value: Value) -> u64 {
         Value::Float(value) => value.to_bits().into(),
         Value::Double(value) => value.to_bits(),
         Value::Void | Value::Ref(_) => 0,
-    }
-}
-
-fn from_bits(kind: Kind, bits: u64) -> Value<'static> {
-    match kind {
-        Kind::Long => Value::Long(bits as i64),
-        Kind::Float => Value::Float(f32::from_bits(bits as u32)),
-        Kind::Double => Value::Double(f64::from_bits(bits)),
-        _ => Value::Int(bits as i32),
     }
 }
 

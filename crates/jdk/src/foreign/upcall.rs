@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use minijvm_classfile::{Kind, descriptor};
 use minijvm_heap::{Global, Handle};
-use minijvm_interpreter::{Result, Thread};
+use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_sys::c_call::Registers;
 use minijvm_sys::c_call::upcall::{self as entry_points, ENTRIES};
 use minijvm_sys::float;
 use parking_lot::Mutex;
 
-use super::{Storage, buffer_places, from_bits, storages, to_bits};
+use super::{Storage, buffer_places, storages, to_bits};
 use crate::fields::fields;
 use crate::{exit, invoke, threads, throwables};
 
@@ -105,7 +105,7 @@ impl Upcall {
                 // The only other argument is the result buffer.
                 _ => buffer,
             };
-            from_bits(kind, bits)
+            Value::number(kind, bits)
         });
         let values: Vec<_> = [handle.into()].into_iter().chain(values).collect();
         let result = thread.call(method, &values)?;

@@ -3,9 +3,9 @@
 //! A view of a memory segment is left to the JDK, which checks that its arena is open.
 
 use minijvm_heap::{Elements, Primitive as Number, Ref};
+use minijvm_sys::bus_error;
 
 use super::typed::{Intrinsics, intrinsics};
-use crate::bus_errors;
 use crate::fields::fields;
 use crate::typed_natives::Primitive;
 
@@ -69,7 +69,7 @@ fn access<T: Number, R>(buffer: Ref, index: usize, work: impl FnOnce(Elements<T>
     }
     let address = ADDRESS.get(buffer) as usize + index;
     // SAFETY: no limit exceeds the capacity, and the memory is freed only once the buffer is unreachable.
-    unsafe { bus_errors::attempt(move || work(Elements::at(address, 1))) }?
+    unsafe { bus_error::attempt(move || work(Elements::at(address, 1))) }?
 }
 
 /// Converts between the machine's byte order and the buffer's.

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use minijvm_heap::Elements;
+use minijvm_sys::bus_error;
 use minijvm_sys::folding::{self, BLOCK, Factors};
 
 use super::portions::{Progress, for_each_piece, range_of};
 use super::typed::{Intrinsics, LongIntrinsics, intrinsics, long_intrinsics};
-use crate::bus_errors;
 
 pub(super) const INTRINSICS: Intrinsics = intrinsics! {
     "java/util/zip/CRC32" {
@@ -83,7 +83,7 @@ impl Checksum {
         let bytes = unsafe { Elements::at(address, range.end) }.part(range)?;
         let (crc, portion) = (progress.result.unwrap_or(crc), bytes.part(progress.next(bytes.len()))?);
         // SAFETY: that memory is read only by folding and copying, which can be abandoned.
-        unsafe { bus_errors::attempt(move || self.update(crc, portion)) }?
+        unsafe { bus_error::attempt(move || self.update(crc, portion)) }?
     }
 
     /// The crates need a private copy, which takes as long to make as to sum. So most bytes are folded away first.

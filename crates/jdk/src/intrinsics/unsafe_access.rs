@@ -10,9 +10,9 @@ use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 use minijvm_heap::{Primitive, Ref};
 use minijvm_interpreter::{LeafFn, Slots};
 use minijvm_loader::{Class, Method};
+use minijvm_sys::bus_error;
 
 use crate::access_mode::Mode;
-use crate::bus_errors;
 
 const BASE: usize = 1;
 const OFFSET: usize = 2;
@@ -112,7 +112,7 @@ unsafe fn access<R>(slots: Slots, work: impl FnOnce(*mut u8) -> R + Copy) -> Opt
     unsafe {
         match place(slots)? {
             (Some(base), offset) => Some(work(base.address(offset))),
-            (None, address) => bus_errors::attempt(move || work(std::ptr::with_exposed_provenance_mut(address))),
+            (None, address) => bus_error::attempt(move || work(std::ptr::with_exposed_provenance_mut(address))),
         }
     }
 }

@@ -11,7 +11,6 @@ mod reference_kind;
 
 pub(crate) use direct::{DOWNCALL, find_intrinsic, find_native};
 pub(crate) use general::link_constant;
-pub(crate) use member_name::describe_method;
 use minijvm_heap::Handle;
 use minijvm_interpreter::{Linked, MemberLayout, Result, Thread};
 use minijvm_loader::{Method, Revision};

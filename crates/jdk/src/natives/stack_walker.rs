@@ -10,11 +10,12 @@ use minijvm_interpreter::{Frame, Result, Thread, Value};
 use minijvm_loader::{Class, Declaration, Method, Revision};
 
 use crate::fields::{classes, fields, methods};
+use crate::invoke::member_name;
 use crate::reflection::OBJECT;
 use crate::stack_trace::Place;
 use crate::threads::{locked_objects, suspended_frames};
 use crate::typed_natives::{Natives, Trusted, natives, yes};
-use crate::{invoke, jdk, throwables};
+use crate::{jdk, throwables};
 
 pub(super) const NATIVES: Natives = natives! {
     static "checkStackWalkModes" "()Z" => yes,
@@ -237,7 +238,7 @@ fn describe(thread: &Thread, info: Handle, frame: Walked, mode: i64) -> Result<(
     }
     if !jdk().capabilities.class_frame_info {
         let name = thread.non_null(MEMBER_NAME.object(thread, info))?;
-        invoke::describe_method(thread, name, method);
+        member_name::describe_method(thread, name, method);
     } else {
         let flags = i32::from(method.access().bits())
             | if method.is_caller_sensitive() { CALLER_SENSITIVE } else { 0 }

@@ -73,7 +73,7 @@ fn interrupt(this: Handle) {
 
 fn set_native_name(thread: &Thread, this: Handle, name: String) {
     if thread.platform_object().is_some_and(|own| own.same(this)) {
-        threads::set_own_name(&name);
+        minijvm_sys::thread::set_own_name(&name);
     }
 }
 

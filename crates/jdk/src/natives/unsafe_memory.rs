@@ -10,9 +10,8 @@ use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Primitive as Number, bulk};
 use minijvm_interpreter::{Leaf, Result, Thread, Value};
 use minijvm_loader::Field;
-use minijvm_sys::{malloc, wide};
+use minijvm_sys::{bus_error, malloc, wide};
 
-use crate::bus_errors;
 use crate::reflection::mirrored_class;
 use crate::typed_natives::{Primitive, Trusted};
 
@@ -22,10 +21,10 @@ pub(super) type Offset = Trusted<i64>;
 /// Runs `access`, and throws if it meets a bus error.
 ///
 /// # Safety
-/// As for [`bus_errors::attempt`].
-pub(super) unsafe fn attempt<T>(thread: &Thread, access: impl FnOnce() -> T + Copy) -> Result<T> {
+/// As for [`bus_error::attempt`].
+unsafe fn attempt<T>(thread: &Thread, access: impl FnOnce() -> T + Copy) -> Result<T> {
     // SAFETY: the caller's promise.
-    unsafe { bus_errors::attempt(access) }
+    unsafe { bus_error::attempt(access) }
         .ok_or_else(|| thread.throw("java/lang/InternalError", "a fault occurred in an unsafe memory access operation"))
 }
 

@@ -8,9 +8,10 @@ use minijvm_interpreter::sync::{self, Status};
 use minijvm_interpreter::{Attached, Result, Thread, Thrown, Unattached};
 use minijvm_loader::Class;
 use minijvm_sys::signal::{self, SIGBUS, SIGSEGV};
+use minijvm_sys::thread as os;
 
+use super::live;
 use super::object::{self, DAEMON, EETOP, PRIORITY, STACK_SIZE, STATUS};
-use super::{live, os};
 use crate::fields::{classes, methods};
 use crate::jdk;
 

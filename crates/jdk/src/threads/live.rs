@@ -13,10 +13,10 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::sync::Status;
 use minijvm_interpreter::{Peer, Thread};
 use minijvm_sys::process;
+use minijvm_sys::thread::{self as os, OsThread};
 use parking_lot::{Condvar, Mutex};
 
 use super::object::{EETOP, STATUS, is_daemon, java_id};
-use super::os::{self, OsThread};
 use super::wait_times::{self, WaitTimes};
 
 /// With this many threads, waking one costs more in the kernel's table of sleepers than in all else.

@@ -5,7 +5,6 @@ mod dump;
 mod lifecycle;
 mod live;
 mod object;
-mod os;
 pub(crate) mod preemption;
 mod service;
 pub(crate) mod signals;
@@ -28,7 +27,6 @@ pub(crate) use object::{
     SCOPED_VALUE_CACHE, is_alive, is_virtual, java_id, set_current, set_interrupt, set_status, take_interrupt,
     take_interrupt_of,
 };
-pub(crate) use os::set_own_name;
 pub use service::start_service;
 pub(crate) use snapshot::{Snapshot, locked_objects};
 

@@ -3,8 +3,9 @@
 use std::sync::mpsc;
 
 use minijvm_interpreter::{Result, Thread};
+use minijvm_sys::thread as os;
 
-use super::{lifecycle, os};
+use super::lifecycle;
 
 const NATIVE_STACK: usize = 2 << 20;
 

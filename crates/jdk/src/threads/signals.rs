@@ -9,10 +9,11 @@ pub(crate) use minijvm_sys::signal::raise;
 use minijvm_sys::signal::{
     self, Action, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGUSR2, SIGXFSZ,
 };
+use minijvm_sys::{bus_error, thread as os};
 
-use super::{dump, lifecycle, os};
+use super::{dump, lifecycle};
 use crate::fields::methods;
-use crate::{bus_errors, extension_point, jdk};
+use crate::{extension_point, jdk};
 
 methods! { "jdk/internal/misc/Signal" { DISPATCH = "dispatch" "(I)V" } }
 
@@ -56,7 +57,11 @@ pub(super) fn set_up() -> io::Result<()> {
             signal::set_action(signal, Action::disregard());
         }
     }
-    bus_errors::install_handler();
+    // Buffers and memory segments may lie in a mapped file that was truncated. The VM's own accesses to them go through
+    // `bus_error::attempt`, so that the error becomes an exception. The message is for any other access.
+    bus_error::install_handler(
+        "minijvm: bus error in native code: was a mapped file or the JDK truncated, or is the disk full?\n",
+    );
     // Every later thread inherits this one's mask, which is that of whoever started the process.
     signal::unblock(&[SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGUSR2]);
     if !jdk().options.reduce_signals {

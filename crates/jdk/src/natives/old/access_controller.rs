@@ -4,6 +4,7 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Result, Thread, Value};
 
 use crate::fields::{JdkMethod, classes, fields, methods};
+use crate::package_access::has_security_manager;
 use crate::reflection::protection_domain;
 use crate::typed_natives::{Natives, natives};
 use crate::{stack_trace, throwables};
@@ -18,12 +19,9 @@ pub(super) const NATIVES: Natives = natives! {
         => perform_in_context::<true>,
 };
 
-classes! { SYSTEM = "java/lang/System", PROTECTION_DOMAIN = "java/security/ProtectionDomain" }
+classes! { PROTECTION_DOMAIN = "java/security/ProtectionDomain" }
 
-fields! {
-    "java/lang/System" { SECURITY_MANAGER: Object = "security" }
-    "java/security/AccessControlContext" { IS_AUTHORIZED: u8 = "isAuthorized" }
-}
+fields! { "java/security/AccessControlContext" { IS_AUTHORIZED: u8 = "isAuthorized" } }
 
 methods! {
     "java/security/PrivilegedAction" { RUN = "run" "()Ljava/lang/Object;" }
@@ -63,8 +61,7 @@ fn perform_in_context<'t, const MAY_THROW: bool>(
 }
 
 fn may_use(thread: &Thread, context: Handle) -> Result<bool> {
-    let manager = SECURITY_MANAGER.object(thread, SYSTEM.get(thread)?.mirror(thread.mutator()));
-    if manager.is_none() || IS_AUTHORIZED.get(context) != 0 {
+    if !has_security_manager(thread)? || IS_AUTHORIZED.get(context) != 0 {
         return Ok(true);
     }
     let domain = stack_trace::callers(thread).nth(1).and_then(|caller| protection_domain(thread, caller.class()));

@@ -5,13 +5,6 @@ use minijvm_classfile::{Kind, descriptor};
 use crate::boxing::{primitive_of, wrapper_name};
 use crate::invoke::direct::assembler::{Assembler, op};
 
-/// Identity, or a widening primitive conversion (JLS 5.1.2).
-pub(super) fn can_widen(from: Kind, to: Kind) -> bool {
-    const NUMBERS: [Kind; 6] = [Kind::Byte, Kind::Short, Kind::Int, Kind::Long, Kind::Float, Kind::Double];
-    let start = if from == Kind::Char { Kind::Short } else { from };
-    from == to || NUMBERS.iter().skip_while(|&&kind| kind != start).skip(1).any(|&kind| kind == to)
-}
-
 impl Assembler<'_> {
     /// Converts the value on the stack, of type `from`, to `to`. A reference is first cast to `checked`.
     pub(super) fn adapt(&mut self, from: &str, checked: &str, to: &str) {

@@ -4,9 +4,8 @@ use minijvm_classfile::{Kind, descriptor};
 use minijvm_interpreter::{Result, Thread};
 use minijvm_loader::{Class, Method, State, errors};
 
-use super::adaptation::can_widen;
 use super::{Lambda, Valid};
-use crate::boxing::{primitive_of, wrapper_name};
+use crate::boxing::{can_widen, primitive_of, wrapper_name};
 use crate::fields::classes;
 use crate::invoke::direct::assembler::parameter_slots;
 use crate::invoke::general::Signature;
