@@ -28,6 +28,7 @@ pub(super) const INTRINSICS: Intrinsics = intrinsics! {
         instance "getSuperclass" "()Ljava/lang/Class;" => superclass,
     }
     "java/lang/ref/Reference" {
+        instance "get0" "()Ljava/lang/Object;" => referent,
         instance "refersTo" "(Ljava/lang/Object;)Z" => refers_to,
         static "reachabilityFence" "(Ljava/lang/Object;)V" => |_: Nullable<Ref>| (),
     }
@@ -79,6 +80,11 @@ fn cast(class: Class, object: Ref) -> Option<Ref> {
 
 fn superclass(class: Class) -> Nullable<Class> {
     Nullable(class.superclass().filter(|_| !class.is_interface()))
+}
+
+/// The newest updates of JDK 21 and 25 have `get` call this native. In other JDKs `get` is a plain getter.
+fn referent(reference: Ref) -> Nullable<Ref> {
+    Nullable(REFERENT.read(reference))
 }
 
 fn refers_to<'a>(reference: Ref<'a>, Nullable(object): Nullable<Ref<'a>>) -> bool {
