@@ -178,7 +178,7 @@ pub(crate) fn link_constant(thread: &Thread, from: Revision, index: u16) -> Resu
 fn patch_of(thread: &Thread, class: Class, index: u16) -> Option<Handle<'_>> {
     let (mutator, index) = (thread.mutator(), usize::from(index));
     let patches = class.host().and_then(|_| CLASS_DATA.object(thread, class.mirror(mutator)))?;
-    (index < patches.length()).then(|| patches.element(mutator, index))?
+    if index < patches.length() { patches.element(mutator, index) } else { None }
 }
 
 fn member_arguments<'t>(

@@ -76,8 +76,8 @@ fn store(thread: &Thread, name: Handle, class: Class, bits: u64, flags: i32, kin
 }
 
 pub(crate) fn set_field(thread: &Thread, name: Handle, field: Field, is_setter: bool) {
-    let kind =
-        if field.is_static() { [GET_STATIC, PUT_STATIC] } else { [GET_FIELD, PUT_FIELD] }[usize::from(is_setter)];
+    let (getter, setter) = if field.is_static() { (GET_STATIC, PUT_STATIC) } else { (GET_FIELD, PUT_FIELD) };
+    let kind = if is_setter { setter } else { getter };
     let trusted = if reflection::is_trusted_final(field) { TRUSTED_FINAL } else { 0 };
     store(thread, name, field.class(), field.bits(), i32::from(field.access().bits()) | IS_FIELD | trusted, kind);
 }
@@ -192,7 +192,11 @@ pub(super) fn find(
         }
         return Ok(Member::Field(field));
     }
-    let is_interface = if kind == INVOKE_VIRTUAL { false } else { kind == INVOKE_INTERFACE || named.is_interface() };
+    let is_interface = match kind {
+        INVOKE_VIRTUAL => false,
+        INVOKE_INTERFACE => true,
+        _ => named.is_interface(),
+    };
     let method = minijvm_linker::lookup_method(thread, None, named, wanted.name, wanted.descriptor, is_interface)?;
     if let Some(caller) = caller {
         minijvm_linker::check_method_access(thread, caller.class, named, method)?;

@@ -26,9 +26,11 @@ fields! {
 
 /// Links an `invokedynamic` instruction (JVMS 5.4.3.6).
 pub(crate) fn link_call_site(thread: &Thread, caller: Revision, index: u16) -> Result<Linked<'_>> {
-    direct::link_call_site(thread, caller, index)
-        .and_then(|linked| linked.map_or_else(|| general::link_call_site(thread, caller, index), Ok))
-        .map_err(|_| general::as_error(thread))
+    let as_error = |_| general::as_error(thread);
+    match direct::link_call_site(thread, caller, index).map_err(as_error)? {
+        Some(linked) => Ok(linked),
+        None => general::link_call_site(thread, caller, index).map_err(as_error),
+    }
 }
 
 /// Links a call of `MethodHandle.invoke`, `invokeExact` or an access mode of `VarHandle` (JVMS 2.9.3).

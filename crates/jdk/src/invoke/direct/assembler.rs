@@ -1,8 +1,8 @@
 //! Writes the code of one method of a generated class.
 
-use minijvm_classfile::{Kind, descriptor};
+use minijvm_classfile::{Access, Kind, descriptor};
 
-use super::class_writer::{ClassWriter, put};
+use super::class_writer::{ClassWriter, THIS, put};
 
 /// The opcodes that generated code uses (JVMS 6.5).
 pub(super) mod op {
@@ -75,8 +75,18 @@ fn position(kind: Kind) -> u8 {
     }
 }
 
+impl ClassWriter {
+    /// Adds a method whose code `body` writes.
+    pub(super) fn method(&mut self, access: Access, name: &str, descriptor: &str, body: impl FnOnce(&mut Assembler)) {
+        let mut assembler = Assembler::new(self, descriptor, access.contains(Access::STATIC));
+        body(&mut assembler);
+        let code = assembler.finish();
+        self.method_with_code(access, name, descriptor, code);
+    }
+}
+
 impl<'a> Assembler<'a> {
-    pub(super) fn new(class: &'a mut ClassWriter, descriptor: &str, is_static: bool) -> Self {
+    fn new(class: &'a mut ClassWriter, descriptor: &str, is_static: bool) -> Self {
         let receiver = (!is_static).then_some(Kind::Reference);
         let (mut arguments, mut locals) = (Vec::new(), 0);
         for kind in receiver.into_iter().chain(descriptor::parameters(descriptor).map(Kind::of)) {
@@ -131,6 +141,12 @@ impl<'a> Assembler<'a> {
         self.invoke(opcode, method, descriptor);
     }
 
+    /// Calls a static method of the class that is being written.
+    pub(super) fn call_own(&mut self, name: &str, descriptor: &str) {
+        let method = self.class.method_ref(THIS, name, descriptor, false);
+        self.invoke(op::INVOKESTATIC, method, descriptor);
+    }
+
     /// Emits any of the five invocation instructions for the pool entry `target`.
     pub(super) fn invoke(&mut self, opcode: u8, target: u16, descriptor: &str) {
         let slots = parameter_slots(descriptor);
@@ -155,7 +171,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// The body of the `Code` attribute.
-    pub(super) fn finish(self) -> Vec<u8> {
+    fn finish(self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(self.code.len() + 12);
         put(&mut bytes, &[(self.largest_call + SPARE_STACK) as u16, self.locals as u16, 0, self.code.len() as u16]);
         bytes.extend(self.code);

@@ -5,7 +5,6 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Linked, Result, Thread};
 use minijvm_loader::{Class, Definition, Hidden};
 
-use super::assembler::Assembler;
 use crate::invoke::reference_kind::INVOKE_STATIC;
 use crate::reflection;
 
@@ -62,6 +61,7 @@ impl ClassWriter {
         ClassWriter::new(host.java_name().replace('/', "_").replace('.', "/") + suffix)
     }
 
+    /// `head` begins with the tag of the entry (JVMS table 4.4-B).
     fn constant(&mut self, head: &[u8], words: &[u16]) -> u16 {
         self.pool.bytes.extend(head);
         self.pool.add(words);
@@ -105,7 +105,7 @@ impl ClassWriter {
     }
 
     pub(super) fn method_ref(&mut self, class: u16, name: &str, descriptor: &str, is_interface: bool) -> u16 {
-        self.member(10 + u8::from(is_interface), class, name, descriptor)
+        self.member(if is_interface { 11 } else { 10 }, class, name, descriptor)
     }
 
     /// An `invokedynamic` entry whose bootstrap method is the static method at `method`, with one static argument.
@@ -130,10 +130,8 @@ impl ClassWriter {
         self.methods.add(&method);
     }
 
-    pub(super) fn method(&mut self, access: Access, name: &str, descriptor: &str, body: impl FnOnce(&mut Assembler)) {
-        let mut assembler = Assembler::new(self, descriptor, access.contains(Access::STATIC));
-        body(&mut assembler);
-        let code = assembler.finish();
+    /// `code` is the body of its `Code` attribute.
+    pub(super) fn method_with_code(&mut self, access: Access, name: &str, descriptor: &str, code: Vec<u8>) {
         let method = [access.bits(), self.text(name), self.text(descriptor), 1, self.text("Code")];
         let bytes = self.methods.add(&method);
         bytes.extend((code.len() as u32).to_be_bytes());

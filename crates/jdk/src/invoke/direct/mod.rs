@@ -75,7 +75,7 @@ pub(super) fn link_call_site(thread: &Thread, from: Revision, index: u16) -> Res
     let known = BOOTSTRAP_METHODS.iter().find(|&&(class, name, rest, _)| (class, name, Some(rest)) == wanted);
     let Some(&(.., link)) = known.filter(|_| !bootstrap.is_interface) else { return Ok(None) };
     // Only the JDK can define classes in `java.*`, but a loader of the program's may refuse this one, or log it.
-    if !jdk_made(caller.loader(), thread) {
+    if caller.loader().object(thread.mutator()).is_some_and(|loader| !Class::of_handle(loader).is_trusted()) {
         minijvm_linker::resolve_class(thread, from, bootstrap.class_index)?;
     }
     let linked = link(thread, &site)?;
@@ -83,10 +83,6 @@ pub(super) fn link_call_site(thread: &Thread, from: Revision, index: u16) -> Res
         log::debug!("{caller}: {} for {}{} takes the general way", bootstrap.name, site.name, site.descriptor);
     }
     Ok(linked)
-}
-
-fn jdk_made(loader: minijvm_loader::Loader, thread: &Thread) -> bool {
-    loader.object(thread.mutator()).is_none_or(|loader| Class::of_handle(loader).is_trusted())
 }
 
 pub(super) fn link_polymorphic(

@@ -84,7 +84,7 @@ impl<'a> Operands<'a> {
     fn measure(self) -> Option<(usize, bool)> {
         let mut measure = Measure { units: 0, wide: false };
         self.feed(&mut measure)?;
-        Some((measure.units << u8::from(measure.wide), measure.wide))
+        Some((if measure.wide { 2 * measure.units } else { measure.units }, measure.wide))
     }
 
     /// Strings never change, so this finds what `measure` did. If reflection changed one all the same, the result has
@@ -144,7 +144,7 @@ impl Sink for Output<'_> {
     }
 
     fn integer(&mut self, value: i64) {
-        let width = 1 + usize::from(self.wide);
+        let width = if self.wide { 2 } else { 1 };
         let target = self.take(decimal_length(value) * width);
         let mut magnitude = value.unsigned_abs();
         let mut end = target.len();

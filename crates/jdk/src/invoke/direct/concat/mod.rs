@@ -14,7 +14,7 @@ use minijvm_loader::Class;
 use parking_lot::Mutex;
 
 use super::assembler::{Assembler, op, parameter_slots};
-use super::class_writer::{ClassWriter, THIS, entry_of};
+use super::class_writer::{ClassWriter, entry_of};
 use super::resolve_descriptor;
 use crate::boxing::primitive_of;
 use crate::invoke::general::Dynamic;
@@ -131,9 +131,9 @@ fn write(operands: &[&str], form: Form, has_appendix: bool) -> ClassWriter {
                 convert(code, operands[0], "newStringOf");
             }
             Form::Pair | Form::Prefixed => {
-                let first = usize::from(form == Form::Prefixed);
+                let (first, second) = if form == Form::Prefixed { (1, 0) } else { (0, 1) };
                 code.load(first);
-                code.load(1 - first);
+                code.load(second);
                 code.call(op::INVOKESTATIC, HELPER, "simpleConcat", &format!("({OBJECT}{OBJECT}){STRING}"));
             }
             Form::Joined => {
@@ -144,8 +144,7 @@ fn write(operands: &[&str], form: Form, has_appendix: bool) -> ClassWriter {
                         convert(code, operand, "stringOf");
                     }
                 }
-                let method = code.class.method_ref(THIS, JOIN, &join, false);
-                code.invoke(op::INVOKESTATIC, method, &join);
+                code.call_own(JOIN, &join);
             }
         }
         code.return_result();

@@ -10,10 +10,8 @@ impl Assembler<'_> {
     pub(super) fn adapt(&mut self, from: &str, checked: &str, to: &str) {
         match (Kind::of(from), Kind::of(to)) {
             (_, Kind::Void) => {}
-            (Kind::Reference, Kind::Reference) => {
-                // Validation has shown that `checked` is a subtype of `to`.
-                self.cast(from, checked);
-            }
+            // Validation has shown that `checked` is a subtype of `to`.
+            (Kind::Reference, Kind::Reference) => self.cast(from, checked),
             (Kind::Reference, to) => {
                 let checked = if Kind::of(checked) == Kind::Reference { checked } else { from };
                 self.cast(from, checked);

@@ -17,7 +17,7 @@ const SERIALIZED_LAMBDA: &str = "java/lang/invoke/SerializedLambda";
 const NEW_SERIALIZED_LAMBDA: &str = "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I\
     Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V";
 
-/// JDK 17 numbers its lambda classes.
+/// For the JDKs that number their lambda classes.
 static COUNT: AtomicU32 = AtomicU32::new(0);
 
 /// A captured value's field: its pool index and kind.
@@ -118,9 +118,9 @@ impl Lambda<'_> {
         code.emit_with_class(op::LDC_W, self.site.caller.name());
         [valid.interfaces[0].name(), self.site.name, self.erased].iter().for_each(|text| code.push_string(text));
         code.push_int(kind.into());
-        [declaring, self.target.name, self.target.descriptor, self.instantiated]
-            .iter()
-            .for_each(|text| code.push_string(text));
+        for text in [declaring, self.target.name, self.target.descriptor, self.instantiated] {
+            code.push_string(text);
+        }
         code.push_int(captures.len() as i16);
         code.emit_with_class(op::ANEWARRAY, "java/lang/Object");
         for (index, &(field, kind)) in (0..).zip(captures) {

@@ -89,8 +89,8 @@ impl Lambda<'_> {
         };
         let is_reachable = method.is_public() || method.is_private() || method.class().shares_package_with(caller);
         let is_special = named.is_array() || method.is_signature_polymorphic() || method.is_caller_sensitive();
-        Ok((suits_kind && is_reachable && !is_special && method.is_static() == (self.kind == INVOKE_STATIC))
-            .then_some(method))
+        let is_static_as_asked = method.is_static() == (self.kind == INVOKE_STATIC);
+        Ok((suits_kind && is_static_as_asked && is_reachable && !is_special).then_some(method))
     }
 
     /// Whether the captured values and the interface method's arguments are what `target` takes, receiver first.

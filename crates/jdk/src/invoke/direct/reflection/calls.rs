@@ -65,8 +65,9 @@ pub(super) unsafe fn get<'t>(thread: &'t Thread, args: Args<'t>) -> Result<Value
 pub(super) unsafe fn set<'t>(thread: &'t Thread, args: Args<'t>) -> Result<Value<'t>> {
     // SAFETY: the caller's promise.
     let (field, holder) = unsafe { field_and_holder(thread, args) }?;
+    let position = if holder.is_some() { 2 } else { 1 };
     // SAFETY: each kind of field has an accessor of its own, which passes a value of that kind.
-    let (reflected, value) = unsafe { (args.object(0), args.value(1 + usize::from(holder.is_some()), field.kind())) };
+    let (reflected, value) = unsafe { (args.object(0), args.value(position, field.kind())) };
     if let Value::Ref(object) = value {
         cast(thread, object, field_type(thread, thread.non_null(reflected)?)?)?;
     }
@@ -129,7 +130,7 @@ fn unbox<'t>(thread: &'t Thread, object: Option<Handle<'t>>, to: Kind) -> Result
     if let Some(value) = unboxed.and_then(|(kind, value)| boxing::widen(value, kind, to)) {
         return Ok(value);
     }
-    let (name, descriptor) =
-        (wrapper_name(to).replace("java/lang/", "unbox"), format!("(Ljava/lang/Object;Z){}", to.descriptor()));
+    let name = wrapper_name(to).replace("java/lang/", "unbox");
+    let descriptor = format!("(Ljava/lang/Object;Z){}", to.descriptor());
     thread.call_static("sun/invoke/util/ValueConversions", &name, &descriptor, &[object.into(), false.into()])
 }

@@ -18,7 +18,7 @@ use minijvm_interpreter::{Args, Linked, NativeFn, Result, SubstituteFn, Thread, 
 use minijvm_loader::{Class, Method};
 
 use super::assembler::{Assembler, op};
-use super::class_writer::{ClassWriter, THIS, entry_of};
+use super::class_writer::{ClassWriter, entry_of};
 use crate::boxing::wrapper_name;
 use crate::fields::{JdkField, Object, fields, methods};
 use crate::reflection::{field_of, method_of};
@@ -177,10 +177,6 @@ pub(super) fn link<'t>(thread: &'t Thread, caller: Class, call: MemberRef) -> Re
         FOR_CONTINUATIONS.iter().for_each(|row| class.native_method(row.name, row.descriptor));
     }
     class.method(Access::STATIC, "call", &descriptor, |code| {
-        let call_native = |code: &mut Assembler, name, descriptor| {
-            let method = code.class.method_ref(THIS, name, descriptor, false);
-            code.invoke(op::INVOKESTATIC, method, descriptor);
-        };
         let call_handle = |code: &mut Assembler| {
             (1..count).for_each(|argument| code.load(argument));
             code.call(op::INVOKEVIRTUAL, HANDLE, call.name, call.descriptor);
@@ -189,12 +185,13 @@ pub(super) fn link<'t>(thread: &'t Thread, caller: Class, call: MemberRef) -> Re
         code.load(0);
         code.emit_with_class(op::INSTANCEOF, HANDLE);
         let is_handle = code.branch(op::IFNE);
-        let needs_handle = runs_java.then(|| {
-            call_native(code, IS_MOUNTED, "()Z");
-            code.branch(op::IFNE)
-        });
+        let mut needs_handle = None;
+        if runs_java {
+            code.call_own(IS_MOUNTED, "()Z");
+            needs_handle = Some(code.branch(op::IFNE));
+        }
         (0..count).for_each(|argument| code.load(argument));
-        call_native(code, native, &descriptor);
+        code.call_own(native, &descriptor);
         code.return_result();
 
         code.land(is_handle);
@@ -204,7 +201,7 @@ pub(super) fn link<'t>(thread: &'t Thread, caller: Class, call: MemberRef) -> Re
         if let Some(needs_handle) = needs_handle {
             code.land(needs_handle);
             code.load(0);
-            call_native(code, REAL, REAL_DESCRIPTOR);
+            code.call_own(REAL, REAL_DESCRIPTOR);
             call_handle(code);
         }
     });
