@@ -135,9 +135,8 @@ impl Jdk {
         around_runtime(&self.home)
     }
 
-    /// Internal: the folder of its C libraries, within `home`. JDK 8 names it after the processor.
-    #[doc(hidden)]
-    pub fn native_folder(&self) -> &'static str {
+    /// The folder of its C libraries, within `home`. JDK 8 names it after the processor.
+    pub(crate) fn native_folder(&self) -> &'static str {
         let folders = ["lib", "lib/amd64", "lib/aarch64"];
         folders.into_iter().find(|folder| self.home.join(folder).join("libjava.so").exists()).unwrap_or(folders[0])
     }
@@ -160,7 +159,9 @@ impl Jdk {
         let path = env::var_os("PATH").unwrap_or_default();
         let javas = env::split_paths(&path).map(|folder| folder.join("java")).filter(|java| is_executable(java));
         let mut javas = javas.filter_map(|java| java.canonicalize().ok()).peekable();
-        javas.peek().ok_or(DiscoveryError::NotFound)?;
+        if javas.peek().is_none() {
+            return Err(DiscoveryError::NotFound);
+        }
         // A link to this program belongs to no JDK.
         let own_file = env::current_exe().unwrap_or_default();
         let mut javas = javas.filter(|java| *java != own_file && !java.ends_with("minijvm"));

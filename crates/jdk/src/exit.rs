@@ -83,7 +83,9 @@ pub(crate) fn abort(reason: &str) -> ! {
     // SAFETY: this never returns, so the thread stays attached, and it leaves native code first.
     if let Some(thread) = unsafe { Thread::current() } {
         thread.mutator().leave_native();
-        stack_trace::visible(thread.view().calls()).iter().for_each(|place| _ = writeln!(io::stderr(), "\tat {place}"));
+        for place in stack_trace::visible(thread.view().calls()) {
+            _ = writeln!(io::stderr(), "\tat {place}");
+        }
     }
     if let Some(extension) = extension_point::installed() {
         extension.aborting();

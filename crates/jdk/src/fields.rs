@@ -31,7 +31,8 @@ const INJECTED: &[(&str, &str, &str)] = &[
 
 /// Those, and the ones that this JDK is too old to declare.
 pub(crate) fn injected() -> &'static [(&'static str, &'static str, &'static str)] {
-    [&[INJECTED], jdk().capabilities.missing_fields].concat().concat().leak()
+    let missing = jdk().capabilities.missing_fields.concat();
+    [INJECTED, &missing].concat().leak()
 }
 
 /// A class of the bootstrap loader, by today's name.
@@ -47,13 +48,11 @@ impl JdkClass {
 
     /// The class, loaded but maybe not initialized.
     pub fn get(&self, thread: &Thread) -> Result<Class> {
-        match self.class.get() {
-            Some(&class) => Ok(class),
-            None => {
-                let class = thread.boot_class(jdk().capabilities.spelling(self.name))?;
-                Ok(*self.class.get_or_init(|| class))
-            }
+        if let Some(&class) = self.class.get() {
+            return Ok(class);
         }
+        let class = thread.boot_class(jdk().capabilities.spelling(self.name))?;
+        Ok(*self.class.get_or_init(|| class))
     }
 
     pub fn initialized(&self, thread: &Thread) -> Result<Class> {

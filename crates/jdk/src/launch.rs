@@ -45,11 +45,12 @@ pub fn has_found_main() -> bool {
 
 /// Runs `main`, waits for the other non-daemon threads, runs the shutdown hooks, and gives the exit code.
 pub(crate) fn run(thread: &Thread, launch: &Launch, arguments: &[String]) -> i32 {
-    let code = i32::from(run_main(thread, launch, arguments).is_err());
+    let code = if run_main(thread, launch, arguments).is_ok() { 0 } else { 1 };
     threads::finish_main(thread);
     // If the class was never loaded, no hook was ever added.
-    if thread.registry().boot().find_loaded("java/lang/Shutdown").is_some() {
-        SHUTDOWN.call(thread, &[]).map_err(|_| thread.take_exception()).ok();
+    let may_have_hooks = thread.registry().boot().find_loaded("java/lang/Shutdown").is_some();
+    if may_have_hooks && SHUTDOWN.call(thread, &[]).is_err() {
+        thread.take_exception();
     }
     exit::destroy(thread, code)
 }
@@ -71,7 +72,8 @@ fn run_main(thread: &Thread, launch: &Launch, arguments: &[String]) -> Result<()
     if main.is_static() {
         thread.call(main, arguments)?;
     } else {
-        thread.call_virtual(main, &[&[construct_main_object(thread, class)?.into()], arguments].concat())?;
+        let receiver = construct_main_object(thread, class)?;
+        thread.call_virtual(main, &[&[receiver.into()], arguments].concat())?;
     }
     Ok(())
 }
@@ -87,8 +89,10 @@ fn plain_main(thread: &Thread, launch: &Launch) -> Result<Option<(Class, Method)
     // method's signature, which a security manager may refuse, and a dry run is meant to find.
     let options = &jdk().options;
     let is_set = |name| options.property(name).is_some();
-    let needs_launcher = is_set("java.system.class.loader") || is_set("java.security.manager") || options.dry_run;
-    let (Launch::Class(name), false) = (launch, needs_launcher) else { return Ok(None) };
+    if is_set("java.system.class.loader") || is_set("java.security.manager") || options.dry_run {
+        return Ok(None);
+    }
+    let Launch::Class(name) = launch else { return Ok(None) };
     let linked = system_loader(thread)?
         .load(thread, &name.replace('.', "/"))
         .and_then(|class| minijvm_linker::link(thread, class).map(|()| class));

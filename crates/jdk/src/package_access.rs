@@ -27,14 +27,16 @@ pub(crate) fn has_security_manager(thread: &Thread) -> Result<bool> {
 
 /// Throws `SecurityException` if a security manager denies the protection domain of `user` the package of `named`.
 pub(crate) fn check(thread: &Thread, user: Class, named: Class) -> Result<()> {
-    let (named, is_jdk_code) = (named.element(), user.loader().is_boot() || user.is_known_well_formed());
+    let named = named.element();
+    let is_jdk_code = user.loader().is_boot() || user.is_known_well_formed();
     if is_jdk_code || named.is_primitive() || !jdk().capabilities.security_manager {
         return Ok(());
     }
-    let (thread, question) = (&*thread.scope(), Some((user, named)));
+    let thread = &*thread.scope();
     let Some(domain) = protection_domain(thread, user) else { return Ok(()) };
     let (loader, mutator) = (user.loader(), thread.mutator());
     if has_security_manager(thread)? {
+        let question = Some((user, named));
         if OPEN_QUESTION.get() == question || loader.has_granted(mutator, domain, named) {
             return Ok(());
         }

@@ -119,19 +119,20 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
 
     let mut words = SmallVec::<[u64; 64]>::new();
     let mut unloadable = SmallVec::<[Class; 4]>::new();
-    let (mut flags, mut depth) = (0, 0);
+    let mut is_top_hidden = false;
+    let mut depth = 0;
     let max_depth = jdk().options.max_trace_depth.unwrap_or(MAX_DEPTH);
     for frame in thread.frames() {
         let method = frame.method();
         // Any other frame, even a hidden one, ends the skipping.
-        if words.is_empty() && flags == 0 && is_making(method) {
+        if words.is_empty() && !is_top_hidden && is_making(method) {
             continue;
         }
         if method.is_hidden() {
-            flags |= if words.is_empty() { Place::HIDDEN_TOP } else { 0 };
+            is_top_hidden |= words.is_empty();
             continue;
         }
-        words.push(Place::pack(&frame) | std::mem::take(&mut flags));
+        words.push(Place::pack(&frame));
         let revision = frame.declaration().revision;
         if !revision.is_first() {
             words.push(revision.bits() | Place::REVISION);
@@ -144,6 +145,10 @@ pub(crate) fn record(thread: &Thread, throwable: Handle) -> Result<()> {
         if depth == max_depth {
             break;
         }
+    }
+
+    if is_top_hidden && let Some(first) = words.first_mut() {
+        *first |= Place::HIDDEN_TOP;
     }
 
     let mut backtrace = thread.new_primitive_array(Kind::Long, &words)?;
@@ -202,8 +207,11 @@ pub fn backtrace_of(thread: &Thread, throwable: Handle) -> Vec<(Declaration, Opt
 /// Where `throwable` was made, unless that frame is hidden.
 pub(crate) fn origin(thread: &Thread, throwable: Handle) -> Option<Place> {
     let words = words_of(thread, BACKTRACE.object(thread, throwable));
+    if words.first()? & Place::HIDDEN_TOP != 0 {
+        return None;
+    }
     // SAFETY: as in `decode`.
-    (words.first()? & Place::HIDDEN_TOP == 0).then(|| unsafe { Place::unpack(&words, 0) }.next())?
+    unsafe { Place::unpack(&words, 0) }.next()
 }
 
 /// A new `StackTraceElement[]`.

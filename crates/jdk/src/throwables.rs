@@ -50,8 +50,8 @@ pub(crate) fn new<'t>(thread: &'t Thread, class: &str, message: &str, cause: Opt
     let class = thread.boot_class(&class)?;
     thread.initialize(class, Trigger::Vm)?;
     let exception = thread.new_object(class)?;
-    let text = (!message.is_empty()).then(|| thread.new_string(&message)).transpose()?;
-    let plain = text.is_none().then(|| class.declared_method("<init>", "()V")).flatten();
+    let text = if message.is_empty() { None } else { Some(thread.new_string(&message)?) };
+    let plain = if text.is_none() { class.declared_method("<init>", "()V") } else { None };
     match (plain, class.declared_method("<init>", "(Ljava/lang/String;)V")) {
         (Some(constructor), _) => thread.call(constructor, &[exception.into()])?,
         (None, Some(constructor)) => thread.call(constructor, &[exception.into(), text.into()])?,

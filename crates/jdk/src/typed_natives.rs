@@ -459,7 +459,9 @@ pub trait Function<'t, P> {
 unsafe fn next<'t, P: Parameter<'t>>(thread: &'t Thread, args: Args<'t>, index: &mut usize) -> Result<P> {
     // SAFETY: the caller's promise.
     let parameter = unsafe { P::read(thread, args, *index) };
-    *index += usize::from(!matches!(P::TYPE, JavaType::Absent));
+    if !matches!(P::TYPE, JavaType::Absent) {
+        *index += 1;
+    }
     parameter
 }
 

@@ -8,7 +8,9 @@ const INVOKE_INTERFACE: u8 = 185;
 
 /// It loads nothing, and any thread may do it.
 pub(super) fn hint_at_members(registry: &Registry, from: Declaration) {
-    let (revision, code, mut bci) = (from.revision, from.code().map_or(&[][..], |code| code.bytecode), 0);
+    let revision = from.revision;
+    let Some(code) = from.code().map(|code| code.bytecode) else { return };
+    let mut bci = 0;
     while let Ok(next) = bytecode::skip(code, bci) {
         if let [GET_STATIC..=INVOKE_INTERFACE, high, low, ..] = code[bci..]
             && let index = u16::from_be_bytes([high, low])

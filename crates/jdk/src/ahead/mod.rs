@@ -49,11 +49,15 @@ pub(crate) fn note_definition(class: Class) {
 }
 
 fn follow(number: usize) {
-    paragraph(number).lines().for_each(|line| _ = follow_line(line));
+    for line in paragraph(number).lines() {
+        follow_line(line);
+    }
 }
 
+/// Gives up on the line at anything that this JDK lacks.
 fn follow_line(line: &str) -> Option<()> {
-    let (runtime, mut words) = (jdk().runtime(), line.split_ascii_whitespace());
+    let runtime = jdk().runtime();
+    let mut words = line.split_ascii_whitespace();
     let class = runtime.registry().draft(words.next()?)?;
     minijvm_linker::build_vtables(class);
     let file = class.first_file()?;

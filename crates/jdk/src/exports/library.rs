@@ -16,7 +16,9 @@ static LIBJAVA: OnceLock<Library> = OnceLock::new();
 
 pub(crate) fn open_libjava() -> Result<(), String> {
     // The JDK's other libraries import from it without naming it.
-    open_jdk_library("libjava.so", Visibility::Global).map(|library| _ = LIBJAVA.set(library))
+    let library = open_jdk_library("libjava.so", Visibility::Global)?;
+    LIBJAVA.get_or_init(|| library);
+    Ok(())
 }
 
 pub(crate) fn libjava_symbol(name: &CStr) -> Option<usize> {
@@ -100,8 +102,9 @@ unsafe extern "C" fn JVM_FindLibraryEntry(library: Option<Library>, name: *const
         Some(library) => library.symbol(name),
         None => library::global_symbol(name),
     };
-    // A library that has no such function inherits libjava's, which at most insists on the HotSpot of its own update.
-    address.filter(|_| name != c"JNI_OnLoad" || address != libjava_symbol(name)).unwrap_or(0)
+    // A library with no `JNI_OnLoad` inherits libjava's, which at most insists on the HotSpot of its own update.
+    let is_inherited = name == c"JNI_OnLoad" && address == libjava_symbol(name);
+    if is_inherited { 0 } else { address.unwrap_or(0) }
 }
 
 #[unsafe(no_mangle)]

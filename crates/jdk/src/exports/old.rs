@@ -23,7 +23,11 @@ variadic!(#[unsafe(no_mangle)] fn jio_snprintf, named: 3, target: jio_vsnprintf)
 #[unsafe(no_mangle)]
 unsafe extern "C" fn JVM_InitProperties(_env: *const c_void, table: usize) -> usize {
     // SAFETY: libjava calls this from a native method, and passes that method's argument.
-    unsafe { Thread::current().inspect(|thread| minijvm_jni::run_from_c(thread, table, put_properties)) };
+    unsafe {
+        if let Some(thread) = Thread::current() {
+            minijvm_jni::run_from_c(thread, table, put_properties);
+        }
+    }
     table
 }
 
@@ -70,7 +74,9 @@ extern "C" fn JVM_InitializeSocketLibrary() -> c_int {
 /// Unlike the others, it gives 1 for success and 0 for failure.
 #[unsafe(no_mangle)]
 extern "C" fn JVM_SocketAvailable(socket: c_int, count: &mut c_int) -> c_int {
-    os::unread_bytes(socket).map(|unread| *count = unread).is_some().into()
+    let Some(unread) = os::unread_bytes(socket) else { return 0 };
+    *count = unread;
+    1
 }
 
 /// Exports that are the C library's functions under other names.

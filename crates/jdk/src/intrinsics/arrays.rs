@@ -78,7 +78,8 @@ fn offset_of(index: usize) -> usize {
 #[inline(never)]
 fn copy_checking_each(source: Ref, from: Range<usize>, target: Ref, to: usize) -> Option<()> {
     let component = |array| Class::of(array).component().filter(|component| !component.is_primitive());
-    let (_, wanted) = (component(source)?, component(target)?.ty());
+    component(source)?;
+    let wanted = component(target)?.ty();
     if from.end > source.array_length()? || to + from.len() > target.array_length()? {
         return None;
     }
@@ -87,7 +88,10 @@ fn copy_checking_each(source: Ref, from: Range<usize>, target: Ref, to: usize) -
         // SAFETY: both are arrays of references, and that long.
         let element = unsafe { source.load_ref(offset_of(from), Relaxed) };
         if let Some(actual) = element.map(Type::of).filter(|&actual| actual != last_passed) {
-            last_passed = actual.class().is_subtype_of(wanted.class()).then_some(actual)?;
+            if !actual.class().is_subtype_of(wanted.class()) {
+                return None;
+            }
+            last_passed = actual;
         }
         // SAFETY: as above, and the element fits.
         unsafe { target.store_ref(offset_of(to), element, Relaxed) };
@@ -96,7 +100,8 @@ fn copy_checking_each(source: Ref, from: Range<usize>, target: Ref, to: usize) -
 }
 
 fn fill_range<T: Primitive>(array: Elements<T>, from: usize, to: usize, value: T) -> Option<()> {
-    array.part(from..to).map(|part| part.fill(value))
+    array.part(from..to)?.fill(value);
+    Some(())
 }
 
 /// Like the JDK, it finds an array equal to itself even while another thread writes it.
@@ -137,9 +142,12 @@ fn get_reference(array: Ref, index: usize) -> Option<Nullable<Ref>> {
 
 fn set_reference(array: Ref, index: usize, Nullable(value): Nullable<Ref>) -> Option<()> {
     array.element(index)?;
-    let fits = value.is_none_or(|value| Class::of(value).is_subtype_of(Type::of(array).element().class()));
+    if value.is_some_and(|value| !Class::of(value).is_subtype_of(Type::of(array).element().class())) {
+        return None;
+    }
     // SAFETY: it is an array of references with this element, and can hold the value.
-    fits.then(|| unsafe { array.store_ref(offset_of(index), value, Relaxed) })
+    unsafe { array.store_ref(offset_of(index), value, Relaxed) };
+    Some(())
 }
 
 /// Declines if the element would have to be widened.

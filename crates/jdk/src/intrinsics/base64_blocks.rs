@@ -41,7 +41,8 @@ fn encode(
 ) -> Option<()> {
     let bytes =
         input.view().part(start..end).filter(|bytes| bytes.len().is_multiple_of(3) && !input.is_same(output))?;
-    let (output, portion) = (range_of(output, to, bytes.len() / 3 * 4)?, progress.next(bytes.len()));
+    let output = range_of(output, to, bytes.len() / 3 * 4)?;
+    let portion = progress.next(bytes.len());
     let (mut written, mut digits) = (portion.start / 3 * 4, [0; BATCH * 4]);
     for_each_piece(bytes.part(portion)?, |_, piece| {
         for batch in piece.chunks(BATCH * 3) {

@@ -70,7 +70,8 @@ fn add<'a>(leaf: Leaf<'a>, first: Magnitude, second: Magnitude) -> Option<Ref<'a
     let (first, second) = (words(first, 0, first.len())?, words(second, 0, second.len())?);
     let length = first.len().max(second.len());
     let sum = new_magnitude(leaf, length)?;
-    if propagate(sum.elements()?, |place| i128::from(word(first, place)) + i128::from(word(second, place))) == 0 {
+    let carry = propagate(sum.elements()?, |place| i128::from(word(first, place)) + i128::from(word(second, place)));
+    if carry == 0 {
         return Some(sum);
     }
     let longer = new_magnitude(leaf, length + 1)?;
@@ -182,8 +183,8 @@ fn window(words: Words, index: usize, bits: usize) -> Option<u32> {
 
 /// Shifts write `count` words from `to` on, out of one more. Their order lets `target` be `source`.
 fn shift_left(target: Magnitude, source: Magnitude, to: usize, bits: usize, count: usize) -> Option<()> {
-    let (target, source) =
-        (words(target, to, count)?, words(source, 0, count + 1).filter(|_| (1..32).contains(&bits))?);
+    let source = words(source, 0, count + 1).filter(|_| (1..32).contains(&bits))?;
+    let target = words(target, to, count)?;
     (0..count).try_for_each(|index| target.set(index, window(source, index, 32 - bits)?))
 }
 

@@ -96,7 +96,9 @@ fn put<T: Number + Primitive>(buffer: Ref, index: usize, number: T) -> Option<Re
 #[inline(always)]
 fn advancing<T, R>(buffer: Ref, work: impl FnOnce(usize) -> Option<R>) -> Option<R> {
     let position = POSITION.get(buffer).try_into().ok()?;
-    work(position).inspect(|_| POSITION.set(buffer, (position + size_of::<T>()) as i32))
+    let result = work(position)?;
+    POSITION.set(buffer, (position + size_of::<T>()) as i32);
+    Some(result)
 }
 
 fn get_next<T: Number + Primitive>(buffer: Ref) -> Option<T> {

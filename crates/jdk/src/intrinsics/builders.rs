@@ -108,7 +108,11 @@ impl<'a> Builder<'a> {
     }
 
     fn shorten(self, length: usize) -> Option<()> {
-        (length <= self.text()?.len()).then(|| self.set_count(length))
+        if length > self.text()?.len() {
+            return None;
+        }
+        self.set_count(length);
+        Some(())
     }
 
     /// JDKs differ in whether an empty string is shared.

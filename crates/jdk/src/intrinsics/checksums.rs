@@ -81,7 +81,8 @@ impl Checksum {
         let address = Some(address as usize).filter(|&address| address != 0)?;
         // SAFETY: the caller's promise.
         let bytes = unsafe { Elements::at(address, range.end) }.part(range)?;
-        let (crc, portion) = (progress.result.unwrap_or(crc), bytes.part(progress.next(bytes.len()))?);
+        let crc = progress.result.unwrap_or(crc);
+        let portion = bytes.part(progress.next(bytes.len()))?;
         // SAFETY: that memory is read only by folding and copying, which can be abandoned.
         unsafe { bus_error::attempt(move || self.update(crc, portion)) }?
     }
@@ -91,7 +92,8 @@ impl Checksum {
         let (mut register, blocks) = (crc as u32 ^ self.inverted, bytes.len() / BLOCK);
         // SAFETY: the elements hold that many blocks.
         if let Some(block) = unsafe { folding::fold(self.factors, register, bytes.bytes(), blocks) } {
-            (register, bytes) = ((self.extend)(0, &block), bytes.part(blocks * BLOCK..bytes.len())?);
+            register = (self.extend)(0, &block);
+            bytes = bytes.part(blocks * BLOCK..bytes.len())?;
         }
         for_each_piece(bytes, |_, piece| {
             register = (self.extend)(register, piece);

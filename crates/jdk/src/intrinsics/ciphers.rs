@@ -134,7 +134,8 @@ fn counter_mode(
     to: usize,
 ) -> Option<usize> {
     let (input, output) = next_portions(progress, (input, from), (output, to), length)?;
-    let ((shared_counter, counter), (shared_pad, mut pad)) = (kept_block(&COUNTER, mode)?, kept_block(&PAD, mode)?);
+    let (shared_counter, counter) = kept_block(&COUNTER, mode)?;
+    let (shared_pad, mut pad) = kept_block(&PAD, mode)?;
     let mut counter = u128::from_be_bytes(counter);
     let mut used = usize::try_from(PAD_USED.get(mode)).ok()?.min(BLOCK);
     with_cipher(CIPHER.read(mode)?, ENCRYPT, |encrypt| {
@@ -151,7 +152,8 @@ fn counter_mode(
                 }
                 encrypt(pads);
                 xor(batch, pads.as_flattened());
-                (pad, used) = (*pads.last()?, (batch.len() - 1) % BLOCK + 1);
+                pad = *pads.last()?;
+                used = (batch.len() - 1) % BLOCK + 1;
             }
             output.write(offset, piece)
         })

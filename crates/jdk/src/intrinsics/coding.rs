@@ -81,11 +81,17 @@ fn convert<S: Primitive, T: Primitive>(
 ) -> Option<()> {
     let mut done = 0;
     while let Some(chunk) = source.chunk::<CHUNK>(done) {
-        all_fit(&chunk).then(|| target.set_chunk::<CHUNK>(done, std::array::from_fn(|index| each(chunk[index]))))??;
+        if !all_fit(&chunk) {
+            return None;
+        }
+        target.set_chunk::<CHUNK>(done, std::array::from_fn(|index| each(chunk[index])))?;
         done += CHUNK;
     }
     while let Some(value) = source.get(done) {
-        all_fit(&[value]).then(|| target.set(done, each(value)))??;
+        if !all_fit(&[value]) {
+            return None;
+        }
+        target.set(done, each(value))?;
         done += 1;
     }
     Some(())

@@ -34,7 +34,10 @@ fields! {
 /// A string of `text`, which `edit` may change first.
 #[inline(always)]
 fn edited<'a>(leaf: Leaf<'a>, text: &[u8], edit: impl FnOnce(&mut [u8])) -> Option<Ref<'a>> {
-    leaf.try_new_string(false, Some(text.len()).filter(|&length| length != 0)?, |bytes| {
+    if text.is_empty() {
+        return None;
+    }
+    leaf.try_new_string(false, text.len(), |bytes| {
         bytes.copy_from_slice(text);
         edit(bytes);
         Some(())

@@ -26,7 +26,8 @@ impl Progress {
     /// The part of an input of `length` bytes that this call is to do.
     pub(super) fn next(&mut self, length: usize) -> Range<usize> {
         let portion = self.done..length.min(self.done + PORTION);
-        (self.done, self.is_more_left) = (portion.end, portion.end < length);
+        self.done = portion.end;
+        self.is_more_left = portion.end < length;
         portion
     }
 }

@@ -63,7 +63,8 @@ fn compare(first: Text, second: Text) -> i32 {
 }
 
 fn starts_with(text: Text, start: Text, from: usize) -> Option<bool> {
-    let rest = text.bytes.get(from << u8::from(text.is_wide)..)?;
+    let offset = if text.is_wide { 2 * from } else { from };
+    let rest = text.bytes.get(offset..)?;
     (text.is_wide == start.is_wide).then(|| rest.starts_with(start.bytes))
 }
 

@@ -39,5 +39,7 @@ fn scoped_value_cache(leaf: Leaf<'_>) -> Option<Nullable<Ref<'_>>> {
 }
 
 fn set_scoped_value_cache(leaf: Leaf, Nullable(cache): Nullable<Ref>) -> Option<()> {
-    leaf.platform_thread_object().map(|carrier| SCOPED_VALUE_CACHE.token().write(carrier, cache))
+    let carrier = leaf.platform_thread_object()?;
+    SCOPED_VALUE_CACHE.token().write(carrier, cache);
+    Some(())
 }

@@ -28,7 +28,7 @@ use minijvm_interpreter::{Leaf, LeafFn, Slots, SubstituteFn, Text, Thread};
 use minijvm_loader::{Class, Method};
 
 use super::portions::Progress;
-use crate::typed_natives::{self as native, JavaType, Primitive, Signature};
+use crate::typed_natives::{self as native, Primitive, Signature};
 
 /// Class names, each with rows for its methods. A row for a method that this JDK lacks is never used.
 pub(super) type Intrinsics<F = LeafFn> = &'static [(&'static str, &'static [Row<F>])];
@@ -184,7 +184,7 @@ pub(super) trait Parameter<'a>: Sized {
     /// The descriptor that `read` relies on, if not just any reference will do.
     const TRUSTED: &'static str = "";
     /// How many of Java's arguments it stands for.
-    const COUNT: usize = !matches!(<Self::Native as native::Parameter>::TYPE, JavaType::Absent) as usize;
+    const COUNT: usize = 1;
 
     /// # Safety
     /// The argument at `index` is of the type that `Native` and `TRUSTED` give.
@@ -193,6 +193,7 @@ pub(super) trait Parameter<'a>: Sized {
 
 impl<'a> Parameter<'a> for Leaf<'a> {
     type Native = &'static Thread;
+    const COUNT: usize = 0;
 
     #[inline(always)]
     unsafe fn read(leaf: Leaf<'a>, _: Slots<'a>, _: usize) -> Option<Self> {

@@ -93,7 +93,10 @@ pub(super) fn find(method: Method) -> Option<LeafFn> {
 /// JDK 8 and 11 have other words for some operations.
 fn current_name(name: &str) -> String {
     let name = name.replacen("Object", "Reference", 1).replacen("compareAndSwap", "compareAndSet", 1);
-    name.strip_prefix("putOrdered").map_or_else(|| name.clone(), |ty| format!("put{ty}Release"))
+    match name.strip_prefix("putOrdered") {
+        Some(ty) => format!("put{ty}Release"),
+        None => name,
+    }
 }
 
 /// The base, or null, and the offset. Declines for the statics of a class that is not initialized, which an observer

@@ -41,7 +41,9 @@ fn enter(thread: &Thread, continuation: Handle, is_started: bool, is_virtual_thr
         let frames = suspended_frames::replace(thread, continuation, None).ok_or_else(not_suspended)?;
         continuations::resume(thread, guest, frames)?
     } else {
-        thread.object().filter(|_| is_virtual_thread).inspect(|&object| subjects::note_start(object));
+        if is_virtual_thread && let Some(object) = thread.object() {
+            subjects::note_start(object);
+        }
         let method = ENTER.get(thread)?;
         continuations::start(thread, guest, || thread.call(method, &[continuation.into(), false.into()]).map(drop))?
     };

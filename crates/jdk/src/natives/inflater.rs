@@ -75,15 +75,16 @@ impl Stream {
 
     /// Gives the counts of bytes read and written too, even if it fails.
     fn decode(&mut self, input: &[u8], output: &mut [u8]) -> (usize, usize, std::result::Result<Status, InflateError>) {
-        let before = (self.decoder.total_in(), self.decoder.total_out());
+        let (read_before, written_before) = (self.decoder.total_in(), self.decoder.total_out());
         let status = self.decoder.decompress(input, output, InflateFlush::SyncFlush);
-        let (read, written) = (self.decoder.total_in() - before.0, self.decoder.total_out() - before.1);
+        let read = (self.decoder.total_in() - read_before) as usize;
+        let written = (self.decoder.total_out() - written_before) as usize;
         self.checksum = match status {
             Err(InflateError::NeedDict { dict_id }) => dict_id,
-            _ if self.has_header => adler32(if before.1 == 0 { 1 } else { self.checksum }, &output[..written as usize]),
+            _ if self.has_header => adler32(if written_before == 0 { 1 } else { self.checksum }, &output[..written]),
             _ => 0,
         };
-        (read as usize, written as usize, status)
+        (read, written, status)
     }
 }
 
@@ -146,11 +147,13 @@ fn inflate(thread: &Thread, this: Handle, stream: Address, input: Bytes, output:
         input.access(thread, |input| input.read(read, piece))?;
         let (taken, made, status) = with(stream, |stream| stream.decode(piece, room));
         output.access(thread, |output| output.write(written, &room[..made]))?;
-        (read, written) = (read + taken, written + made);
-        let can_go_on = taken == piece.len() && read < input.length || made == room.len() && written < output.length;
+        read += taken;
+        written += made;
+        let wants_more_input = taken == piece.len() && read < input.length;
+        let wants_more_room = made == room.len() && written < output.length;
         match status {
             Ok(Status::StreamEnd) => break FINISHED,
-            Ok(_) if can_go_on => thread.mutator().safepoint(),
+            Ok(_) if wants_more_input || wants_more_room => thread.mutator().safepoint(),
             Ok(_) => break 0,
             Err(InflateError::NeedDict { .. }) => break NEEDS_DICTIONARY,
             Err(_) => {

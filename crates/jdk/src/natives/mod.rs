@@ -67,13 +67,14 @@ pub(crate) fn find(method: Method) -> Option<NativeFn> {
         return Some(native);
     }
     let name = jdk().capabilities.current_name(class.name());
-    let (tables, feature) = (tables_of(name, &jdk().capabilities), unsupported::feature_of(name, method.name()));
-    if tables.iter().all(Option::is_none) && feature.is_none() {
+    let tables = tables_of(name, &jdk().capabilities);
+    let is_unsupported = unsupported::feature_of(name, method.name()).is_some();
+    if tables.iter().all(Option::is_none) && !is_unsupported {
         return None;
     }
     // The class of an unsupported feature may still initialize: the error belongs to the feature's use.
     let bound = tables.into_iter().flatten().chain([REGISTRATION]).find_map(|table| typed_natives::find(table, method));
-    bound.or(feature.and(Some(unsupported::refuse)))
+    if bound.is_none() && is_unsupported { Some(unsupported::refuse) } else { bound }
 }
 
 /// `class` has today's name.

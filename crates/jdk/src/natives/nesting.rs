@@ -123,7 +123,8 @@ fn resolvable(thread: &Thread, from: Revision, indexes: impl Iterator<Item = u16
     let mut classes = Vec::new();
     for index in indexes {
         match resolve_class(thread, from, index) {
-            Ok(class) => classes.extend(class.file().map(|_| class)),
+            Ok(class) if class.file().is_some() => classes.push(class),
+            Ok(_) => {}
             Err(thrown) if throwables::is_pending(thread, "java/lang/VirtualMachineError") => return Err(thrown),
             Err(_) => _ = thread.take_exception(),
         }

@@ -27,8 +27,14 @@ fn recent_processor_count() -> i32 {
     const SHELF_LIFE: Duration = Duration::from_millis(20);
     static LAST: Mutex<Option<(Instant, i32)>> = Mutex::new(None);
     let mut last = LAST.lock();
-    last.take_if(|(counted, _)| counted.elapsed() > SHELF_LIFE);
-    last.get_or_insert_with(|| (Instant::now(), limits::processors() as i32)).1
+    if let Some((counted, count)) = *last
+        && counted.elapsed() <= SHELF_LIFE
+    {
+        return count;
+    }
+    let (counted, count) = (Instant::now(), limits::processors() as i32);
+    *last = Some((counted, count));
+    count
 }
 
 fn free_memory(_this: Handle) -> i64 {

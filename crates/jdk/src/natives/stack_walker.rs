@@ -84,7 +84,8 @@ impl Walked<'_> {
 }
 
 fn is_shown(frame: &Frame, mode: i64) -> bool {
-    mode & SHOW_HIDDEN != 0 && mode & FINDS_CALLER == 0 || !frame.method().is_hidden()
+    let shows_hidden = mode & SHOW_HIDDEN != 0 && mode & FINDS_CALLER == 0;
+    shows_hidden || !frame.method().is_hidden()
 }
 
 fn is_walkers(frame: &Frame) -> bool {
@@ -107,8 +108,8 @@ impl<'t> Walk<'t> {
         if asking.is_none_or(|asking| asking.class().name() != "java/lang/PinnedThreadPrinter") {
             return Err(throwables::unsupported(thread, "LiveStackFrame"));
         }
-        let (locked, skipped) =
-            (locked_objects(thread, thread.view().into()), thread.frames().take_while(is_walkers).count());
+        let locked = locked_objects(thread, thread.view().into());
+        let skipped = thread.frames().take_while(is_walkers).count();
         let with_monitors = move |(depth, frame)| {
             let monitors = locked.iter().filter(|&&(at, _)| at == depth).map(|&(_, object)| Some(object)).collect();
             Walked { monitors, ..Walked::of(frame) }
@@ -175,7 +176,10 @@ fn go_on_in(
     _frames: Handle,
     outer: Option<Handle>,
 ) -> Result<()> {
-    with_walk(anchor, |walk| Walk::of_continuation(thread, walk.mode, outer).map(|next| *walk = next))
+    with_walk(anchor, |walk| {
+        *walk = Walk::of_continuation(thread, walk.mode, outer)?;
+        Ok(())
+    })
 }
 
 fn with_walk<T>(anchor: Trusted<i64>, work: impl FnOnce(&mut Walk) -> T) -> T {

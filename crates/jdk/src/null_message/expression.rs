@@ -65,17 +65,23 @@ impl Describer<'_> {
         if let Some(name) = self.code.local_name(local, bci) {
             return name.into();
         }
-        let mut end = usize::from(!self.method.is_static());
-        let is_receiver = usize::from(local) < end;
-        let parameter = descriptor::parameters(self.method.descriptor()).position(|parameter| {
-            end += Kind::of(parameter).slots();
-            usize::from(local) < end
-        });
-        match parameter {
-            _ if is_receiver && !is_assigned => "this".into(),
-            Some(position) if !is_assigned => format!("<parameter{}>", position + 1),
-            _ => format!("<local{local}>"),
+        let parameter = if is_assigned { None } else { self.parameter_in(local) };
+        parameter.unwrap_or_else(|| format!("<local{local}>"))
+    }
+
+    /// The receiver or the parameter that a local variable holds when the method starts.
+    fn parameter_in(&self, local: u16) -> Option<String> {
+        let mut end = if self.method.is_static() { 0 } else { 1 };
+        if usize::from(local) < end {
+            return Some("this".into());
         }
+        for (number, parameter) in (1..).zip(descriptor::parameters(self.method.descriptor())) {
+            end += Kind::of(parameter).slots();
+            if usize::from(local) < end {
+                return Some(format!("<parameter{number}>"));
+            }
+        }
+        None
     }
 }
 

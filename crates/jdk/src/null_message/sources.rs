@@ -55,7 +55,9 @@ impl Sources {
         let known = self.0.entry(bci).or_insert_with(|| state.clone());
         known.assigned |= state.assigned;
         for (known, other) in known.stack.iter_mut().zip(&state.stack) {
-            known.take_if(|source| Some(*source) != *other);
+            if known != other {
+                *known = None;
+            }
         }
     }
 

@@ -84,7 +84,9 @@ fn renumbered(revision: Revision, name: &str, body: &[u8]) -> Option<Vec<u8>> {
     let mut walker = Walker { body, offset: 0, indexes: Vec::new() };
     // Reflection reports a malformed one, when it gets that far.
     _ = walker.attribute(name);
-    let (first, mut body, mut all) = (revision.first(), body.to_vec(), APPENDED.lock());
+    let first = revision.first();
+    let mut body = body.to_vec();
+    let mut all = APPENDED.lock();
     for (offset, index) in walker.indexes {
         let wanted = content(revision, index);
         if wanted != content(first, index) {

@@ -160,7 +160,8 @@ pub(crate) fn field_object(thread: &Thread, field: Field) -> Result<Handle<'_>> 
 }
 
 pub(crate) fn field_annotations<'t>(thread: &'t Thread, field: Field, name: &str) -> Result<Option<Handle<'t>>> {
-    let (Some(revision), (file, member)) = (field.class().revision(), field.declaration()) else { return Ok(None) };
+    let Some(revision) = field.class().revision() else { return Ok(None) };
+    let (file, member) = field.declaration();
     annotations::bytes(thread, revision, &file.member_attributes(member), name)
 }
 

@@ -10,7 +10,7 @@ pub(crate) fn deadlocked<'a, 't>(threads: &'a [Snapshot<'t>], with_synchronizers
     // Nothing here is a safepoint, so addresses can be keys.
     let indexes: HashMap<_, _> =
         threads.iter().enumerate().map(|(index, thread)| (thread.object.bits(), index)).collect();
-    let waits_for = |&index: &usize| {
+    let waits_for = |index: usize| {
         let counts = match threads[index].wait {
             Wait::Monitor(_) => true,
             Wait::Park { .. } => with_synchronizers,
@@ -22,10 +22,15 @@ pub(crate) fn deadlocked<'a, 't>(threads: &'a [Snapshot<'t>], with_synchronizers
     let mut visited = vec![false; threads.len()];
     let mut on_cycles = Vec::new();
     for first in 0..threads.len() {
-        let walk = std::iter::successors(Some(first), waits_for);
-        let path: Vec<_> = walk.take_while(|&index| !std::mem::replace(&mut visited[index], true)).collect();
-        let closing = path.last().and_then(waits_for);
-        on_cycles.extend(path.into_iter().skip_while(|&index| Some(index) != closing).map(|index| &threads[index]));
+        let mut path = Vec::new();
+        let mut next = Some(first);
+        while let Some(index) = next.filter(|&index| !visited[index]) {
+            visited[index] = true;
+            path.push(index);
+            next = waits_for(index);
+        }
+        // If the walk stopped at a thread of its own path, the cycle starts there.
+        on_cycles.extend(path.into_iter().skip_while(|&index| Some(index) != next).map(|index| &threads[index]));
     }
     on_cycles
 }

@@ -60,6 +60,24 @@ pub(crate) struct Census {
     pub(crate) started: i64,
 }
 
+impl Census {
+    fn count_start(&mut self, is_daemon: bool) {
+        self.started += 1;
+        self.live += 1;
+        self.peak = self.peak.max(self.live);
+        if is_daemon {
+            self.daemons += 1;
+        }
+    }
+
+    fn count_end(&mut self, is_daemon: bool) {
+        self.live -= 1;
+        if is_daemon {
+            self.daemons -= 1;
+        }
+    }
+}
+
 impl Live {
     fn entry(&self, object: Handle) -> Option<&Entry> {
         self.table.get((EETOP.get(object) as usize).checked_sub(1)?)?.as_ref()
@@ -68,7 +86,7 @@ impl Live {
     fn add(&mut self, peer: Arc<Peer>, object: Handle) {
         let index = peer.id() as usize;
         let entry = Entry { peer, os: None, daemon: is_daemon(object), wait_times: Cell::default() };
-        self.count(&entry, 1);
+        self.census.count_start(entry.daemon);
         if self.table.len() <= index {
             if (self.table.len()..=index).contains(&CROWD) {
                 os::expect_many_sleepers();
@@ -78,13 +96,6 @@ impl Live {
         self.table[index] = Some(entry);
         STATUS.set(object, Status::Runnable as i32);
         EETOP.set(object, index as i64 + 1);
-    }
-
-    fn count(&mut self, entry: &Entry, change: i32) {
-        self.census.live += change;
-        self.census.daemons += if entry.daemon { change } else { 0 };
-        self.census.peak = self.census.peak.max(self.census.live);
-        self.census.started += i64::from(change.max(0));
     }
 }
 
@@ -117,7 +128,7 @@ pub(super) fn remove(peer: &Peer, object: Handle, allocated_bytes: usize) {
     // The store releases: whoever sees that the thread is no longer alive sees all that it did (JLS 17.4.4).
     EETOP.set(object, 0);
     let Some(entry) = live.table.get_mut(peer.id() as usize).and_then(Option::take) else { return };
-    live.count(&entry, -1);
+    live.census.count_end(entry.daemon);
     live.allocated_by_ended += allocated_bytes;
     if !entry.daemon {
         ENDED.notify_all();

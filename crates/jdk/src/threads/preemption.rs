@@ -10,6 +10,7 @@ use minijvm_heap::Handle;
 use minijvm_interpreter::{Peer, Result, Thread, sync};
 use parking_lot::{Condvar, Mutex};
 
+use super::object::is_mountable;
 use super::virtual_state::State;
 use crate::fields::fields;
 use crate::jdk;
@@ -26,9 +27,10 @@ static ANY_TO_UNBLOCK: Condvar = Condvar::new();
 
 /// The virtual thread that `thread` carries, if a monitor may suspend it. One on its way to park may not be.
 fn preemptible(thread: &Thread) -> Option<Handle<'_>> {
-    let may_be = thread.is_carrying() && jdk().capabilities.monitors_unmount;
-    let is_running = |object: &Handle| State::of(*object) == Some(State::Running);
-    thread.object().filter(|&object| may_be && super::object::is_mountable(object)).filter(is_running)
+    if !thread.is_carrying() || !jdk().capabilities.monitors_unmount {
+        return None;
+    }
+    thread.object().filter(|&object| is_mountable(object) && State::of(object) == Some(State::Running))
 }
 
 /// # Safety

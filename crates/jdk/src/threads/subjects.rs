@@ -60,8 +60,10 @@ pub struct Unmounted<'a> {
 impl<'a> Unmounted<'a> {
     /// `None` for any other thread.
     pub fn of(viewer: &'a Thread, still: Still<'a>, object: Handle<'a>) -> Option<Self> {
-        let continuation = is_mountable(object).then(|| CONTINUATION.object(viewer, object))??;
-        let frozen = suspended_frames::of(viewer, continuation)?;
+        if !is_mountable(object) {
+            return None;
+        }
+        let frozen = suspended_frames::of(viewer, CONTINUATION.object(viewer, object)?)?;
         let lock_id = frozen.lock_id(viewer);
         let (frames, stamp) = (frozen.thaw(viewer, still), frozen.array().bits());
         Some(Unmounted { object, frames, wait: wait_of(viewer, object, lock_id), lock_id, stamp })
@@ -88,7 +90,7 @@ fn wait_of<'t>(viewer: &'t Thread, virtual_thread: Handle, lock_id: Option<u32>)
 /// The thread that holds the lock of `java.util.concurrent` for which `parked` waits.
 pub fn synchronizer_owner<'t>(viewer: &'t Thread, parked: Handle) -> Option<Handle<'t>> {
     let blocker = PARK_BLOCKER.object(viewer, parked)?;
-    viewer.registry().is_instance(blocker, SYNCHRONIZER).then(|| OWNER.object(viewer, blocker))?
+    if viewer.registry().is_instance(blocker, SYNCHRONIZER) { OWNER.object(viewer, blocker) } else { None }
 }
 
 static IS_LISTING: AtomicBool = AtomicBool::new(false);
@@ -133,7 +135,9 @@ pub fn awaited_unmounted<'a>(
     holders.extend(threads.iter().filter_map(|thread| holder(thread.object(), thread.waiting())));
 
     let (mut seen, mut found) = (HashSet::new(), Vec::new());
-    while let Some(object) = holders.pop().filter(|_| found.len() < most) {
+    while found.len() < most
+        && let Some(object) = holders.pop()
+    {
         if seen.insert(object)
             && let Some(unmounted) = Unmounted::of(viewer, still, viewer.mutator().handle(object))
         {

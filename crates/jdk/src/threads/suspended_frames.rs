@@ -36,8 +36,8 @@ pub(crate) fn of<'t>(thread: &'t Thread, continuation: Handle) -> Option<Frozen<
 
 /// Of threads that race to take the frames, one gets them.
 pub(crate) fn replace<'t>(thread: &'t Thread, continuation: Handle, frames: Option<Frozen>) -> Option<Frozen<'t>> {
-    let chunk = CHUNKS.get().map(|chunks| chunks[usize::from(frames.is_some())].handle(thread.mutator()));
-    TAIL.set_object(continuation, chunk);
+    let chunk = CHUNKS.get().map(|[empty, filled]| if frames.is_some() { filled } else { empty });
+    TAIL.set_object(continuation, chunk.map(|chunk| chunk.handle(thread.mutator())));
     let previous = FRAMES.token().swap(thread.mutator(), continuation, frames.map(Frozen::array));
     // SAFETY: as above.
     previous.map(|array| unsafe { Frozen::from_array(array) })

@@ -135,12 +135,14 @@ impl Manager {
     }
 
     fn new_bean(self, thread: &Thread) -> Result<Global> {
-        // A runtime image may lack the module jdk.management.
-        let is_extended = || NEW_EXTENDED_COLLECTOR.get(thread).map_err(|_| thread.take_exception()).is_ok();
         let constructor = match self {
             Manager::Metadata => &NEW_MANAGER,
-            _ if is_extended() => &NEW_EXTENDED_COLLECTOR,
-            _ => &NEW_COLLECTOR,
+            _ if NEW_EXTENDED_COLLECTOR.get(thread).is_ok() => &NEW_EXTENDED_COLLECTOR,
+            _ => {
+                // A runtime image may lack the module jdk.management.
+                thread.take_exception();
+                &NEW_COLLECTOR
+            }
         };
         constructor.construct(thread, &[thread.new_string(self.name())?.into()]).map(Global::new)
     }

@@ -27,10 +27,10 @@ pub(super) const POOL: Natives = natives! {
     instance "getCollectionUsage0" USAGE => usage_after_collection,
     instance "getMemoryManagers0" MANAGERS => managers_of_pool,
     instance "setPoolUsageSensor" "(Lsun/management/Sensor;)V" => |thread: &Thread, this: Handle, sensor: Handle| {
-        Pool::of(thread, this).map(|pool| notifier::add_sensor(pool, Measure::Usage, sensor))
+        add_sensor(thread, this, Measure::Usage, sensor)
     },
     instance "setPoolCollectionSensor" "(Lsun/management/Sensor;)V" => |thread: &Thread, this: Handle, sensor: Handle| {
-        Pool::of(thread, this).map(|pool| notifier::add_sensor(pool, Measure::AfterCollection, sensor))
+        add_sensor(thread, this, Measure::AfterCollection, sensor)
     },
     instance "setUsageThreshold0" "(JJ)V" => |thread: &Thread, this: Handle, _old: i64, bytes: i64| {
         notifier::set_threshold(thread, Pool::of(thread, this)?, Measure::Usage, bytes as usize)
@@ -39,6 +39,11 @@ pub(super) const POOL: Natives = natives! {
         notifier::set_threshold(thread, Pool::of(thread, this)?, Measure::AfterCollection, bytes as usize)
     },
 };
+
+fn add_sensor(thread: &Thread, pool: Handle, measure: Measure, sensor: Handle) -> Result<()> {
+    notifier::add_sensor(Pool::of(thread, pool)?, measure, sensor);
+    Ok(())
+}
 
 fn all_pools(thread: &Thread) -> Result<Handle<'_>> {
     Pool::array(thread, Pool::ALL)

@@ -46,7 +46,8 @@ impl State {
 
 impl Watcher for Notifier {
     fn collected(&self, collection: &Collection) {
-        let (mut state, collector) = (self.state.lock(), Manager::that_ran(collection));
+        let collector = Manager::that_ran(collection);
+        let mut state = self.state.lock();
         state.sense(&collection.after, |sensor| {
             sensor.measure == Measure::Usage || collector.pools().contains(&sensor.pool)
         });
@@ -122,7 +123,9 @@ fn serve(thread: &Thread) -> ! {
                 thread.take_exception();
             }
         }
-        if collection.is_some_and(|collection| gc_info::send(thread, &collection).is_err()) {
+        if let Some(collection) = collection
+            && gc_info::send(thread, &collection).is_err()
+        {
             thread.take_exception();
         }
     }

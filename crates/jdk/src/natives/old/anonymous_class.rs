@@ -79,8 +79,8 @@ fn patched<'t>(thread: &'t Thread, file: &ClassFile, patch_at: impl Fn(u16) -> O
     let mut bytes = head.to_vec();
     for index in 1..file.pool().len() as u16 {
         let Some(constant) = file.pool().get(index) else { continue };
-        let entry;
-        (entry, rest) = rest.split_at(entry_size(constant, rest));
+        let (entry, following) = rest.split_at(entry_size(constant, rest));
+        rest = following;
         let Some(patch) = patch_at(index) else {
             bytes.extend(entry);
             continue;

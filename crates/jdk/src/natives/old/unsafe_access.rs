@@ -95,9 +95,12 @@ fn check_size(thread: &Thread, size: i64) -> Result<()> {
 /// A size of zero gets no memory, and the address 0.
 fn obtain(thread: &Thread, size: i64, get_block: impl FnOnce() -> i64) -> Result<i64> {
     check_size(thread, size)?;
-    match (size > 0).then(get_block) {
-        Some(0) => Err(thread.throw("java/lang/OutOfMemoryError", "")),
-        block => Ok(block.unwrap_or(0)),
+    if size == 0 {
+        return Ok(0);
+    }
+    match get_block() {
+        0 => Err(thread.throw("java/lang/OutOfMemoryError", "")),
+        block => Ok(block),
     }
 }
 
