@@ -1,6 +1,11 @@
-//! Reads a JSON report that an earlier run wrote.
+//! What the baselines of all commands share: reading a JSON report of an earlier run, and pairing its findings with
+//! fresh ones.
+
+use std::collections::BTreeSet;
 
 use serde_json::Value;
+
+use crate::groups::grouped;
 
 /// The `version` of every JSON report.
 pub const VERSION: u32 = 1;
@@ -18,6 +23,14 @@ pub enum StoredError {
     NoVersion,
     #[error("it has version {0}, and this minijvm reads version {VERSION}")]
     OtherVersion(u64),
+    #[error("it is a report of `verify`, not of `check` or `explain`")]
+    OfVerify,
+    #[error("it is a report of `check` or `explain`, not of `verify`")]
+    NotOfVerify,
+    #[error("it is a damaged report: {0}")]
+    Damaged(serde_json::Error),
+    #[error("it is not a whole report of `verify`: {0}")]
+    DamagedOfVerify(serde_json::Error),
 }
 
 /// The report in a file, which is UTF-8 unless a byte order mark says UTF-16. The result is a JSON object.
@@ -34,6 +47,20 @@ pub fn parse(file: &[u8]) -> Result<Value, StoredError> {
         None if report["runs"].is_array() => Err(StoredError::Sarif),
         None => Err(StoredError::NoVersion),
     }
+}
+
+/// The keys of either side that have a partner on the other. Compilers renumber lambdas and anonymous classes as code
+/// moves, so keys that are left over also pair if they are equal when `unnumbered`. Such a key has one partner at most,
+/// so that a finding in one anonymous class does not excuse the same in a second one.
+pub fn paired<K: Ord + Clone>(stored: &BTreeSet<K>, fresh: &BTreeSet<K>, unnumbered: impl Fn(&K) -> K) -> BTreeSet<K> {
+    let mut paired = stored & fresh;
+    let mut vacant = grouped(stored.difference(fresh), |key| unnumbered(key));
+    for key in fresh.difference(stored) {
+        if let Some(partner) = vacant.get_mut(&unnumbered(key)).and_then(Vec::pop) {
+            paired.extend([partner.clone(), key.clone()]);
+        }
+    }
+    paired
 }
 
 #[cfg(test)]

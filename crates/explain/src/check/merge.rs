@@ -1,10 +1,11 @@
 //! Lists each finding of the runs once, as the first touch that is closest to it saw it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::judge::{FIRST_TOUCHES_KEPT, Judge, Proofs, Standing, conclude};
 use super::routes::Locking;
 use crate::causes::CAUGHT_ON_PURPOSE;
+use crate::groups;
 use crate::report::{Facts, Hazard, Note};
 
 /// How many other readers of a field a finding names.
@@ -69,23 +70,19 @@ fn combine(sightings: &[Sighting]) -> Hazard {
 
 /// Classes that fail with one exception from one place have one cause.
 fn join_failures(findings: impl Iterator<Item = Hazard>) -> Vec<Hazard> {
-    let (mut joined, mut by_cause) = (Vec::new(), HashMap::new());
-    for finding in findings {
-        let index = match (&finding.facts, &finding.at) {
-            (Facts::FailedInit { cause, .. }, Some(at)) => {
-                *by_cause.entry((cause.clone(), at.to_string(), finding.doubt.is_some())).or_insert(joined.len())
-            }
-            _ => joined.len(),
-        };
-        match joined.get_mut(index) {
-            Some(known) => {
-                add_unusable(known, &finding);
-                known.further_classes.push(finding.class.clone());
-                finding.first_touches.iter().for_each(|touch| add_touch(known, touch));
-            }
-            None => joined.push(finding),
-        }
+    let cause = |finding: &Hazard| match (&finding.facts, &finding.at) {
+        (Facts::FailedInit { cause, .. }, Some(at)) => Some((cause.clone(), at.to_string(), finding.doubt.is_some())),
+        _ => None,
+    };
+    groups::in_order(findings, cause).into_iter().filter_map(|group| group.into_iter().reduce(add_failure)).collect()
+}
+
+fn add_failure(mut joined: Hazard, other: Hazard) -> Hazard {
+    add_unusable(&mut joined, &other);
+    for touch in &other.first_touches {
+        add_touch(&mut joined, touch);
     }
+    joined.further_classes.push(other.class);
     joined
 }
 

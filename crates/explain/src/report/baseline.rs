@@ -1,6 +1,6 @@
 //! `--baseline`: which hazards an earlier report already had, and which of its hazards no longer appear.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -17,17 +17,6 @@ pub struct Baseline {
 pub(super) struct StoredHazard {
     pub identity: Identity,
     pub json: Value,
-}
-
-/// Each message goes after the file's name and a colon.
-#[derive(Debug, thiserror::Error)]
-pub enum BaselineError {
-    #[error(transparent)]
-    Unreadable(#[from] StoredError),
-    #[error("it is a report of `verify`, not of `check` or `explain`")]
-    OfVerify,
-    #[error("it is a damaged report: {0}")]
-    Damaged(#[from] serde_json::Error),
 }
 
 #[derive(Deserialize)]
@@ -56,15 +45,15 @@ pub(super) struct Matching {
 type Key<'a> = (&'a str, String);
 
 impl Baseline {
-    pub fn parse(file: &[u8]) -> Result<Baseline, BaselineError> {
+    pub fn parse(file: &[u8]) -> Result<Baseline, StoredError> {
         let report = stored::parse(file)?;
         if report.get("problems").is_some() {
-            return Err(BaselineError::OfVerify);
+            return Err(StoredError::OfVerify);
         }
-        let report = StoredReport::deserialize(report)?;
+        let report = StoredReport::deserialize(report).map_err(StoredError::Damaged)?;
         let mut hazards = Vec::new();
         for mut json in report.hazards.into_iter().chain(report.not_seen) {
-            let identity = Identity::deserialize(&json)?;
+            let identity = Identity::deserialize(&json).map_err(StoredError::Damaged)?;
             if let Some(fields) = json.as_object_mut() {
                 fields.shift_remove("known");
             }
@@ -81,10 +70,12 @@ impl Baseline {
 
     pub(super) fn compare(&self, fresh: &[Identity]) -> Matching {
         let stored: Vec<_> = self.hazards.iter().map(|it| &it.identity).collect();
-        let (old, new) = shared_keys(&stored, fresh);
+        let old = stored.iter().flat_map(|it| keys(it)).collect();
+        let new = fresh.iter().flat_map(keys).collect();
+        let paired = stored::paired(&old, &new, |(kind, subject)| (*kind, without_numbers(subject)));
         let mut matching = Matching {
-            is_known: fresh.iter().map(|it| !it.is_cycle() && keys(it).all(|key| new.contains(&key))).collect(),
-            is_covered: stored.iter().map(|it| keys(it).any(|key| !it.is_cycle() && old.contains(&key))).collect(),
+            is_known: fresh.iter().map(|it| !it.is_cycle() && keys(it).all(|key| paired.contains(&key))).collect(),
+            is_covered: stored.iter().map(|it| !it.is_cycle() && keys(it).any(|key| paired.contains(&key))).collect(),
         };
         matching.add_cycles(&stored, fresh);
         matching
@@ -93,26 +84,6 @@ impl Baseline {
 
 fn keys(hazard: &Identity) -> impl Iterator<Item = Key<'_>> {
     hazard.subjects().into_iter().map(|subject| (&*hazard.kind, subject))
-}
-
-/// The stored keys and the fresh keys that have a partner on the other side. A key that was renumbered has one
-/// partner at most, so that a hazard in one anonymous class does not excuse the same in a second one.
-fn shared_keys<'a>(stored: &[&'a Identity], fresh: &'a [Identity]) -> (BTreeSet<Key<'a>>, BTreeSet<Key<'a>>) {
-    let all_old: BTreeSet<_> = stored.iter().flat_map(|it| keys(it)).collect();
-    let all_new: BTreeSet<_> = fresh.iter().flat_map(keys).collect();
-    let mut old = &all_old & &all_new;
-    let mut new = old.clone();
-    let mut vacant: BTreeMap<Key, Vec<&Key>> = BTreeMap::new();
-    for key in all_old.difference(&all_new) {
-        vacant.entry((key.0, without_numbers(&key.1))).or_default().push(key);
-    }
-    for key in all_new.difference(&all_old) {
-        if let Some(partner) = vacant.get_mut(&(key.0, without_numbers(&key.1))).and_then(Vec::pop) {
-            old.insert(partner.clone());
-            new.insert(key.clone());
-        }
-    }
-    (old, new)
 }
 
 /// The classes of a cycle, and the first touches that lead into it, without their numbers.

@@ -18,7 +18,7 @@ use minijvm_interpreter::{Thread, Thrown};
 use minijvm_loader::Loader;
 
 pub use input::Input;
-pub use report::{Baseline, BaselineError, Report};
+pub use report::{Baseline, Report};
 
 use crate::aliases::Aliases;
 use crate::naming::system_loader;

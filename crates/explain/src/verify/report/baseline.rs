@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::causes::{without_hashes, without_loaders};
-use super::{BrokenService, Conflict, Findings, MissingUse, Problem, Report, SealedPackage, Skipped, grouped};
+use super::{BrokenService, Conflict, Findings, MissingUse, Problem, Report, SealedPackage, Skipped};
+use crate::groups::grouped;
 use crate::naming::dotted;
 use crate::stored::{self, StoredError};
 use crate::terminal::listed;
@@ -35,17 +36,6 @@ struct MissingPackage {
     referenced_by: Vec<String>,
 }
 
-/// Each message goes after the file's name and a colon.
-#[derive(Debug, thiserror::Error)]
-pub enum BaselineError {
-    #[error(transparent)]
-    Unreadable(#[from] StoredError),
-    #[error("it is a report of `check` or `explain`, not of `verify`")]
-    OfAnotherCommand,
-    #[error("it is not a whole report of `verify`: {0}")]
-    Damaged(#[from] serde_json::Error),
-}
-
 /// A finding of the baseline that no longer appears.
 pub(super) struct Gone {
     /// What `--only` is held against.
@@ -63,12 +53,12 @@ impl Gone {
 }
 
 impl Baseline {
-    pub fn parse(file: &[u8]) -> Result<Baseline, BaselineError> {
+    pub fn parse(file: &[u8]) -> Result<Baseline, StoredError> {
         let report = stored::parse(file)?;
         if report.get("hazards").is_some() {
-            return Err(BaselineError::OfAnotherCommand);
+            return Err(StoredError::NotOfVerify);
         }
-        Ok(Baseline::deserialize(report)?)
+        Baseline::deserialize(report).map_err(StoredError::DamagedOfVerify)
     }
 
     /// The users of each missing class. The first release listed them only for its whole package.
@@ -103,7 +93,7 @@ impl Report {
             gone.push(Gone::new("problem", it, &[&it.class], text));
         }
         gone.extend(compare_missing(&mut self.missing, baseline));
-        for it in compare(&mut self.skipped, &baseline.not_checked, |it| vec![without_numbers(&it.class)]) {
+        for it in compare(&mut self.skipped, &baseline.not_checked, |it| vec![without_lone_numbers(&it.class)]) {
             gone.push(Gone::new("not-checked", it, &[&it.class], format!("{} was not checked", it.class)));
         }
         for it in compare(&mut self.conflicts, &baseline.conflicts, |it| it.classes.clone()) {
@@ -136,9 +126,10 @@ fn compare<'a, T>(fresh: &mut Findings<T>, stored: &'a [T], keys: impl Fn(&T) ->
 /// A use is known if the same class lacked the same class before.
 fn compare_missing(fresh: &mut Findings<MissingUse>, baseline: &Baseline) -> Vec<Gone> {
     let mut users = baseline.users_of_missing();
-    let pairs = users.iter().flat_map(|(&missing, users)| users.iter().map(move |it| (missing, without_numbers(it))));
+    let pairs =
+        users.iter().flat_map(|(&missing, users)| users.iter().map(move |it| (missing, without_lone_numbers(it))));
     let pairs: BTreeSet<_> = pairs.collect();
-    fresh.mark_known(|it| pairs.contains(&(&it.missing, without_numbers(&it.class))));
+    fresh.mark_known(|it| pairs.contains(&(&it.missing, without_lone_numbers(&it.class))));
     for still_missing in fresh.all() {
         users.remove(&*still_missing.missing);
     }
@@ -149,20 +140,13 @@ fn compare_missing(fresh: &mut Findings<MissingUse>, baseline: &Baseline) -> Vec
     users.into_iter().map(gone).collect()
 }
 
-/// A problem is the same if its class, method and error are. A compiler renumbers lambdas and anonymous classes as
-/// code moves, so each stored problem that is left over also stands for one fresh problem that differs only in numbers.
+/// A problem is the same if its class, method and error are.
 fn compare_problems<'a>(fresh: &mut Findings<Problem>, stored: &'a [Problem]) -> Vec<&'a Problem> {
     let old: BTreeSet<_> = stored.iter().map(identity).collect();
     let new: BTreeSet<_> = fresh.all().map(identity).collect();
-    let mut shared = &old & &new;
-    let mut vacant = grouped(old.difference(&new), |it| without_numbers(it));
-    for renumbered in new.difference(&old) {
-        if let Some(partner) = vacant.get_mut(&without_numbers(renumbered)).and_then(Vec::pop) {
-            shared.extend([partner.clone(), renumbered.clone()]);
-        }
-    }
-    fresh.mark_known(|it| shared.contains(&identity(it)));
-    stored.iter().filter(|it| !shared.contains(&identity(it))).collect()
+    let paired = stored::paired(&old, &new, |it| without_lone_numbers(it));
+    fresh.mark_known(|it| paired.contains(&identity(it)));
+    stored.iter().filter(|it| !paired.contains(&identity(it))).collect()
 }
 
 fn identity(problem: &Problem) -> String {
@@ -171,7 +155,7 @@ fn identity(problem: &Problem) -> String {
 }
 
 /// Drops the numbers that stand alone or after a `$`, and keeps those in a name such as `Base64`.
-fn without_numbers(text: &str) -> String {
+fn without_lone_numbers(text: &str) -> String {
     let mut kept = String::new();
     for letter in text.chars() {
         if !letter.is_ascii_digit() || kept.ends_with(|it: char| it.is_alphanumeric() || it == '_') {

@@ -1,6 +1,7 @@
 //! Which problems have one cause, going by the words of their errors.
 
-use super::{Problem, Stage, grouped};
+use super::{Problem, Stage};
+use crate::groups::grouped;
 
 /// The problems of each cause. The first of a group is the nearest to it: a class that does not load comes before
 /// the classes that use it.

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{Report, grouped};
+use super::Report;
+use crate::groups::grouped;
 use crate::naming::package;
 use crate::stored::VERSION;
 

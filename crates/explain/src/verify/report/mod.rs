@@ -5,11 +5,11 @@ mod causes;
 mod json;
 mod text;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-pub use baseline::{Baseline, BaselineError};
+pub use baseline::Baseline;
 
 use crate::naming::dotted;
 use crate::only::Only;
@@ -235,12 +235,4 @@ impl Report {
         let lacks_a_provider = self.services.fresh().iter().any(|it| it.reason == BrokenService::MISSING);
         lacks_a_provider || !self.missing.fresh().is_empty() || !self.skipped.fresh().is_empty()
     }
-}
-
-fn grouped<K: Ord, T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> BTreeMap<K, Vec<T>> {
-    let mut groups: BTreeMap<K, Vec<T>> = BTreeMap::new();
-    for item in items {
-        groups.entry(key(&item)).or_default().push(item);
-    }
-    groups
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::causes::by_cause;
-use super::{BrokenService, Conflict, HiddenCopy, MissingUse, Problem, Report, SealedPackage, grouped};
+use super::{BrokenService, Conflict, HiddenCopy, MissingUse, Problem, Report, SealedPackage};
+use crate::groups::grouped;
 use crate::naming::package;
 use crate::sources::Sources;
 use crate::terminal::{ERROR, FAINT, GOOD, PLACE, STRONG, WARNING, counted, listed, printable, shortened, styled};

@@ -4,8 +4,9 @@ mod html;
 mod json;
 mod text;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use crate::groups;
 use crate::report::Place;
 
 #[derive(Clone, Default)]
@@ -131,15 +132,6 @@ impl Path {
 impl Leaks {
     /// The leaks of each cause, in the order of their first loaders.
     fn by_cause(&self) -> Vec<Vec<&Leak>> {
-        let mut numbers = HashMap::new();
-        let mut groups: Vec<Vec<&Leak>> = Vec::new();
-        for leak in &self.reachable {
-            let number = *numbers.entry(leak.path.cause()).or_insert(groups.len());
-            if number == groups.len() {
-                groups.push(Vec::new());
-            }
-            groups[number].push(leak);
-        }
-        groups
+        groups::in_order(&self.reachable, |&leak| Some(leak.path.cause()))
     }
 }
