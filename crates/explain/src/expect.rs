@@ -2,7 +2,11 @@
 
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
-use crate::report::DiffLine;
+/// A class name after a space if both orders have it there, `-` if only the expected one does, or else `+`.
+pub struct DiffLine {
+    pub sign: char,
+    pub class: String,
+}
 
 /// The class names in a file: one per line, without blank lines and `#` comments.
 pub fn parse(file: &[u8]) -> Vec<String> {

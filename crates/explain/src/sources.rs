@@ -13,6 +13,8 @@ use minijvm_sys::encoding;
 use parking_lot::Mutex;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::terminal::shortened;
+
 const EXTENSIONS: [&str; 9] = ["java", "kt", "kts", "scala", "sc", "groovy", "clj", "cljc", "aj"];
 /// The source folders in each of `src/main`, `src/test` and their like.
 const LANGUAGES: [&str; 5] = ["java", "kotlin", "scala", "groovy", "clojure"];
@@ -90,6 +92,12 @@ impl Sources {
         let source = self.find(class, file)?;
         let line = source.line(number)?.trim();
         (!line.is_empty()).then(|| line.to_owned())
+    }
+
+    /// A line as reports quote it, `19 | return late;`, cut after `longest` characters.
+    pub(crate) fn quote(&self, class: &str, file: &str, number: u16, longest: usize) -> Option<String> {
+        let line = self.line(class, file, number)?.replace('\t', " ");
+        Some(format!("{number} | {}", shortened(&line, longest)))
     }
 
     /// Git's top level, or else the working folder.

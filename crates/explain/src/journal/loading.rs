@@ -68,10 +68,6 @@ impl Journal {
         self.loaders.records[loader.0].name.clone()
     }
 
-    pub(super) fn loader_names(&self) -> Vec<String> {
-        self.loaders.records.iter().map(|loader| loader.name.clone()).collect()
-    }
-
     /// Where the first class that has a source came from, for each loader that defined one.
     pub fn loader_sources(&self) -> HashMap<LoaderId, &str> {
         let users = self.classes.iter().filter(|class| class.is_users);

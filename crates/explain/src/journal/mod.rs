@@ -14,7 +14,7 @@ pub use failures::{FailureId, Thrown};
 pub use loading::{Delegation, LoaderRecord};
 pub use statics::{Activation, Author, Read, ReadUse, Static, Write};
 
-use crate::report::{Cause, Edge, Hazard, Initialization, Outcome, Place};
+use crate::report::{Cause, Edge, Hazard, Initialization, Outcome, Place, pruned};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClassId(usize);
@@ -178,35 +178,25 @@ impl Journal {
     pub fn initializations(&self, with_jdk: bool, now: Duration) -> Vec<Initialization> {
         let is_shown = |class| with_jdk || self.class(class).is_users;
         let orders: BTreeMap<_, _> = self.started.iter().copied().filter(|&class| is_shown(class)).zip(1..).collect();
-        let loader_names = self.loader_names();
-        let mut shown = Vec::new();
-        // For each attempt: its own index in `shown`, or else its nearest ancestor's.
-        let mut nearest: Vec<Option<usize>> = Vec::new();
-        for attempt in &self.attempts {
-            let parent = attempt.parent.and_then(|parent| nearest[parent]);
-            if !is_shown(attempt.class) {
-                nearest.push(parent);
-                continue;
-            }
-            nearest.push(Some(shown.len()));
+        let describe = |attempt: &Attempt| {
             let class = self.class(attempt.class);
-            shown.push(Initialization {
+            Initialization {
                 class: class.name.clone(),
-                loader: loader_names[class.loader.0].clone(),
+                loader: self.loader_name(class.loader),
                 source: class.source.clone(),
                 thread: attempt.thread_name.clone(),
                 thread_index: attempt.thread.0,
                 cause: attempt.cause.clone(),
-                parent,
-                is_parents_supertype: attempt.cause.is_supertype()
-                    && attempt.parent.is_some_and(|parent| is_shown(self.attempts[parent].class)),
+                parent: attempt.parent,
+                is_parents_supertype: attempt.cause.is_supertype(),
                 order: orders.get(&attempt.class).copied(),
                 outcome: attempt.outcome,
                 start: attempt.start,
                 duration: attempt.end.unwrap_or(now).saturating_sub(attempt.start),
-            });
-        }
-        shown
+            }
+        };
+        let all: Vec<_> = self.attempts.iter().map(describe).collect();
+        pruned(&all, |index| is_shown(self.attempts[index].class))
     }
 
     fn in_progress(&self, thread: ThreadId) -> impl DoubleEndedIterator<Item = &Attempt> {

@@ -144,7 +144,7 @@ fn note(it: &Note) -> Value {
     json!({"text": it.text.trim_start(), "at": place(&it.at)})
 }
 
-fn place(place: &Option<Place>) -> Value {
+pub(super) fn place(place: &Option<Place>) -> Value {
     json!(place.as_ref().map(Place::to_string))
 }
 

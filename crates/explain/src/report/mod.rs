@@ -23,9 +23,10 @@ pub use hazard::{BlockedThread, Edge, Facts, FieldName, Hazard, Note, Place, Sym
 use loading::Loading;
 pub use review::{Criteria, Findings, Review};
 use tree::outline;
+pub(crate) use tree::pruned;
 
+use crate::expect::DiffLine;
 use crate::sources::Sources;
-use crate::terminal::shortened;
 
 /// In characters. Generated code can have a whole class on one line.
 const LONGEST_SOURCE_LINE: usize = 160;
@@ -123,10 +124,12 @@ pub struct Why {
     pub stack: Vec<Place>,
 }
 
-/// A class name after a space if both orders have it there, `-` if only the expected one does, or else `+`.
-pub struct DiffLine {
-    pub sign: char,
-    pub class: String,
+impl Why {
+    /// The notes, and then one for each frame of the stack.
+    fn lines(&self) -> impl Iterator<Item = Note> {
+        let frame = |at: &Place| Note::new(format!("at {}", at.method_name()), &Some(at.clone()));
+        self.notes.iter().cloned().chain(self.stack.iter().map(frame))
+    }
 }
 
 /// What `check` found.
@@ -164,10 +167,7 @@ impl Report {
 
 /// Each note with the source line of its place, as `19 | return late;`, unless the note before has the same place.
 fn quoted(notes: Vec<Note>, sources: &Sources) -> impl Iterator<Item = (Note, Option<String>)> {
-    let quote = |at: &Place| {
-        let line = sources.line(&at.class, at.file.as_ref()?, at.line?)?.replace('\t', " ");
-        Some(format!("{} | {}", at.line?, shortened(&line, LONGEST_SOURCE_LINE)))
-    };
+    let quote = |at: &Place| sources.quote(&at.class, at.file.as_ref()?, at.line?, LONGEST_SOURCE_LINE);
     let mut previous = None;
     notes.into_iter().map(move |note| {
         let line = note.at.as_ref().and_then(quote);

@@ -217,11 +217,8 @@ impl Hazard {
 impl Why {
     fn text(&self) -> String {
         let mut table = Table::default();
-        for Note { text, at } in &self.notes {
-            table.row([(PLAIN, text.clone()), (PLACE, Place::source_of(at))]);
-        }
-        for frame in &self.stack {
-            table.row([(PLAIN, format!("at {}", frame.method_name())), (PLACE, frame.source())]);
+        for Note { text, at } in self.lines() {
+            table.row([(PLAIN, text), (PLACE, Place::source_of(&at))]);
         }
         format!("{}\n{}", styled(STRONG, &self.summary), table.render("  "))
     }

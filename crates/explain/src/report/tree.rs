@@ -119,7 +119,7 @@ fn jar_name(source: &Option<String>) -> String {
 }
 
 /// The initializations whose indices are kept, each under its nearest ancestor that is.
-pub(super) fn pruned(all: &[Initialization], is_kept: impl Fn(usize) -> bool) -> Vec<Initialization> {
+pub(crate) fn pruned(all: &[Initialization], is_kept: impl Fn(usize) -> bool) -> Vec<Initialization> {
     let mut kept = Vec::new();
     // For each one: its own index in `kept`, or else its nearest ancestor's.
     let mut nearest: Vec<Option<usize>> = Vec::new();

@@ -5,7 +5,8 @@ mod drawings;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::tree::Folded;
-use super::{DiffLine, Findings, Hazard, Note, Outcome, Place, Report, Why, milliseconds, quoted};
+use super::{Findings, Hazard, Note, Outcome, Place, Report, Why, milliseconds, quoted};
+use crate::expect::DiffLine;
 use crate::sources::Sources;
 use crate::terminal::printable;
 
@@ -143,11 +144,10 @@ fn order_diff<'a>(lines: impl Iterator<Item = &'a DiffLine>) -> Markup {
 }
 
 fn why(why: &Why) -> Markup {
-    let frames = why.stack.iter().map(|frame| Note::new(format!("at {}", frame.method_name()), &Some(frame.clone())));
     html! {
         section {
             h3 { (printable(&why.summary)) }
-            (notes(why.notes.iter().cloned().chain(frames).map(|note| (note, None))))
+            (notes(why.lines().map(|note| (note, None))))
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{BrokenService, Conflict, HiddenCopy, MissingUse, Problem, Report, Se
 use crate::groups::grouped;
 use crate::naming::package;
 use crate::sources::Sources;
-use crate::terminal::{ERROR, FAINT, GOOD, PLACE, STRONG, WARNING, counted, listed, printable, shortened, styled};
+use crate::terminal::{ERROR, FAINT, GOOD, PLACE, STRONG, WARNING, counted, listed, printable, styled};
 
 /// How many entries of a long list the text shows.
 const SHOWN: usize = 10;
@@ -159,8 +159,8 @@ impl Problem {
     }
 
     fn source_line(&self, sources: &Sources) -> Option<String> {
-        let line = sources.line(&self.class, self.file.as_ref()?, self.line?)?.replace('\t', " ");
-        Some(styled(FAINT, &format!("{} | {}", self.line?, shortened(&line, LONGEST_SOURCE_LINE))))
+        let line = sources.quote(&self.class, self.file.as_ref()?, self.line?, LONGEST_SOURCE_LINE)?;
+        Some(styled(FAINT, &line))
     }
 }
 

@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Leak, Leaks, Path, Root, RootKind, Step, Via};
-use crate::report::Place;
-use crate::report::json::each;
+use crate::report::json::{each, place};
 
 impl Leaks {
     pub(in crate::report::loading) fn add_to_json(&self, report: &mut Value) {
@@ -21,7 +20,7 @@ fn leak(leak: &Leak, cause: usize) -> Value {
         "loader": leak.loader,
         "source": leak.source,
         "closed_by": leak.closed_by,
-        "closed_at": leak.closed_at.as_ref().map(Place::to_string),
+        "closed_at": place(&leak.closed_at),
         "cause": cause,
         "root": root(start),
         "path": each(steps, step),
@@ -40,8 +39,7 @@ fn root(root: &Root) -> Value {
         RootKind::Global => "global",
         RootKind::Handle => "handle",
     };
-    let at = root.at.as_ref().map(Place::to_string);
-    json!({"kind": kind, "field": root.field, "thread": root.thread, "at": at, "object": root.object})
+    json!({"kind": kind, "field": root.field, "thread": root.thread, "at": place(&root.at), "object": root.object})
 }
 
 fn step(step: &Step) -> Value {
