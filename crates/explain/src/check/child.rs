@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use minijvm_sys::signal::{self, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
 
 use super::Runner;
-use super::probe::Findings;
+use super::probe::Observed;
 
 /// The child times the initializer itself. It gets this much more to boot and to report, and is then killed.
 const GRACE: Duration = Duration::from_secs(30);
@@ -23,13 +23,13 @@ const TAIL_SIZE: u64 = 4096;
 pub(super) const INTERRUPTED: &str = "a signal ended the check first";
 
 pub(super) enum Outcome {
-    Seen(Findings),
+    Seen(Observed),
     /// The class is not to blame, so the check cannot pass.
     OwnFailure(String),
 }
 
 pub(super) fn touch(runner: &Runner, classes: &[&str]) -> io::Result<Outcome> {
-    let stopped = |reason: String| Ok(Outcome::Seen(Findings { stopped: Some(reason), ..Findings::default() }));
+    let stopped = |reason: String| Ok(Outcome::Seen(Observed { stopped: Some(reason), ..Observed::default() }));
     if (runner.signal)().is_some() {
         return stopped(INTERRUPTED.to_owned());
     }

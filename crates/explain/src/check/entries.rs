@@ -5,7 +5,7 @@ use std::fmt;
 use minijvm_classfile::{Access, ClassFile, Member, descriptor};
 
 use super::library::{Library, Method, declared, has_default_methods, is_extensible, is_interface, package_of};
-use crate::naming::dotted;
+use crate::naming::{dotted, simple_name};
 
 const OBJECT: &str = "java/lang/Object";
 
@@ -118,7 +118,7 @@ impl Entry {
         if self.way == Way::Read {
             return name.to_owned();
         }
-        let simple = |parameter| descriptor::java_name(parameter).rsplit('.').next().unwrap_or_default().to_owned();
+        let simple = |parameter| simple_name(&descriptor::java_name(parameter)).to_owned();
         format!("{name}({})", descriptor::parameters(&self.descriptor).map(simple).collect::<Vec<_>>().join(", "))
     }
 }

@@ -9,7 +9,7 @@ use minijvm_classfile::bytecode::{Instruction, Invocation, instructions};
 use minijvm_classfile::{Access, ClassFile, Code, InnerClass, Member, MemberRef};
 use minijvm_classpath::{ClassPath, Image, SourceError};
 
-use crate::naming::dotted;
+use crate::naming::{dotted, internal};
 use crate::report::{NotChecked, Place};
 
 /// A damaged file can nest a class in itself, or make it its own superclass.
@@ -95,7 +95,7 @@ impl Library {
     }
 
     pub fn get_dotted(&self, name: &str) -> Option<&ClassFile> {
-        self.get(&name.replace('.', "/"))
+        self.get(&internal(name))
     }
 
     pub fn is_in_the_jdk(&self, dotted: &str) -> bool {

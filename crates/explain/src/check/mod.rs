@@ -31,10 +31,10 @@ pub use reproducers::Reproducer;
 pub use runner::Runner;
 
 use crate::causes;
-use crate::naming::dotted;
+use crate::naming::{dotted, internal, package};
 use crate::report::{CheckReport, NotChecked};
 use judge::{Judge, Proofs, Standing};
-use library::{Library, is_restricted, package_of};
+use library::{Library, is_restricted};
 use routes::Locking;
 use runs::Runs;
 use uses::Uses;
@@ -93,7 +93,7 @@ impl Check {
         let mut own_failures =
             runner.touch_all(&Vec::from_iter(open.iter().map(|class| (&**class, None))), &mut runs)?;
         let concealed = runs.touches.iter().filter(|(_, run)| run.is_concealed);
-        library.concealed = concealed.map(|(class, _)| package_of(&class.replace('.', "/")).to_owned()).collect();
+        library.concealed = concealed.map(|(class, _)| internal(package(class))).collect();
         let mut not_checked = std::mem::take(&mut library.unreadable);
 
         // Only the runs show what an initializer leads to.

@@ -21,7 +21,7 @@ use crate::{Recorder, deadlock};
 
 /// What one first touch showed.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Findings {
+pub(super) struct Observed {
     /// Hazards and remarks, one for each field.
     pub findings: Vec<Hazard>,
     /// The user's classes, in the order in which they were triggered.
@@ -164,7 +164,7 @@ impl Probe {
             findings.iter().all(|it| it.class != **class) && locks.taken.iter().all(|it| it.class != **class)
         };
         let quiet_followers = self.followers[..self.followed.load(Relaxed)].iter().take_while(is_quiet).count();
-        let findings = Findings { quiet_followers, findings, triggered, edges, locks, stopped, is_concealed };
+        let findings = Observed { quiet_followers, findings, triggered, edges, locks, stopped, is_concealed };
         let written = serde_json::to_string(&findings).map_err(Into::into).and_then(|json| writeln!(pipe, "{json}"));
         written.map_or(1, |()| 0)
     }

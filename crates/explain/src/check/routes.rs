@@ -16,7 +16,7 @@ use super::library::{Library, Method, declared, is_interface, nesting, package_o
 use super::uses::{Site, Uses};
 use crate::flow::monitors::{self, Monitor};
 use crate::flow::{has_return, reachable};
-use crate::naming::dotted;
+use crate::naming::{dotted, internal};
 use crate::record::locks::Lock;
 use crate::report::{Note, Place};
 
@@ -79,7 +79,7 @@ struct Search<'a, 'r> {
 
 impl<'a> Routes<'a> {
     pub fn before(class: &str, library: &'a Library, uses: &'a Uses<'a>, cycles: &Cycles) -> Self {
-        let spoilers = cycles.leading_to(class).into_iter().map(|name| name.replace('.', "/")).collect();
+        let spoilers = cycles.leading_to(class).into_iter().map(internal).collect();
         Routes { library, uses, spoilers, open_code: RefCell::default(), dead_ends: RefCell::default() }
     }
 

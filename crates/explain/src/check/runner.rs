@@ -13,7 +13,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::child::{self, Outcome};
-use super::probe::Findings;
+use super::probe::Observed;
 use super::runs::Runs;
 use crate::report::NotChecked;
 
@@ -75,7 +75,7 @@ impl Work<'_> {
                 };
                 misses += usize::from(count == 0);
                 let quiet = classes.split_off(..count).unwrap_or_default();
-                quiet.iter().for_each(|class| self.add(class, Findings::default()));
+                quiet.iter().for_each(|class| self.add(class, Observed::default()));
             }
             classes.split_off_first().map_or(Ok(()), |class| self.touch_alone(class))?;
         }
@@ -87,14 +87,14 @@ impl Work<'_> {
             Outcome::Seen(findings) => findings,
             Outcome::OwnFailure(reason) => {
                 self.own_failures.lock().push(NotChecked { class: class.to_owned(), reason: reason.clone() });
-                Findings { stopped: Some(reason), ..Findings::default() }
+                Observed { stopped: Some(reason), ..Observed::default() }
             }
         };
         self.add(class, findings);
         Ok(())
     }
 
-    fn add(&self, class: &str, findings: Findings) {
+    fn add(&self, class: &str, findings: Observed) {
         self.runs.lock().add(class, findings);
         (self.runner.progress)();
     }

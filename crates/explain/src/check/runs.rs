@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::probe::Findings;
+use super::probe::Observed;
 use crate::record::locks::LockUses;
 use crate::report::{Edge, Hazard};
 
@@ -28,8 +28,8 @@ pub(super) struct Run {
 }
 
 impl Runs {
-    pub fn add(&mut self, touch: &str, seen: Findings) {
-        let Findings { findings, triggered, edges, locks, stopped, is_concealed, .. } = seen;
+    pub fn add(&mut self, touch: &str, seen: Observed) {
+        let Observed { findings, triggered, edges, locks, stopped, is_concealed, .. } = seen;
         let triggered = triggered.iter().map(|class| self.shared(class)).collect();
         self.touches.insert(touch.to_owned(), Run { findings, triggered, locks, stopped, is_concealed });
         let touch = self.shared(touch);

@@ -74,8 +74,7 @@ fn static_value(viewer: &Thread, method: Declaration, index: u16, class: Class) 
             .find(|it| it.name() == named.class)?
             .declared_field(named.name)?,
     };
-    let is_object = field.is_static() && field.kind() == Kind::Reference;
-    is_object.then(|| viewer.get_field(field.class().mirror(viewer.mutator()), field).object())?
+    objects::static_object(viewer, field)
 }
 
 fn fields_of<'t>(viewer: &'t Thread, object: Handle<'t>) -> Vec<Handle<'t>> {

@@ -21,7 +21,7 @@ const UNUSABLE: &str = "java.lang.NoClassDefFoundError: Could not initialize cla
 pub struct FailureId(usize);
 
 /// The exception that ended an initializer.
-pub struct Thrown {
+pub struct Throw {
     /// It and its causes, each as `class: message`.
     pub chain: Vec<String>,
     /// The innermost of the user's frames that it passed.
@@ -30,14 +30,14 @@ pub struct Thrown {
     pub statement: Option<Place>,
 }
 
-impl Thrown {
+impl Throw {
     fn missing(&self) -> Option<&String> {
         self.chain.iter().find(|exception| MISSING.iter().any(|class| exception.starts_with(class)))
     }
 }
 
 pub(super) struct Failure {
-    thrown: Thrown,
+    thrown: Throw,
     /// The class that threw, then those that failed because of it.
     unusable: Vec<ClassId>,
     /// When the last of them failed.
@@ -64,7 +64,7 @@ impl Journal {
         &mut self,
         thread: ThreadId,
         class: ClassId,
-        thrown: Thrown,
+        thrown: Throw,
         earlier: Option<FailureId>,
         now: Duration,
     ) -> FailureId {
@@ -142,7 +142,7 @@ impl Journal {
     }
 
     fn failure_hazard(&self, failure: &Failure) -> Hazard {
-        let Thrown { chain, at, statement } = &failure.thrown;
+        let Throw { chain, at, statement } = &failure.thrown;
         let mut notes = self.unset_reads(statement);
         notes.push(Note::by("thrown".to_owned(), at));
         notes.extend(chain.iter().skip(1).map(|cause| Note::new(format!("  caused by {cause}"), &None)));

@@ -10,7 +10,7 @@ mod statics;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-pub use failures::{FailureId, Thrown};
+pub use failures::{FailureId, Throw};
 pub use loading::{Delegation, LoaderRecord};
 pub use statics::{Activation, Author, Read, ReadUse, Static, Write};
 

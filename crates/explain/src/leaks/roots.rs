@@ -1,6 +1,5 @@
 //! The objects that are alive whatever else is, and why.
 
-use minijvm_classfile::Kind;
 use minijvm_heap::{Handle, Owner, Ref, Still};
 use minijvm_interpreter::{Frame, Thread, ThreadView};
 use minijvm_loader::{Class, Field};
@@ -38,9 +37,8 @@ pub fn all<'a>(viewer: &Thread, still: Still<'a>, threads: &[ThreadView<'a>]) ->
     );
     for class in classes.into_iter().filter_map(Class::mirrored_by) {
         let viewer = &*viewer.scope();
-        let mirror = class.mirror(viewer.mutator());
-        for field in class.fields().filter(|field| field.is_static() && field.kind() == Kind::Reference) {
-            roots.extend(viewer.get_field(mirror, field).object().map(|it| (still.get(it), Origin::Static(field))));
+        for field in class.fields() {
+            roots.extend(objects::static_object(viewer, field).map(|it| (still.get(it), Origin::Static(field))));
         }
     }
     for &thread in threads {

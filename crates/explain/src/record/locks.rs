@@ -1,6 +1,5 @@
 //! For `check`: which monitors an initializer takes, and which are held when a class is initialized.
 
-use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::{Instruction, instructions};
 use minijvm_heap::{Handle, Weak};
 use minijvm_interpreter::{Args, Thread, sync};
@@ -10,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Recorder;
 use crate::flow::monitors::takes_a_monitor;
 use crate::report::Place;
-use crate::vm::frames;
+use crate::vm::{frames, objects};
 
 /// An object that is the same one in every run: a class, or the value of a static.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -92,18 +91,13 @@ fn name(thread: &Thread, object: Handle, locker: Method) -> Option<Lock> {
     if class.name() == "java/lang/Class" {
         return Some(Lock { class: Class::from_mirror(object).java_name(), field: None, is_singleton: false });
     }
+    let revision = locker.declaration().revision;
     let read = instructions(locker.code()?.bytecode).filter_map(|(_, instruction)| {
         let Instruction::GetStatic(index) = instruction else { return None };
-        if let Some(Resolved::Field(field)) = locker.declaration().revision.resolved(index) {
-            Some(field)
-        } else {
-            None
-        }
+        let Resolved::Field(field) = revision.resolved(index)? else { return None };
+        Some(field)
     });
-    let holds_it = |field: &Field| {
-        let value = || thread.get_field(field.class().mirror(thread.mutator()), *field).object();
-        field.is_static() && field.kind() == Kind::Reference && value().is_some_and(|value| value.same(object))
-    };
+    let holds_it = |&field: &Field| objects::static_object(thread, field).is_some_and(|value| value.same(object));
     let field = class.fields().chain(locker.class().fields()).chain(read).find(holds_it)?;
     let is_singleton = field.class() == class;
     Some(Lock { class: field.class().java_name(), field: Some(field.name().to_owned()), is_singleton })

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::identity::{Identity, without_numbers};
 use super::json::each;
 use super::{CheckReport, Hazard, Place};
+use crate::naming::simple_name;
 use crate::sources::Sources;
 use crate::terminal::{listed, shortened};
 
@@ -172,8 +173,7 @@ fn primary_place(hazard: &Hazard, sources: &Sources) -> Place {
 
 /// A class that was compiled with `-g:none` names no file. Java's rule for public classes gives the likely one.
 fn file_name(place: &Place) -> String {
-    let simple_name = place.class.rsplit('.').next().unwrap_or_default();
-    let likely = || format!("{}.java", simple_name.split('$').next().unwrap_or_default());
+    let likely = || format!("{}.java", simple_name(&place.class).split('$').next().unwrap_or_default());
     place.file.clone().filter(|file| !file.is_empty()).unwrap_or_else(likely)
 }
 

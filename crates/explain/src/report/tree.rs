@@ -6,6 +6,7 @@ use std::time::Duration;
 use percent_encoding::percent_decode_str;
 
 use super::{Initialization, Outcome, Report};
+use crate::naming::package;
 use crate::terminal::counted;
 
 /// A run with more rows than this is folded, and its report leads with the hazards.
@@ -80,7 +81,7 @@ impl Report {
 
 /// The first two parts of a class's package, such as `com` and `example`.
 fn domain(class: &str) -> impl Iterator<Item = &str> {
-    class.rsplit_once('.').map_or("", |(package, _)| package).split('.').take(2)
+    package(class).split('.').take(2)
 }
 
 impl Jar<'_> {

@@ -21,7 +21,7 @@ pub use input::Input;
 pub use report::{Baseline, Report};
 
 use crate::aliases::Aliases;
-use crate::naming::system_loader;
+use crate::naming::{internal, system_loader};
 use abstract_methods::AbstractMethods;
 use search::Search;
 use stages::Subject;
@@ -112,7 +112,7 @@ impl<'t> Verifier<'t> {
 
     /// The JDK silently passes over a jar that it cannot open, which must not make its classes pass as missing.
     fn confirm_absence(&self, class: &str, application: Loader) -> Result<(), Error> {
-        let Some((place, _)) = self.search.winner(&class.replace('.', "/"))? else { return Ok(()) };
+        let Some((place, _)) = self.search.winner(&internal(class))? else { return Ok(()) };
         let is_in_module = is_in_a_modules_package(self.thread, application, class);
         if is_in_module.map_err(|Thrown| Error::NoLoader(stages::take_failure(self.thread).message))?
             || place.is_implied

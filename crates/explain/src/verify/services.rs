@@ -8,6 +8,7 @@ use minijvm_loader::{Class, Loader};
 use super::report::{BrokenService, Failure};
 use super::{Input, Verifier};
 use crate::files::Files;
+use crate::naming::internal;
 
 const FOLDER: &str = "META-INF/services/";
 
@@ -75,7 +76,7 @@ impl Verifier<'_> {
 
     fn load_named(&mut self, loader: Loader, dotted_name: &str) -> Result<Class, Failure> {
         let _scope = self.thread.mutator().scope();
-        loader.load(self.thread, &dotted_name.replace('.', "/")).map_err(|Thrown| self.take_failure())
+        loader.load(self.thread, &internal(dotted_name)).map_err(|Thrown| self.take_failure())
     }
 }
 

@@ -7,9 +7,10 @@ use minijvm_jdk::null_pointer_message;
 use minijvm_jdk::subjects::Subject;
 use minijvm_loader::{Class, Field};
 
-use super::delegation::name_of_built_in;
+use super::delegation::{CLASS_LOADER, name_of_built_in};
 use super::frames;
-use crate::journal::Thrown;
+use crate::journal::Throw;
+use crate::naming::simple_name;
 use crate::report::FieldName;
 
 pub const THREAD: &str = "java/lang/Thread";
@@ -37,6 +38,14 @@ pub fn object_field<'t>(thread: &'t Thread, object: Handle<'t>, holder: &str, na
     field(thread, object, holder, name)?.object()
 }
 
+/// The object that `field` holds, if it is a static one.
+pub fn static_object(thread: &Thread, field: Field) -> Option<Handle<'_>> {
+    if !field.is_static() || field.kind() != Kind::Reference {
+        return None;
+    }
+    thread.get_field(field.class().mirror(thread.mutator()), field).object()
+}
+
 pub fn string_field(thread: &Thread, object: Handle, holder: &str, name: &str) -> Option<String> {
     object_field(thread, object, holder, name).map(|string| thread.string(string))
 }
@@ -59,10 +68,10 @@ pub fn virtual_thread_id(thread: &Thread) -> Option<u64> {
 
 /// What a report calls `object`, if it is a class loader: its `getName()`, or else its class without the package.
 pub fn loader_name(thread: &Thread, object: Handle) -> Option<String> {
-    let name = field(thread, object, "java/lang/ClassLoader", "name")?.object().map(|name| thread.string(name));
+    let name = field(thread, object, CLASS_LOADER, "name")?.object().map(|name| thread.string(name));
     let class = Class::of_handle(object);
-    name.or_else(|| name_of_built_in(class).map(String::from))
-        .or_else(|| Some(class.java_name().rsplit('.').next()?.to_owned()))
+    let name = name.or_else(|| name_of_built_in(class).map(String::from));
+    Some(name.unwrap_or_else(|| simple_name(&class.java_name()).to_owned()))
 }
 
 pub fn describe_value(thread: &Thread, kind: Kind, value: Value) -> String {
@@ -140,14 +149,14 @@ pub fn exception_chain(thread: &Thread, exception: Handle) -> Vec<String> {
 }
 
 /// What ended the initializer of `class`, without the `ExceptionInInitializerError` around it.
-pub fn thrown(thread: &Thread, class: Class, exception: Handle) -> Thrown {
+pub fn thrown(thread: &Thread, class: Class, exception: Handle) -> Throw {
     let is_wrapper = |&it: &Handle| Class::of_handle(it).name() == "java/lang/ExceptionInInitializerError";
     let exception = causes(thread, exception).find(|it| !is_wrapper(it)).unwrap_or(exception);
     let trace = minijvm_jdk::backtrace_of(thread, exception);
     let place = |&(method, bci)| frames::place(method, bci);
     let statement = trace.iter().find(|(it, _)| it.method.class() == class && it.method.name() == "<clinit>");
     let written = trace.iter().find(|(it, _)| frames::is_written_by_user(it.method) && frames::is_users(class));
-    Thrown {
+    Throw {
         chain: exception_chain(thread, exception),
         at: written.or(statement).map(place),
         statement: statement.map(place),

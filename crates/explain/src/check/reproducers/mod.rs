@@ -10,6 +10,7 @@ use super::entries::{Entry, Way};
 use super::judge::Proofs;
 use super::library::Library;
 use super::routes::Route;
+use crate::naming::simple_name;
 use crate::report::{Facts, Hazard};
 
 const IMPORTS: &str = "import java.lang.reflect.*;\nimport java.util.*;\nimport java.util.concurrent.Callable;\n";
@@ -116,9 +117,9 @@ fn member(Entry { class, name, descriptor, .. }: &Entry, owner: &str) -> String 
 
 /// `DeadlockRiskShape`
 fn class_name(hazard: &Hazard) -> String {
-    let simple_name = hazard.class.rsplit('.').next().unwrap_or_default();
+    let letters = simple_name(&hazard.class).chars().filter(char::is_ascii_alphanumeric);
     let words = hazard.kind().split('-').map(|word| word[..1].to_uppercase() + &word[1..]);
-    words.chain([simple_name.chars().filter(char::is_ascii_alphanumeric).take(LONGEST_NAME).collect()]).collect()
+    words.chain([letters.take(LONGEST_NAME).collect()]).collect()
 }
 
 /// A string literal in ASCII. `javac` reads `\u` escapes before anything else, so they cannot stand for a line's end.

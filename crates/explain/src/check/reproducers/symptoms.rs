@@ -6,6 +6,7 @@ use minijvm_classfile::{Access, ClassFile, Member};
 use super::{action, literal, member};
 use crate::check::entries::Entry;
 use crate::check::library::{Library, Method};
+use crate::naming::dotted;
 use crate::report::{FieldName, Hazard, Symptom};
 
 /// Java declarations of the wrong value, and of a method that reads it through public members.
@@ -45,7 +46,7 @@ fn singleton(file: &ClassFile) -> Option<FieldName> {
     let descriptor = format!("L{};", file.name());
     let holds_it = |it: &&Member| it.access.contains(Access::STATIC) && file.member_descriptor(it) == descriptor;
     let name = file.member_name(file.fields().iter().find(holds_it)?).to_owned();
-    Some(FieldName { class: crate::naming::dotted(file.name()), name })
+    Some(FieldName { class: dotted(file.name()), name })
 }
 
 /// The field itself if it is public, or else a public method that only returns it.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
+use crate::naming::simple_name;
 use crate::report::tree::{DEEPEST_INDENT, pruned};
 use crate::report::{Edge, Initialization, Place, milliseconds};
 use crate::terminal::printable;
@@ -73,7 +74,7 @@ fn bars(initializations: &[Initialization]) -> Markup {
                     @let caption = format!("{} {}", printable(&it.class), milliseconds(it.duration));
                     div class={ "bar " (it.outcome.name()) } title=(caption)
                         style={ "grid-area:" (top + depth) "/" (left) "/auto/" (right) } {
-                        (printable(it.class.rsplit('.').next().unwrap_or_default()))
+                        (printable(simple_name(&it.class)))
                     }
                 }
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::causes::by_cause;
 use super::{BrokenService, Conflict, HiddenCopy, MissingUse, Problem, Report, SealedPackage};
 use crate::groups::grouped;
-use crate::naming::package;
+use crate::naming::{package, simple_name};
 use crate::sources::Sources;
 use crate::terminal::{ERROR, FAINT, GOOD, PLACE, STRONG, WARNING, counted, listed, printable, styled};
 
@@ -90,7 +90,6 @@ fn missing_text(uses: &[&MissingUse]) -> String {
     if count == 0 {
         return String::new();
     }
-    let simple_name = |class: &str| class.rsplit('.').next().unwrap_or(class).to_owned();
     let mut text = warning(&format!("{} missing from the class path", counted(count, "class")));
     for (package, uses) in grouped(uses.iter().copied(), |it| package(&it.missing)) {
         let names = Vec::from_iter(uses.iter().map(|it| simple_name(&it.missing)).collect::<BTreeSet<_>>());
@@ -98,7 +97,7 @@ fn missing_text(uses: &[&MissingUse]) -> String {
         text += &format!("  {package}: {}\n", printable(&listed(&names, EXAMPLES)));
         let line = |it: &MissingUse| {
             let (user, place) = (short_name(&it.class, &it.method), position(&it.file, it.line, &it.input));
-            format!("    {} is used by {user} {place}\n", printable(&simple_name(&it.missing)))
+            format!("    {} is used by {user} {place}\n", printable(simple_name(&it.missing)))
         };
         text += &at_most(EXAMPLES, "    ", most_varied_first(uses).map(line));
     }

@@ -1,6 +1,7 @@
 //! Leaks in words, and for a terminal.
 
 use super::{Leak, Leaks, Root, RootKind, Step, Via};
+use crate::naming::simple_name;
 use crate::report::Place;
 use crate::terminal::{FAINT, PLACE, PLAIN, STRONG, Table, WARNING, counted, listed, styled};
 
@@ -81,7 +82,7 @@ impl Step {
     pub(super) fn text(&self) -> String {
         let once = match &self.via {
             Via::Field { name, .. } => format!(".{name}"),
-            Via::Static { class, name } => format!("static {}.{name}", class.rsplit('.').next().unwrap_or(class)),
+            Via::Static { class, name } => format!("static {}.{name}", simple_name(class)),
             Via::Element(index) => format!("[{index}]"),
             Via::Class => "its class".to_owned(),
             Via::Keeps => "keeps".to_owned(),
