@@ -10,24 +10,17 @@ use std::time::Instant;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use minijvm_heap::Handle;
-use minijvm_interpreter::{NativeFn, Result, Thread};
+use minijvm_interpreter::{Result, Thread};
 use minijvm_jdk::extension::{HeapDumpOptions, with_process_id};
-use minijvm_jdk::typed_natives::{self, Natives, natives};
-use minijvm_loader::Method;
+use minijvm_jdk::typed_natives::{Natives, natives};
 use minijvm_sys::encoding;
 
 use crate::hprof;
 use crate::snapshot::{Objects, Snapshot};
 
-const BEAN_NATIVES: Natives = natives! {
+pub(crate) const NATIVES: Natives = natives! {
     instance "dumpHeap0" "(Ljava/lang/String;Z)V" => dump_for_program,
 };
-
-pub(crate) fn find_native(method: Method) -> Option<NativeFn> {
-    let is_bean =
-        minijvm_jdk::extension::current_name(&method.class()) == "com/sun/management/internal/HotSpotDiagnostic";
-    is_bean.then(|| typed_natives::find(BEAN_NATIVES, method))?
-}
 
 pub(crate) struct HeapDump {
     pub(crate) path: PathBuf,

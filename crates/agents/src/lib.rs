@@ -11,6 +11,7 @@ mod snapshot;
 
 use minijvm_interpreter::{NativeFn, Result, Thread};
 use minijvm_jdk::extension::{self, Extension, HeapDumpOptions};
+use minijvm_jdk::typed_natives;
 use minijvm_loader::{Definition, Loader, Method, Transformed};
 
 pub use attach::Request;
@@ -33,8 +34,13 @@ struct Agents;
 
 impl Extension for Agents {
     fn find_native(&self, method: Method) -> Option<NativeFn> {
-        let tables = [instrument::find_native, heap_dump::find_native, commands::bean::find_native];
-        tables.into_iter().find_map(|find| find(method))
+        let natives = match extension::current_name(&method.class()) {
+            "sun/instrument/InstrumentationImpl" => instrument::NATIVES,
+            "com/sun/management/internal/HotSpotDiagnostic" => heap_dump::NATIVES,
+            "com/sun/management/internal/DiagnosticCommandImpl" => commands::bean::NATIVES,
+            _ => return None,
+        };
+        typed_natives::find(natives, method)
     }
 
     fn wrapper_of(&self, native: Method) -> Option<Method> {

@@ -1,16 +1,16 @@
 //! The bean `com.sun.management:type=DiagnosticCommand`, through which a program runs the commands itself.
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{NativeFn, Result, Thread, Value};
+use minijvm_interpreter::{Result, Thread, Value};
 use minijvm_jdk::extension::{array_of, string_array};
 use minijvm_jdk::fields::{classes, methods};
-use minijvm_jdk::typed_natives::{self, Natives, natives, nothing};
-use minijvm_loader::{Method, errors};
+use minijvm_jdk::typed_natives::{Natives, natives, nothing};
+use minijvm_loader::errors;
 
 use super::arguments::{Form, Parameter};
 use super::{COMMANDS, Command, MISTAKE};
 
-const NATIVES: Natives = natives! {
+pub(crate) const NATIVES: Natives = natives! {
     instance "getDiagnosticCommands" "()[Ljava/lang/String;" => names,
     instance "getDiagnosticCommandInfo" "([Ljava/lang/String;)[Lcom/sun/management/internal/DiagnosticCommandInfo;"
         => descriptions,
@@ -36,12 +36,6 @@ methods! {
         NEW_ARGUMENT_INFO = "<init>" "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;ZZZI)V",
     }
     "java/util/Arrays" { AS_LIST = "asList" "([Ljava/lang/Object;)Ljava/util/List;" }
-}
-
-pub(crate) fn find_native(method: Method) -> Option<NativeFn> {
-    let is_bean =
-        minijvm_jdk::extension::current_name(&method.class()) == "com/sun/management/internal/DiagnosticCommandImpl";
-    is_bean.then(|| typed_natives::find(NATIVES, method))?
 }
 
 fn offered() -> impl Iterator<Item = &'static Command> {

@@ -10,7 +10,9 @@ mod start;
 mod transform;
 
 pub(crate) use agent::wrapper_of;
-pub(crate) use natives::find_native;
+pub(crate) use natives::NATIVES;
 pub use start::{BadAgent, prepare_agents};
 pub(crate) use start::{load_agent, run_premains};
 pub(crate) use transform::on_load;
+
+const INTERNAL_ERROR: &str = "java/lang/InternalError";

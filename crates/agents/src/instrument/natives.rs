@@ -4,15 +4,15 @@ use std::iter::successors;
 use std::sync::atomic::Ordering::Release;
 
 use minijvm_heap::Handle;
-use minijvm_interpreter::{NativeFn, Result, Thread};
+use minijvm_interpreter::{Result, Thread};
 use minijvm_jdk::fields::fields;
-use minijvm_jdk::typed_natives::{self, Natives, natives};
-use minijvm_loader::{Class, Loader, Method};
+use minijvm_jdk::typed_natives::{Natives, natives};
+use minijvm_loader::{Class, Loader};
 
 use super::agent::Agent;
-use super::{redefinition, start};
+use super::{INTERNAL_ERROR, redefinition, start};
 
-const NATIVES: Natives = natives! {
+pub(crate) const NATIVES: Natives = natives! {
     instance "jarFile" "(J)Ljava/lang/String;" => jar_file,
     instance "isModifiableClass0" "(JLjava/lang/Class;)Z" => is_modifiable,
     instance "isRetransformClassesSupported0" "(J)Z" => can_retransform,
@@ -30,13 +30,9 @@ const NATIVES: Natives = natives! {
 
 fields! { "java/lang/instrument/ClassDefinition" { CLASS: Object = "mClass", BYTES: Object = "mClassFile" } }
 
-pub(crate) fn find_native(method: Method) -> Option<NativeFn> {
-    (method.class().name() == "sun/instrument/InstrumentationImpl").then(|| typed_natives::find(NATIVES, method))?
-}
-
 fn agent(thread: &Thread, number: i64) -> Result<&'static Agent> {
     let agent = usize::try_from(number).ok().and_then(|number| Agent::all().get(number).copied());
-    agent.ok_or_else(|| thread.throw("java/lang/InternalError", "the Instrumentation belongs to no agent"))
+    agent.ok_or_else(|| thread.throw(INTERNAL_ERROR, "the Instrumentation belongs to no agent"))
 }
 
 fn elements<'t>(thread: &'t Thread, array: Handle<'t>) -> impl Iterator<Item = Option<Handle<'t>>> {

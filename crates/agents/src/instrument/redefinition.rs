@@ -9,10 +9,9 @@ use minijvm_jdk::fields::fields;
 use minijvm_loader::{Class, Edition, Revision, State, errors};
 use parking_lot::{Condvar, Mutex};
 
-use super::limits;
 use super::transform::Subject;
+use super::{INTERNAL_ERROR, limits};
 
-const INTERNAL_ERROR: &str = "java/lang/InternalError";
 const INVALID_CLASS: &str = "class redefinition failed: invalid class";
 
 /// An agent that goes back and forth between a few files costs the memory of each only once.

@@ -7,9 +7,11 @@ use minijvm_heap::{Global, Handle};
 use minijvm_interpreter::{Result, Thread, Trigger, Value};
 use minijvm_jdk::fields::{JdkMethod, classes, methods};
 use minijvm_jdk::{Options, extension};
+use minijvm_loader::{Class, errors};
 use minijvm_sys::encoding;
 use parking_lot::Mutex;
 
+use super::INTERNAL_ERROR;
 use super::agent::Agent;
 use super::jar::AgentJar;
 
@@ -104,12 +106,12 @@ pub(crate) fn load_agent(thread: &Thread, argument: &str) -> std::result::Result
 /// Starts the agent of an executable jar, for the JDK's launcher.
 pub(super) fn load_launcher_agent(thread: &Thread, path: String) -> Result<()> {
     let jar = AgentJar::read(&path, "Launcher-Agent-Class");
-    let jar = jar.map_err(|error| thread.throw("java/lang/InternalError", &error.to_string()))?;
+    let jar = jar.map_err(|error| thread.throw(INTERNAL_ERROR, &error.to_string()))?;
     append_boot_class_path(&jar);
     start(thread, AgentJar { options: Some(String::new()), ..jar }, &AGENTMAIN, false).map_err(|_| {
         // The launcher would keep the reason to itself.
         print_pending(thread);
-        thread.throw("java/lang/InternalError", "agent load/agentmain failed")
+        thread.throw(INTERNAL_ERROR, "agent load/agentmain failed")
     })
 }
 
@@ -152,7 +154,7 @@ fn append_boot_class_path(jar: &AgentJar) {
 /// `Instrumentation.appendToBootstrapClassLoaderSearch`.
 pub(super) fn append_to_boot_search(thread: &Thread, path: &str) -> Result<()> {
     let entry = Entry::open(encoding::encode(path).as_ref(), BOOTSTRAP_VIEW);
-    let entry = entry.map_err(|error| thread.throw("java/lang/IllegalArgumentException", &error.to_string()))?;
+    let entry = entry.map_err(|error| thread.throw(errors::ILLEGAL_ARGUMENT, &error.to_string()))?;
     extension::appended_boot_path().append(entry);
     Ok(())
 }
@@ -160,7 +162,7 @@ pub(super) fn append_to_boot_search(thread: &Thread, path: &str) -> Result<()> {
 /// A system class loader takes part by having a method of this name, with any access.
 pub(super) fn append_to_class_path(thread: &Thread, path: &str) -> Result<()> {
     let loader: Handle = thread.non_null(SYSTEM_LOADER.call(thread, &[])?.object())?;
-    let append = minijvm_loader::Class::of_handle(loader)
+    let append = Class::of_handle(loader)
         .find_method("appendToClassPathForInstrumentation", "(Ljava/lang/String;)V")
         .filter(|append| !append.is_static())
         .ok_or_else(|| thread.throw("java/lang/UnsupportedOperationException", "Not supported"))?;
