@@ -6,7 +6,7 @@ use std::iter::successors;
 use hashbrown::HashMap;
 use minijvm_heap::{Handle, Weak, push_pruning};
 use minijvm_interpreter::Thread;
-use minijvm_loader::{Class, Field};
+use minijvm_loader::{Class, Field, Revision};
 
 use super::loaders::Lifecycles;
 use crate::journal::{ClassId, ClassRecord, FailureId, Journal, LoaderId, LoaderRecord, Static, ThreadId};
@@ -26,6 +26,8 @@ pub(super) struct State {
     pub main_thread: Option<ThreadId>,
     virtual_threads: HashMap<u64, ThreadId>,
     classes: HashMap<u64, ClassId>,
+    /// For each class that an agent redefined before its `<clinit>` started, the revision that it had then.
+    early_revisions: HashMap<u64, Revision>,
     /// By [`label_of`], which few loaders share.
     loaders: HashMap<Option<String>, Vec<(Weak, LoaderId)>>,
     exceptions: Vec<(Weak, FailureId)>,
@@ -42,6 +44,7 @@ impl Default for State {
             main_thread: None,
             virtual_threads: HashMap::new(),
             classes: HashMap::new(),
+            early_revisions: HashMap::new(),
             loaders: HashMap::new(),
             exceptions: Vec::new(),
         }
@@ -72,6 +75,19 @@ impl State {
         let id = self.journal.add_class(ClassRecord { name, loader, source, is_users, phases: vec!["loaded"] });
         self.classes.insert(class.id(), id);
         id
+    }
+
+    pub fn start_initializer(&mut self, thread: &Thread, class: Class) {
+        let id = self.class(thread, class);
+        self.journal.start_initializer(id);
+        if let Some(revision) = class.revision().filter(|revision| !revision.is_first()) {
+            self.early_revisions.insert(class.id(), revision);
+        }
+    }
+
+    /// The revision whose `<clinit>` ran. That of a later one never does.
+    pub fn initialized_revision(&self, class: Class) -> Option<Revision> {
+        self.early_revisions.get(&class.id()).copied().or(class.revision().map(Revision::first))
     }
 
     pub fn field(&mut self, thread: &Thread, field: Field) -> Static {

@@ -125,7 +125,9 @@ impl Recorder {
         known.sort_by_key(|&(id, _)| id);
         for (id, class) in known {
             let was_read_early = |field: Field| state.journal.was_read_early(Static { class: id, slot: field.slot() });
-            findings.extend(unvisited::remarks(class, was_read_early));
+            if let Some(revision) = state.initialized_revision(class) {
+                findings.extend(unvisited::remarks(revision, was_read_early));
+            }
         }
         findings
     }

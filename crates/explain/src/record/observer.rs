@@ -71,10 +71,7 @@ impl Observer for Recorder {
     }
 
     fn initializer_started(&self, thread: &Thread, class: Class) {
-        self.with_state(thread, |thread, state| {
-            let class = state.class(thread, class);
-            state.journal.start_initializer(class);
-        });
+        self.with_state(thread, |thread, state| state.start_initializer(thread, class));
     }
 
     fn initialization_finished(&self, thread: &Thread, class: Class, failure: Option<Handle>) {

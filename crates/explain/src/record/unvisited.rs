@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use minijvm_classfile::Kind;
 use minijvm_classfile::bytecode::{Instruction, instructions};
-use minijvm_loader::{Class, Field, Method, Resolved};
+use minijvm_loader::{Class, Declaration, Field, Resolved, Revision};
 
 use crate::flow::null_use::{self, NullUse};
 use crate::report::{Facts, Hazard, Note};
@@ -13,23 +13,29 @@ use crate::vm::frames::{self, place};
 /// How many methods are searched for one class.
 const METHODS_SEARCHED: usize = 200;
 
-/// The statics of `class` that code called by its `<clinit>` could read before `<clinit>` sets them.
-pub(super) fn remarks(class: Class, was_read_early: impl Fn(Field) -> bool) -> Vec<Hazard> {
-    let Some(initializer) = class.declared_method("<clinit>", "()V") else { return Vec::new() };
+/// The statics of a class that code called by its `<clinit>` could read before `<clinit>` sets them. `revision` is the
+/// one whose `<clinit>` ran.
+pub(super) fn remarks(revision: Revision, was_read_early: impl Fn(Field) -> bool) -> Vec<Hazard> {
+    let class = revision.class();
+    let initializer = class.declared_method("<clinit>", "()V").and_then(|method| revision.declaration(method));
+    let Some(initializer) = initializer else { return Vec::new() };
     let Some(code) = initializer.code() else { return Vec::new() };
     let mut unset = first_stores(initializer);
     unset.retain(|&slot, _| class.fields().nth(slot).is_some_and(|field| !was_read_early(field)));
 
     let (mut remarks, mut searched) = (Vec::new(), HashSet::new());
     for (call, instruction) in instructions(code.bytecode) {
-        let mut pending = Vec::from_iter(callee(initializer, instruction));
+        let mut pending = Vec::from_iter(callee(initializer, instruction, revision));
         if !pending.is_empty() {
             unset.retain(|_, &mut store| store > call);
         }
         while let Some(method) = pending.pop().filter(|_| !unset.is_empty() && searched.len() < METHODS_SEARCHED) {
-            let Some(body) = method.code().filter(|_| searched.insert(method)) else { continue };
+            let Some(body) = method.code() else { continue };
+            if !searched.insert(method.method) {
+                continue;
+            }
             for (offset, instruction) in instructions(body.bytecode) {
-                pending.extend(callee(method, instruction));
+                pending.extend(callee(method, instruction, revision));
                 let Instruction::GetStatic(index) = instruction else { continue };
                 let Some(field) = static_of(class, method, index) else { continue };
                 let is_tested = || null_use::of(&body, method.file().pool(), offset) == NullUse::Tested;
@@ -46,10 +52,10 @@ pub(super) fn remarks(class: Class, was_read_early: impl Fn(Field) -> bool) -> V
 }
 
 /// By slot, the offset of the first store to each static that only `initializer` sets, and not to its default value.
-fn first_stores(initializer: Method) -> HashMap<usize, usize> {
-    let class = initializer.class();
+fn first_stores(initializer: Declaration) -> HashMap<usize, usize> {
+    let class = initializer.method.class();
     let (mut first, mut excluded) = (HashMap::new(), HashSet::new());
-    for method in class.methods() {
+    for method in class.methods_ever().filter_map(|method| initializer.revision.declaration(method)) {
         let Some(code) = method.code() else { continue };
         let mut previous = Instruction::Nop;
         for (offset, instruction) in instructions(code.bytecode) {
@@ -70,23 +76,31 @@ fn first_stores(initializer: Method) -> HashMap<usize, usize> {
 }
 
 /// The static of `class` that `method` names at a pool index.
-fn static_of(class: Class, method: Method, index: u16) -> Option<Field> {
+fn static_of(class: Class, method: Declaration, index: u16) -> Option<Field> {
     let named = method.file().pool().member(index).filter(|named| named.class == class.name())?;
     class.find_typed_field(named.name, named.descriptor).filter(|field| field.class() == class)
 }
 
-/// The user's method that `instruction` calls, if that is known without loading anything.
-fn callee(caller: Method, instruction: Instruction) -> Option<Method> {
+/// The user's method that `instruction` calls, if that is known without loading anything. One of the class that is
+/// being searched is given as its revision `own` has it.
+fn callee(caller: Declaration, instruction: Instruction, own: Revision) -> Option<Declaration> {
     let Instruction::Invoke(_, index) = instruction else { return None };
-    let (class, named) = (caller.class(), caller.file().pool().member(index)?);
-    match caller.declaration().revision.resolved(index) {
-        Some(Resolved::Method(method)) => Some(method).filter(|method| frames::is_users(method.class())),
-        _ => class.declared_method(named.name, named.descriptor).filter(|_| named.class == class.name()),
-    }
+    let (class, named) = (caller.method.class(), caller.file().pool().member(index)?);
+    let method = match caller.revision.resolved(index) {
+        Some(Resolved::Method(method)) => Some(method).filter(|method| frames::is_users(method.class()))?,
+        _ => class.declared_method(named.name, named.descriptor).filter(|_| named.class == class.name())?,
+    };
+    if method.class() == own.class() { own.declaration(method) } else { Some(method.declaration()) }
 }
 
-fn remark(field: Field, (reader, read): (Method, usize), initializer: Method, call: usize, store: usize) -> Hazard {
-    let at = |method: Method, offset: usize| Some(place(method.declaration(), Some(offset as u16)));
+fn remark(
+    field: Field,
+    (reader, read): (Declaration, usize),
+    initializer: Declaration,
+    call: usize,
+    store: usize,
+) -> Hazard {
+    let at = |method: Declaration, offset: usize| Some(place(method, Some(offset as u16)));
     let (read_at, call_at, set_at) = (at(reader, read), at(initializer, call), at(initializer, store));
     let value = match field.kind() {
         Kind::Reference => "null",

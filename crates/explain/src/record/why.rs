@@ -1,10 +1,11 @@
 //! `--why CLASS`: what initialized a class, or why nothing did.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use minijvm_classfile::ClassFile;
 use minijvm_classpath::ClassPath;
-use minijvm_loader::{Class, Resolved};
+use minijvm_loader::{Class, Resolved, Revision};
 
 use super::identities::State;
 use crate::journal::{Attempt, Journal};
@@ -83,23 +84,34 @@ fn not_initialized(class: Option<Class>, live: &[Class]) -> (&'static str, Strin
 /// The statics that code has named as members of `class`, and that resolved to a supertype's (JVMS 5.4.3.2).
 fn inherited_uses(class: Class, live: &[Class]) -> Vec<String> {
     let mut uses = Vec::new();
-    for (user, revision) in live.iter().filter_map(|user| Some((user, user.revision()?))) {
-        let pool = revision.pool();
-        for (index, _) in pool.iter() {
-            let Some(member) = pool.member(index).filter(|member| member.class == class.name()) else { continue };
-            let declaring = match revision.resolved(index) {
-                Some(Resolved::Field(field)) if field.is_static() => field.class(),
-                Some(Resolved::Method(method)) if method.is_static() => method.class(),
-                _ => continue,
-            };
-            if declaring != class && class.is_subtype_of(declaring) {
-                let (user, named, declaring) = (user.java_name(), class.java_name(), declaring.java_name());
-                uses.push(format!("{user} uses {named}.{}, which is declared in {declaring}", member.name));
-            }
+    for user in live {
+        // A redefinition starts with an empty pool, so the use may be known only to an earlier revision.
+        let revisions = user.revision().into_iter().flat_map(Revision::history);
+        let members: HashSet<_> = revisions.flat_map(|revision| inherited_statics(class, revision)).collect();
+        for (name, _, declaring) in members {
+            let (user, named, declaring) = (user.java_name(), class.java_name(), declaring.java_name());
+            uses.push(format!("{user} uses {named}.{name}, which is declared in {declaring}"));
         }
     }
     uses.sort();
     uses
+}
+
+/// Those that one revision has resolved: the name, the descriptor and the declaring class of each.
+fn inherited_statics(class: Class, revision: Revision) -> Vec<(String, String, Class)> {
+    let (pool, mut statics) = (revision.pool(), Vec::new());
+    for (index, _) in pool.iter() {
+        let Some(member) = pool.member(index).filter(|member| member.class == class.name()) else { continue };
+        let declaring = match revision.resolved(index) {
+            Some(Resolved::Field(field)) if field.is_static() => field.class(),
+            Some(Resolved::Method(method)) if method.is_static() => method.class(),
+            _ => continue,
+        };
+        if declaring != class && class.is_subtype_of(declaring) {
+            statics.push((member.name.to_owned(), member.descriptor.to_owned(), declaring));
+        }
+    }
+    statics
 }
 
 fn never_loaded(journal: &Journal, class_path: &ClassPath, typed: &str) -> Why {
