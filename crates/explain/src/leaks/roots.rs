@@ -7,6 +7,9 @@ use minijvm_loader::{Class, Field};
 use crate::report::loading::{Root, RootKind};
 use crate::vm::{frames, objects};
 
+/// The `java.lang.Thread` that a root belongs to. A carrier's frames are not those of the virtual thread that it runs.
+type Holder<'a> = Option<Handle<'a>>;
+
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
     /// The object is a class that is never unloaded.
@@ -14,12 +17,12 @@ pub enum Origin<'a> {
     Static(Field),
     /// Such a class has resolved it.
     Constant,
-    Thread(ThreadView<'a>),
+    Thread(Holder<'a>),
     /// The object is the class of the frame's method.
-    Running(ThreadView<'a>, Frame<'a>),
-    Local(ThreadView<'a>, Frame<'a>),
+    Running(Holder<'a>, Frame<'a>),
+    Local(Holder<'a>, Frame<'a>),
     Global,
-    Handle(ThreadView<'a>),
+    Handle(Holder<'a>),
 }
 
 pub type Roots<'a> = Vec<(Ref<'a>, Origin<'a>)>;
@@ -32,9 +35,9 @@ pub fn all<'a>(viewer: &Thread, still: Still<'a>, threads: &[ThreadView<'a>]) ->
     let (classes, constants): (Vec<_>, Vec<_>) = permanent.into_iter().partition(is_class);
 
     roots.extend(classes.iter().map(|&mirror| (mirror, Origin::Class)));
-    roots.extend(
-        threads.iter().filter_map(|&thread| Some((still.get(thread.platform_object()?), Origin::Thread(thread)))),
-    );
+    for object in threads.iter().filter_map(|thread| thread.platform_object()) {
+        roots.push((still.get(object), Origin::Thread(Some(object))));
+    }
     for class in classes.into_iter().filter_map(Class::mirrored_by) {
         let viewer = &*viewer.scope();
         for field in class.fields() {
@@ -42,19 +45,21 @@ pub fn all<'a>(viewer: &Thread, still: Still<'a>, threads: &[ThreadView<'a>]) ->
         }
     }
     for &thread in threads {
-        for frame in thread.all_calls().frames() {
+        let own = thread.frames().map(|frame| (thread.object(), frame));
+        let carriers = thread.carrier_calls().into_iter().flat_map(|calls| calls.frames());
+        for (holder, frame) in own.chain(carriers.map(|frame| (thread.platform_object(), frame))) {
             let viewer = &*viewer.scope();
             let class = still.root(frame.method().class().mirror_root());
-            roots.extend(class.map(|class| (class, Origin::Running(thread, frame))));
+            roots.extend(class.map(|class| (class, Origin::Running(holder, frame))));
             let locals = frame.references(viewer.mutator());
-            roots.extend(locals.into_iter().map(|local| (still.get(local), Origin::Local(thread, frame))));
+            roots.extend(locals.into_iter().map(|local| (still.get(local), Origin::Local(holder, frame))));
         }
     }
     // The reference object among them heads the collector's list of those that wait for their queues.
     roots.extend(constants.into_iter().filter(|it| it.referent().is_none()).map(|it| (it, Origin::Constant)));
     roots.extend(still.globals().into_iter().map(|object| (object, Origin::Global)));
     for &thread in threads {
-        roots.extend(thread.handles().into_iter().map(|it: Handle| (still.get(it), Origin::Handle(thread))));
+        roots.extend(thread.handles().into_iter().map(|it| (still.get(it), Origin::Handle(thread.object()))));
     }
     roots
 }
@@ -75,7 +80,7 @@ impl Origin<'_> {
         Root {
             kind,
             field: if let Origin::Static(field) = self { Some(field.to_string()) } else { None },
-            thread: thread.map(|thread| objects::thread_name(&viewer.scope(), thread)),
+            thread: thread.map(|thread| objects::name_of_thread(&viewer.scope(), thread)),
             at: frame.map(frames::frame_place),
             object,
         }

@@ -50,9 +50,13 @@ pub fn string_field(thread: &Thread, object: Handle, holder: &str, name: &str) -
     object_field(thread, object, holder, name).map(|string| thread.string(string))
 }
 
-/// The name of `subject`. A virtual thread often has none, and goes by its id, as in `#21`.
 pub fn thread_name<'a>(thread: &Thread, subject: impl Into<Subject<'a>>) -> String {
-    let name = subject.into().object.and_then(|object| {
+    name_of_thread(thread, subject.into().object)
+}
+
+/// The name of a `java.lang.Thread`. A virtual thread often has none, and goes by its id, as in `#21`.
+pub fn name_of_thread(thread: &Thread, object: Option<Handle>) -> String {
+    let name = object.and_then(|object| {
         let name = string_field(thread, object, THREAD, "name")?;
         Some(if name.is_empty() { format!("#{}", field(thread, object, THREAD, "tid")?.bits()) } else { name })
     });
