@@ -11,11 +11,13 @@ use super::workers::works_for;
 use crate::report::Note;
 use crate::vm::{bytecode, frames, objects};
 
+const VIRTUAL_THREAD: &str = "java/lang/VirtualThread";
+
 /// Where the JDK's own threads rest until the collector or another thread gives them work.
 const SERVICE_WAITS: [(&str, &str); 3] = [
     ("java/lang/ref/Reference", "waitForReferencePendingList"),
     ("java/lang/ref/ReferenceQueue", "remove"),
-    ("java/lang/VirtualThread", "unblockVirtualThreads"),
+    (VIRTUAL_THREAD, "unblockVirtualThreads"),
 ];
 
 /// Where pool workers wait for a task. They time out only to end.
@@ -117,6 +119,7 @@ impl Snapshot<'_> {
     fn states(&self) -> Vec<ThreadState> {
         let awaited: Vec<_> = self.threads.iter().filter_map(|thread| thread.awaited_class()).collect();
         let starving = self.waiter_that_starves_carriers();
+        let is_out_of_carriers = starving.is_some_and(|waiter| !self.can_add_carrier(self.threads[waiter]));
         let state = |&thread: &Member| ThreadState {
             name: objects::thread_name(self.viewer, thread.subject),
             initializing: initializing(thread, &awaited),
@@ -124,7 +127,7 @@ impl Snapshot<'_> {
             at: frames::user_place(thread.subject.calls),
             progress: thread.progress,
             has_timeout: has_timeout(thread.subject),
-            starves_carriers: starving.is_some() && thread.is_on_a_carrier(),
+            starves_carriers: is_out_of_carriers && thread.is_on_a_carrier(),
         };
         self.threads.iter().map(state).collect()
     }
@@ -136,6 +139,16 @@ impl Snapshot<'_> {
         let class = self.threads[first].awaited_class()?;
         let mut carriers = self.threads.iter().filter(|thread| thread.is_on_a_carrier());
         carriers.all(|thread| thread.awaited_class() == Some(class) || thread.is_initializing(class)).then_some(first)
+    }
+
+    /// Whether the scheduler of the mounted thread `member` has started fewer carriers than it may.
+    fn can_add_carrier(&self, member: Member) -> bool {
+        let parallelism = member.view.and_then(ThreadView::platform_object).and_then(|carrier| {
+            let pool = objects::object_field(self.viewer, carrier, "java/util/concurrent/ForkJoinWorkerThread", "pool");
+            objects::field(self.viewer, pool?, "java/util/concurrent/ForkJoinPool", "parallelism")
+        });
+        let carriers = self.threads.iter().filter(|thread| thread.is_on_a_carrier()).count();
+        parallelism.is_some_and(|most| (carriers as u64) < most.bits())
     }
 
     fn activity(&self, member: Member, starving: Option<usize>) -> Activity {
@@ -163,6 +176,9 @@ impl Snapshot<'_> {
                 waiting(Obstacle::Other(what), joined.or_else(|| self.worker_of(member).filter(|_| timed)))
             }
             VmWait::Park { timed } if !has_timeout(thread) || self.timeouts == Timeouts::Ignore => {
+                if let Some(joined) = self.joined_virtual_thread(thread) {
+                    return waiting(Obstacle::Other(format!("{} to end", self.label(joined))), Some(joined));
+                }
                 let owner = self.lock_owner(thread);
                 let what =
                     owner.map_or_else(|| unowned(thread), |owner| format!("a lock held by {}", self.label(owner)));
@@ -204,6 +220,20 @@ impl Snapshot<'_> {
     /// The thread that holds the `java.util.concurrent` lock on which `thread` is parked.
     fn lock_owner(&self, thread: Subject) -> Option<usize> {
         self.with_object(synchronizer_owner(self.viewer, thread.object?)?)
+    }
+
+    /// The virtual thread that `thread` is joining. That is a wait for a latch, which the joined thread has in a field.
+    fn joined_virtual_thread(&self, thread: Subject) -> Option<usize> {
+        if !is_in(thread, VIRTUAL_THREAD, "joinNanos") {
+            return None;
+        }
+        let viewer = &*self.viewer.scope();
+        let blocker = objects::object_field(viewer, thread.object?, objects::THREAD, "parkBlocker")?;
+        let synchronizer_of = |other: &Member| {
+            let latch = objects::object_field(viewer, other.subject.object?, VIRTUAL_THREAD, "termination")?;
+            objects::object_field(viewer, latch, "java/util/concurrent/CountDownLatch", "sync")
+        };
+        self.threads.iter().position(|other| synchronizer_of(other).is_some_and(|it| it.same(blocker)))
     }
 
     fn with_object(&self, object: Handle) -> Option<usize> {

@@ -1,0 +1,15 @@
+// An initializer waits in vain for a virtual thread, which needs the class, and then gives up.
+public class Main {
+    public static void main(String[] args) {
+        new Cache();
+    }
+}
+
+class Cache {
+    static int size;
+
+    static {
+        Thread filler = Thread.ofVirtual().name("filler").start(() -> size++);
+        try { filler.join(3000); } catch (InterruptedException e) { }
+    }
+}
