@@ -35,11 +35,20 @@ impl HeapDump {
     pub(crate) fn write(&self, thread: &Thread, say: &mut dyn FnMut(&str)) -> io::Result<()> {
         let (name, start) = (encoding::decode(&self.path), Instant::now());
         say(&format!("Dumping heap to {name} ..."));
-        let file = thread.mutator().blocked(|| self.create());
-        let file = file.inspect_err(|error| say(&format!("Unable to create {name}: {}", reason(error))))?;
-        let warnings = self.fill(thread, &file);
-        let warnings = warnings.inspect_err(|error| say(&format!("Dump file is incomplete: {}", reason(error))))?;
-        warnings.iter().for_each(|warning| say(&format!("Warning: {warning}")));
+        let file = match thread.mutator().blocked(|| self.create()) {
+            Ok(file) => file,
+            Err(error) => {
+                say(&format!("Unable to create {name}: {}", reason(&error)));
+                return Err(error);
+            }
+        };
+        match self.fill(thread, &file) {
+            Ok(warnings) => warnings.iter().for_each(|warning| say(&format!("Warning: {warning}"))),
+            Err(error) => {
+                say(&format!("Dump file is incomplete: {}", reason(&error)));
+                return Err(error);
+            }
+        }
         let (size, seconds) = (file.metadata()?.len(), start.elapsed().as_secs_f64());
         say(&format!("Heap dump file created [{size} bytes in {seconds:.3} secs]"));
         Ok(())

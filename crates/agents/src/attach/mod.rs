@@ -49,7 +49,8 @@ pub(crate) fn started(thread: &Thread) {
     }
     // A killed process that had this id may have left one, and a tool that finds it sends no signal.
     socket::remove_file();
-    let was_wanted = matches!(std::mem::replace(&mut *STATE.lock(), State::Idle), State::Booting { is_wanted: true });
+    let before = std::mem::replace(&mut *STATE.lock(), State::Idle);
+    let was_wanted = matches!(before, State::Booting { is_wanted: true });
     // Under `-Xrs`, SIGQUIT would end the process.
     if was_wanted || options().start_attach_listener || options().reduce_signals {
         listen(thread);

@@ -55,7 +55,10 @@ impl Socket {
             .and_then(|()| lchown(&draft, None, Some(Identity::own().group)))
             .and_then(|()| thread::spawn(STACK_SIZE, move || accept_all(&listener, answer)))
             .and_then(|()| fs::rename(&draft, path()));
-        published.inspect_err(|_| _ = fs::remove_file(&draft)).map(|()| socket)
+        if published.is_err() {
+            _ = fs::remove_file(&draft);
+        }
+        published.map(|()| socket)
     }
 }
 

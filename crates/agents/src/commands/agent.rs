@@ -16,7 +16,8 @@ pub(crate) fn load(thread: &Thread, library: &str, argument: &str) -> Reply {
     if library != JAVA_AGENT_LIBRARY {
         return Err(format!("{library} was not loaded: native agents and JDWP are not supported; debug on `java`"));
     }
-    Ok(format!("{}{}\n", agent_result_label(), instrument::load_agent(thread, argument).err().unwrap_or(0)))
+    let code = instrument::load_agent(thread, argument).err().unwrap_or(0);
+    Ok(format!("{}{code}\n", agent_result_label()))
 }
 
 /// `JVMTI.agent_load`, which tells a Java agent from a native one by the name of its file.

@@ -60,8 +60,8 @@ fn describe<'t>(thread: &'t Thread, command: &Command) -> Result<Handle<'t>> {
         let mut positional = command.parameters.iter().filter(|other| !other.is_option());
         describe_parameter(thread, parameter, positional.position(|other| other.name == parameter.name))
     })?;
-    let (class, mut arguments) =
-        (COMMAND_INFO.get(thread)?, strings(thread, [command.name, command.description, command.impact])?);
+    let class = COMMAND_INFO.get(thread)?;
+    let mut arguments = strings(thread, [command.name, command.description, command.impact])?;
     let takes_permission = class.declared_method("<init>", WITH_PERMISSION).is_some();
     if takes_permission {
         let right = if command.name == "VM.set_flag" { "control" } else { "monitor" };

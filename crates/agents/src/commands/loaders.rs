@@ -64,7 +64,9 @@ fn grow(thread: &Thread) -> Tree {
             next = PARENT.object(thread, loader);
             edges.push((address(next), loader.bits()));
         }
-        edges.into_iter().for_each(|(parent, child)| tree.entry(parent).or_default().children.push(child));
+        for (parent, child) in edges {
+            tree.entry(parent).or_default().children.push(child);
+        }
         tree.entry(address(definer)).or_default().classes.push(class.java_name());
     }
     tree

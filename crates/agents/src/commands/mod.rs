@@ -56,8 +56,8 @@ const COMMANDS: &[Command] = &[
             PARALLEL,
         ],
         run: |thread, arguments| {
-            let (path, objects) =
-                (extension::with_process_id(arguments.text("filename")), Objects::all_if(arguments.is_on("-all")));
+            let path = extension::with_process_id(arguments.text("filename"));
+            let objects = Objects::all_if(arguments.is_on("-all"));
             Ok(heap::dump(thread, &path, objects, arguments.get("-gz"), arguments.is_on("-overwrite")))
         },
     },

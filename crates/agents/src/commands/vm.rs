@@ -26,8 +26,9 @@ pub(crate) fn threads(thread: &Thread, with_synchronizers: bool) -> String {
 /// The JDK writes the file, and gives the reply.
 pub(super) fn threads_to_file(thread: &Thread, path: &str, as_json: bool, overwrites: bool) -> Reply {
     let dump = if as_json { &DUMP_AS_JSON } else { &DUMP_AS_TEXT };
-    let dump = caught(thread, dump.get(thread).map(|_| dump))
-        .map_err(|_| format!("Thread.dump_to_file needs JDK 21 or later, and this is {}", extension::full_version()))?;
+    if caught(thread, dump.get(thread)).is_err() {
+        return Err(format!("Thread.dump_to_file needs JDK 21 or later, and this is {}", extension::full_version()));
+    }
     text_from(thread, dump, &[caught(thread, thread.new_string(path))?.into(), overwrites.into()])
 }
 

@@ -28,7 +28,9 @@ pub(crate) fn write(file: &mut dyn Write, heap: Snapshot) -> io::Result<Vec<Stri
 
     let now = UNIX_EPOCH.elapsed().unwrap_or_default();
     file.write_all(Vec::new().slice(MAGIC).u32(ID_SIZE as u32).u64(now.as_millis() as u64))?;
-    [names.records, class_list, stacks].into_iter().try_for_each(|records| file.write_all(&records))?;
+    for records in [names.records, class_list, stacks] {
+        file.write_all(&records)?;
+    }
 
     let mut segments = Segments::new(file);
     for item in class_items {

@@ -74,8 +74,8 @@ impl Writer<'_, '_, '_> {
 
     /// Shows what the metadata of `owner` holds as an `Object[]`.
     fn metadata(&mut self, id: u64, owner: Owner) -> io::Result<()> {
-        let (held, class) =
-            (self.classes.held_by(owner, self.heap), self.heap.viewer().registry().well_known().object_array);
+        let held = self.classes.held_by(owner, self.heap);
+        let class = self.heap.viewer().registry().well_known().object_array;
         self.object_array(id, class, held.len(), |index| Some(held[index]))
     }
 

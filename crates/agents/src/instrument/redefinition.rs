@@ -34,8 +34,10 @@ pub(super) fn redefine(thread: &Thread, requests: Vec<Request>) -> Result<()> {
         return Err(thread.throw("java/lang/instrument/UnmodifiableClassException", "Invalid class"));
     }
     let _claim = Claim::on(thread, &classes);
-    let editions = requests.into_iter().map(|(class, bytes)| Ok((class, next_edition(&thread.scope(), class, bytes)?)));
-    let changes = editions.collect::<Result<Vec<_>>>()?;
+    let mut changes = Vec::new();
+    for (class, bytes) in requests {
+        changes.push((class, next_edition(&thread.scope(), class, bytes)?));
+    }
     if changes.iter().any(|(class, edition)| outgrows_slots(*class, &edition.file)) {
         return Err(thread.throw(INTERNAL_ERROR, "class redefinition failed: the class has had over 65,535 methods"));
     }
@@ -116,7 +118,8 @@ fn outgrows_slots(class: Class, file: &ClassFile) -> bool {
 /// A `Class` keeps its members and annotations, inherited ones too, until its count changes.
 fn forget_reflection_data(thread: &Thread, redefined: &[Class]) {
     static COUNTING: Mutex<()> = Mutex::new(());
-    let (thread, _counting) = (&*thread.scope(), COUNTING.lock());
+    let thread = &*thread.scope();
+    let _counting = COUNTING.lock();
     for class in thread.registry().classes() {
         if !class.is_array() && redefined.iter().any(|&changed| class.is_subtype_of(changed)) {
             let mirror = class.mirror(thread.mutator());

@@ -54,7 +54,10 @@ pub(crate) fn on_load(thread: &Thread, loader: Loader, definition: &Definition) 
     if let Some(exception) = pending {
         thread.throw_object(exception);
     }
-    if let Some(name) = definition.name.filter(|_| transformed.is_some() && loader.is_boot()) {
+    if transformed.is_some()
+        && loader.is_boot()
+        && let Some(name) = definition.name
+    {
         extension::note_change(name);
     }
     transformed
@@ -76,11 +79,16 @@ impl<'a> Subject<'a> {
         let mut replaced: Option<Vec<u8>> = None;
         for agent in Agent::all().into_iter().filter(|agent| agent.transformers(can_retransform).any.load(Acquire)) {
             let input = replaced.as_deref().unwrap_or(bytes);
-            let output =
-                attempt(thread, Task::Agent(agent.number), |thread| self.ask(thread, agent, input, can_retransform));
-            replaced = output.flatten().filter(|output| !output.is_empty()).or(replaced);
+            let ask = |thread: &Thread| self.ask(thread, agent, input, can_retransform);
+            if let Some(Some(output)) = attempt(thread, Task::Agent(agent.number), ask)
+                && !output.is_empty()
+            {
+                replaced = Some(output);
+            }
         }
-        if let Some(module) = self.module.filter(|_| replaced.is_some()) {
+        if replaced.is_some()
+            && let Some(module) = self.module
+        {
             // The new code may call the agent's classes, which are in unnamed modules.
             attempt(thread, Task::Module(module), |thread| {
                 LET_READ_AGENTS.call(thread, &[module.object(thread).into()]).map(drop)
@@ -90,7 +98,8 @@ impl<'a> Subject<'a> {
     }
 
     fn ask(&self, thread: &Thread, agent: &Agent, bytes: &[u8], can_retransform: bool) -> Result<Option<Vec<u8>>> {
-        let (Some(instrumentation), mutator) = (agent.object.get(), thread.mutator()) else { return Ok(None) };
+        let Some(instrumentation) = agent.object.get() else { return Ok(None) };
+        let mutator = thread.mutator();
         let mut arguments = vec![
             instrumentation.handle(mutator).into(),
             self.loader.object(mutator).into(),
@@ -130,5 +139,8 @@ fn attempt<T>(thread: &Thread, task: Task, work: impl FnOnce(&Thread) -> Result<
     let thread = &*thread.scope();
     let outcome = work(thread);
     RUNNING.lock().retain(|&other| other != entry);
-    outcome.inspect_err(|_| _ = thread.take_exception()).ok()
+    if outcome.is_err() {
+        thread.take_exception();
+    }
+    outcome.ok()
 }
