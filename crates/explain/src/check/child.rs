@@ -48,8 +48,8 @@ pub(super) fn touch(runner: &Runner, classes: &[&str]) -> io::Result<Outcome> {
         let is_interrupted = (runner.signal)().is_some();
         return stopped(if is_interrupted { INTERRUPTED } else { "its process stopped answering" }.to_owned());
     };
-    if let Some(findings) = lines.get(1).and_then(|json| serde_json::from_slice(json).ok()) {
-        return Ok(Outcome::Seen(findings));
+    if let Some(observed) = lines.get(1).and_then(|json| serde_json::from_slice(json).ok()) {
+        return Ok(Outcome::Seen(observed));
     }
     let mut tail = Vec::new();
     errors.seek(SeekFrom::Start(errors.metadata()?.len().saturating_sub(TAIL_SIZE)))?;

@@ -20,7 +20,7 @@ pub(super) struct Judge<'a> {
     pub runs: &'a Runs,
     pub cycles: Cycles<'a>,
     uses: &'a Uses<'a>,
-    /// The latest answer of `routes_before`. Questions about one class come together.
+    /// The latest answer of `with_routes_before`. Questions about one class come together.
     latest: RefCell<Option<(String, Routes<'a>)>>,
 }
 
@@ -66,13 +66,16 @@ impl<'a> Judge<'a> {
             let needs = self.library.needs(self.library.get_dotted(class)?).map(|it| dotted(it.name()));
             needs.max_by_key(|need| self.runs.touches.get(need).map(|run| run.triggered.len()))
         };
-        let mut anchored: Vec<_> = classes.iter().map(|class| (&**class, costliest_need(class))).collect();
-        anchored.sort_by(|a, b| a.1.cmp(&b.1));
-        anchored.retain_mut(|(class, anchor)| {
-            anchor.take_if(|anchor| self.standing(class, anchor, Locking::Any) != Standing::Impossible);
+        let mut by_need: Vec<_> = classes.iter().map(|class| (&**class, costliest_need(class))).collect();
+        by_need.sort_by(|a, b| a.1.cmp(&b.1));
+        let mut anchored = Vec::new();
+        for (class, need) in by_need {
+            let anchor = need.filter(|need| self.standing(class, need, Locking::Any) == Standing::Impossible);
             let anchors_run = anchor.as_ref().and_then(|anchor| self.runs.touches.get(anchor));
-            anchors_run.is_none_or(|run| run.triggered.iter().all(|it| **it != **class))
-        });
+            if !anchors_run.is_some_and(|run| run.has_triggered(class)) {
+                anchored.push((class, anchor));
+            }
+        }
         anchored
     }
 
@@ -93,7 +96,11 @@ impl Standing {
     /// The lower, the plainer the client's code.
     pub fn rank(&self) -> usize {
         match self {
-            Standing::Reachable(route) => usize::from(route.touch.is_some()) + usize::from(route.then.is_some()),
+            Standing::Reachable(route) => match (&route.touch, &route.then) {
+                (None, None) => 0,
+                (Some(_), None) | (None, Some(_)) => 1,
+                (Some(_), Some(_)) => 2,
+            },
             Standing::Internal | Standing::Impossible => 3,
         }
     }

@@ -64,7 +64,9 @@ impl Library {
     pub fn read(sources: &Sources, subjects: &[String]) -> Result<Library, SourceError> {
         let mut library = Library::default();
         for name in subjects {
-            library.in_the_jdk.extend(sources.read_from_module(name)?.map(|_| dotted(name)));
+            if sources.read_from_module(name)?.is_some() {
+                library.in_the_jdk.insert(dotted(name));
+            }
             match sources.read(name)? {
                 Ok(file) => _ = library.files.insert(name.clone(), file),
                 Err(reason) => library.unreadable.push(NotChecked { class: dotted(name), reason }),

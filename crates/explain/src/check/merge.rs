@@ -29,11 +29,13 @@ impl Judge<'_> {
     }
 
     fn merge(&self, seen: &[(&str, &Hazard)], proofs: &mut Proofs) -> Option<Hazard> {
-        let weigh = |&(touch, finding): &(_, _)| {
-            let finding: &Hazard = finding;
-            Sighting { touch, finding, standing: self.standing(touch, &finding.class, Locking::Any) }
-        };
-        let mut sightings: Vec<_> = seen.iter().map(weigh).filter(|it| it.standing != Standing::Impossible).collect();
+        let mut sightings = Vec::new();
+        for &(touch, finding) in seen {
+            let standing = self.standing(touch, &finding.class, Locking::Any);
+            if standing != Standing::Impossible {
+                sightings.push(Sighting { touch, finding, standing });
+            }
+        }
         let weakness = |it: &Sighting| (it.finding.doubt.is_some(), it.standing.route().is_none());
         let least = sightings.iter().map(weakness).min()?;
         sightings.retain(|it| weakness(it) == least);
@@ -42,7 +44,7 @@ impl Judge<'_> {
         let mut merged = combine(&sightings);
         let is_caught = || seen.iter().any(|(_, it)| it.doubt.is_some()) || self.is_probed(&merged.class);
         // What is optional and absent fails in any order.
-        let tries = || self.runs.touches.values().filter(|run| run.triggered.iter().any(|it| **it == *merged.class));
+        let tries = || self.runs.touches.values().filter(|run| run.has_triggered(&merged.class));
         if matches!(merged.facts, Facts::FailedInit { .. }) && tries().count() <= seen.len() && is_caught() {
             merged.doubt = Some(CAUGHT_ON_PURPOSE.to_owned());
         }

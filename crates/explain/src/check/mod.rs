@@ -90,8 +90,8 @@ impl Check {
     pub fn run(self, runner: &Runner) -> io::Result<Checked> {
         let Check { mut library, open, restricted, .. } = self;
         let mut runs = Runs::default();
-        let mut own_failures =
-            runner.touch_all(&Vec::from_iter(open.iter().map(|class| (&**class, None))), &mut runs)?;
+        let unanchored: Vec<_> = open.iter().map(|class| (&**class, None)).collect();
+        let mut own_failures = runner.touch_all(&unanchored, &mut runs)?;
         let concealed = runs.touches.iter().filter(|(_, run)| run.is_concealed);
         library.concealed = concealed.map(|(class, _)| internal(package(class))).collect();
         let mut not_checked = std::mem::take(&mut library.unreadable);
@@ -99,7 +99,9 @@ impl Check {
         // Only the runs show what an initializer leads to.
         let uses = Uses::of(&library);
         let anchored = Judge::new(&library, &uses, &runs).with_anchors(&restricted);
-        (anchored.len()..restricted.len()).for_each(|_| (runner.progress)());
+        for _ in anchored.len()..restricted.len() {
+            (runner.progress)();
+        }
         own_failures.extend(runner.touch_all(&anchored, &mut runs)?);
 
         let judge = Judge::new(&library, &uses, &runs);

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use minijvm_heap::Handle;
 use minijvm_interpreter::{Thread, Thrown, Value};
 use minijvm_jdk::{Vm, on_exit};
 use minijvm_loader::Class;
@@ -68,10 +69,8 @@ pub fn probe(
     timeout: Duration,
     mut pipe: File,
 ) -> io::Result<i32> {
-    let is_concealed = frames::CHECKED_MODULES.get().is_some_and(|modules| !modules.is_empty())
-        && vm.enter(|thread| {
-            is_concealed(thread, class).inspect_err(|Thrown| _ = thread.take_exception()).unwrap_or(true)
-        });
+    let checks_modules = frames::CHECKED_MODULES.get().is_some_and(|modules| !modules.is_empty());
+    let is_concealed = checks_modules && !vm.enter(|thread| is_exported(thread, class));
     pipe.write_all(b"\n")?;
     let probe = PROBE.get_or_init(|| Probe {
         recorder,
@@ -96,20 +95,39 @@ pub fn probe(
     })?;
 
     vm.enter(|thread| {
-        let exception = for_name(thread, class, true).err().and_then(|Thrown| thread.take_exception());
-        if exception.is_none() {
-            probe.follow(thread);
-        }
-        let description = exception.map(|exception| objects::exception_chain(thread, exception).swap_remove(0));
-        Ok(probe.end(thread, description.map_or(End::Returned, End::Threw)))
+        let end = match initialize(thread, class) {
+            Some(exception) => End::Threw(objects::exception_chain(thread, exception).swap_remove(0)),
+            None => {
+                probe.follow(thread);
+                End::Returned
+            }
+        };
+        Ok(probe.end(thread, end))
     })
 }
 
-fn is_concealed(thread: &Thread, class: &str) -> Result<bool, Thrown> {
+/// Gives the exception, if there is one.
+fn initialize<'t>(thread: &'t Thread, class: &str) -> Option<Handle<'t>> {
+    match for_name(thread, class, true) {
+        Ok(_) => None,
+        Err(Thrown) => thread.take_exception(),
+    }
+}
+
+/// Whether its module exports the package of `class`. One that does not load counts as not exported.
+fn is_exported(thread: &Thread, class: &str) -> bool {
+    let answer = ask_module(thread, class);
+    if answer.is_err() {
+        thread.take_exception();
+    }
+    answer.unwrap_or(false)
+}
+
+fn ask_module(thread: &Thread, class: &str) -> Result<bool, Thrown> {
     let mirror = thread.non_null(for_name(thread, class, false)?.object())?;
     let module = thread.non_null(thread.call_method(mirror, "getModule", "()Ljava/lang/Module;", &[])?.object())?;
     let package = thread.new_string(package(class))?.into();
-    Ok(thread.call_method(module, "isExported", "(Ljava/lang/String;)Z", &[package])?.bits() == 0)
+    Ok(thread.call_method(module, "isExported", "(Ljava/lang/String;)Z", &[package])?.boolean())
 }
 
 fn for_name<'t>(thread: &'t Thread, class: &str, initialize: bool) -> Result<Value<'t>, Thrown> {
@@ -126,8 +144,7 @@ impl Probe {
     fn follow(&self, thread: &Thread) {
         for class in &self.followers {
             let (thread, before) = (&*thread.scope(), self.recorder.triggered());
-            let has_thrown = for_name(thread, class, true).inspect_err(|Thrown| _ = thread.take_exception()).is_err();
-            if has_thrown || self.recorder.triggered()[before.len()..] != [&**class] {
+            if initialize(thread, class).is_some() || self.recorder.triggered()[before.len()..] != [&**class] {
                 return;
             }
             self.followed.fetch_add(1, Relaxed);
@@ -146,11 +163,13 @@ impl Probe {
 
         // A failure for lack of a dependency says something about the class path, and nothing about the code.
         let mut lack = None;
-        findings.retain(|hazard| {
-            let Facts::FailedInit { missing: Some(missing), unusable, .. } = &hazard.facts else { return true };
-            lack = lack.take().or(unusable.contains(&self.class).then(|| format!("it lacks a dependency: {missing}")));
-            false
-        });
+        for failure in findings.extract_if(.., |it| matches!(it.facts, Facts::FailedInit { missing: Some(_), .. })) {
+            if let Facts::FailedInit { missing: Some(missing), unusable, .. } = failure.facts
+                && unusable.contains(&self.class)
+            {
+                lack.get_or_insert(format!("it lacks a dependency: {missing}"));
+            }
+        }
         let triggered = self.recorder.triggered();
         let stopped = match end {
             End::Stopped(reason) => Some(reason),
@@ -164,8 +183,8 @@ impl Probe {
             findings.iter().all(|it| it.class != **class) && locks.taken.iter().all(|it| it.class != **class)
         };
         let quiet_followers = self.followers[..self.followed.load(Relaxed)].iter().take_while(is_quiet).count();
-        let findings = Observed { quiet_followers, findings, triggered, edges, locks, stopped, is_concealed };
-        let written = serde_json::to_string(&findings).map_err(Into::into).and_then(|json| writeln!(pipe, "{json}"));
+        let observed = Observed { quiet_followers, findings, triggered, edges, locks, stopped, is_concealed };
+        let written = serde_json::to_string(&observed).map_err(Into::into).and_then(|json| writeln!(pipe, "{json}"));
         written.map_or(1, |()| 0)
     }
 }

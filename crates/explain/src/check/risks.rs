@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::judge::{FIRST_TOUCHES_KEPT, Judge, Proofs, Standing, conclude};
-use super::routes::{Locking, Route};
+use super::routes::Locking;
 use crate::record::locks::{Lock, LockUse};
 use crate::report::{Edge, Facts, Hazard, Note, Place};
 use crate::terminal::listed;
@@ -23,7 +23,9 @@ impl<'a> Judge<'a> {
         for (touch, run) in &self.runs.touches {
             let mut components = HashSet::new();
             for class in &run.triggered {
-                if let Some(component) = self.cycles.component(class).filter(|&it| components.insert(it)) {
+                if let Some(component) = self.cycles.component(class)
+                    && components.insert(component)
+                {
                     entered.entry(component).or_default().entry(class).or_default().push(touch);
                 }
             }
@@ -40,7 +42,10 @@ impl<'a> Judge<'a> {
         let ways = entered.iter().filter_map(|(&class, touches)| self.way_in(class, touches, any, Locking::Any));
         let mut ways: Vec<_> = ways.collect();
         ways.sort_by_key(|way| way.standing.rank());
-        let one = (!ways.is_empty()).then(|| ways.remove(0))?;
+        if ways.len() < 2 {
+            return None;
+        }
+        let one = ways.remove(0);
         let length = self.cycles.round_trips(one.class);
         let nearest = (0..ways.len()).min_by_key(|&it| (ways[it].standing.rank(), length(ways[it].class)))?;
         let other = ways.remove(nearest);
@@ -71,14 +76,16 @@ impl<'a> Judge<'a> {
         let mut takers: BTreeMap<&Lock, BTreeMap<&str, (&LockUse, Vec<&str>)>> = BTreeMap::new();
         for (touch, run) in &self.runs.touches {
             for taken in &run.locks.taken {
-                takers.entry(&taken.lock).or_default().entry(&taken.class).or_insert((taken, Vec::new())).1.push(touch);
+                let classes = takers.entry(&taken.lock).or_default();
+                let (_, touches) = classes.entry(&taken.class).or_insert((taken, Vec::new()));
+                touches.push(touch);
             }
         }
-        let mut first_risk = |classes: BTreeMap<_, (&LockUse, Vec<_>)>| {
+        let first_risk = |classes: BTreeMap<_, (&LockUse, Vec<_>)>| {
             let risks = classes.into_values().filter_map(|(taken, touches)| self.lock_risk(taken, &touches, proofs));
             risks.min_by_key(|risk| risk.doubt.is_some())
         };
-        takers.into_values().filter_map(&mut first_risk).collect()
+        takers.into_values().filter_map(first_risk).collect()
     }
 
     fn lock_risk(&self, taken: &LockUse, touches: &[&str], proofs: &mut Proofs) -> Option<Hazard> {
@@ -106,7 +113,7 @@ impl<'a> Judge<'a> {
 
     /// A method that a client can reach, and that touches the class with the lock held.
     fn holder_in_code(&self, taken: &LockUse) -> Option<Holder> {
-        let route: Route = self.with_routes_before(&taken.class, |routes| routes.holding(&taken.lock))?;
+        let route = self.with_routes_before(&taken.class, |routes| routes.holding(&taken.lock))?;
         let (touch, at) = (route.entry.class.clone(), route.locked.clone());
         Some(Holder { touch, at, standing: Standing::Reachable(route.into()) })
     }
@@ -116,7 +123,7 @@ impl<'a> Judge<'a> {
         self.runs.touches.iter().find_map(|(touch, run)| {
             let held = run.locks.held.iter().find(|held| held.lock == taken.lock && held.class == taken.class)?;
             let holder = &run.locks.taken.iter().find(|it| it.lock == taken.lock)?.class;
-            let needs_holder = |taker: &&str| self.runs.touches[*taker].triggered.iter().any(|it| **it == **holder);
+            let needs_holder = |taker: &&str| self.runs.touches[*taker].has_triggered(holder);
             let standing = self.standing(touch, &taken.class, Locking::Any);
             (standing.route().is_some() && !takers.iter().all(needs_holder)).then(|| Holder {
                 touch: touch.clone(),

@@ -56,8 +56,13 @@ pub(super) struct Routes<'a> {
     dead_ends: RefCell<HashSet<State<'a>>>,
 }
 
-/// A method, whether the lock has been passed, and whether the search is for an instance.
-type State<'a> = (Method<'a>, bool, bool);
+/// What tells the steps of a search apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct State<'a> {
+    method: Method<'a>,
+    has_passed_lock: bool,
+    seeks_instance: bool,
+}
 
 /// A method from which the touch can be reached.
 #[derive(Clone)]
@@ -193,7 +198,8 @@ impl<'a> Search<'a, '_> {
     }
 
     fn add(&mut self, step: Step<'a>) {
-        let state = (step.method, step.locked.is_some(), step.then.is_some());
+        let state =
+            State { method: step.method, has_passed_lock: step.locked.is_some(), seeks_instance: step.then.is_some() };
         let is_dead_end = matches!(self.locking, Locking::Any) && self.routes.dead_ends.borrow().contains(&state);
         if !is_dead_end && self.seen.insert(state) {
             self.pending.push_back(step);
@@ -218,7 +224,7 @@ impl<'a> Search<'a, '_> {
             return Some(entry);
         }
         let on_an_instance =
-            (is_complete && method.needs_an_instance()).then(|| library.instance_entry(method)).flatten();
+            if is_complete && method.needs_an_instance() { library.instance_entry(method) } else { None };
         if let Some(entry) = &on_an_instance {
             if is_interface(method.file) {
                 return library.direct_entries(method.file).into_iter().find(|it| it.way == Way::Extend);

@@ -4,7 +4,6 @@
 //! no further class and has no finding, it is *quiet*, and a run of its own would show no more. Quiet classes share a process,
 //! so that a slow anchor, such as a language's runtime, is not initialized a thousand times.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -15,6 +14,7 @@ use parking_lot::Mutex;
 use super::child::{self, Outcome};
 use super::probe::Observed;
 use super::runs::Runs;
+use crate::groups::grouped;
 use crate::report::NotChecked;
 
 const LARGEST_BATCH: usize = 50;
@@ -43,17 +43,20 @@ struct Work<'a> {
 impl Runner<'_> {
     /// Adds a run for each class, which is given with its anchor, and returns the failures of our own.
     pub(super) fn touch_all(&self, classes: &[(&str, Option<String>)], runs: &mut Runs) -> io::Result<Vec<NotChecked>> {
-        let mut by_anchor: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-        classes.iter().for_each(|(class, anchor)| by_anchor.entry(anchor.as_deref()).or_default().push(class));
-        let batches = by_anchor.iter().flat_map(|(&anchor, classes)| {
-            classes.chunks(if anchor.is_some() { LARGEST_BATCH } else { 1 }).map(move |batch| (anchor, batch))
-        });
-        let (batches, next) = (Vec::from_iter(batches), AtomicUsize::new(0));
+        let mut batches = Vec::new();
+        for (anchor, group) in grouped(classes, |&(_, anchor)| anchor.as_deref()) {
+            let names: Vec<_> = group.iter().map(|&&(class, _)| class).collect();
+            let size = if anchor.is_some() { LARGEST_BATCH } else { 1 };
+            batches.extend(names.chunks(size).map(|batch| (anchor, batch.to_vec())));
+        }
+        let next = AtomicUsize::new(0);
 
         let work = Work { runner: self, runs: Mutex::new(runs), own_failures: Mutex::default() };
         let take_batches = || {
-            let taken = std::iter::from_fn(|| batches.get(next.fetch_add(1, Relaxed)));
-            taken.copied().try_for_each(|(anchor, classes)| work.touch_batch(anchor, classes))
+            while let Some((anchor, classes)) = batches.get(next.fetch_add(1, Relaxed)) {
+                work.touch_batch(*anchor, classes)?;
+            }
+            io::Result::Ok(())
         };
         std::thread::scope(|scope| {
             let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -70,32 +73,36 @@ impl Work<'_> {
         while !classes.is_empty() {
             if let Some(anchor) = anchor.filter(|_| classes.len() >= SMALLEST_BATCH && misses < MISSES_ALLOWED) {
                 let count = match child::touch(self.runner, &[&[anchor], classes].concat())? {
-                    Outcome::Seen(findings) => findings.quiet_followers.min(classes.len()),
+                    Outcome::Seen(observed) => observed.quiet_followers.min(classes.len()),
                     Outcome::OwnFailure(_) => 0,
                 };
-                misses += usize::from(count == 0);
+                if count == 0 {
+                    misses += 1;
+                }
                 let quiet = classes.split_off(..count).unwrap_or_default();
                 quiet.iter().for_each(|class| self.add(class, Observed::default()));
             }
-            classes.split_off_first().map_or(Ok(()), |class| self.touch_alone(class))?;
+            if let Some(class) = classes.split_off_first() {
+                self.touch_alone(class)?;
+            }
         }
         Ok(())
     }
 
     fn touch_alone(&self, class: &str) -> io::Result<()> {
-        let findings = match child::touch(self.runner, &[class])? {
-            Outcome::Seen(findings) => findings,
+        let observed = match child::touch(self.runner, &[class])? {
+            Outcome::Seen(observed) => observed,
             Outcome::OwnFailure(reason) => {
                 self.own_failures.lock().push(NotChecked { class: class.to_owned(), reason: reason.clone() });
                 Observed { stopped: Some(reason), ..Observed::default() }
             }
         };
-        self.add(class, findings);
+        self.add(class, observed);
         Ok(())
     }
 
-    fn add(&self, class: &str, findings: Observed) {
-        self.runs.lock().add(class, findings);
+    fn add(&self, class: &str, observed: Observed) {
+        self.runs.lock().add(class, observed);
         (self.runner.progress)();
     }
 }

@@ -27,6 +27,12 @@ pub(super) struct Run {
     pub is_concealed: bool,
 }
 
+impl Run {
+    pub fn has_triggered(&self, class: &str) -> bool {
+        self.triggered.iter().any(|it| **it == *class)
+    }
+}
+
 impl Runs {
     pub fn add(&mut self, touch: &str, seen: Observed) {
         let Observed { findings, triggered, edges, locks, stopped, is_concealed, .. } = seen;

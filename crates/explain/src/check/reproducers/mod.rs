@@ -36,10 +36,12 @@ pub(super) fn of(hazards: &[Hazard], proofs: &Proofs, library: &Library) -> Vec<
     for (index, hazard) in hazards.iter().enumerate() {
         let Some(body) = proofs.get(&hazard.summary).and_then(|routes| body(hazard, routes, library)) else { continue };
         let plain = class_name(hazard);
-        let numbered = (2..).map(|number| format!("{plain}{number}"));
+        let (mut name, mut number) = (plain.clone(), 1);
         // Some file systems ignore case.
-        let name = [plain.clone()].into_iter().chain(numbered).find(|name| names.insert(name.to_lowercase()));
-        let name = name.expect("there is no end of numbers");
+        while !names.insert(name.to_lowercase()) {
+            number += 1;
+            name = format!("{plain}{number}");
+        }
         let source = format!(
             "// {}\n//\n// Run it with: java -cp LIBRARY {name}.java (for Java 8, compile it first)\n\
              // It exits with 3 if the problem shows, and with 0 if it does not.\n\n\

@@ -32,9 +32,10 @@ fn as_printed(value: &str) -> Option<&str> {
     // Rust and Java write large and small floating-point numbers differently.
     let is_number = value.chars().all(|it| it.is_ascii_digit() || matches!(it, '-' | '.')) && !value.contains(".000");
     let is_plain = is_number && (!value.contains('.') || value.len() < 9);
-    quoted
-        .filter(|text| !text.ends_with("..."))
-        .or((is_plain || matches!(value, "null" | "true" | "false")).then_some(value))
+    match quoted {
+        Some(text) => (!text.ends_with("...")).then_some(text),
+        None => (is_plain || matches!(value, "null" | "true" | "false")).then_some(value),
+    }
 }
 
 fn field<'a>(file: &'a ClassFile, name: &str) -> Option<&'a Member> {
