@@ -37,7 +37,8 @@ impl Suspicions {
             let since =
                 earlier.iter().find(|(known, _)| *known == evidence).map_or_else(Instant::now, |&(_, since)| since);
             self.0.push((evidence, since));
-            if since.elapsed() >= if hazard.is_proven_deadlock() { PROVEN_AFTER } else { PROBABLE_AFTER } {
+            let must_last = if hazard.is_proven_deadlock() { PROVEN_AFTER } else { PROBABLE_AFTER };
+            if since.elapsed() >= must_last {
                 confirmed.push(hazard);
             }
         }

@@ -214,7 +214,7 @@ impl Snapshot<'_> {
             let awaited = other.awaited_class().filter(|&class| thread.is_initializing(class));
             awaited.is_some_and(|class| works_for(self.viewer, other.subject, class, thread.subject))
         };
-        (self.timeouts == Timeouts::Ignore).then(|| self.threads.iter().position(is_worker))?
+        if self.timeouts == Timeouts::Ignore { self.threads.iter().position(is_worker) } else { None }
     }
 
     /// The thread that holds the `java.util.concurrent` lock on which `thread` is parked.

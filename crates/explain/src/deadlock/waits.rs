@@ -132,28 +132,6 @@ fn deadlock(threads: &[ThreadState], cycle: &[usize], certainty: Certainty) -> D
     let indexes = cycle.iter().copied().chain((0..threads.len()).filter(is_stuck_behind));
     let members: Vec<_> = indexes.map(|index| &threads[index]).collect();
 
-    let mut notes = Vec::new();
-    for thread in &members {
-        let doing = match thread.initializing.join(", ") {
-            classes if classes.is_empty() => classes,
-            classes => format!(" is initializing {classes}"),
-        };
-        notes.push(Note::new(thread.label() + &doing, &None));
-        let limit = if thread.has_timeout { ", until its time is up" } else { "" };
-        notes.push(Note::new(format!("  waits for {}{limit}", thread.waits_for()), &thread.at));
-        if let Some(Obstacle::Initialization { purpose: Some(purpose), .. }) = thread.wait().map(|wait| &wait.obstacle)
-        {
-            notes.push(Note::new(format!("  {}", purpose.text), &purpose.at));
-        }
-    }
-    if let Some(class) = members.iter().filter(|thread| thread.starves_carriers).find_map(|it| it.awaited_class()) {
-        let text = format!("every carrier is pinned until {class} is initialized, so no other virtual thread can run");
-        notes.push(Note::new(text, &None));
-    }
-    if is_probable {
-        notes.push(Note::new("no thread can run or time out".to_owned(), &None));
-    }
-
     let mut classes: Vec<_> = members.iter().filter_map(|thread| thread.awaited_class()).collect();
     classes.sort_unstable();
     classes.dedup();
@@ -194,13 +172,39 @@ fn deadlock(threads: &[ThreadState], cycle: &[usize], certainty: Certainty) -> D
     Deadlock {
         hazard: Hazard {
             at,
-            notes,
+            notes: notes(&members, certainty),
             cycle: edges.collect(),
             has_timeout: certainty == Certainty::UntilTimeout,
             ..hazard
         },
         evidence,
     }
+}
+
+/// What each thread is doing, and then why nothing else can help.
+fn notes(members: &[&ThreadState], certainty: Certainty) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for thread in members {
+        let mut heading = thread.label();
+        if !thread.initializing.is_empty() {
+            heading += &format!(" is initializing {}", thread.initializing.join(", "));
+        }
+        notes.push(Note::new(heading, &None));
+        let limit = if thread.has_timeout { ", until its time is up" } else { "" };
+        notes.push(Note::new(format!("  waits for {}{limit}", thread.waits_for()), &thread.at));
+        if let Some(Obstacle::Initialization { purpose: Some(purpose), .. }) = thread.wait().map(|wait| &wait.obstacle)
+        {
+            notes.push(Note::new(format!("  {}", purpose.text), &purpose.at));
+        }
+    }
+    if let Some(class) = members.iter().filter(|thread| thread.starves_carriers).find_map(|it| it.awaited_class()) {
+        let text = format!("every carrier is pinned until {class} is initialized, so no other virtual thread can run");
+        notes.push(Note::new(text, &None));
+    }
+    if certainty == Certainty::Probable {
+        notes.push(Note::new("no thread can run or time out".to_owned(), &None));
+    }
+    notes
 }
 
 #[cfg(test)]

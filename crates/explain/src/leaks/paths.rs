@@ -62,7 +62,7 @@ impl<'t, 'a> Paths<'t, 'a> {
             && class == Class::of(holder.object)
             && class == Class::of(self.tree.node(holder.holder).object)
             && Class::mirrored_by(node.object).is_none();
-        let runs = before.runs + usize::from(!repeats);
+        let runs = if repeats { before.runs } else { before.runs + 1 };
         Measure {
             root: before.root,
             steps: before.steps + 1,

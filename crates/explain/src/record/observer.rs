@@ -36,7 +36,9 @@ impl Observer for Recorder {
         };
         self.with_state(thread, |thread, state| {
             let class = state.class(thread, class);
-            phase.into_iter().for_each(|phase| state.journal.reach_phase(class, phase));
+            if let Some(phase) = phase {
+                state.journal.reach_phase(class, phase);
+            }
         });
     }
 
@@ -48,14 +50,8 @@ impl Observer for Recorder {
             if is_asked_about { frames::visible(thread.view()).map(frames::frame_place).collect() } else { Vec::new() };
         self.with_state(thread, |thread, state| {
             let (id, class) = (state.thread(thread), state.class(thread, class));
-            state.journal.claim(
-                id,
-                objects::thread_name(thread, thread.view()),
-                class,
-                cause,
-                stack,
-                self.started.elapsed(),
-            );
+            let name = objects::thread_name(thread, thread.view());
+            state.journal.claim(id, name, class, cause, stack, self.started.elapsed());
         });
     }
 

@@ -20,15 +20,31 @@ pub(super) struct Singletons(HashMap<u64, Singleton>);
 struct Singleton {
     /// The first instance that was accessed.
     object: Option<Weak>,
-    /// For each field: how many more reads, and how many more stores, are of interest.
-    watched: Vec<[usize; 2]>,
+    /// By the slot of each field.
+    watched: Vec<AccessesLeft>,
+}
+
+/// How many more accesses to a field are of interest.
+#[derive(Clone, Copy)]
+struct AccessesLeft {
+    reads: usize,
+    stores: usize,
+}
+
+impl AccessesLeft {
+    fn of_kind(&mut self, is_store: bool) -> &mut usize {
+        if is_store { &mut self.stores } else { &mut self.reads }
+    }
 }
 
 impl Singletons {
     fn of(&mut self, class: Class) -> &mut Singleton {
         self.0.entry(class.id()).or_insert_with(|| {
             let count = if is_singleton(class) { class.fields().count() } else { 0 };
-            Singleton { object: None, watched: vec![[ACCESSES_WATCHED; 2]; count] }
+            Singleton {
+                object: None,
+                watched: vec![AccessesLeft { reads: ACCESSES_WATCHED, stores: ACCESSES_WATCHED }; count],
+            }
         })
     }
 }
@@ -38,10 +54,12 @@ impl Singleton {
     fn count(&mut self, object: Handle, field: Field, is_store: bool) -> bool {
         let is_it = self.object.get_or_insert_with(|| Weak::new(object)).refers_to(object);
         let left = &mut self.watched[field.slot()];
-        let Some(fewer) = left[usize::from(is_store)].checked_sub(1) else { return false };
-        left[usize::from(is_store)] = fewer;
+        if *left.of_kind(is_store) == 0 {
+            return false;
+        }
+        *left.of_kind(is_store) -= 1;
         if is_it && is_store {
-            *left = [0; 2];
+            *left = AccessesLeft { reads: 0, stores: 0 };
         }
         is_it
     }
@@ -60,15 +78,11 @@ fn is_initializer(method: Method) -> bool {
 
 impl Recorder {
     pub(super) fn watches_singleton(&self, field: Field, is_store: bool) -> bool {
-        frames::is_users(field.class())
-            && !field.access().contains(Access::SYNTHETIC)
-            && self
-                .singletons
-                .lock()
-                .of(field.class())
-                .watched
-                .get(field.slot())
-                .is_some_and(|left| left[usize::from(is_store)] > 0)
+        if !frames::is_users(field.class()) || field.access().contains(Access::SYNTHETIC) {
+            return false;
+        }
+        let mut singletons = self.singletons.lock();
+        singletons.of(field.class()).watched.get_mut(field.slot()).is_some_and(|left| *left.of_kind(is_store) > 0)
     }
 
     pub(super) fn singleton_accessed(&self, thread: &Thread, object: Handle, field: Field, stored: Option<Value>) {

@@ -90,7 +90,9 @@ impl Report {
         self.initializations = tree::pruned(&self.initializations, is_inside);
         let mut orders: Vec<_> = self.initializations.iter_mut().filter_map(|it| it.order.as_mut()).collect();
         orders.sort_unstable();
-        orders.into_iter().zip(1..).for_each(|(order, rank)| *order = rank);
+        for (order, rank) in orders.into_iter().zip(1..) {
+            *order = rank;
+        }
         self.has_run &= !self.initializations.is_empty();
         if let Some(loading) = &mut self.loading {
             loading.classes.retain(|it| only.covers(&it.class));

@@ -80,8 +80,8 @@ impl CheckReport {
         let findings = self.findings();
         let mut hazards: Vec<_> = findings.all().collect();
         hazards.sort_by_key(|&(_, is_known)| is_known);
-        let mut occurrences = HashMap::new();
-        let results = hazards.into_iter().take(MOST_RESULTS).map(|(hazard, is_known)| {
+        let (mut results, mut occurrences) = (Vec::new(), HashMap::new());
+        for (hazard, is_known) in hazards.into_iter().take(MOST_RESULTS) {
             let mut result = result(hazard, findings.sources());
             let hash = fingerprint(hazard);
             let occurrence = occurrences.entry(hash).and_modify(|count| *count += 1).or_insert(1);
@@ -89,8 +89,8 @@ impl CheckReport {
             if let Some(is_known) = is_known {
                 result["baselineState"] = json!(if is_known { "unchanged" } else { "new" });
             }
-            result
-        });
+            results.push(result);
+        }
         let driver = json!({"name": "minijvm", "version": env!("CARGO_PKG_VERSION"), "rules": each(&RULES, rule)});
         let log = json!({
             "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -99,7 +99,7 @@ impl CheckReport {
                 "tool": {"driver": driver},
                 "invocations": [self.invocation()],
                 "columnKind": "utf16CodeUnits",
-                "results": results.collect::<Value>(),
+                "results": results,
             }],
         });
         format!("{log:#}\n")
@@ -135,7 +135,8 @@ fn rule(rule: &Rule) -> Value {
 fn result(hazard: &Hazard, sources: &Sources) -> Value {
     let related = hazard.notes.iter().enumerate().filter_map(|(index, note)| {
         let mut related = location(note.at.as_ref()?, sources);
-        (related["id"], related["message"]) = (json!(index), message(note.text.trim_start()));
+        related["id"] = json!(index);
+        related["message"] = message(note.text.trim_start());
         Some(related)
     });
     let mut text = shortened(&hazard.message(), LONGEST_MESSAGE);

@@ -127,9 +127,9 @@ impl CheckReport {
             sections.push(format!("{}\n{}", styled(STRONG, "not checked:"), self.not_checked_list()));
             totals += &format!(", {} not checked", self.not_checked.len());
         }
-        let interruption = self.interruption();
-        sections
-            .extend(interruption.map(|text| format!("{} {}\n", styled(ERROR, "interrupted:"), styled(STRONG, &text))));
+        if let Some(text) = self.interruption() {
+            sections.push(format!("{} {}\n", styled(ERROR, "interrupted:"), styled(STRONG, &text)));
+        }
         sections.push(self.findings().closing_line(&totals));
         sections.join("\n")
     }

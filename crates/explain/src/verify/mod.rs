@@ -83,8 +83,10 @@ pub fn verify(
         }
     }
     let mut read = HashSet::new();
-    for input in inputs.iter().filter(|input| input.is_whole && read.insert(&input.path)) {
-        verifier.check_services(input, &aliases.name_of(&input.path), application)?;
+    for input in inputs {
+        if input.is_whole && read.insert(&input.path) {
+            verifier.check_services(input, &aliases.name_of(&input.path), application)?;
+        }
     }
     verifier.finish(application)
 }
@@ -113,10 +115,9 @@ impl<'t> Verifier<'t> {
     /// The JDK silently passes over a jar that it cannot open, which must not make its classes pass as missing.
     fn confirm_absence(&self, class: &str, application: Loader) -> Result<(), Error> {
         let Some((place, _)) = self.search.winner(&internal(class))? else { return Ok(()) };
-        let is_in_module = is_in_a_modules_package(self.thread, application, class);
-        if is_in_module.map_err(|Thrown| Error::NoLoader(stages::take_failure(self.thread).message))?
-            || place.is_implied
-        {
+        let is_in_module = is_in_a_modules_package(self.thread, application, class)
+            .map_err(|Thrown| Error::NoLoader(stages::take_failure(self.thread).message))?;
+        if is_in_module || place.is_implied {
             return Ok(());
         }
         Err(Error::Overlooked { class: class.into(), place: place.name.clone() })

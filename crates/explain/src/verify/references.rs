@@ -113,7 +113,10 @@ impl Verifier<'_> {
         // Dynamic constants may refer to each other, even in a circle.
         let (mut pending, mut seen) = (vec![index], HashSet::new());
         while let Some(index) = pending.pop() {
-            match pool.get(index).filter(|_| seen.insert(index)) {
+            if !seen.insert(index) {
+                continue;
+            }
+            match pool.get(index) {
                 Some(Constant::Class(_)) => _ = linker::resolve_class(self.thread, from.declaration().revision, index)?,
                 Some(Constant::MethodType(text)) => self.resolve_types(from, pool.utf8(text).unwrap_or_default())?,
                 Some(Constant::MethodHandle { kind, reference }) => self.resolve_handle(from, kind, reference)?,

@@ -40,7 +40,10 @@ impl Search {
         let mut seen = HashSet::new();
         while let Some((path, is_implied)) = pending.pop() {
             let path = if path.as_os_str().is_empty() { ".".into() } else { path };
-            let Some(canonical) = path.canonicalize().ok().filter(|it| seen.insert(it.clone())) else { continue };
+            let Ok(canonical) = path.canonicalize() else { continue };
+            if !seen.insert(canonical.clone()) {
+                continue;
+            }
             match Entry::open(&path, release) {
                 Ok(entry) => {
                     pending.extend(implied_by(&entry, &canonical).into_iter().rev().map(|path| (path, true)));

@@ -24,8 +24,9 @@ pub fn static_member(method: &Declaration, bci: u16) -> Option<MemberRef<'_>> {
 /// What `method` does with the static that it reads at `bci`, itself or through a call.
 pub fn read_use(method: Declaration, bci: u16) -> Option<ReadUse> {
     let is_initializer = method.method.name() == "<clinit>";
-    let ahead = method.code().filter(|_| !is_initializer).map(|code| flow::reachable(&code, bci.into(), |_| false));
-    let (code, mut usage) = (method.code()?.bytecode, ReadUse { ahead, ..ReadUse::default() });
+    let body = method.code()?;
+    let ahead = (!is_initializer).then(|| flow::reachable(&body, bci.into(), |_| false));
+    let (code, mut usage) = (body.bytecode, ReadUse { ahead, ..ReadUse::default() });
     if let (Instruction::GetStatic(field), next) = decode(code, bci.into()).ok()? {
         usage.guarded = guarded(code, next).unwrap_or_default();
         usage.is_copied = is_initializer && is_copied(code, field, next);

@@ -42,7 +42,8 @@ pub fn request(method: Method, arguments: Args<'_>) -> Option<(Option<Handle<'_>
     // The other `findClass` takes a module's name first.
     let follows_module =
         method.name() == "findClass" && method.descriptor().starts_with("(Ljava/lang/String;Ljava/lang/String;");
-    let name = arguments[usize::from(!method.is_static()) + usize::from(follows_module)].object()?;
+    let parameters = if method.is_static() { &arguments[..] } else { &arguments[1..] };
+    let name = parameters[if follows_module { 1 } else { 0 }].object()?;
     let is_bootstrap = method.name() == "findBootstrapClassOrNull";
     Some((if is_bootstrap { None } else { arguments[0].object() }, name))
 }

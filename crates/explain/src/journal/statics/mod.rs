@@ -204,7 +204,8 @@ impl Journal {
     pub fn write(&mut self, thread: ThreadId, field: Static, write: Write) {
         let is_own = self.in_progress(thread).next_back().is_some_and(|attempt| attempt.class == field.class);
         let statics = &mut self.statics;
-        if !std::mem::replace(&mut statics.state(field).is_stored, true) {
+        if !statics.state(field).is_stored {
+            statics.state(field).is_stored = true;
             statics.excuse_reads(field, &write);
         }
 

@@ -56,17 +56,18 @@ fn bars(initializations: &[Initialization]) -> Markup {
     for (depth, it) in depths(initializations).into_iter().zip(initializations) {
         lanes.entry(it.thread_index).or_default().push((depth, it));
     }
-    let lanes = lanes.values().scan(2, |next_row, bars| {
-        let top = *next_row;
-        *next_row += bars.iter().map(|(depth, _)| depth + 1).max().unwrap_or(1);
-        Some((top, *next_row, bars))
-    });
+    let (mut placed_lanes, mut top) = (Vec::new(), 2);
+    for bars in lanes.values() {
+        let bottom = top + bars.iter().map(|(depth, _)| depth + 1).max().unwrap_or(1);
+        placed_lanes.push((top, bottom, bars));
+        top = bottom;
+    }
     html! {
         div.scroll { div.timeline {
             @for &start in &starts {
                 div.tick.faint style={ "grid-area:1/" (column(start)) } { (milliseconds(start)) }
             }
-            @for (top, bottom, bars) in lanes {
+            @for (top, bottom, bars) in placed_lanes {
                 div.lane style={ "grid-area:" (top) "/2/" (bottom) "/" (moments.len() + 2) } {}
                 div.thread style={ "grid-area:" (top) "/1/" (bottom) } { (printable(&bars[0].1.thread)) }
                 @for (depth, it) in bars {

@@ -16,7 +16,8 @@ impl Loading {
                 each(&it.requests, |asks| each(asks, |ask| json!({"loader": ask.loader, "method": ask.method})));
             json!({"class": it.class, "loader": it.loader, "source": it.source, "requests": requests, "phases": it.phases})
         });
-        (report["loaders"], report["classes"]) = (loaders, classes);
+        report["loaders"] = loaders;
+        report["classes"] = classes;
         self.leaks.add_to_json(report);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Problem, Stage};
 use crate::groups::grouped;
+use crate::naming::dotted;
 
 /// The problems of each cause. The first of a group is the nearest to it: a class that does not load comes before
 /// the classes that use it.
@@ -29,8 +30,9 @@ fn cause(problem: &Problem) -> impl Ord {
                 problem.message.split_once(" because module ").map_or(&*problem.message, |(_, reason)| reason);
             let mut words: Vec<_> = without_loaders(message).split(' ').collect();
             // A later mention is of what the class lacks.
-            let own_name = words.iter().position(|word| word.replace('/', ".") == problem.class);
-            own_name.into_iter().for_each(|index| words[index] = "");
+            if let Some(own_name) = words.iter_mut().find(|word| dotted(word) == problem.class) {
+                *own_name = "";
+            }
             without_hashes(&words.join(" "))
         }
     };

@@ -24,6 +24,17 @@ pub(super) enum Stage {
     References,
 }
 
+impl Stage {
+    fn name(self) -> &'static str {
+        match self {
+            Stage::Format => "format",
+            Stage::Metadata => "metadata",
+            Stage::Bytecode => "bytecode",
+            Stage::References => "references",
+        }
+    }
+}
+
 /// The error that a program would get.
 #[derive(Default)]
 pub(super) struct Failure {

@@ -38,8 +38,7 @@ impl Report {
     /// The first problem in full, and the places of the others, which have the same cause.
     fn problems_text(&self, group: &[&Problem], sources: &Sources) -> String {
         let first = group[0];
-        let stage = ["format", "metadata", "bytecode", "references"][first.stage as usize];
-        let label = styled(ERROR, &format!("error[{stage}]:"));
+        let label = styled(ERROR, &format!("error[{}]:", first.stage.name()));
         let mut text = format!("{label} {} {}\n", styled(STRONG, &first.method_name()), first.position());
         text.extend(first.source_line(sources).map(|line| format!("  {line}\n")));
         text += &format!("  {}: {}\n", printable(&first.error), printable(&first.message));
@@ -77,8 +76,12 @@ impl Report {
                 + self.sealed.known_count()
                 + self.services.known_count();
             verdict += &format!(", {} known", self.problems.known_count());
-            verdict.extend((warnings > 0).then(|| format!(", {}", counted(warnings, "known warning"))));
-            verdict.extend((!gone.is_empty()).then(|| format!(", {} gone", gone.len())));
+            if warnings > 0 {
+                verdict += &format!(", {}", counted(warnings, "known warning"));
+            }
+            if !gone.is_empty() {
+                verdict += &format!(", {} gone", gone.len());
+            }
         }
         format!("Verified {}: {verdict}\n", counted(self.classes.len(), "class"))
     }
@@ -108,8 +111,12 @@ fn missing_text(uses: &[&MissingUse]) -> String {
 fn most_varied_first(mut uses: Vec<&MissingUse>) -> impl Iterator<Item = &MissingUse> {
     uses.sort_by_key(|it| it.line.is_none());
     let (mut classes, mut users) = (BTreeSet::new(), BTreeSet::new());
-    let mut repeats = |it: &MissingUse| (!classes.insert(it.missing.clone()), !users.insert(it.class.clone()));
-    let mut ranked: Vec<_> = uses.into_iter().map(|it| (repeats(it), it)).collect();
+    let mut ranked = Vec::new();
+    for it in uses {
+        let repeats_class = !classes.insert(&it.missing);
+        let repeats_user = !users.insert(&it.class);
+        ranked.push(((repeats_class, repeats_user), it));
+    }
     ranked.sort_by_key(|&(repeats, _)| repeats);
     ranked.into_iter().map(|(_, it)| it)
 }
