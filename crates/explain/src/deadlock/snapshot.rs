@@ -229,11 +229,13 @@ impl Snapshot<'_> {
         }
         let viewer = &*self.viewer.scope();
         let blocker = objects::object_field(viewer, thread.object?, objects::THREAD, "parkBlocker")?;
-        let synchronizer_of = |other: &Member| {
-            let latch = objects::object_field(viewer, other.subject.object?, VIRTUAL_THREAD, "termination")?;
-            objects::object_field(viewer, latch, "java/util/concurrent/CountDownLatch", "sync")
-        };
-        self.threads.iter().position(|other| synchronizer_of(other).is_some_and(|it| it.same(blocker)))
+        self.threads.iter().position(|other| {
+            let latch =
+                other.subject.object.and_then(|it| objects::object_field(viewer, it, VIRTUAL_THREAD, "termination"));
+            let sync =
+                latch.and_then(|it| objects::object_field(viewer, it, "java/util/concurrent/CountDownLatch", "sync"));
+            sync.is_some_and(|sync| sync.same(blocker))
+        })
     }
 
     fn with_object(&self, object: Handle) -> Option<usize> {
