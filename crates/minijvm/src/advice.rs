@@ -1,11 +1,13 @@
 //! What the user may have meant by a class, a class file or a subcommand that doesn't exist.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use minijvm_classfile::ClassFile;
 use minijvm_classpath::Entry;
 use minijvm_explain::suggest;
 use minijvm_sys::encoding;
+
+use crate::settings::searched_paths;
 
 /// A test compares these with the grammar's.
 pub const SUBCOMMANDS: [&str; 8] = ["run", "explain", "trace", "check", "inspect", "verify", "home", "help"];
@@ -37,9 +39,7 @@ fn similar(typed: &str, class_path: &[PathBuf], release: u32, suits: fn(&ClassFi
 }
 
 fn entries(class_path: &[PathBuf], release: u32) -> impl Iterator<Item = Entry> {
-    let paths = class_path.iter().map(PathBuf::as_path).chain(class_path.is_empty().then_some(Path::new("")));
-    let paths = paths.map(|path| if path == Path::new("") { Path::new(".") } else { path });
-    paths.filter_map(move |path| Entry::open(path, release).ok())
+    searched_paths(class_path).into_iter().filter_map(move |path| Entry::open(&path, release).ok())
 }
 
 fn names_in(entry: &Entry) -> Vec<String> {

@@ -77,13 +77,18 @@ impl Output {
     /// Opens the file, so that a wrong path shows before the work starts. Its content stays until a report is written.
     pub fn file(typed: &str) -> Result<Output> {
         let path = path_for(typed);
-        let file = File::options().create(true).append(true).open(encoding::encode(&path));
-        Ok(Output::File(path.clone(), file.with_context(|| format!("cannot write {path}"))?))
+        let opened = File::options().create(true).append(true).open(encoding::encode(&path));
+        let file = opened.with_context(|| format!("cannot write {path}"))?;
+        Ok(Output::File(path, file))
     }
 
     pub fn kept_stderr() -> Result<Output> {
         let copy = io::stderr().as_fd().try_clone_to_owned().context("cannot write to standard error")?;
         Ok(Output::KeptStderr(copy.into()))
+    }
+
+    pub fn is_file(&self) -> bool {
+        matches!(self, Output::File(..))
     }
 
     /// How many columns a line may take: `COLUMNS`, or else the terminal's width, if this is one.
@@ -116,6 +121,11 @@ impl Output {
         }
     }
 
+    /// The same, but outside a file a blank line sets the report off from what the program has printed.
+    pub fn write_after_program(&self, report: &str) -> Result<()> {
+        if self.is_file() { self.write_styled(report) } else { self.write_styled(&format!("\n{report}")) }
+    }
+
     fn deliver(&self, report: &str, stdout: &mut dyn Write, stderr: &mut dyn Write) -> Result<()> {
         let send =
             |sink: &mut dyn Write| ignore_closed_pipe(sink.write_all(report.as_bytes()).and_then(|()| sink.flush()));
@@ -138,7 +148,8 @@ fn make_room(mut file: &File, report: &str) -> io::Result<()> {
         return Ok(());
     }
     let trial = file.write_all(report.as_bytes());
-    file.set_len(if trial.is_ok() { 0 } else { before.len() }).and(trial)
+    file.set_len(if trial.is_ok() { 0 } else { before.len() })?;
+    trial
 }
 
 /// A reader that has gone, as after `| head`, has all that it wanted.

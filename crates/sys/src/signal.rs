@@ -73,6 +73,11 @@ pub fn action(signal: c_int) -> Option<Action> {
     }
 }
 
+/// The signals that ask a process to end, but for any that it was started to ignore, as under `nohup`.
+pub fn requests_to_end() -> impl Iterator<Item = c_int> {
+    [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&signal| action(signal) != Some(Action::IGNORE))
+}
+
 /// Returns the previous action, or `None` if the signal cannot be handled. Interrupted system calls go on.
 pub fn set_action(signal: c_int, action: Action) -> Option<Action> {
     // SAFETY: every `Action` is fit to run. One that takes only the signal's number overlooks the other arguments.

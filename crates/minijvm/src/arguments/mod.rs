@@ -8,7 +8,6 @@ mod splitting;
 mod unrecognized;
 mod words;
 
-use std::path::Path;
 use std::{env, mem};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -82,21 +81,24 @@ impl<'g> Scanner<'g> {
 
     /// The words for clap, starting with the name of this program. A `yielding` subcommand's name stands for a main
     /// class if the class path has one.
-    pub fn respell(&mut self, words: Vec<String>, yielding: &'g [&'g str]) -> Result<Vec<String>> {
+    pub fn respell(&mut self, mut words: Vec<String>, yielding: &'g [&'g str]) -> Result<Vec<String>> {
         self.yielding = yielding;
         let first = words.first().map_or("", String::as_str);
-        if first.starts_with("--generate") || first == "help" && !self.is_main_class(first) {
+        if first.starts_with("--generate") || (first == "help" && !self.is_main_class(first)) {
             return Ok([vec![self.top.get_name().to_owned()], words].concat());
         }
         // The variables may hold the subcommand's options, or else the class path that decides whether it is one.
         self.subcommand = self.top.find_subcommand(first).filter(|_| !yielding.contains(&first));
-        let words: Vec<_> = words.into_iter().skip(self.subcommand.is_some().into()).collect();
+        if self.subcommand.is_some() {
+            words.remove(0);
+        }
         self.scan(&launcher_options(&words), words)
     }
 
     /// The same for a tool such as `javac`, which has no subcommands and leaves the launcher's variable to `java`.
     pub fn respell_for_tool(&mut self, words: Vec<String>) -> Result<Vec<String>> {
-        (self.expects_program, self.expands_files) = (true, false);
+        self.expects_program = true;
+        self.expands_files = false;
         self.scan("", words)
     }
 
@@ -120,8 +122,10 @@ impl<'g> Scanner<'g> {
         let mut respelled = vec![self.top.get_name().to_owned()];
         respelled.extend(self.subcommand.map(|command| command.get_name().into()));
         respelled.extend(unrecognized::sift(options, self.command(), self.top)?);
-        respelled.extend((!self.operands.is_empty()).then(|| "--".into()));
-        respelled.append(&mut self.operands);
+        if !self.operands.is_empty() {
+            respelled.push("--".into());
+            respelled.append(&mut self.operands);
+        }
         Ok(respelled)
     }
 
@@ -165,8 +169,10 @@ impl<'g> Scanner<'g> {
                 self.scan_option(&text, &mut words)?;
             } else if let Some(subcommand) = self.subcommand_called(&text) {
                 self.subcommand = Some(subcommand);
-            } else if text == "--" || self.runs_a_program() {
-                self.operands.extend((text != "--").then_some(text));
+            } else if text == "--" {
+                self.operands.extend(words.rest());
+            } else if self.runs_a_program() {
+                self.operands.push(text);
                 self.operands.extend(words.rest());
             } else {
                 self.operands.push(text);
@@ -188,8 +194,7 @@ impl<'g> Scanner<'g> {
         let last = |name: &str| self.options.iter().chain(&self.overriding).rev().find_map(|it| it.strip_prefix(name));
         let class_path =
             last("--class-path=").map(Into::into).or_else(|| env::var_os("CLASSPATH").map(encoding::decode));
-        let java_home = last("--java-home=").map(encoding::encode);
-        let release = Jdk::find(java_home.as_deref().map(Path::new)).map_or(Jdk::NEWEST_VERSION, |jdk| jdk.version);
+        let release = settings::find_jdk(last("--java-home=")).map_or(Jdk::NEWEST_VERSION, |jdk| jdk.version);
         advice::has_class(word, &settings::expand_class_path(&class_path.unwrap_or_default()), release)
     }
 
@@ -203,10 +208,15 @@ impl<'g> Scanner<'g> {
             return self.scan_option("--module", words);
         }
         if let Some(path) = typed.strip_prefix("-XX:VMOptionsFile=") {
-            let is_first = !mem::replace(&mut self.has_read_options_file, true);
-            ensure!(is_first, "{typed}: only one -XX:VMOptionsFile is allowed, and it cannot name another");
+            ensure!(
+                !self.has_read_options_file,
+                "{typed}: only one -XX:VMOptionsFile is allowed, and it cannot name another"
+            );
+            self.has_read_options_file = true;
             let text = splitting::read_text(path).context("-XX:VMOptionsFile")?;
-            splitting::split_options_file(&text, path)?.iter().rev().for_each(|word| words.put_back(word));
+            for word in splitting::split_options_file(&text, path)?.iter().rev() {
+                words.put_back(word);
+            }
             return Ok(());
         }
         if let Some(path) = typed.strip_prefix("-XX:Flags=") {
@@ -245,9 +255,13 @@ impl<'g> Scanner<'g> {
             None => (&*option, words.next(self.expands_files)?.map(|word| word.text)),
         };
         if let Some(wanted) = spelling::value_wanted_by(name) {
-            let is_option = |value: &str| value.starts_with('-') && name == option;
-            let is_given = |value: &String| !is_option(value) && (!value.is_empty() || name == "--class-path");
-            if !value.as_ref().is_some_and(is_given) {
+            let is_next_word = name == option;
+            let is_given = match value.as_deref() {
+                None => false,
+                Some("") => name == "--class-path",
+                Some(value) => !(is_next_word && value.starts_with('-')),
+            };
+            if !is_given {
                 let problem = format!("{typed} requires {wanted}");
                 // `java` refuses them all, but a command line that once ran must go on running.
                 ensure!(value.is_some() && spelling::may_be_doubtful(name), LauncherError(problem));
@@ -282,11 +296,12 @@ fn picked_up(variable: &str, prefix: &str) -> String {
 
 /// JDK 8's launcher doesn't read the variable, so scripts such as Tomcat's put module options there for any JDK.
 fn launcher_options(words: &[String]) -> String {
-    let named = (0..words.len()).find_map(|index| match words[index].strip_prefix("--java-home")? {
-        "" => words.get(index + 1).map(|home| encoding::encode(home)),
-        value => value.strip_prefix('=').map(encoding::encode),
+    let java_home = words.iter().enumerate().find_map(|(index, word)| match word.strip_prefix("--java-home")? {
+        "" => words.get(index + 1).map(String::as_str),
+        value => value.strip_prefix('='),
     });
-    let has_modules = || Jdk::find(named.as_deref().map(Path::new)).map_or(true, |jdk| jdk.has_modules());
-    let is_read = env::var_os(LAUNCHER_VARIABLE).is_some() && has_modules();
-    if is_read { picked_up(LAUNCHER_VARIABLE, "NOTE: ") } else { String::new() }
+    if env::var_os(LAUNCHER_VARIABLE).is_none() || settings::find_jdk(java_home).is_ok_and(|jdk| !jdk.has_modules()) {
+        return String::new();
+    }
+    picked_up(LAUNCHER_VARIABLE, "NOTE: ")
 }

@@ -14,11 +14,12 @@ const ONE_DASH_FLAGS: [&str; 9] =
 /// The grammar's entry for an option, which may have its value after `=`.
 pub fn declaration<'g>(option: &str, command: &'g Command) -> Option<&'g Arg> {
     let name = name_of(option);
-    command.get_arguments().filter(|argument| !matches!(argument.get_short(), Some('D' | 'X'))).find(|argument| {
-        match name.strip_prefix("--") {
-            Some(long) => argument.get_long() == Some(long),
-            None => argument.get_short().is_some_and(|short| name.chars().eq(['-', short])),
-        }
+    command.get_arguments().find(|argument| match (name.strip_prefix("--"), argument.get_short()) {
+        // These two have their value joined to them, and never take the next word.
+        (_, Some('D' | 'X')) => false,
+        (Some(long), _) => argument.get_long() == Some(long),
+        (None, Some(short)) => name.chars().eq(['-', short]),
+        (None, None) => false,
     })
 }
 
@@ -48,8 +49,8 @@ fn advice(option: &str, command: &Command, top: &Command) -> String {
     }
     let visible = command.get_arguments().filter(|argument| !argument.is_hide_set());
     let long = visible.filter_map(Arg::get_long).chain(["help"]).map(|name| format!("--{name}"));
-    let is_usable =
-        |flag: &&str| declaration("--jar", command).is_some() || !flag.ends_with("version") && *flag != "-jar";
+    let runs_a_program = declaration("--jar", command).is_some();
+    let is_usable = |flag: &&str| runs_a_program || !matches!(*flag, "-jar" | "-version" | "-showversion");
     let names: Vec<_> = ONE_DASH_FLAGS.into_iter().filter(is_usable).map(String::from).chain(long).collect();
     match suggest::nearest(name_of(option), names.iter().map(String::as_str)) {
         Some(name) => format!("did you mean {name}{}?", value_hint(option, name)),

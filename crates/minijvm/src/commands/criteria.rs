@@ -59,9 +59,9 @@ impl CriteriaArgs {
 }
 
 /// With a misspelled name in `--only`, the run would pass whatever it found. `classes` have dots, and come from `origin`.
-pub fn expect_matches(only: &Only, classes: &[&str], origin: &str) -> Result<()> {
+pub fn expect_matches(only: &Only, classes: &[impl AsRef<str>], origin: &str) -> Result<()> {
     let Some(name) = only.unmatched(classes).first().copied() else { return Ok(()) };
-    let packages = classes.iter().filter_map(|class| Some(class.rsplit_once('.')?.0));
+    let packages = classes.iter().filter_map(|class| Some(class.as_ref().rsplit_once('.')?.0));
     let hint = suggest::nearest(name, packages).map(|it| format!("; did you mean {it}?")).unwrap_or_default();
     bail!("--only {name} matches no class of {origin}{hint}")
 }

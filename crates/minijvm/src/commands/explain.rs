@@ -1,6 +1,5 @@
 //! `minijvm explain`: runs a program, and reports how its classes were initialized.
 
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
@@ -9,7 +8,7 @@ use minijvm_classpath::{ClassPath, read_file};
 use minijvm_explain::report::{Criteria, Facts, Hazard, Report};
 use minijvm_explain::{Recorder, Settings, deadlock, expect};
 use minijvm_interpreter::Thread;
-use minijvm_jdk::{Jdk, Options, Vm, on_exit};
+use minijvm_jdk::{Jdk, Vm, on_exit};
 use minijvm_sys::encoding;
 use parking_lot::Mutex;
 
@@ -18,6 +17,7 @@ use super::{FINDINGS, NOT_STARTED};
 use crate::arguments::split_variable;
 use crate::output::{self, Output, OutputArgs};
 use crate::program::{Program, ProgramArgs};
+use crate::settings::searched_paths;
 
 /// Holds options of `explain` for a plain run, whose command line a build tool writes.
 const VARIABLE: &str = "MINIJVM_EXPLAIN";
@@ -110,24 +110,21 @@ pub fn run_for_the_environment(program: Program, args: ReportArgs) -> Result<i32
 fn start_session(program: &Program, args: ReportArgs) -> Result<&'static Session> {
     let criteria = args.criteria.read(&args.output, args.format == Some(Format::Json))?;
     let criteria = Arc::new(Criteria { is_unfolded: args.all, ..criteria });
-    let expected = args
-        .expect
-        .map(|path| read_file(encoding::encode(&path).as_ref()))
-        .transpose()?
-        .map(|file| expect::parse(&file));
-    let class_path = if args.why.is_empty() { ClassPath::default() } else { class_path(&program.options)? };
+    let expected = match &args.expect {
+        Some(path) => Some(expect::parse(&read_file(encoding::encode(path).as_ref())?)),
+        None => None,
+    };
+    let class_path = if args.why.is_empty() {
+        ClassPath::default()
+    } else {
+        let release = Jdk::find(program.options.java_home.as_deref())?.version;
+        ClassPath::open(searched_paths(&program.options.class_path), release)
+    };
     let output = args.output.open(Output::kept_stderr()?)?;
     let recorder =
         Recorder::start(Settings { all: args.all, why: args.why, class_path, loaders: args.loaders, expected });
     let (format, deny) = (args.output.format(args.format), args.deny);
     Ok(SESSION.get_or_init(|| Session { recorder, output, format, deny, criteria, standing: Mutex::default() }))
-}
-
-fn class_path(options: &Options) -> Result<ClassPath> {
-    let release = Jdk::find(options.java_home.as_deref())?.version;
-    let working_folder = options.class_path.is_empty().then_some(Path::new("."));
-    let entries = options.class_path.iter().map(PathBuf::as_path).chain(working_folder);
-    Ok(ClassPath::open(entries, release))
 }
 
 impl Session {
@@ -177,27 +174,32 @@ impl Session {
         }
     }
 
-    /// Writes the report, or else says why it could not.
+    /// Writes the report, or else says why it could not. Tells whether it could.
     fn deliver(&self, report: &Report) -> bool {
-        let is_in_file = matches!(self.output, Output::File(..));
-        let text = || report.text(self.output.width());
-        let outcome = match self.format {
-            // A blank line sets the report off from what the program printed.
-            Format::Text if !is_in_file => self.output.write_styled(&format!("\n{}", text())),
-            Format::Text => self.output.write_styled(&text()),
-            Format::Json => self.output.write(&report.json()),
-            Format::Dot => self.output.write(&report.dot()),
-            Format::Html => self.output.write(&report.html()),
-        };
-        // A log should show why the command failed, even if the report is in a file.
-        let denied = report.findings().new_hazards().filter(|it| self.deny && !it.is_proven_deadlock());
-        let proven = report.hazards.iter().filter(|it| it.is_proven_deadlock());
-        let reasons = denied.chain(proven).map(|hazard| hazard.text(&self.criteria.sources));
-        let reasons: String = reasons.chain(report.order_text()).collect();
-        let outcome = outcome.and_then(|()| if is_in_file { Output::Stderr.write_styled(&reasons) } else { Ok(()) });
+        let outcome = self.write(report);
         if let Some(warning) = report.filter_warning() {
             output::warn(&warning);
         }
-        outcome.inspect_err(output::print_error).is_ok()
+        if let Err(error) = &outcome {
+            output::print_error(error);
+        }
+        outcome.is_ok()
+    }
+
+    fn write(&self, report: &Report) -> Result<()> {
+        match self.format {
+            Format::Text => self.output.write_after_program(&report.text(self.output.width()))?,
+            Format::Json => self.output.write(&report.json())?,
+            Format::Dot => self.output.write(&report.dot())?,
+            Format::Html => self.output.write(&report.html())?,
+        }
+        // A log should show why the command failed, even if the report is in a file.
+        if self.output.is_file() {
+            let denied = report.findings().new_hazards().filter(|it| self.deny && !it.is_proven_deadlock());
+            let proven = report.hazards.iter().filter(|it| it.is_proven_deadlock());
+            let hazards = denied.chain(proven).map(|hazard| hazard.text(&self.criteria.sources));
+            Output::Stderr.write_styled(&hazards.chain(report.order_text()).collect::<String>())?;
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,11 @@
 //! `minijvm home`: makes a `JAVA_HOME` whose programs are minijvm.
 
-use std::path::Path;
-
 use anyhow::Context;
 use minijvm_explain::terminal;
-use minijvm_jdk::Jdk;
 use minijvm_sys::encoding;
 
-use crate::home;
 use crate::output::{self, Output};
+use crate::{home, settings};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -23,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<i32> {
-    let jdk = Jdk::find(args.java_home.as_deref().map(encoding::encode).as_deref().map(Path::new))?;
+    let jdk = settings::find_jdk(args.java_home.as_deref())?;
     if let Some(java) = &jdk.stands_in_for {
         output::warn(&format!("`java` on PATH ({}) belongs to no supported JDK, so another is used", java.display()));
     }

@@ -22,7 +22,7 @@ const NOT_STARTED: i32 = 1;
 /// The exit code of the other commands on a wrong call or unreadable input.
 const WRONG_CALL: i32 = 2;
 /// The exit code when a command finds what it looks for.
-pub const FINDINGS: i32 = 3;
+const FINDINGS: i32 = 3;
 
 /// A fast JVM bytecode interpreter that explains class initialization
 #[derive(Parser)]

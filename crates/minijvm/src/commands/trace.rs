@@ -86,21 +86,19 @@ impl Session {
         if !has_found_main() {
             return code;
         }
-        let is_in_file = matches!(self.output, Output::File(..));
-        let text = || trace.text(&self.sources, self.output.width());
         let outcome = match self.format {
-            // A blank line sets the report off from what the program printed.
-            Format::Text if !is_in_file => self.output.write_styled(&format!("\n{}", text())),
-            Format::Text => self.output.write_styled(&text()),
+            Format::Text => self.output.write_after_program(&trace.text(&self.sources, self.output.width())),
             Format::Json => self.output.write(&trace.json()),
             Format::Html => self.output.write(&trace.html(&self.program, &self.sources)),
         };
-        if let Some(note) = trace.limit_note().filter(|_| is_in_file) {
+        if let Some(note) = trace.limit_note().filter(|_| self.output.is_file()) {
             output::print_note(&format!("note: {note}"));
         }
         if let Some(warning) = trace.filter_warning() {
             output::warn(&warning);
         }
-        if outcome.inspect_err(output::print_error).is_ok() || code != 0 { code } else { NOT_STARTED }
+        let Err(error) = outcome else { return code };
+        output::print_error(&error);
+        if code == 0 { NOT_STARTED } else { code }
     }
 }

@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<i32> {
     let Inputs { list, jdk, mut options, unpacked } = args.inputs.read()?;
     let inputs = open(list, &jdk, &mut options).map_err(|error| unpacked.reword(error))?;
     let classes: Vec<_> = inputs.iter().flat_map(|input| &input.names).map(|name| name.replace('/', ".")).collect();
-    expect_matches(&only, &Vec::from_iter(classes.iter().map(String::as_str)), "the inputs")?;
+    expect_matches(&only, &classes, "the inputs")?;
     let format = args.output.format(args.format);
     let output = args.output.open(Output::Stdout)?;
     let mut report = link(&inputs, options, jdk.version, &unpacked.aliases).map_err(|error| unpacked.reword(error))?;

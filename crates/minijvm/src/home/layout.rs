@@ -46,11 +46,13 @@ impl Layout {
         };
         let (mut files, mut programs) = (entries(root, "")?, BTreeSet::from(["bin/java".into()]));
         for folder in folders.iter().filter(|folder| !folder.starts_with("lib/minijvm")) {
-            match folder.ends_with("bin") {
+            let content = entries(root, folder)?;
+            if folder.ends_with("bin") {
                 // A program that is not known here gets a name too, which fails, or else `PATH` would lead on to the
                 // real one.
-                true => programs.extend(entries(root, folder)?.into_iter().filter(|path| !path.ends_with("minijvm"))),
-                false => files.extend(entries(root, folder)?),
+                programs.extend(content.into_iter().filter(|path| !path.ends_with("minijvm")));
+            } else {
+                files.extend(content);
             }
         }
         let is_linked = |path: &PathBuf| !is_own(path) && !starts_hotspot(path) && root.join(path).exists();
@@ -60,8 +62,8 @@ impl Layout {
         if jdk.has_modules() {
             let image = Image::open(jdk.image())?;
             let has_class = |class: &str| image.class(&class.replace('.', "/")).is_ok_and(|found| found.is_some());
-            programs
-                .extend(TOOLS.iter().filter(|tool| has_class(tool.class)).map(|tool| Path::new("bin").join(tool.name)));
+            let tools = TOOLS.iter().filter(|tool| has_class(tool.class));
+            programs.extend(tools.map(|tool| Path::new("bin").join(tool.name)));
         }
         Ok(Layout { folders, links, programs })
     }

@@ -36,7 +36,9 @@ pub fn make(folder: &Path, jdk: &Jdk) -> Result<PathBuf> {
     let original = Some(&*binary).filter(|binary| !binary.starts_with(&home.0));
     home.replace(Jdk::HOME_MARKER, |draft| fs::write(draft, marker::content(original)))?;
     home.remove_leftovers(&layout, jdk)?;
-    layout.folders.iter().try_for_each(|name| fs::create_dir_all(home.0.join(name)))?;
+    for name in &layout.folders {
+        fs::create_dir_all(home.0.join(name))?;
+    }
     home.replace(JAVA, |draft| fs::copy("/proc/self/exe", draft).map(drop))?;
     for program in layout.programs.iter().filter(|path| *path != Path::new(JAVA)) {
         home.replace(program, |draft| fs::hard_link(home.0.join(JAVA), draft))?;
@@ -121,10 +123,13 @@ impl Home {
 
     /// Whether `path` is machine code, and no script or link of the user's.
     fn has_program(&self, path: &Path) -> bool {
-        let (path, mut magic) = (self.0.join(path), [0; 4]);
-        path.symlink_metadata().is_ok_and(|it| it.is_file())
-            && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-            && magic == *b"\x7fELF"
+        let path = self.0.join(path);
+        if !path.symlink_metadata().is_ok_and(|it| it.is_file()) {
+            return false;
+        }
+        let mut magic = [0; 4];
+        let outcome = File::open(path).and_then(|mut file| file.read_exact(&mut magic));
+        outcome.is_ok() && magic == *b"\x7fELF"
     }
 
     fn replace(&self, path: impl AsRef<Path>, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {

@@ -118,9 +118,9 @@ pub fn command_line_of(name: &str, words: Vec<String>) -> Result<Vec<String>> {
     options.extend(class_path.map(|path| format!("-Denv.class.path={}", with_wildcards_expanded(&path))));
     for habit in tool.habits {
         match habit {
-            AllModules => options.extend(jdk.has_modules().then(|| "--add-modules=ALL-DEFAULT".into())),
+            AllModules if jdk.has_modules() => options.push("--add-modules=ALL-DEFAULT".into()),
             Wildcards => expand_class_path_options(&mut own),
-            ArgumentFiles => {}
+            AllModules | ArgumentFiles => {}
             MakesImages => {
                 options.push(format!("--java-home={}", encoding::decode(&jdk.installation)));
                 note_hotspot_in_image(name, &own);

@@ -24,20 +24,20 @@ pub fn locate(path: &Path, jdk: &Jdk) -> Result<Located> {
     let name = class.name().replace('/', ".");
     let expected = PathBuf::from(encoding::encode(&format!("{}.class", class.name())));
     // The path as typed may not show the package's folders: it may start inside them, or be a link.
-    let spellings = [Ok(path.to_owned()), std::path::absolute(path)].into_iter();
-    let mut spellings = spellings.chain(std::iter::once_with(|| path.canonicalize())).flatten();
-    let full_path = spellings.find(|spelling| spelling.ends_with(&expected)).with_context(|| {
-        let fault = if path.file_name() == expected.file_name() {
-            "is in the wrong folder for its package"
-        } else {
-            "has the wrong file name"
-        };
-        format!(
-            "{} holds class {name}, and {fault}; move it to {} under any folder, as `javac -d FOLDER` does",
-            path.display(),
-            expected.display()
-        )
-    })?;
+    let spellings = [Ok(path.to_owned()), std::path::absolute(path), path.canonicalize()];
+    let full_path =
+        spellings.into_iter().flatten().find(|spelling| spelling.ends_with(&expected)).with_context(|| {
+            let fault = if path.file_name() == expected.file_name() {
+                "is in the wrong folder for its package"
+            } else {
+                "has the wrong file name"
+            };
+            format!(
+                "{} holds class {name}, and {fault}; move it to {} under any folder, as `javac -d FOLDER` does",
+                path.display(),
+                expected.display()
+            )
+        })?;
     let root = full_path.ancestors().nth(expected.components().count()).filter(|root| *root != Path::new(""));
     let root = root.unwrap_or(Path::new(".")).to_owned();
     ensure!(

@@ -51,18 +51,10 @@ impl MeasurementArgs {
         if self.stats.is_none() && self.profile.is_none() && self.show_optimized.is_empty() {
             return Ok(());
         }
-        let profile = |path: &str| {
-            let title = path.to_lowercase().ends_with(".svg").then(|| format!("Processor time of {program}"));
-            Output::file(path).context("--profile").map(|file| ProfileRequest {
-                sampler: Sampler::default(),
-                file,
-                title,
-            })
-        };
         let wanted = Measurements {
             stderr: Output::kept_stderr()?,
             counter: self.stats.as_ref().map(|detail| (Counter::new(compiles_first), detail == "all")),
-            profile: self.profile.as_deref().map(profile).transpose()?,
+            profile: self.profile.as_deref().map(|path| ProfileRequest::open(path, program)).transpose()?,
             optimized: (!self.show_optimized.is_empty()).then(|| Selection::new(&self.show_optimized)),
         };
         let Measurements { counter, profile, .. } = MEASUREMENTS.get_or_init(|| wanted);
@@ -86,16 +78,27 @@ impl Measurements {
         let code_shown = self.optimized.as_ref().map(|selection| optimized::report(thread, selection));
         // There is nowhere left to report that standard error has failed.
         let _ = self.stderr.write_styled(&String::from_iter(code_shown.into_iter().chain(counts)));
-        if written.inspect_err(output::print_error).is_err() && code == 0 { 1 } else { code }
+        let Err(error) = written else { return code };
+        output::print_error(&error);
+        if code == 0 { 1 } else { code }
     }
 }
 
 impl ProfileRequest {
+    fn open(path: &str, program: &str) -> Result<ProfileRequest> {
+        let file = Output::file(path).context("--profile")?;
+        let title = path.to_lowercase().ends_with(".svg").then(|| format!("Processor time of {program}"));
+        Ok(ProfileRequest { sampler: Sampler::default(), file, title })
+    }
+
     fn write(&self, thread: &Thread) -> Result<()> {
         let profile = self.sampler.profile(thread);
         if let Some(warning) = profile.warning() {
             output::warn(&warning);
         }
-        self.file.write(&self.title.as_ref().map_or_else(|| Ok(profile.folded()), |title| profile.flame_graph(title))?)
+        match &self.title {
+            Some(title) => self.file.write(&profile.flame_graph(title)?),
+            None => self.file.write(&profile.folded()),
+        }
     }
 }

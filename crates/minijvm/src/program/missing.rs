@@ -22,7 +22,10 @@ pub fn advise_at_exit(class: &str, options: &Options) {
     let (class_path, java_home) = (options.class_path.clone(), options.java_home.clone());
     WANTED.get_or_init(|| Wanted { class: class.into(), class_path, java_home });
     minijvm_jdk::on_exit(|_, code| {
-        if let Some(advice) = (code == 1 && !minijvm_jdk::has_found_main()).then(|| WANTED.wait().advice()).flatten() {
+        if code == 1
+            && !minijvm_jdk::has_found_main()
+            && let Some(advice) = WANTED.wait().advice()
+        {
             output::print_note(&format!("hint: {advice}"));
         }
         code

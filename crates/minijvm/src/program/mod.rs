@@ -53,7 +53,7 @@ pub struct Program {
     pub name: String,
     pub options: Options,
     pub launch: Launch,
-    pub arguments: Vec<String>,
+    arguments: Vec<String>,
     questions: questions::Questions,
     measurements: MeasurementArgs,
     settings: VmArgs,
@@ -78,7 +78,8 @@ impl ProgramArgs {
             options.vm_arguments.push(format!("-Djdk.module.main={module}"));
         }
         let Some((target, arguments)) = self.program.split_first().filter(|_| !self.questions.replace_program()) else {
-            return self.answer_without_program(options).map(|()| None);
+            self.answer_without_program(options)?;
+            return Ok(None);
         };
         let launch = self.launch(target, &mut options)?;
         let main = match &launch {
@@ -90,7 +91,7 @@ impl ProgramArgs {
             }
             _ => target.clone(),
         };
-        let command = [&main].into_iter().chain(arguments).map(String::as_str).collect::<Vec<_>>().join(" ");
+        let command = [&[main], arguments].concat().join(" ");
         options.properties.push(("sun.java.command".into(), command));
         options.dry_run = self.dry_run;
         Ok(Some(Program {

@@ -1,6 +1,6 @@
 //! `--version` and its kin, which differ in their stream, in their detail, and in whether the program then runs.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use minijvm_jdk::{JavaValue, Vm};
 
 use crate::home::Role;
@@ -54,21 +54,16 @@ impl VersionArgs {
 
     /// Prints the versions if asked to. Scripts take `-version` as proof that a VM starts with their options.
     pub fn print(&self, vm: &Vm, settings: &VmArgs) -> Result<()> {
-        let print_as_java = |to_standard_error| -> Result<JavaValue> {
-            Ok(if settings.jdk()?.has_modules() {
-                vm.call_static("java.lang.VersionProps", "print", "(Z)V", &[JavaValue::Boolean(to_standard_error)])?
-            } else if to_standard_error {
-                vm.call_static("sun.misc.Version", "print", "()V", &[])?
-            } else {
-                bail!(LauncherError("Unrecognized option: --version; JDK 8 has only -version".into()))
-            })
-        };
         if self.version || self.show_version {
             // Scripts read the second word of `java --version` as the JDK's version.
-            if is_minijvm() { print_own(settings)? } else { drop(print_as_java(false)?) }
+            if is_minijvm() {
+                print_own(settings)?;
+            } else {
+                print_as_java(vm, settings, false)?;
+            }
         }
         if self.version_on_stderr || self.show_version_on_stderr {
-            print_as_java(true)?;
+            print_as_java(vm, settings, true)?;
         }
         Ok(())
     }
@@ -76,6 +71,16 @@ impl VersionArgs {
 
 fn is_minijvm() -> bool {
     matches!(Role::of_this_process(), Role::Minijvm)
+}
+
+fn print_as_java(vm: &Vm, settings: &VmArgs, to_standard_error: bool) -> Result<()> {
+    if settings.jdk()?.has_modules() {
+        vm.call_static("java.lang.VersionProps", "print", "(Z)V", &[JavaValue::Boolean(to_standard_error)])?;
+    } else {
+        ensure!(to_standard_error, LauncherError("Unrecognized option: --version; JDK 8 has only -version".into()));
+        vm.call_static("sun.misc.Version", "print", "()V", &[])?;
+    }
+    Ok(())
 }
 
 fn print_own(settings: &VmArgs) -> Result<()> {

@@ -10,6 +10,14 @@ pub fn expand(class_path: &str) -> Vec<PathBuf> {
     entries.flat_map(|entry| jars_matching(entry).unwrap_or_else(|| vec![encoding::encode(entry).into()])).collect()
 }
 
+/// Where classes are looked for. As in `java`, an empty class path or an empty entry means the working folder.
+pub fn searched_paths(class_path: &[PathBuf]) -> Vec<PathBuf> {
+    if class_path.is_empty() {
+        return vec![".".into()];
+    }
+    class_path.iter().map(|path| if path.as_os_str().is_empty() { ".".into() } else { path.clone() }).collect()
+}
+
 /// The jars that a wildcard stands for, by name. As in `java`, a wildcard stays as it is if it matches nothing, or
 /// if a file is really called `*`.
 pub fn jars_matching(entry: &str) -> Option<Vec<PathBuf>> {

@@ -90,7 +90,8 @@ fn apply_one(flag: &str, jdk: &Jdk, options: &mut Options) -> Result<bool> {
         options.boot_class_path_prefix.splice(..0, split_paths(path));
     } else if let Some(path) = after(&["bootclasspath:"]).filter(|_| !jdk.has_modules()) {
         // It undoes the two flags above, where they came before it.
-        (options.boot_class_path_prefix, options.boot_class_path) = Default::default();
+        options.boot_class_path_prefix.clear();
+        options.boot_class_path.clear();
         options.boot_class_path_base = Some(split_paths(path));
     } else if let Some(mode) = after(&["verify"]) {
         options.verification = match mode {
@@ -136,8 +137,14 @@ fn parse_count(text: &str) -> Result<usize> {
 
 /// A number of bytes, decimal or hexadecimal, with an optional suffix `k`, `m`, `g` or `t`.
 fn parse_size(text: &str) -> Result<usize> {
-    let suffix = text.chars().last().and_then(|last| "kmgt".find(last.to_ascii_lowercase()));
-    let (digits, unit) = suffix.map_or((text, 1), |index| (&text[..text.len() - 1], 1024 << (10 * index)));
+    let unit = match text.chars().last() {
+        Some('k' | 'K') => 1 << 10,
+        Some('m' | 'M') => 1 << 20,
+        Some('g' | 'G') => 1 << 30,
+        Some('t' | 'T') => 1 << 40,
+        _ => 1,
+    };
+    let digits = if unit == 1 { text } else { &text[..text.len() - 1] };
     let hexadecimal = digits.strip_prefix("0x").or(digits.strip_prefix("0X"));
     let count = hexadecimal.map_or(digits.parse(), |digits| usize::from_str_radix(digits, 16));
     let size = count.ok().and_then(|count| count.checked_mul(unit));

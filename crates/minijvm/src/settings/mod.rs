@@ -14,12 +14,12 @@ use minijvm_jdk::{AssertionRule, AssertionScope, Assertions, Jdk, Options};
 use minijvm_optimizer::Optimize;
 use minijvm_sys::encoding;
 
-pub use self::class_path::{expand as expand_class_path, jars_matching};
+pub use self::class_path::{expand as expand_class_path, jars_matching, searched_paths};
 pub use self::extra::ignores_unrecognized;
 pub use self::modules::require_modules;
 use crate::output;
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 #[group(skip)]
 pub struct VmArgs {
     /// The JDK to run on [default: the bundled runtime, JAVA_HOME, or the owner of `java` on PATH]
@@ -54,8 +54,7 @@ pub struct VmArgs {
 impl VmArgs {
     /// The JDK that these options choose.
     pub fn jdk(&self) -> Result<Jdk> {
-        let home = self.java_home.as_deref().map(encoding::encode);
-        Ok(Jdk::find(home.as_deref().map(Path::new))?)
+        find_jdk(self.java_home.as_deref())
     }
 
     /// What to boot with. The class path is that of `-cp` or `CLASSPATH`, and empty if there is neither.
@@ -95,10 +94,18 @@ impl VmArgs {
             Some(other) => bail!("MINIJVM_OPTIMIZE must be none, hot or all, not {other:?}"),
         };
         options.gc_verify = number_in("MINIJVM_GC_VERIFY")? != 0;
-        self.assertions.iter().for_each(|flag| apply_assertion_flag(flag, &mut options.assertions));
+        for flag in &self.assertions {
+            apply_assertion_flag(flag, &mut options.assertions);
+        }
         extra::apply(&self.extra, &jdk, &mut options)?;
         Ok(options)
     }
+}
+
+/// `java_home` is the value of `--java-home`, if there is one.
+pub fn find_jdk(java_home: Option<&str>) -> Result<Jdk> {
+    let home = java_home.map(encoding::encode);
+    Ok(Jdk::find(home.as_deref().map(Path::new))?)
 }
 
 fn number_in(variable: &str) -> Result<u32> {

@@ -1,12 +1,11 @@
 //! The module system's options. The JDK reads them from system properties while it boots.
 
 use anyhow::{Result, ensure};
-
 use minijvm_jdk::Jdk;
 
 use crate::output::{self, LauncherError};
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Module options")]
 pub struct ModuleArgs {
@@ -49,8 +48,8 @@ pub struct ModuleArgs {
 }
 
 pub fn require_modules(jdk: &Jdk) -> Result<()> {
-    let message = || format!("JDK {} has no modules; leave out the module options, or use a later JDK", jdk.version);
-    ensure!(jdk.has_modules(), LauncherError(message()));
+    let message = format!("JDK {} has no modules; leave out the module options, or use a later JDK", jdk.version);
+    ensure!(jdk.has_modules(), LauncherError(message));
     Ok(())
 }
 
@@ -79,9 +78,9 @@ impl ModuleArgs {
         let mut properties: Vec<_> =
             single.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value.clone()?))).collect();
         for (name, values) in numbered {
-            properties.extend(
-                (0..).map(|index| format!("jdk.module.{name}.{index}")).zip(values.iter().cloned()).take(values.len()),
-            );
+            for (index, value) in values.iter().enumerate() {
+                properties.push((format!("jdk.module.{name}.{index}"), value.clone()));
+            }
         }
         if !properties.is_empty() {
             require_modules(jdk)?;

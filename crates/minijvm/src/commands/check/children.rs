@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, fs, io, thread};
 
 use anyhow::{Context, Result};
 use minijvm_explain::Recorder;
 use minijvm_explain::check::{Check, Checked, Runner, probe};
 use minijvm_explain::report::CheckReport;
 use minijvm_jdk::{Options, Vm};
-use minijvm_sys::signal::{self, Action, SIGHUP, SIGINT, SIGTERM};
+use minijvm_sys::signal::{self, Action};
 use minijvm_sys::{encoding, streams};
 
 use crate::{progress, vm_thread};
@@ -65,13 +65,17 @@ fn noting_signals<T>(work: impl FnOnce() -> T) -> Result<T> {
     let mut pipe = signal::open_pipe()?;
     thread::Builder::new().spawn(move || {
         let mut number = [0];
-        pipe.read_exact(&mut number).map(|()| SIGNAL.get_or_init(|| number[0].into()))?;
+        pipe.read_exact(&mut number)?;
+        SIGNAL.get_or_init(|| number[0].into());
         // A write to a closed pipe would be a signal of its own.
-        std::io::copy(&mut pipe, &mut std::io::sink())
+        io::copy(&mut pipe, &mut io::sink())
     })?;
-    // Whoever started us may have asked for one to be ignored, as `nohup` does.
-    let ending = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&it| signal::action(it) != Some(Action::IGNORE));
-    let before: Vec<_> = ending.filter_map(|it| Some((it, signal::set_action(it, Action::forward())?))).collect();
+    let mut before = Vec::new();
+    for number in signal::requests_to_end() {
+        if let Some(action) = signal::set_action(number, Action::forward()) {
+            before.push((number, action));
+        }
+    }
     let outcome = work();
     for (number, action) in before {
         signal::set_action(number, action);
@@ -88,6 +92,7 @@ fn write_reproducers(checked: &mut Checked, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// What a child process is to do: initialize `class` before any other, and then the `followers`.
 pub struct FirstTouch {
     class: String,
     followers: Vec<String>,
@@ -105,17 +110,13 @@ impl FirstTouch {
         let class_path = env::var_os(CLASS_PATH).filter(|paths| !paths.is_empty());
         options.class_path = class_path.iter().flat_map(env::split_paths).collect();
         let modules: Vec<_> = env::var(MODULES)?.split_terminator(',').map(str::to_owned).collect();
-        modules.iter().for_each(|module| options.add_module(module));
+        for module in &modules {
+            options.add_module(module);
+        }
         vm_thread::run(|| {
             let recorder = Recorder::start_for_check(modules);
-            Ok(probe(
-                &Vm::boot_observed(options, recorder)?,
-                recorder,
-                &self.class,
-                self.followers,
-                args.timeout,
-                pipe,
-            )?)
+            let vm = Vm::boot_observed(options, recorder)?;
+            Ok(probe(&vm, recorder, &self.class, self.followers, args.timeout, pipe)?)
         })
     }
 }

@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<i32> {
     let criteria = Arc::new(args.criteria.read(&args.output, args.format == Some(Format::Json))?);
     let subjects = subjects::read(&args.inputs)?;
     let check = subjects.plan()?;
-    let scope = scope::Scope::of(&check, &subjects.options, &criteria)?;
+    let scope = scope::Scope::of(&check, &subjects, &criteria)?;
     let format = args.output.format(args.format);
     let output = args.output.open(Output::Stdout)?;
     let mut report = children::run(check, &subjects.options, &args.run)?;

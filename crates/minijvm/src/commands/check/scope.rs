@@ -6,8 +6,8 @@ use anyhow::Result;
 use minijvm_classpath::ClassPath;
 use minijvm_explain::check::Check;
 use minijvm_explain::report::Criteria;
-use minijvm_jdk::{Jdk, Options};
 
+use super::subjects::Subjects;
 use crate::commands::criteria::expect_matches;
 
 #[derive(Default)]
@@ -18,16 +18,15 @@ pub struct Scope {
 
 impl Scope {
     /// Fails if a name of `--only` matches no class, since the run would pass whatever it found.
-    pub fn of(check: &Check, options: &Options, criteria: &Criteria) -> Result<Scope> {
+    pub fn of(check: &Check, subjects: &Subjects, criteria: &Criteria) -> Result<Scope> {
         if criteria.only.is_everything() && criteria.baseline.is_none() {
             return Ok(Scope::default());
         }
-        let release = Jdk::find(options.java_home.as_deref())?.version;
         let own: HashSet<_> = check.subjects().iter().cloned().collect();
-        let on_the_path = ClassPath::open(&options.class_path, release).class_names()?;
+        let on_the_path = ClassPath::open(&subjects.options.class_path, subjects.jdk.version).class_names()?;
         let others: HashSet<_> = on_the_path.iter().map(|name| name.replace('/', ".")).collect();
 
-        let all: Vec<_> = own.union(&others).map(String::as_str).collect();
+        let all: Vec<_> = own.union(&others).collect();
         expect_matches(&criteria.only, &all, "the inputs or the class path")?;
         Ok(Scope { dependencies: &others - &own })
     }

@@ -1,6 +1,6 @@
 //! From the inputs of `check` to the classes that it touches.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use minijvm_classpath::{ClassPath, Image};
 use minijvm_explain::check::{Check, Sources};
 use minijvm_jdk::{Jdk, Options};
@@ -15,7 +15,7 @@ pub struct Subjects {
     named: Vec<String>,
     /// The modules of the JDK among the inputs.
     modules: Vec<String>,
-    jdk: Jdk,
+    pub jdk: Jdk,
     /// Its class path starts with the inputs.
     pub options: Options,
     /// The temporary files on that class path, which go when this is dropped, and what a report calls them.
@@ -62,16 +62,14 @@ impl Subjects {
         }
         names.sort_unstable();
         names.dedup();
-        let image = (!self.modules.is_empty()).then(|| Image::open(self.jdk.image())).transpose()?;
-        let check = Check::plan(&Sources { class_path, modules: image.map(|it| (it, &self.modules[..])) }, &names)?;
+        let modules =
+            if self.modules.is_empty() { None } else { Some((Image::open(self.jdk.image())?, &self.modules[..])) };
+        let check = Check::plan(&Sources { class_path, modules }, &names)?;
         // Otherwise the wrong folder would pass as free of hazards.
-        if let unreadable @ [first, ..] = check.unreadable() {
-            ensure!(
-                unreadable.len() < names.len(),
-                "no class can be checked, such as {}: {}",
-                first.class,
-                first.reason
-            );
+        if let Some(first) = check.unreadable().first()
+            && check.unreadable().len() >= names.len()
+        {
+            bail!("no class can be checked, such as {}: {}", first.class, first.reason);
         }
         Ok(check)
     }

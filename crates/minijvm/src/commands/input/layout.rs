@@ -107,11 +107,10 @@ impl Application {
             Files::Jar(path, archive) => unpacked.add(path, archive, &entries)?,
         };
         let mut roots: Vec<_> = places.into_iter().map(|it| Root::whole(it, release)).collect::<Result<_>>()?;
-        let first_library = self.classes.iter().count();
-        roots.insert(first_library, outermost_root(files, release)?);
-        let (own, libraries) = roots.split_at_mut(first_library + 1);
-        let has_own_classes = own.iter().any(|root| !root.classes.is_empty());
-        libraries.iter_mut().for_each(|library| library.is_dependency = has_own_classes);
+        let libraries = roots.split_off(roots.len() - self.libraries.len());
+        roots.push(outermost_root(files, release)?);
+        let has_own_classes = roots.iter().any(|root| !root.classes.is_empty());
+        roots.extend(libraries.into_iter().map(|library| Root { is_dependency: has_own_classes, ..library }));
         Ok(roots)
     }
 }

@@ -16,7 +16,7 @@ use minijvm_sys::{encoding, limits};
 use self::layout::Root;
 pub use self::unpack::Unpacked;
 use crate::advice;
-use crate::settings::{VmArgs, jars_matching};
+use crate::settings::{VmArgs, jars_matching, searched_paths};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -67,8 +67,8 @@ impl InputArgs {
             let input = inputs.interpret(typed).map_err(|error| inputs.unpacked.reword(error))?;
             inputs.list.push(input);
         }
-        if inputs.options.class_path.is_empty() && inputs.list.iter().any(|input| matches!(input, Input::Class(_))) {
-            inputs.options.class_path.push(".".into());
+        if inputs.list.iter().any(|input| matches!(input, Input::Class(_))) {
+            inputs.options.class_path = searched_paths(&inputs.options.class_path);
         }
         Ok(inputs)
     }
@@ -102,11 +102,7 @@ impl Inputs {
 
     /// A class comes before a module of the same name.
     fn class_or_module(&self, typed: &str) -> Result<Input> {
-        let mut paths: Vec<_> = self.options.class_path.iter().map(PathBuf::as_path).collect();
-        if paths.is_empty() {
-            paths.push(Path::new("."));
-        }
-        let class_path = ClassPath::open(paths, self.jdk.version);
+        let class_path = ClassPath::open(searched_paths(&self.options.class_path), self.jdk.version);
         let is_class = spellings(typed).any(|name| !matches!(class_path.find(&name), Ok(None)));
         let classes =
             if is_class || !self.jdk.has_modules() { Vec::new() } else { classes_of_module(&self.jdk, typed)? };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{env, io, process, thread};
 
 use anyhow::{Context, Result};
-use minijvm_sys::signal::{self, Action, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use minijvm_sys::signal::{self, Action, SIGXFSZ};
 use parking_lot::Mutex;
 use signal_hook::iterator::Signals;
 use tempfile::TempDir;
@@ -19,16 +19,20 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Scratch> {
-        let create = || -> io::Result<Scratch> {
-            let folder = Arc::new(Mutex::new(None));
-            remove_on_signal(folder.clone())?;
-            let mut locked = folder.lock();
-            // Class loaders report canonical paths.
-            let made = tempfile::Builder::new().prefix("minijvm-").tempdir_in(env::temp_dir().canonicalize()?)?;
-            Ok(Scratch { path: locked.insert(made).path().to_owned(), folder: folder.clone() })
-        };
         let parent = env::temp_dir();
-        create().with_context(|| format!("cannot make a folder in {}; set TMPDIR to choose another", parent.display()))
+        Scratch::inside(&parent)
+            .with_context(|| format!("cannot make a folder in {}; set TMPDIR to choose another", parent.display()))
+    }
+
+    fn inside(parent: &Path) -> io::Result<Scratch> {
+        let folder = Arc::new(Mutex::new(None));
+        remove_on_signal(folder.clone())?;
+        let mut locked = folder.lock();
+        // Class loaders report canonical paths.
+        let made = tempfile::Builder::new().prefix("minijvm-").tempdir_in(parent.canonicalize()?)?;
+        let path = made.path().to_owned();
+        *locked = Some(made);
+        Ok(Scratch { path, folder: folder.clone() })
     }
 
     pub fn path(&self) -> &Path {
@@ -38,15 +42,16 @@ impl Scratch {
     /// Makes a file under [`Scratch::path`], and the folders above it.
     pub fn create(&self, file: &Path) -> io::Result<File> {
         let _locked = self.folder.lock();
-        file.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if let Some(parent) = file.parent() {
+            fs::create_dir_all(parent)?;
+        }
         File::create(file)
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let mut locked = self.folder.lock();
-        drop(locked.take());
+        *self.folder.lock() = None;
     }
 }
 
@@ -54,14 +59,12 @@ impl Drop for Scratch {
 fn remove_on_signal(folder: Arc<Mutex<Option<TempDir>>>) -> io::Result<()> {
     // A write past `ulimit -f` then fails as on a full disk.
     signal::set_action(SIGXFSZ, Action::disregard());
-    // Whoever started us may have asked for one to be ignored, as `nohup` does.
-    let ending = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&it| signal::action(it) != Some(Action::IGNORE));
-    let mut signals = Signals::new(ending)?;
+    let mut signals = Signals::new(signal::requests_to_end())?;
     thread::Builder::new().name("clean-up".into()).spawn(move || {
         if let Some(signal) = signals.forever().next() {
             // The lock is kept, so the command cannot go on to report on files that have vanished.
             let mut locked = folder.lock();
-            drop(locked.take());
+            *locked = None;
             process::exit(128 + signal);
         }
     })?;
