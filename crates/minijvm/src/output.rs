@@ -9,6 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use minijvm_explain::terminal;
+use minijvm_jdk::BootError;
 use minijvm_sys::encoding;
 use rustix::termios::tcgetwinsize;
 
@@ -164,7 +165,19 @@ pub struct LauncherError(pub String);
 
 pub fn print_error(error: &anyhow::Error) {
     let label = if error.is::<LauncherError>() { "Error" } else { "error" };
-    print_note(&format!("{label}: {error:#}"));
+    let text = format!("{label}: {error:#}");
+    match error.downcast_ref() {
+        Some(BootError::Exception(_)) => print_line(&printable_stack_trace(&text)),
+        _ => print_note(&text),
+    }
+}
+
+/// Spells out control characters, except those that start the line of a frame or a cause.
+fn printable_stack_trace(text: &str) -> String {
+    const CAUSE: &str = "\nCaused by: ";
+    const FRAME: &str = "\n\tat ";
+    let printable = |exception: &str| Vec::from_iter(exception.split(FRAME).map(terminal::printable)).join(FRAME);
+    Vec::from_iter(text.split(CAUSE).map(printable)).join(CAUSE)
 }
 
 pub fn warn(message: &str) {
@@ -173,6 +186,10 @@ pub fn warn(message: &str) {
 
 /// Prints a line on standard error. It may quote the user's text, so control characters are spelled out.
 pub fn print_note(line: &str) {
+    print_line(&terminal::printable(line));
+}
+
+fn print_line(line: &str) {
     // There is nowhere left to report that standard error has failed.
-    let _ = Output::Stderr.write(&format!("{}\n", terminal::printable(line)));
+    let _ = Output::Stderr.write(&format!("{line}\n"));
 }

@@ -74,6 +74,10 @@ impl VmArgs {
         options.properties = properties::parse(&self.properties, &jdk);
         options.properties.extend(self.modules.properties(&jdk)?);
         options.enable_preview = self.enable_preview;
+        // Every supported JDK that has modules has preview features too.
+        if self.enable_preview && !jdk.has_modules() {
+            output::warn(&format!("--enable-preview is ignored; JDK {} has no preview features", jdk.version));
+        }
         options.no_finalization = self.finalization.as_deref() == Some("disabled");
         for subject in &self.verbose {
             match &**subject {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use minijvm_testkit::{Run, Sources, compile, default_jdk, jdks, minijvm, minijvm_on};
+use minijvm_testkit::{Run, Sources, all_jdks, compile, default_jdk, jdks, minijvm, minijvm_on};
 
 use crate::files::{ECHO, echo_class, folder_with, jar};
 
@@ -267,6 +267,45 @@ fn a_service_that_will_not_start_gets_a_warning() {
             outcome.stdout == "[]\n" && outcome.stderr.starts_with(&format!("warning: {}", &flag[..5])),
             "{outcome}"
         );
+    }
+}
+
+#[test]
+fn a_jdk_without_preview_features_says_so_and_runs() {
+    for jdk in all_jdks() {
+        let outcome = minijvm_on(jdk).args(["--enable-preview", "-version"]).run();
+        assert_eq!(outcome.code, 0, "{outcome}");
+        assert_eq!(outcome.stderr.contains("warning: --enable-preview is ignored"), jdk.version == 8, "{outcome}");
+    }
+}
+
+#[test]
+fn a_failed_boot_shows_its_stack_trace_in_lines_and_its_message_as_text() {
+    for (command, code) in [("run", 1), ("verify", 2)] {
+        let words = [command, "-Djava.security.manager=No\n\u{1b}pe", "Main"];
+        let outcome = minijvm().current_dir(compile(ECHO)).args(words).run();
+        let stderr = &outcome.stderr;
+        assert_eq!(outcome.code, code, "{outcome}");
+        assert!(stderr.contains("\n\tat java.lang.System.initPhase3") && !stderr.contains("\\n\\tat"), "{outcome}");
+        assert!(!stderr.contains('\u{1b}') && !stderr.contains("No\n"), "{outcome}");
+    }
+}
+
+#[test]
+fn check_says_why_its_children_cannot_boot() {
+    let classes = compile("public class Main { static long start = System.nanoTime(); }");
+    let outcome = minijvm().current_dir(classes).args(["check", "-Djava.system.class.loader=Nope", "Main"]).run();
+    assert_eq!(outcome.code, 2, "{outcome}");
+    assert!(outcome.stderr.ends_with("the class library failed to start: java.lang.Error: Nope\n"), "{outcome}");
+}
+
+#[test]
+fn an_empty_entry_of_the_class_path_is_the_working_folder() {
+    let classes = compile(ECHO);
+    assert_eq!(like_java(&classes, &[], &["-cp", "absent:", "Main"]), "[]\n");
+    for command in ["verify", "check"] {
+        let outcome = minijvm().current_dir(&classes).args([command, "-cp", "absent:", "Main"]).run();
+        assert_eq!(outcome.code, 0, "{outcome}");
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
-use std::{env, fs, io, thread};
+use std::{env, fs, io, mem, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use minijvm_explain::Recorder;
 use minijvm_explain::check::{Check, Checked, Runner, probe};
 use minijvm_explain::report::CheckReport;
@@ -115,7 +115,14 @@ impl FirstTouch {
         }
         vm_thread::run(|| {
             let recorder = Recorder::start_for_check(modules);
-            let vm = Vm::boot_observed(options, recorder)?;
+            let vm = match Vm::boot_observed(options, recorder) {
+                Ok(vm) => vm,
+                Err(error) => {
+                    // The parent kills this process once the pipe closes, and quotes only its last line.
+                    mem::forget(pipe);
+                    bail!("{}", error.to_string().lines().next().unwrap_or_default())
+                }
+            };
             Ok(probe(&vm, recorder, &self.class, self.followers, args.timeout, pipe)?)
         })
     }

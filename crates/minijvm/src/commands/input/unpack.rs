@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use minijvm_classpath::JarFiles;
 use minijvm_explain::aliases::Aliases;
+use minijvm_jdk::BootError;
 
 use super::scratch::Scratch;
 
@@ -55,7 +56,11 @@ impl Unpacked {
 
     /// The same error, without temporary paths.
     pub fn reword(&self, error: anyhow::Error) -> anyhow::Error {
-        anyhow::Error::msg(self.aliases.apply(&format!("{error:#}")))
+        match error.downcast_ref() {
+            // It keeps its type, by which it is printed as a stack trace.
+            Some(BootError::Exception(trace)) => BootError::Exception(self.aliases.apply(trace)).into(),
+            _ => anyhow::Error::msg(self.aliases.apply(&format!("{error:#}"))),
+        }
     }
 }
 
