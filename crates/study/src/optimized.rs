@@ -47,8 +47,9 @@ fn section(thread: &Thread, code: &Code) -> String {
     for index in code.instructions() {
         let (source, bci) = code.position(index);
         let place = place(source, bci);
-        let news = if std::mem::replace(&mut previous, place.clone()) == place { String::new() } else { place };
-        instructions.row([(FAINT, news), (PLAIN, registers::line(thread, code, index))]);
+        let from = if place == previous { String::new() } else { place.clone() };
+        instructions.row([(FAINT, from), (PLAIN, registers::line(thread, code, index))]);
+        previous = place;
     }
     format!("{}\n{}{}", styled(STRONG, &title), inlined.render("  "), instructions.render("  "))
 }
@@ -82,10 +83,8 @@ fn absence(name: &str, part: &Selection, methods: &[Method], codes: &[Arc<Code>]
     let inlines_it = |code: &&Arc<Code>| code.sources.iter().any(|source| part.has_method(source.declaration.method));
     let hosts: BTreeSet<_> = codes.iter().filter(inlines_it).map(|code| full_name(code.method())).collect();
     let reason = if !hosts.is_empty() {
-        format!(
-            "has no optimized code of its own, but is inlined in {}",
-            listed(&Vec::from_iter(hosts), MOST_HOSTS_NAMED)
-        )
+        let hosts = listed(&Vec::from_iter(hosts), MOST_HOSTS_NAMED);
+        format!("has no optimized code of its own, but is inlined in {hosts}")
     } else if methods.iter().any(|&method| part.has_method(method)) {
         "has no optimized code; if it did not run often enough, try `--optimize all`".to_owned()
     } else {

@@ -4,7 +4,6 @@ use minijvm_explain::only::Only;
 use minijvm_loader::{Class, Method};
 
 /// With no names, it has every method.
-#[derive(Clone, Default)]
 pub struct Selection(Only);
 
 impl Selection {
@@ -26,14 +25,13 @@ impl Selection {
 
     /// Whether it has the class, or one of its methods.
     pub(crate) fn touches(&self, class: Class) -> bool {
-        self.covers(class) || self.may_touch(&class.java_name()) && class.methods().any(|it| self.has_method(it))
+        self.covers(class) || (self.may_touch(&class.java_name()) && class.methods().any(|it| self.has_method(it)))
     }
 
     /// Whether one of its names could be that of a method of `class`.
     fn may_touch(&self, class: &str) -> bool {
-        let is_member =
-            |name: &String| name.rsplit_once('.').is_some_and(|(holder, _)| holder == class.replace('$', "."));
-        self.0.names().iter().map(|name| name.replace('$', ".")).any(|name| is_member(&name))
+        let mut holders = self.0.names().iter().filter_map(|name| Some(name.rsplit_once(['.', '$'])?.0));
+        holders.any(|holder| holder.replace('$', ".") == class.replace('$', "."))
     }
 
     /// Whether it has the whole class. Only in a hidden class's Java name does a separator come before the suffix.

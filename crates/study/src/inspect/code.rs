@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use minijvm_classfile::bytecode::{self};
-use minijvm_classfile::{ClassFile, Code};
+use minijvm_classfile::{ClassFile, Code, bytecode};
 use minijvm_explain::terminal::{FAINT, PLAIN, Table};
 use minijvm_interpreter::{Thread, plain_translation};
 use minijvm_loader::Method;
@@ -18,15 +17,16 @@ pub(super) fn section(thread: &Thread, method: Method, is_verified: bool) -> Str
     let mut table = Table::default();
     if let Some(code) = method.code() {
         let mut registers = BTreeMap::<usize, Vec<String>>::new();
-        match is_verified.then(|| plain_translation(thread.mutator(), method)) {
-            Some(Ok(translation)) => {
-                for index in translation.instructions() {
-                    let line = registers::line(thread, &translation, index);
-                    registers.entry(translation.position(index).1.into()).or_default().push(line);
+        if is_verified {
+            match plain_translation(thread.mutator(), method) {
+                Ok(translation) => {
+                    for index in translation.instructions() {
+                        let (_, bci) = translation.position(index);
+                        registers.entry(bci.into()).or_default().push(registers::line(thread, &translation, index));
+                    }
                 }
+                Err(reason) => table.row([(FAINT, format!("no register form: {reason}"))]),
             }
-            Some(Err(reason)) => table.row([(FAINT, format!("no register form: {reason}"))]),
-            None => {}
         }
         add_rows(&mut table, method.file(), &code, registers);
     }
@@ -39,7 +39,8 @@ fn add_rows(table: &mut Table, file: &ClassFile, code: &Code<'_>, mut registers:
     let mut previous_line = None;
     for (bci, instruction) in bytecode::instructions(code.bytecode) {
         let line = code.line_at(bci);
-        let new_line = line.filter(|_| std::mem::replace(&mut previous_line, line) != line);
+        let new_line = if line == previous_line { None } else { line };
+        previous_line = line.or(previous_line);
         let mut translated = registers.remove(&bci).unwrap_or_default().into_iter();
         table.row([
             (FAINT, new_line.map(|line| format!("{line:>4}")).unwrap_or_default()),
@@ -47,7 +48,9 @@ fn add_rows(table: &mut Table, file: &ClassFile, code: &Code<'_>, mut registers:
             (PLAIN, spell(file, &code.bytecode[bci..], instruction)),
             (PLAIN, translated.next().unwrap_or_default()),
         ]);
-        translated.for_each(|more| table.row(["", "", "", &more].map(|cell| (PLAIN, cell))));
+        for more in translated {
+            table.row(["", "", "", &more].map(|cell| (PLAIN, cell)));
+        }
     }
     for handler in code.handlers() {
         let caught =

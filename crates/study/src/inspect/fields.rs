@@ -39,7 +39,9 @@ pub(super) fn instance(class: Class) -> Option<String> {
         return Some(section(&format!("instance size: {ELEMENTS_OFFSET} + {size} * length bytes"), &draw(spans, 0)));
     }
     let is_mirror = class.name() == "java/lang/Class";
-    spans.extend(is_mirror.then(|| overhead(SECOND_SHAPE_OFFSET, size_of::<u32>(), "the class that it stands for")));
+    if is_mirror {
+        spans.push(overhead(SECOND_SHAPE_OFFSET, size_of::<u32>(), "the class that it stands for"));
+    }
     let fields = class.ancestry().flat_map(Class::all_fields).filter(|field| !field.is_static());
     spans.extend(fields.map(|field| {
         let remark = match field.class() {

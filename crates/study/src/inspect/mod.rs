@@ -27,7 +27,11 @@ pub fn inspect(thread: &Thread, name: &str, with_code: bool) -> Option<Inspectio
         Ok(class) => class?,
         Err(Thrown) => return Some(Inspection { text: refusal(thread, name, "loaded"), is_refused: true }),
     };
-    let refusal = minijvm_linker::link(thread, class).err().map(|Thrown| refusal(thread, name, "linked"));
+    let link_error = match minijvm_linker::link(thread, class) {
+        Ok(()) => None,
+        Err(Thrown) => Some(refusal(thread, name, "linked")),
+    };
+    let is_linked = link_error.is_none();
     minijvm_linker::prepare(thread.mutator(), class);
 
     let mut sections = vec![summary::section(thread, class)];
@@ -38,12 +42,13 @@ pub fn inspect(thread: &Thread, name: &str, with_code: bool) -> Option<Inspectio
     }
     if let Some(file) = class.file().filter(|_| with_code) {
         sections.push(pool::section(file.pool()));
-        sections.extend(refusal.is_none().then(|| crate::registers::legend(false)));
-        sections.extend(class.methods().map(|method| code::section(thread, method, refusal.is_none())));
+        if is_linked {
+            sections.push(crate::registers::legend(false));
+        }
+        sections.extend(class.methods().map(|method| code::section(thread, method, is_linked)));
     }
-    let is_refused = refusal.is_some();
-    sections.extend(refusal);
-    Some(Inspection { text: sections.join("\n"), is_refused })
+    sections.extend(link_error);
+    Some(Inspection { text: sections.join("\n"), is_refused: !is_linked })
 }
 
 fn section(title: &str, table: &Table) -> String {
@@ -54,7 +59,9 @@ fn find(thread: &Thread, name: &str) -> Result<Option<Class>, Thrown> {
     if let Some(component) = name.strip_suffix("[]") {
         return find(thread, component)?.map(|component| component.array_class(thread)).transpose();
     }
-    if let Some(kind) = "ZBCSIJFD".split_inclusive(|_| true).map(Kind::of).find(|kind| kind.name() == name) {
+    if let Some(kind) =
+        ["Z", "B", "C", "S", "I", "J", "F", "D"].map(Kind::of).into_iter().find(|kind| kind.name() == name)
+    {
         return Ok(Some(thread.runtime().registry().primitive(kind)));
     }
     let loader = Loader::of(thread, system_loader(thread)?.object())?;
@@ -73,11 +80,8 @@ fn load_if_present(thread: &Thread, loader: Loader, name: &str) -> Result<Option
 /// Takes the pending exception and words it as a finding.
 fn refusal(thread: &Thread, name: &str, step: &str) -> String {
     let text = thread.take_exception().and_then(|error| {
-        thread
-            .call_method(error, "toString", "()Ljava/lang/String;", &[])
-            .ok()?
-            .object()
-            .map(|text| thread.string(text))
+        let text = thread.call_method(error, "toString", "()Ljava/lang/String;", &[]).ok()?.object()?;
+        Some(thread.string(text))
     });
     let reason: String = text.unwrap_or_default().lines().map(|line| format!("  {}\n", printable(line))).collect();
     format!("{}: {} cannot be {step}\n{reason}", styled(ERROR, "error"), printable(name))

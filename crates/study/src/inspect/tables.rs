@@ -9,10 +9,7 @@ use super::section;
 pub(super) fn sections(class: Class) -> Vec<String> {
     if class.is_interface() {
         let own = rows(interface_entries(class).map(|(index, method)| (index, method, Some(method))));
-        return own
-            .map(|table| section("itable layout in the classes that implement it", &table))
-            .into_iter()
-            .collect();
+        return Vec::from_iter(own.map(|table| section("itable layout in the classes that implement it", &table)));
     }
     let vtable = rows(virtual_entries(class)).map(|table| section("vtable", &table));
     let itables = class.all_interfaces().iter().filter_map(|&interface| {

@@ -7,6 +7,7 @@
 mod output;
 
 use std::cell::RefCell;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
@@ -81,9 +82,14 @@ impl Prober for Sampler {
 
     fn attach(&'static self, alarm: &Arc<Alarm>) -> Box<dyn Probe> {
         let ticks = Arc::new(Ticks { alarm: alarm.clone(), pending: Default::default() });
-        // A thread that attaches while it is ending has no thread locals left.
-        let is_timed = TIMER.try_with(|timer| CpuTimer::start(ticks.clone()).map(|it| timer.replace(Some(it))).is_ok());
-        self.threads_without_timer.fetch_add(usize::from(is_timed == Ok(false)), Relaxed);
+        let started = TIMER.try_with(|timer| -> io::Result<()> {
+            timer.replace(Some(CpuTimer::start(ticks.clone())?));
+            Ok(())
+        });
+        // The outer error is of a thread that attaches while it is ending, and has no thread locals left.
+        if let Ok(Err(_)) = started {
+            self.threads_without_timer.fetch_add(1, Relaxed);
+        }
         Box::new(ThreadSampler { sampler: self, ticks })
     }
 }
@@ -138,10 +144,11 @@ impl Samples {
 
     fn frame(&mut self, method: Method) -> Option<Frame> {
         *self.frames.entry((method.class().id(), method.slot())).or_insert_with(|| {
-            (!method.is_hidden() || is_users(method.class())).then(|| {
-                self.names.push(full_name(method));
-                Frame::Method(self.names.len() as u32 - 1)
-            })
+            if method.is_hidden() && !is_users(method.class()) {
+                return None;
+            }
+            self.names.push(full_name(method));
+            Some(Frame::Method(self.names.len() as u32 - 1))
         })
     }
 }

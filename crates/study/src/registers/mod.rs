@@ -6,15 +6,16 @@ use minijvm_explain::terminal::{FAINT, PLAIN, STRONG, Table, styled};
 use minijvm_interpreter::Thread;
 use minijvm_interpreter::optimizing::{Code, Form, Instruction, Operation, Role};
 
-const LEGEND: [(&str, &str); 7] = [
+const LEGEND: [(&str, &str); 6] = [
     ("@7", "An instruction's number, also as the target of a jump"),
     ("r3", "Slot 3: arguments, then other locals, then temporaries"),
     ("^r3", "The same in an accumulator. Such a result is not stored"),
     ("r1 = AddInt r1, 3", "Result, operation, inputs. A plain number is a constant"),
     ("<Main.count>", "The field, method, class or constant that it names"),
     ("Get, Put", "For fields. Load and Store are for arrays; Move copies"),
-    ("Call", "Any call. Its target is resolved when it first runs"),
 ];
+
+const PLAIN_LEGEND: [(&str, &str); 1] = [("Call", "Any call. Its target is resolved when it first runs")];
 
 const OPTIMIZED_LEGEND: [(&str, &str); 2] = [
     ("Guard...", "Goes back to the plain translation if a guess is wrong"),
@@ -23,8 +24,8 @@ const OPTIMIZED_LEGEND: [(&str, &str); 2] = [
 
 pub fn legend(is_optimized: bool) -> String {
     let mut table = Table::default();
-    let own = if is_optimized { &OPTIMIZED_LEGEND[..] } else { &LEGEND[LEGEND.len() - 1..] };
-    for &(example, meaning) in LEGEND[..LEGEND.len() - 1].iter().chain(own) {
+    let own = if is_optimized { &OPTIMIZED_LEGEND[..] } else { &PLAIN_LEGEND[..] };
+    for &(example, meaning) in LEGEND.iter().chain(own) {
         table.row([(PLAIN, example), (FAINT, meaning)]);
     }
     format!("{}\n{}", styled(STRONG, "how to read the register form"), table.render("  "))

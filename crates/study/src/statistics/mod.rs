@@ -32,7 +32,7 @@ pub struct Counter {
 /// What had happened when the program started.
 #[derive(Debug)]
 struct Start {
-    classes: u64,
+    last_class_id: u64,
     unloaded: u64,
     heap: minijvm_heap::Statistics,
 }
@@ -62,7 +62,7 @@ impl Counter {
         if minijvm_jdk::has_found_main() && (!self.compiles_first || is_users(method.class())) {
             let registry = moment.runtime.registry();
             self.start.get_or_init(|| Start {
-                classes: registry.classes().into_iter().map(|class| class.id()).max().unwrap_or(0),
+                last_class_id: registry.classes().into_iter().map(|class| class.id()).max().unwrap_or(0),
                 unloaded: registry.unloaded_count(),
                 heap: minijvm_heap::statistics(),
             });
@@ -127,9 +127,8 @@ impl Probe for ThreadCounter {
             Activity::Instruction(opcode, address) => {
                 let recent = self.recent[place_of(address)];
                 let is_known = recent.address == address && recent.era == self.era;
-                if let Some(method) =
-                    if is_known { Some(recent.method) } else { self.look_closer(moment, opcode, address) }
-                {
+                let method = if is_known { Some(recent.method) } else { self.look_closer(moment, opcode, address) };
+                if let Some(method) = method {
                     self.operations[opcode.operation() as usize] += 1;
                     self.methods[method].1 += 1;
                 }
@@ -154,7 +153,10 @@ impl ThreadCounter {
             runs.extend(opcode, address);
         }
         if self.counting_since.is_none() {
-            self.counting_since = Some(self.counter.has_started(moment, method).then(|| self.processor_time())?);
+            if !self.counter.has_started(moment, method) {
+                return None;
+            }
+            self.counting_since = Some(self.processor_time());
         }
         let number = self.number_of(method);
         if self.runs.is_none() {

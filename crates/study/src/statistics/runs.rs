@@ -30,7 +30,9 @@ impl Runs {
     }
 
     pub(super) fn take_from(&mut self, other: &mut Runs) {
-        other.counts.drain().for_each(|(run, count)| *self.counts.entry(run).or_default() += count);
+        for (run, count) in other.counts.drain() {
+            *self.counts.entry(run).or_default() += count;
+        }
     }
 
     pub(super) fn log(&self) {

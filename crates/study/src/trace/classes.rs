@@ -51,12 +51,15 @@ impl Classes {
     }
 
     pub(super) fn settle(&mut self, class: Class) {
-        self.0.entry(class.id()).and_modify(|class| class.is_settled = true);
+        if let Some(followed) = self.0.get_mut(&class.id()) {
+            followed.is_settled = true;
+        }
     }
 
     /// Gives what it was before.
     pub(super) fn set_in_initializer(&mut self, class: Class, is_in: bool) -> bool {
-        self.0.get_mut(&class.id()).is_some_and(|class| std::mem::replace(&mut class.is_in_initializer, is_in))
+        let Some(followed) = self.0.get_mut(&class.id()) else { return false };
+        std::mem::replace(&mut followed.is_in_initializer, is_in)
     }
 
     /// Gives the values that they have now.
@@ -135,7 +138,8 @@ impl Watched {
     }
 
     fn update(&mut self, thread: &Thread, objects: &mut Objects, value: Value, (class, slot): (usize, usize)) -> What {
-        (self.seen, self.is_set) = (Seen::of(value), true);
+        self.seen = Seen::of(value);
+        self.is_set = true;
         let previous = std::mem::replace(&mut self.description, objects.of_field(thread, self.field, value));
         What::Static { class, slot, field: self.field.name().to_owned(), value: self.description.clone(), previous }
     }

@@ -1,4 +1,4 @@
-//! A trace as one page that needs no network. `page/stepper.js` fills it from the data in it, and only ever as text.
+//! A trace as one page that needs no network. The scripts in `page/` fill it from its data, and only ever with text.
 
 use std::sync::Arc;
 
@@ -87,10 +87,11 @@ impl Trace {
         let mut files: Vec<Arc<SourceFile>> = Vec::new();
         let mut number_of = |method: &TracedMethod| {
             let file = sources.find(&self.classes[method.class].name, method.file.as_ref()?)?;
-            files.iter().position(|known| known.path == file.path).or_else(|| {
-                files.push(file);
-                Some(files.len() - 1)
-            })
+            if let Some(number) = files.iter().position(|known| known.path == file.path) {
+                return Some(number);
+            }
+            files.push(file);
+            Some(files.len() - 1)
         };
         let methods = self.methods.iter().map(|method| WithSource { method, source: number_of(method) }).collect();
         let data = Data {

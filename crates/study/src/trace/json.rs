@@ -16,12 +16,10 @@ impl Trace {
     }
 
     fn event(&self, event: &Event) -> Value {
-        let (kind, own) = self.kind_and_fields(&event.what);
+        let (kind, subject, details) = self.kind_and_fields(&event.what);
         let mut fields = json!({"kind": kind, "thread": self.threads[event.thread], "depth": event.depth});
-        for (name, value) in
-            own.into_iter().flat_map(|part| if let Value::Object(it) = part { it } else { Default::default() })
-        {
-            fields[name] = value;
+        for (name, value) in [subject, details].iter().filter_map(Value::as_object).flatten() {
+            fields[name] = value.clone();
         }
         if let Some(sentence) = self.sentence(&event.what) {
             fields["text"] = sentence.into();
@@ -29,15 +27,15 @@ impl Trace {
         fields
     }
 
-    /// The fields that say what an event is about, and the others.
-    fn kind_and_fields(&self, what: &What) -> (&'static str, [Value; 2]) {
+    /// Its kind, the fields that say what it is about, and the others.
+    fn kind_and_fields(&self, what: &What) -> (&'static str, Value, Value) {
         let of_class =
             |&class: &usize| json!({"class": self.classes[class].name, "loader": self.classes[class].loader});
         let of_method = |&method: &usize| {
             let traced = &self.methods[method];
             json!({"class": self.classes[traced.class].name, "method": traced.name, "descriptor": traced.descriptor})
         };
-        let (kind, subject, details) = match what {
+        match what {
             What::Step { method, at, stack, locals } => {
                 ("step", of_method(method), self.step(*method, *at, stack, locals))
             }
@@ -68,8 +66,7 @@ impl Trace {
             }
             What::Output { stream, written } => ("output", Value::Null, json!({"stream": stream, "written": written})),
             What::NotStepped { name, reason } => ("not-stepped", Value::Null, json!({"name": name, "reason": reason})),
-        };
-        (kind, [subject, details])
+        }
     }
 
     fn step(&self, method: usize, at: usize, stack: &[String], locals: &[String]) -> Value {

@@ -12,8 +12,8 @@ pub(super) fn describe(declaration: Declaration, class: usize) -> TracedMethod {
     let code = declaration.code().expect("it has made a step");
     let variables = variables(&code, file.pool());
     let describe = |(offset, instruction): (usize, _)| {
-        let (bytes, next) =
-            (&code.bytecode[offset..], bytecode::decode(code.bytecode, offset).map_or(offset, |it| it.1));
+        let bytes = &code.bytecode[offset..];
+        let next = bytecode::decode(code.bytecode, offset).map_or(offset, |(_, next)| next);
         // A variable's scope starts after the store that gives it a value.
         let name = |local| [offset, next].into_iter().find_map(|at| variable_name(&variables, local, at as u16));
         let local = |local: u16| {

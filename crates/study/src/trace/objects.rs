@@ -105,21 +105,29 @@ impl Objects {
     }
 
     fn number(&mut self, thread: &Thread, object: Handle) -> usize {
-        let known = |this: &Self| this.numbered.get(&object.bits()).filter(|it| it.0.refers_to(object)).map(|it| it.1);
-        if known(self).is_none() {
-            self.follow_collections(thread);
+        if let Some(number) = self.known_number(object) {
+            return number;
         }
-        known(self).unwrap_or_else(|| {
-            self.count += 1;
-            self.numbered.insert(object.bits(), (Weak::new(object), self.count));
-            self.count
-        })
+        self.follow_collections(thread);
+        if let Some(number) = self.known_number(object) {
+            return number;
+        }
+        self.count += 1;
+        self.numbered.insert(object.bits(), (Weak::new(object), self.count));
+        self.count
+    }
+
+    /// `None` for a new object, and for one that has moved since the collections were last followed.
+    fn known_number(&self, object: Handle) -> Option<usize> {
+        let (weak, number) = self.numbered.get(&object.bits())?;
+        weak.refers_to(object).then_some(*number)
     }
 
     fn follow_collections(&mut self, thread: &Thread) {
         let heap = minijvm_heap::statistics();
         let collections = heap.young_collections.count + heap.full_collections.count;
-        if std::mem::replace(&mut self.collections, collections) != collections {
+        if self.collections != collections {
+            self.collections = collections;
             let address = |weak: &Weak| Some(weak.upgrade(thread.scope().mutator())?.bits());
             let survivors = std::mem::take(&mut self.numbered).into_values();
             self.numbered = survivors.filter_map(|entry| Some((address(&entry.0)?, entry))).collect();

@@ -85,7 +85,7 @@ impl Observer for Tracer {
     }
 
     fn watches_calls(&self, method: Method) -> bool {
-        self.follows_method(method) || self.is_recording() && (delegation_step(method).is_some() || is_write(method))
+        self.follows_method(method) || (self.is_recording() && (delegation_step(method).is_some() || is_write(method)))
     }
 
     fn entered(&self, thread: &Thread, method: Method, arguments: Args) {
@@ -126,7 +126,7 @@ impl Observer for Tracer {
     }
 
     fn caught(&self, thread: &Thread, exception: Handle) {
-        if thread.frames().next().is_some_and(|frame| self.follows_method(frame.method())) {
+        if self.follows_innermost_frame(thread) {
             self.record(thread, |recording, thread| recording.exception_came(thread, exception, true));
         }
     }
@@ -145,8 +145,11 @@ impl Tracer {
 
     /// A class's methods share its pool, and only some of them may be chosen.
     fn follows_resolution(&self, thread: &Thread, class: Class) -> bool {
-        let is_in_chosen_method = || thread.frames().next().is_some_and(|frame| self.follows_method(frame.method()));
-        self.follows_class(class) && (self.selection.covers(class) || is_in_chosen_method())
+        self.follows_class(class) && (self.selection.covers(class) || self.follows_innermost_frame(thread))
+    }
+
+    fn follows_innermost_frame(&self, thread: &Thread) -> bool {
+        thread.frames().next().is_some_and(|frame| self.follows_method(frame.method()))
     }
 
     /// Whether a traced method makes the request that a loader has just got, or gets it.

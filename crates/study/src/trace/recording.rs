@@ -20,7 +20,7 @@ const FEWEST_OTHER_EVENTS: usize = 100_000;
 const LONGEST_MESSAGE: usize = 200;
 
 pub(super) struct Recording {
-    /// `None` once it has been taken.
+    /// The most steps. `None` once the trace has been taken.
     limit: Option<usize>,
     trace: Trace,
     unmatched: Vec<(String, Selection)>,
@@ -29,7 +29,7 @@ pub(super) struct Recording {
     /// By class, revision and slot.
     methods: HashMap<(u64, u64, usize), usize>,
     objects: Objects,
-    /// By the VM's id of the thread.
+    /// See [`Recording::asked`].
     held_requests: HashMap<Identity, Vec<What>>,
 }
 
@@ -56,8 +56,9 @@ impl Recording {
     pub(super) fn finish(&mut self, thread: &Thread) -> Trace {
         // The thread that ends the VM may be new, and has stored nothing.
         if let Some(last) = self.trace.events.last().map(|event| event.thread) {
-            let changes = self.classes.changes(thread, &mut self.objects, |_| false);
-            changes.into_iter().for_each(|change| self.add_on(last, change));
+            for change in self.classes.changes(thread, &mut self.objects, |_| false) {
+                self.add_on(last, change);
+            }
         }
         self.limit = None;
         let mut trace = std::mem::take(&mut self.trace);
@@ -81,24 +82,27 @@ impl Recording {
         } else if !is_step && others == limit.max(FEWEST_OTHER_EVENTS) {
             self.trace.cut = Some(Cut::OtherEvents(others));
         } else {
-            self.trace.steps += usize::from(is_step);
+            if is_step {
+                self.trace.steps += 1;
+            }
             self.trace.events.push(Event { what, thread, depth: self.threads.frames(thread).len() });
         }
     }
 
     pub(super) fn step(&mut self, thread: &Thread, step: Step) {
         let Some(frame) = thread.frames().next() else { return };
-        let (number, method) =
-            (self.threads.number(thread, &mut self.trace.threads), self.method_number(thread, frame));
+        let number = self.threads.number(thread, &mut self.trace.threads);
+        let method = self.method_number(thread, frame);
         let aftermath =
             self.threads.frame_for(number, thread.height()).map_or(Aftermath::Unknown, TracedFrame::take_aftermath);
         match aftermath {
             Aftermath::Nothing => {}
             Aftermath::Static { index, stored, .. } => {
-                let field = minijvm_linker::peek_field(frame.declaration().revision, index);
-                let change =
-                    field.and_then(|field| self.classes.after_store(thread, field, &stored, &mut self.objects));
-                change.into_iter().for_each(|change| self.add_on(number, change));
+                if let Some(field) = minijvm_linker::peek_field(frame.declaration().revision, index)
+                    && let Some(change) = self.classes.after_store(thread, field, &stored, &mut self.objects)
+                {
+                    self.add_on(number, change);
+                }
             }
             Aftermath::Unknown => self.look_at_statics(thread),
         }
@@ -159,11 +163,9 @@ impl Recording {
     }
 
     fn add_held_requests(&mut self, thread: &Thread) {
-        self.held_requests
-            .remove(&identity(thread))
-            .into_iter()
-            .flatten()
-            .for_each(|request| self.add(thread, request));
+        for request in self.held_requests.remove(&identity(thread)).unwrap_or_default() {
+            self.add(thread, request);
+        }
     }
 
     pub(super) fn defined(&mut self, thread: &Thread, class: Class) {

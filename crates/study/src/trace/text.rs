@@ -13,8 +13,16 @@ const WIDEST_COLUMN: usize = 40;
 /// What the offset and the gaps of a row take.
 const FRAME_WIDTH: usize = 10;
 
+/// Of the columns of one method's rows.
+#[derive(Clone, Copy, Default)]
+struct Widths {
+    code: usize,
+    stack: usize,
+    locals: usize,
+}
+
 impl Trace {
-    /// Styled for a terminal. If a method's rows would be wider than that, its locals get a row whenever they change.
+    /// Styled for a terminal. If a method's rows would be wider than `width`, its locals get a row whenever they change.
     pub fn text(&self, sources: &Sources, width: Option<usize>) -> String {
         let (mut text, mut last_place, mut last_locals) = (String::new(), None, String::new());
         let widths = self.column_widths();
@@ -23,27 +31,25 @@ impl Trace {
             if let What::Step { method, at, stack, locals } = &event.what {
                 let (traced, bytecode) = (&self.methods[*method], &self.methods[*method].code[*at]);
                 let place = Some((event.thread, event.depth, method, bytecode.line));
-                if std::mem::replace(&mut last_place, place) != place || *at == 0 {
+                if place != last_place || *at == 0 {
                     text += &format!("{margin}{}\n", self.heading(*method, bytecode.line, sources));
+                    last_place = place;
                     last_locals.clear();
                 }
-                let ([code_width, stack_width, locals_width], locals) =
-                    (widths[*method], named(traced, bytecode, locals));
-                let start = format!(
-                    "{:>4}  {:code_width$}  {:stack_width$}  ",
-                    bytecode.offset,
-                    bytecode.text,
-                    bracketed(stack)
-                );
+                let Widths { code: code_width, stack: stack_width, locals: locals_width } = widths[*method];
+                let (stack, locals) = (bracketed(stack), named(traced, bytecode, locals));
+                let start = format!("{:>4}  {:code_width$}  {stack:stack_width$}  ", bytecode.offset, bytecode.text);
                 let needed = self.margin_width(event) + FRAME_WIDTH + code_width + stack_width + locals_width;
                 let is_narrow = width.is_some_and(|width| needed > width);
-                if is_narrow && std::mem::replace(&mut last_locals, locals.clone()) != locals {
+                if is_narrow && locals != last_locals {
                     text += &format!("{margin}      {}\n", styled(FAINT, &format!("locals: {locals}")));
+                    last_locals.clone_from(&locals);
                 }
-                text += &match is_narrow || locals.is_empty() {
-                    true => format!("{margin}{}\n", styled(PLAIN, start.trim_end())),
-                    false => format!("{margin}{}{}\n", styled(PLAIN, &start), styled(FAINT, &locals)),
-                };
+                if is_narrow || locals.is_empty() {
+                    text += &format!("{margin}{}\n", styled(PLAIN, start.trim_end()));
+                } else {
+                    text += &format!("{margin}{}{}\n", styled(PLAIN, &start), styled(FAINT, &locals));
+                }
             } else if let Some(sentence) = self.sentence(&event.what) {
                 let under_step = if event.depth == 0 { "" } else { "      " };
                 text += &format!("{margin}{under_step}{}\n", styled(style_of(&event.what), &format!("* {sentence}")));
@@ -56,18 +62,16 @@ impl Trace {
         text
     }
 
-    /// For each method, of its instructions, its stacks and its locals.
-    fn column_widths(&self) -> Vec<[usize; 3]> {
-        let mut widths = vec![[0; 3]; self.methods.len()];
+    /// By method.
+    fn column_widths(&self) -> Vec<Widths> {
+        let mut widths = vec![Widths::default(); self.methods.len()];
         for event in &self.events {
             if let What::Step { method, at, stack, locals } = &event.what {
                 let (traced, bytecode) = (&self.methods[*method], &self.methods[*method].code[*at]);
-                let cells = [&bytecode.text, &bracketed(stack), &named(traced, bytecode, locals)];
-                for ((width, cell), most) in
-                    widths[*method].iter_mut().zip(cells).zip([WIDEST_COLUMN, WIDEST_COLUMN, usize::MAX])
-                {
-                    *width = cell.chars().count().clamp(*width, most);
-                }
+                let own = &mut widths[*method];
+                own.code = own.code.max(bytecode.text.chars().count()).min(WIDEST_COLUMN);
+                own.stack = own.stack.max(bracketed(stack).chars().count()).min(WIDEST_COLUMN);
+                own.locals = own.locals.max(named(traced, bytecode, locals).chars().count());
             }
         }
         widths

@@ -42,10 +42,9 @@ pub(super) enum Aftermath {
 }
 
 pub(super) fn identity(thread: &Thread) -> Identity {
-    (
-        if thread.is_carrying() { 0 } else { thread.id() },
-        thread.object().and_then(|object| field(thread, object, THREAD, "tid")).map(Value::bits),
-    )
+    let vm_id = if thread.is_carrying() { 0 } else { thread.id() };
+    let java_id = thread.object().and_then(|object| field(thread, object, THREAD, "tid"));
+    (vm_id, java_id.map(Value::bits))
 }
 
 impl Threads {
@@ -100,7 +99,10 @@ impl TracedFrame {
         let receiver = (!method.is_static()).then_some(Kind::Reference);
         let mut locals = Vec::new();
         for kind in receiver.into_iter().chain(descriptor::parameters(method.descriptor()).map(Kind::of)) {
-            locals.extend([Some(kind), None].into_iter().take(kind.slots()));
+            locals.push(Some(kind));
+            if kind.slots() == 2 {
+                locals.push(None);
+            }
         }
         locals.resize(declaration.code().map_or(0, |code| code.max_locals.into()), None);
         TracedFrame { height, locals, aftermath: Aftermath::Nothing }
@@ -140,7 +142,13 @@ impl TracedFrame {
         if let Some(before) = local.checked_sub(1).and_then(|before| self.locals.get_mut(before)) {
             before.take_if(|kind| kind.slots() == 2);
         }
-        let taken = self.locals.iter_mut().skip(local).take(kind.slots().max(1));
-        taken.zip([Some(kind), None]).for_each(|(held, kind)| *held = kind);
+        if let Some(first) = self.locals.get_mut(local) {
+            *first = Some(kind);
+        }
+        if kind.slots() == 2
+            && let Some(second) = self.locals.get_mut(local + 1)
+        {
+            *second = None;
+        }
     }
 }
