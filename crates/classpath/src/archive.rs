@@ -3,7 +3,7 @@
 pub(super) mod files;
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
@@ -20,6 +20,12 @@ const END_SIZE: usize = 22;
 const EMPTY_ZIP64_SIZE: u64 = 98;
 /// Room for an entry's name, extra fields and comment, of up to 64 KiB each.
 const BUFFER_SIZE: usize = 3 << 16;
+
+// What each kind of record starts with.
+const ENTRY_SIGNATURE: &[u8; 4] = b"PK\x03\x04";
+const DIRECTORY_SIGNATURE: &[u8; 4] = b"PK\x01\x02";
+const ZIP64_LOCATOR_SIGNATURE: &[u8; 4] = b"PK\x06\x07";
+const END_SIGNATURE: &[u8; 4] = b"PK\x05\x06";
 
 pub(super) struct Archive {
     zip: ZipArchive<Suffix>,
@@ -77,14 +83,21 @@ impl Archive {
         self.entries.keys().map(|name| &**name)
     }
 
+    /// The size that an entry claims to unpack to.
+    fn size(&self, name: &str) -> Option<u64> {
+        self.entries.get(name).map(|(place, _)| place.uncompressed_size_hint())
+    }
+
     /// Like the JDK, it compares no checksum.
-    pub(super) fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Problem> {
+    fn stream(&self, name: &str) -> Result<Option<Box<dyn Read + '_>>, Problem> {
         let Some(&(place, method)) = self.entries.get(name) else { return Ok(None) };
-        let (data, size) = (self.zip.get_entry(place)?.reader(), place.uncompressed_size_hint());
-        match method {
-            CompressionMethod::STORE => read_bounded(data, size).map(Some),
-            _ => read_bounded(DeflateDecoder::new(data), size).map(Some),
-        }
+        let data = self.zip.get_entry(place)?.reader();
+        Ok(Some(if method == CompressionMethod::STORE { Box::new(data) } else { Box::new(DeflateDecoder::new(data)) }))
+    }
+
+    pub(super) fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Problem> {
+        let Some(size) = self.size(name) else { return Ok(None) };
+        self.stream(name)?.map(|content| read_bounded(content, size)).transpose()
     }
 }
 
@@ -99,7 +112,7 @@ fn bounds(file: &File) -> Result<(u64, u64), Problem> {
         let mut found = [0; 4];
         position.is_some_and(|position| file.read_exact_at(&mut found, position).is_ok()) && found == *signature
     };
-    let records = tail.windows(END_SIZE).enumerate().filter(|(_, record)| record.starts_with(b"PK\x05\x06"));
+    let records = tail.windows(END_SIZE).enumerate().filter(|(_, record)| record.starts_with(END_SIGNATURE));
     for (index, record) in records.rev() {
         let position = tail_start + index as u64;
         let number = |at: usize, size: usize| LittleEndian::read_uint(&record[at..], size);
@@ -108,9 +121,9 @@ fn bounds(file: &File) -> Result<(u64, u64), Problem> {
         let start = directory.and_then(|directory| directory.checked_sub(directory_offset));
         let end = position + END_SIZE as u64;
         // A record that doesn't end the file may be part of a comment, so it must lead to a directory and an entry.
-        if end + comment_size == length || holds(directory, b"PK\x01\x02") && holds(start, b"PK\x03\x04") {
+        if end + comment_size == length || (holds(directory, DIRECTORY_SIGNATURE) && holds(start, ENTRY_SIGNATURE)) {
             // The offsets of Zip64 count from the start of the file.
-            let start = if holds(position.checked_sub(20), b"PK\x06\x07") { Some(0) } else { start };
+            let start = if holds(position.checked_sub(20), ZIP64_LOCATOR_SIGNATURE) { Some(0) } else { start };
             return Ok((start.ok_or(Problem::DamagedJar("its directory lies outside the file".into()))?, end));
         }
     }

@@ -33,9 +33,11 @@ impl ClassPath {
     }
 
     pub fn append(&self, entry: Entry) {
-        let (mut last, mut added) = (self, Box::new(Self { entries: vec![entry], rest: OnceLock::new() }));
+        let mut last = self;
+        let mut added = Box::new(Self { entries: vec![entry], rest: OnceLock::new() });
         while let Err(refused) = last.rest.set(added) {
-            (last, added) = (last.rest.wait(), refused);
+            last = last.rest.wait();
+            added = refused;
         }
     }
 
@@ -88,11 +90,10 @@ impl Entry {
 
     /// The internal names of its classes, sorted, each once.
     pub fn class_names(&self) -> Result<Vec<String>, SourceError> {
-        match self {
-            Self::Folder(folder) => classes_under(folder),
-            Self::Jar(jar) => Ok(jar.class_names()),
-        }
-        .map(sorted_set)
+        Ok(sorted_set(match self {
+            Self::Folder(folder) => classes_under(folder)?,
+            Self::Jar(jar) => jar.class_names(),
+        }))
     }
 }
 

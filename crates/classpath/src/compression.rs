@@ -42,10 +42,9 @@ fn expand_layer(mut input: &[u8], strings: Strings) -> Result<Vec<u8>, Problem> 
 
 /// Rebuilds a class file whose `Utf8` constants were moved to the image's string table.
 fn restore_constant_pool(mut input: &[u8], strings: Strings) -> Result<Vec<u8>, Problem> {
-    let mut header = take(&mut input, 10)?;
-    let mut class = header.to_vec();
-    take(&mut header, 8)?;
-    let count = header.read_u16::<BigEndian>()?;
+    let magic_and_version = take(&mut input, 8)?;
+    let count = input.read_u16::<BigEndian>()?;
+    let mut class = [magic_and_version, &count.to_be_bytes()].concat();
     let mut index = 1;
     while index < u32::from(count) {
         index += 1;
@@ -64,7 +63,9 @@ fn restore_constant_pool(mut input: &[u8], strings: Strings) -> Result<Vec<u8>, 
                     5 | 6 => 8,
                     _ => 4,
                 };
-                index += u32::from(size == 8);
+                if size == 8 {
+                    index += 1;
+                }
                 class.push(tag);
                 class.extend(take(&mut input, size)?);
             }
@@ -84,8 +85,10 @@ fn restore_descriptor(input: &mut &[u8], strings: Strings) -> Result<Vec<u8>, Pr
         descriptor.push(byte);
         if byte == b'L' {
             let package = strings.bytes(read_index(&mut names)?)?;
-            descriptor.extend(package);
-            descriptor.extend((!package.is_empty()).then_some(b'/'));
+            if !package.is_empty() {
+                descriptor.extend(package);
+                descriptor.push(b'/');
+            }
             descriptor.extend(strings.bytes(read_index(&mut names)?)?);
         }
         if descriptor.len() > u16::MAX.into() {

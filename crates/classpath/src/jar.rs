@@ -25,7 +25,10 @@ impl Jar {
         let archive =
             Archive::open(path, release == BOOTSTRAP_VIEW).map_err(|problem| SourceError::new(path, problem))?;
         let mut jar = Self { path: path.to_owned(), archive, roots: Vec::new(), manifest: String::new() };
-        let bytes = jar.archive.manifest.as_ref().map_or(Ok(None), |name| jar.read(name))?.unwrap_or_default();
+        let bytes = match &jar.archive.manifest {
+            Some(name) => jar.read(name)?.unwrap_or_default(),
+            None => Vec::new(),
+        };
         let text = String::from_utf8_lossy(&bytes);
         // A line that starts with a space continues the one before it.
         jar.manifest = text.replace("\r\n", "\n").replace('\r', "\n").replace("\n ", "");
@@ -34,7 +37,7 @@ impl Jar {
         // It also overlooks this attribute if it is split between lines.
         let is_unsplit = text.to_ascii_lowercase().contains("multi-release: true");
         let is_true = jar.attribute("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true"));
-        // That release itself knew none.
+        // Later releases read the folder of Java 8, but Java 8 itself knew no versioned folders.
         if is_true && is_unsplit && release > FIRST_VERSIONED_RELEASE {
             jar.roots.extend((FIRST_VERSIONED_RELEASE..=release).rev().map(|version| format!("{VERSIONS}{version}/")));
         }

@@ -80,7 +80,8 @@ impl Env {
             unsafe { self.thread().mutator().enter_native() };
         }
         let result = code();
-        if self.critical_regions.replace(outer_regions) == 0 {
+        let open_regions = self.critical_regions.replace(outer_regions);
+        if open_regions == 0 {
             self.thread().mutator().leave_native();
         }
         match outer {
@@ -157,8 +158,12 @@ impl Env {
     }
 
     pub(crate) fn delete_local(&self, object: Object) {
+        if object.ownership() != Some(Ownership::Local) {
+            return;
+        }
         // SAFETY: the slot of a local reference is a handle of this thread, and only C refers to it.
-        if object.ownership() == Some(Ownership::Local) && unsafe { object.slot().replace(0) } != 0 {
+        let was_in_use = unsafe { object.slot().replace(0) } != 0;
+        if was_in_use {
             self.locals.borrow_mut().free.push(object.slot());
         }
     }

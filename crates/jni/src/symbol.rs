@@ -29,11 +29,10 @@ fn look_up(thread: &Thread, method: Method) -> Result<usize> {
 
 /// The names to try in turn: the short one, then the long one that tells overloads apart.
 fn names(class: &str, method: &str, descriptor: &str) -> Vec<String> {
-    let parameters =
-        &descriptor[1..descriptor.len() - minijvm_classfile::descriptor::return_type(descriptor).len() - 1];
+    let parameters: String = minijvm_classfile::descriptor::parameters(descriptor).collect();
     let (Some(class), Some(method)) = (escape(class), escape(method)) else { return Vec::new() };
     let short = format!("Java_{class}_{method}");
-    let long = escape(parameters).map(|parameters| format!("{short}__{parameters}"));
+    let long = escape(&parameters).map(|parameters| format!("{short}__{parameters}"));
     [short].into_iter().chain(long).collect()
 }
 

@@ -99,7 +99,8 @@ impl Cache {
             return false;
         }
         self.chunk_size.set(size);
-        let (rest, rest_size) = (self.unused.replace(malloc::note_use(chunk, size)), self.unused_size.replace(size));
+        let rest = self.unused.replace(malloc::note_use(chunk, size));
+        let rest_size = self.unused_size.replace(size);
         if let Some(list) = list_for(rest_size, STEP) {
             // SAFETY: the rest of the last chunk is unused, and is a multiple of the step.
             unsafe { self.put(list, rest) };
@@ -158,9 +159,12 @@ impl Cache {
         static KEY: OnceLock<Option<libc::pthread_key_t>> = OnceLock::new();
 
         self.allowance.set(ALLOWANCE);
-        let mut key = 0;
-        // SAFETY: the pointer is to a local.
-        let create = || (unsafe { libc::pthread_key_create(&mut key, Some(end_thread)) } == 0).then_some(key);
+        let create = || {
+            let mut key = 0;
+            // SAFETY: the pointer is to a local.
+            let status = unsafe { libc::pthread_key_create(&mut key, Some(end_thread)) };
+            (status == 0).then_some(key)
+        };
         if let Some(key) = *KEY.get_or_init(create) {
             // SAFETY: the key exists. Any value but null has its destructor called.
             unsafe { libc::pthread_setspecific(key, ptr::dangling()) };

@@ -47,7 +47,8 @@ impl CpuTimer {
         // SAFETY: all zero is a valid `sigevent`, and the pointers are to locals.
         let status = unsafe {
             let mut event: libc::sigevent = mem::zeroed();
-            (event.sigev_notify, event.sigev_signo) = (libc::SIGEV_THREAD_ID, libc::SIGPROF);
+            event.sigev_notify = libc::SIGEV_THREAD_ID;
+            event.sigev_signo = libc::SIGPROF;
             event.sigev_notify_thread_id = libc::gettid();
             libc::timer_create(libc::CLOCK_THREAD_CPUTIME_ID, &mut event, &mut id)
         };

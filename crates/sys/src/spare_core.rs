@@ -23,7 +23,10 @@ static ADDED: Condvar = Condvar::new();
 /// Starts the thread, if there is a processor for it. A process calls this at most once.
 pub fn start() {
     // Under `ulimit -v`, addresses are worth more than time.
-    if limits::processors() > 1 && limits::address_space().is_none() && thread::spawn(STACK_SIZE, work).is_ok() {
+    if limits::processors() <= 1 || limits::address_space().is_some() {
+        return;
+    }
+    if thread::spawn(STACK_SIZE, work).is_ok() {
         let room = VecDeque::with_capacity(MOST_WAITING);
         *JOBS.lock().unwrap() = room;
     }

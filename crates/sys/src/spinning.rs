@@ -19,13 +19,15 @@ pub struct Spinner {
 impl Spinner {
     pub fn spin_until(&self, timeout: Option<Duration>, is_signalled: impl Fn() -> bool) {
         if self.to_skip.get() > 0 || timeout.is_some_and(|timeout| timeout < PATIENCE) {
-            return self.to_skip.update(|waits| waits.saturating_sub(1));
+            self.to_skip.update(|waits| waits.saturating_sub(1));
+            return;
         }
         let start = Instant::now();
         while !is_signalled() {
             if start.elapsed() > PATIENCE {
                 self.to_skip.set(self.penalty.get());
-                return self.penalty.update(|waits| MOST_SKIPPED.min(waits * 2 + 1));
+                self.penalty.update(|waits| MOST_SKIPPED.min(waits * 2 + 1));
+                return;
             }
             spin_loop();
         }

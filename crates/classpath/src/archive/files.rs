@@ -3,9 +3,6 @@
 use std::io::Read;
 use std::path::Path;
 
-use flate2::read::DeflateDecoder;
-use rawzip::CompressionMethod;
-
 use super::{Archive, BUFFER_SIZE};
 use crate::{Problem, SourceError};
 
@@ -38,14 +35,12 @@ impl JarFiles {
 
     /// The size that an entry claims to unpack to.
     pub fn size(&self, name: &str) -> Option<u64> {
-        self.archive.entries.get(name).map(|(place, _)| place.uncompressed_size_hint())
+        self.archive.size(name)
     }
 
     /// An entry's content, of any size.
     pub fn stream(&self, name: &str) -> Result<Option<Box<dyn Read + '_>>, Problem> {
-        let Some(&(place, method)) = self.archive.entries.get(name) else { return Ok(None) };
-        let data = self.archive.zip.get_entry(place)?.reader();
-        Ok(Some(if method == CompressionMethod::STORE { Box::new(data) } else { Box::new(DeflateDecoder::new(data)) }))
+        self.archive.stream(name)
     }
 
     /// An entry's content, of at most [`MAX_ENTRY_SIZE`](crate::MAX_ENTRY_SIZE) bytes.

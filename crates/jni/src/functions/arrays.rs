@@ -25,8 +25,10 @@ pub(crate) extern "C" fn new_of_objects(env: &Env, length: i32, element: Object,
         initialize_element(thread, class)?;
         let array = thread.new_array(class, length)?;
         if let Some(initial) = initial.get(thread) {
-            // SAFETY: C is trusted to pass an instance of `element`. HotSpot doesn't check it either.
-            (0..array.length()).for_each(|index| unsafe { array.set_element_unchecked(index, Some(initial)) });
+            for index in 0..array.length() {
+                // SAFETY: C is trusted to pass an instance of `element`. HotSpot doesn't check it either.
+                unsafe { array.set_element_unchecked(index, Some(initial)) };
+            }
         }
         Ok(array)
     })
@@ -53,9 +55,9 @@ pub(crate) extern "C" fn set_object(env: &Env, array: Object, index: i32, value:
         if let (Some(class), Some(element)) = (value.map(Class::of_handle), Class::of_handle(array).component())
             && !class.is_subtype_of(element)
         {
-            let (value, array) = (class.java_name(), element.element().java_name());
+            let (value_class, innermost) = (class.java_name(), element.element().java_name());
             let dimensions = "[]".repeat(element.name().bytes().take_while(|&byte| byte == b'[').count());
-            let message = format!("type mismatch: can not store {value} to {array}[{index}]{dimensions}");
+            let message = format!("type mismatch: can not store {value_class} to {innermost}[{index}]{dimensions}");
             return Err(thread.throw("java/lang/ArrayStoreException", &message));
         }
         // SAFETY: the value's class was just checked.

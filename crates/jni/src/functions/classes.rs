@@ -5,15 +5,13 @@ use std::io::{self, Write};
 
 use minijvm_classfile::descriptor::return_type;
 use minijvm_interpreter::{Result, Thread, Trigger};
-use minijvm_loader::{Class, Loader, Method, Signature};
+use minijvm_loader::{Class, Loader, Method, Signature, errors};
 
 use crate::env::Env;
 use crate::library;
 use crate::modified_utf8::Text;
 use crate::reference::Object;
 use crate::types::Boolean;
-
-const NO_CLASS: &str = "java/lang/NoClassDefFoundError";
 
 pub(crate) extern "C" fn version(_: &Env) -> i32 {
     library().jni_version()
@@ -23,9 +21,8 @@ pub(crate) extern "C" fn version(_: &Env) -> i32 {
 fn class_name<'a>(thread: &Thread, name: &'a Text) -> Result<Option<Cow<'a, str>>> {
     let longest = usize::from(u16::MAX);
     match name.decoded() {
-        Some(decoded) if name.bytes().is_some_and(|bytes| bytes.len() > longest) => {
-            Err(thread.throw(NO_CLASS, &format!("Class name exceeds maximum length of {longest}: {decoded}")))
-        }
+        Some(decoded) if name.bytes().is_some_and(|bytes| bytes.len() > longest) => Err(thread
+            .throw(errors::NO_CLASS_DEFINITION, &format!("Class name exceeds maximum length of {longest}: {decoded}"))),
         decoded => Ok(decoded),
     }
 }
@@ -44,7 +41,8 @@ pub(crate) extern "C" fn define(env: &Env, name: Text, loader: Object, bytes: *c
 
 pub(crate) extern "C" fn find(env: &Env, name: Text) -> Object {
     env.run_object(|thread| {
-        let name = class_name(thread, &name)?.ok_or_else(|| thread.throw(NO_CLASS, "No class name given"))?;
+        let name = class_name(thread, &name)?
+            .ok_or_else(|| thread.throw(errors::NO_CLASS_DEFINITION, "No class name given"))?;
         // HotSpot also takes a descriptor here, and libraries rely on it.
         let name = name.strip_prefix('L').and_then(|name| name.strip_suffix(';')).unwrap_or(&name);
         let class = Loader::of(thread, library().current_loader(thread)?)?.load(thread, name)?;
@@ -68,7 +66,7 @@ pub(crate) extern "C" fn module(env: &Env, class: Object) -> Object {
     env.run_value(|thread| match class.get(thread) {
         None => Err(thread.throw("java/lang/NullPointerException", "class is null")),
         Some(object) if Class::of_handle(object) != thread.registry().well_known().class => {
-            Err(thread.throw("java/lang/IllegalArgumentException", "Invalid class"))
+            Err(thread.throw(errors::ILLEGAL_ARGUMENT, "Invalid class"))
         }
         Some(mirror) => thread.call_method(mirror, "getModule", "()Ljava/lang/Module;", &[]),
     })
@@ -101,7 +99,7 @@ impl Registration {
             true => format!("Method '{}' {problem}", Signature::new(&name, &descriptor).in_java(Some(class))),
             false => format!("Method {}.{name}{descriptor} not found", class.java_name()),
         };
-        Err(thread.throw("java/lang/NoSuchMethodError", &message))
+        Err(thread.throw(errors::NO_SUCH_METHOD, &message))
     }
 }
 
@@ -135,9 +133,10 @@ fn warn_of_replacing(method: Method) {
 
 pub(crate) extern "C" fn unregister_natives(env: &Env, class: Object) -> i32 {
     env.run_status(|thread| {
-        let natives = class.class(thread)?.methods_ever().filter(|method| method.is_native());
-        // SAFETY: zero stands for no function.
-        natives.for_each(|method| unsafe { method.set_native_address(0) });
+        for method in class.class(thread)?.methods_ever().filter(|method| method.is_native()) {
+            // SAFETY: zero stands for no function.
+            unsafe { method.set_native_address(0) };
+        }
         Ok(())
     })
 }

@@ -2,7 +2,7 @@
 
 use minijvm_classfile::Kind;
 use minijvm_interpreter::{Result, Thread, Trigger, Value};
-use minijvm_loader::{Class, Field, Method};
+use minijvm_loader::{Class, Field, Method, errors};
 
 use super::initialize_element;
 use crate::env::Env;
@@ -54,7 +54,7 @@ pub(super) fn find_method(
     };
     found.filter(|method| method.is_static() == is_static).ok_or_else(|| {
         let modifier = if is_static { "static " } else { "" };
-        thread.throw("java/lang/NoSuchMethodError", &format!("{modifier}{}.{name}{descriptor}", class.descriptor()))
+        thread.throw(errors::NO_SUCH_METHOD, &format!("{modifier}{}.{name}{descriptor}", class.descriptor()))
     })
 }
 
@@ -92,10 +92,8 @@ pub(crate) extern "C" fn field_id<const STATIC: bool>(
         let (name, descriptor) = (name.decoded().unwrap_or_default(), descriptor.decoded().unwrap_or_default());
         match find_field(class, &name, &descriptor, STATIC) {
             Some(field) => Ok(FieldId(field.bits())),
-            None if STATIC => Err(thread.throw("java/lang/NoSuchFieldError", &name)),
-            None => {
-                Err(thread.throw("java/lang/NoSuchFieldError", &format!("{}.{name} {descriptor}", class.java_name())))
-            }
+            None if STATIC => Err(thread.throw(errors::NO_SUCH_FIELD, &name)),
+            None => Err(thread.throw(errors::NO_SUCH_FIELD, &format!("{}.{name} {descriptor}", class.java_name()))),
         }
     })
 }
@@ -134,7 +132,10 @@ fn stored<T: JavaType>(thread: &Thread, value: T) -> Value<'_> {
 }
 
 pub(crate) extern "C" fn set_field<T: JavaType>(env: &Env, object: Object, field: FieldId, value: T) {
-    env.run(|thread| object.non_null(thread).map(|object| thread.set_field(object, field.get(), stored(thread, value))))
+    env.run(|thread| {
+        thread.set_field(object.non_null(thread)?, field.get(), stored(thread, value));
+        Ok(())
+    })
 }
 
 /// As in HotSpot, the identifier alone says whose static it is, so C may pass a subclass.

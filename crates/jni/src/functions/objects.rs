@@ -32,7 +32,10 @@ pub(crate) extern "C" fn is_virtual_thread(env: &Env, object: Object) -> Boolean
 }
 
 pub(crate) extern "C" fn monitor_enter(env: &Env, object: Object) -> i32 {
-    env.run_status(|thread| object.non_null(thread).map(|object| sync::lock(thread, object)))
+    env.run_status(|thread| {
+        sync::lock(thread, object.non_null(thread)?);
+        Ok(())
+    })
 }
 
 pub(crate) extern "C" fn monitor_exit(env: &Env, object: Object) -> i32 {
@@ -40,7 +43,7 @@ pub(crate) extern "C" fn monitor_exit(env: &Env, object: Object) -> i32 {
 }
 
 pub(crate) extern "C" fn new_direct_buffer(env: &Env, address: usize, capacity: i64) -> Object {
-    // SAFETY: JNI asks that of the C code.
+    // SAFETY: JNI asks C to keep the memory usable for as long as Java has the buffer.
     env.run_object(|thread| unsafe { library().new_direct_buffer(thread, address, capacity) })
 }
 

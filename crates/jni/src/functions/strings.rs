@@ -39,8 +39,9 @@ pub(crate) extern "C" fn utf_length(env: &Env, string: Object) -> i32 {
 fn units_to_lend(env: &Env, string: Object) -> Option<Vec<u16>> {
     env.run(|thread| {
         let string = string.non_null(thread)?;
-        Ok(Some(thread.string_utf16(string))
-            .filter(|units| !units.is_empty() || library().is_constructed_string(thread, string)))
+        let units = thread.string_utf16(string);
+        let is_constructed = !units.is_empty() || library().is_constructed_string(thread, string);
+        Ok(is_constructed.then_some(units))
     })
 }
 
