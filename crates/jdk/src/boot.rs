@@ -83,7 +83,7 @@ fn runtime_config(jdk: &HostedJdk, library: &'static BootClasses) -> std::result
         injected: fields::injected(),
         verification: match options.verification {
             Verification::None => minijvm_loader::Verification::None,
-            Verification::Remote => minijvm_loader::Verification::Untrusted,
+            Verification::Remote => minijvm_loader::Verification::Remote,
             Verification::All => minijvm_loader::Verification::All,
         },
         newest_version: jdk.newest_class_version,

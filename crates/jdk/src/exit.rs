@@ -51,7 +51,7 @@ fn end_vm(thread: &Thread, code: i32) -> i32 {
 fn is_worth_waiting_for(thread: ThreadView) -> bool {
     let Some(method) = thread.frames().next().map(|frame| frame.method()) else { return false };
     // A downcall of `java.lang.foreign` is a native method of a hidden class.
-    let is_programs = !method.class().is_trusted() || method.class().is_hidden();
+    let is_programs = !method.class().is_from_jdk() || method.class().is_hidden();
     let awaits_child = method.name() == "waitForProcessExit0";
     method.is_native() && (is_programs || awaits_child) && !thread.is_retired()
 }

@@ -63,7 +63,7 @@ unsafe impl Host for JdkHost {
     /// JDK 25's cycle between these two fails if it is entered at the first. Under HotSpot, any lambda that has been
     /// linked has entered it at the second, but call sites that are linked directly use neither.
     fn initialized_before(&self, class: Class) -> Option<&'static str> {
-        (class.name() == "jdk/internal/constant/PrimitiveClassDescImpl" && class.is_trusted())
+        (class.name() == "jdk/internal/constant/PrimitiveClassDescImpl" && class.is_from_jdk())
             .then_some("java/lang/constant/ConstantDescs")
     }
 

@@ -62,7 +62,7 @@ impl ClassLibrary for JniHost {
             return Ok(launch::system_loader(thread)?.object(thread.mutator()));
         };
         // `JNI_OnLoad` and `JNI_OnUnload` act for the class that loaded the library.
-        if class.is_trusted()
+        if class.is_from_jdk()
             && class.name() == jdk().capabilities.spelling("jdk/internal/loader/NativeLibraries")
             && let Some(mirror) = LOADING_CLASS.call(thread, &[])?.object()
         {

@@ -255,7 +255,7 @@ pub(crate) fn is_call_plumbing(method: Method) -> bool {
     match class.package() {
         "java/lang/reflect" => class.name() == "java/lang/reflect/Method" && method.name() == "invoke",
         package if accessor.strip_suffix("/MethodAccessorImpl") == Some(package) => {
-            class.ancestry().any(|class| class.is_trusted() && class.name() == accessor)
+            class.ancestry().any(|class| class.is_from_jdk() && class.name() == accessor)
         }
         _ => false,
     }

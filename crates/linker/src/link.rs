@@ -40,9 +40,9 @@ pub fn verify_edition(context: &dyn Context, class: Class, edition: &Edition) ->
     let is_wanted = match context.registry().config().verification {
         Verification::None => false,
         _ if edition.is_changed => true,
-        Verification::Untrusted => !class.is_known_well_formed(),
+        Verification::Remote => !class.is_known_well_formed(),
         // Code that the VM or reflection generates may break the rules on purpose.
-        Verification::All => class.is_trusted() || !class.is_known_well_formed(),
+        Verification::All => class.is_from_jdk() || !class.is_known_well_formed(),
     };
     if !is_wanted || class.is_magic_accessor() {
         return Ok(false);

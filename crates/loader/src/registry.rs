@@ -21,9 +21,9 @@ pub(crate) type InjectedField = (&'static str, &'static str, &'static str);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Verification {
     None,
-    /// All but those that are [known to be well formed](Class::is_known_well_formed).
+    /// All but those that are [known to be well formed](Class::is_known_well_formed) (`-Xverify:remote`).
     #[default]
-    Untrusted,
+    Remote,
     /// The JDK's own too. Generated code never is: it may break the rules on purpose.
     All,
 }

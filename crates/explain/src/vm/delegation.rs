@@ -11,7 +11,7 @@ pub const BOOTSTRAP_STAND_IN: &str = "jdk/internal/loader/ClassLoaders$BootClass
 /// What reports call the JDK's own loaders where those have no names.
 pub fn name_of_built_in(class: Class) -> Option<&'static str> {
     match class.name() {
-        _ if !class.is_trusted() => None,
+        _ if !class.is_from_jdk() => None,
         "sun/misc/Launcher$ExtClassLoader" => Some("extension"),
         "sun/misc/Launcher$AppClassLoader" => Some("app"),
         _ => None,
@@ -24,7 +24,7 @@ pub fn is_loaders(method: Method) -> bool {
 
 /// Which of the two public steps of delegation `method` is. The JDK's own loaders take them under other names.
 pub fn delegation_step(method: Method) -> Option<&'static str> {
-    let is_jdks = method.class().is_trusted();
+    let is_jdks = method.class().is_from_jdk();
     let step = match method.name() {
         "loadClass" if !method.is_static() => "loadClass",
         "findClass" if !method.is_static() => "findClass",

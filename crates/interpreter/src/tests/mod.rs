@@ -137,7 +137,7 @@ static RUNTIME: LazyLock<&Runtime> = LazyLock::new(|| {
     let registry = Registry::new(RegistryConfig {
         library: Box::leak(Box::new(ImageOnly(Image::open(jdk.home.join("lib/modules")).unwrap()))),
         injected: &[],
-        verification: Verification::Untrusted,
+        verification: Verification::Remote,
         newest_version: jdk.version as u16 + 44,
         preview: false,
         unrestricted_contended: false,

@@ -154,7 +154,7 @@ impl Translator<'_> {
 
     pub(super) fn leave_method(&mut self, kind: Kind) -> Translated<Then> {
         // `ireturn` narrows to the declared type, which the JDK's compiler has already done.
-        let narrows = kind == Kind::Int && !self.revision.is_trusted();
+        let narrows = kind == Kind::Int && !self.revision.is_unchanged_jdk_code();
         let operation = match if narrows { signature::result_kind(self.method.descriptor()) } else { kind } {
             Kind::Void => ReturnVoid,
             Kind::Reference => ReturnRef,

@@ -44,7 +44,8 @@ impl Translator<'_> {
 
     pub(super) fn store_element(&mut self, kind: Kind) -> Translated {
         // The JDK's compiler stores only 0 and 1 in a `boolean[]`.
-        let is_narrow = self.revision.is_trusted() || matches!(self.stack.top(0)?.place, Place::Constant(0 | 1));
+        let is_narrow =
+            self.revision.is_unchanged_jdk_code() || matches!(self.stack.top(0)?.place, Place::Constant(0 | 1));
         let operation =
             if kind == Kind::Byte && !is_narrow { StoreByteOrBoolean } else { Access::StoreElement.to(kind)? };
         self.apply(operation, Kind::Void)
@@ -152,7 +153,7 @@ impl Translator<'_> {
 
 /// Before version 53, any method of a class may store to its finals.
 pub fn finals_hold(class: Class) -> bool {
-    class.is_trusted() || class.file().is_some_and(|file| file.version().major >= 53)
+    class.is_from_jdk() || class.file().is_some_and(|file| file.version().major >= 53)
 }
 
 /// Whether a static will never change again, so that code may hold its value. `System.out` and its kin do (JLS 17.5.4).

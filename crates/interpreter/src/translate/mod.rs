@@ -104,7 +104,7 @@ pub(crate) fn translate(mutator: Option<&Mutator>, method: Method, reporting: Re
     let (declaration, revision) = (source.declaration, source.declaration.revision);
     let body = declaration.code().ok_or(NO_BYTECODE)?;
     let mut survey = Survey::of(declaration, &body)?;
-    survey.lists_locks |= reporting.is_observed() && !method.class().is_trusted();
+    survey.lists_locks |= reporting.is_observed() && !method.class().is_from_jdk();
     let new_steps = || Box::new(Steps { stacks: Vec::new(), locals: survey.slots().collect() });
     let steps = (reporting == Reporting::Stepped).then(new_steps);
     let mut translator = Translator {

@@ -40,7 +40,7 @@ impl Survey {
             locals: 0,
             monitor: None,
             has_subroutines: false,
-            lists_locks: !revision.is_trusted() && locks_carelessly(code),
+            lists_locks: !revision.is_unchanged_jdk_code() && locks_carelessly(code),
         };
         let mut local = 0;
         for kind in signature::argument_kinds(&method) {

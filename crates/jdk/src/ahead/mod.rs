@@ -40,7 +40,7 @@ pub(crate) fn start() {
 }
 
 pub(crate) fn note_definition(class: Class) {
-    if class.loader().is_boot() && !class.is_hidden() && class.is_trusted() {
+    if class.loader().is_boot() && !class.is_hidden() && class.is_from_jdk() {
         log::trace!("defined {class:?}");
         if let Some(&number) = CUES.get(class.name()) {
             spare_core::offer(follow, number);

@@ -32,7 +32,7 @@ pub(super) struct Listener<F>(pub(super) F);
 
 impl<F: Fn(&Initialization) + Sync> Listener<F> {
     fn tell(&self, thread: &Thread, class: Class, stage: Stage) {
-        let event = Initialization { class: class.java_name(), in_jdk: class.is_trusted(), stage };
+        let event = Initialization { class: class.java_name(), in_jdk: class.is_from_jdk(), stage };
         // The listener may wait for anything, so it must not hold up a collection.
         thread.mutator().blocked(|| self.0(&event));
     }

@@ -84,7 +84,7 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
 });
 
 pub(crate) fn find(method: Method) -> Option<Intrinsic> {
-    let class = Some(method.class()).filter(|class| class.is_trusted() && !class.is_hidden())?;
+    let class = Some(method.class()).filter(|class| class.is_from_jdk() && !class.is_hidden())?;
     match class.name() {
         "java/lang/Math" | "java/lang/StrictMath" if method.name() == "sqrt" => Some(Intrinsic::SquareRoot),
         name if name == jdk().capabilities.spelling(UNSAFE) => unsafe_access::find(method).map(Intrinsic::Leaf),

@@ -60,7 +60,7 @@ const REGISTRATION: Natives = natives! { static "registerNatives" "()V" => nothi
 /// The VM's implementation of `method`, if it has one.
 pub(crate) fn find(method: Method) -> Option<NativeFn> {
     let class = method.class();
-    if !class.is_trusted() {
+    if !class.is_from_jdk() {
         return None;
     }
     if let Some(native) = extension_point::installed().and_then(|extension| extension.find_native(method)) {

@@ -69,7 +69,7 @@ pub(crate) fn is_virtual(object: Handle) -> bool {
 /// Whether it is a virtual thread that runs as a continuation, as all do that the JDK's API makes.
 pub(super) fn is_mountable(object: Handle) -> bool {
     let class = Class::of_handle(object);
-    class.name() == "java/lang/VirtualThread" && class.is_trusted()
+    class.name() == "java/lang/VirtualThread" && class.is_from_jdk()
 }
 
 /// Makes `object` what `Thread.currentThread` gives.

@@ -107,7 +107,7 @@ pub(crate) extern "C" fn register_natives(env: &Env, class: Object, methods: *co
     env.run_status(|thread| {
         let class = class.class(thread)?;
         let is_intrusion =
-            class.is_trusted() && Loader::of(thread, library().current_loader(thread)?)? != class.loader();
+            class.is_from_jdk() && Loader::of(thread, library().current_loader(thread)?)? != class.loader();
         for index in 0..count {
             // SAFETY: C passes an array of `count` entries.
             let registration = unsafe { &*methods.add(index as usize) };

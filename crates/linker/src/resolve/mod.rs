@@ -130,7 +130,7 @@ fn record_failure(context: &dyn Context, from: Revision, index: u16) -> Result<(
 fn throw_again(context: &dyn Context, first: Root) -> Thrown {
     let first = first.get(context.mutator()).expect("a failure is recorded with its exception");
     let class = Class::of_handle(first);
-    if !(class.loader().is_boot() && class.is_trusted()) {
+    if !(class.loader().is_boot() && class.is_from_jdk()) {
         return context.throw_object(first);
     }
     let message = message_of(context, first);

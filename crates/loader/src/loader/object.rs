@@ -62,7 +62,7 @@ impl Loader {
     fn attach(context: &dyn Context, object: Handle) -> Result<Loader> {
         let (registry, class) = (context.registry(), Class::of_handle(object));
         let library = registry.config().library;
-        let known = ROLES.iter().find(|(name, _)| class.is_trusted() && class.name() == library.spelling(name));
+        let known = ROLES.iter().find(|(name, _)| class.is_from_jdk() && class.name() == library.spelling(name));
         let role = known.map_or(Role::Custom, |&(_, role)| role);
         let (owner, anchor) = match role {
             Role::Custom | Role::Reflective => new_anchor(context).map(|(owner, anchor)| (owner, Some(anchor)))?,

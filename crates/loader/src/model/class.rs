@@ -172,7 +172,7 @@ impl Class {
 
     /// Whether it is one of the JDK's own classes.
     #[inline]
-    pub fn is_trusted(self) -> bool {
+    pub fn is_from_jdk(self) -> bool {
         self.has(Traits::FROM_JDK)
     }
 

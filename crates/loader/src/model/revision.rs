@@ -158,8 +158,8 @@ impl Revision {
 
     /// Whether it is the JDK's own code, as `javac` compiled it.
     #[inline]
-    pub fn is_trusted(self) -> bool {
-        self.class().is_trusted() && !self.edition().is_changed
+    pub fn is_unchanged_jdk_code(self) -> bool {
+        self.class().is_from_jdk() && !self.edition().is_changed
     }
 
     pub(super) fn added(self) -> &'static [Method] {

@@ -74,7 +74,7 @@ impl Builder<'_> {
 
     /// A field's value, if it `is_final`, or is `@Stable` and has been set.
     fn settled(&mut self, field: Field, operation: Operation, holder: Address, is_final: bool) -> Option<Value> {
-        let is_stable = field.class().is_trusted() && !field.is_injected() && field.has_vm_annotation(STABLE);
+        let is_stable = field.class().is_from_jdk() && !field.is_injected() && field.has_vm_annotation(STABLE);
         // SAFETY: the holder has the field, which the operation was resolved to.
         let value = (is_final || is_stable).then(|| unsafe { self.read(operation, holder, field.offset()) })?;
         if is_stable && field.descriptor().starts_with('[') {

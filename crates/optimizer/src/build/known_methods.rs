@@ -94,7 +94,7 @@ impl Builder<'_> {
     /// A method with which the JDK tells its VM something, or asks it.
     pub(super) fn hint(&mut self, call: &Call, path: &mut Path, method: Method, arguments: &[Value]) -> Option<Value> {
         let class =
-            Some(method.class()).filter(|class| class.is_trusted() && class.name().starts_with("java/lang/"))?;
+            Some(method.class()).filter(|class| class.is_from_jdk() && class.name().starts_with("java/lang/"))?;
         let result = match (class.name(), method.name()) {
             ("java/lang/invoke/MethodHandleImpl", "isCompileConstant") => {
                 self.graph.number(self.graph[arguments[0]].is_constant().into())

@@ -50,7 +50,7 @@ fn classes(thread: &Thread, start: &Start) -> Table {
     let mut present = thread.registry().classes();
     present.retain(|class| class.file().is_some() && class.id() > start.last_class_id);
     let unloaded = thread.registry().unloaded_count() - start.unloaded;
-    let from_image = present.iter().filter(|class| class.is_trusted() && !class.is_hidden()).count();
+    let from_image = present.iter().filter(|class| class.is_from_jdk() && !class.is_hidden()).count();
     let hidden = present.iter().filter(|class| class.is_hidden()).count();
     let loaded = present.len() as u64 + unloaded;
     let summary = format!("{loaded} loaded: {from_image} from the JDK's image, {hidden} hidden, {unloaded} unloaded");

@@ -155,7 +155,7 @@ impl Tracer {
     /// Whether a traced method makes the request that a loader has just got, or gets it.
     fn is_asking(&self, thread: &Thread) -> bool {
         let is_machinery = |it: Method| {
-            it.class().is_trusted() && (is_loaders(it) || is_bridge(it) || it.class().name() == "java/lang/Class")
+            it.class().is_from_jdk() && (is_loaders(it) || is_bridge(it) || it.class().name() == "java/lang/Class")
         };
         let asker = thread.frames().map(|frame| frame.method()).find(|&method| !is_machinery(method));
         asker.is_some_and(|method| self.follows_method(method))

@@ -75,7 +75,7 @@ pub(super) fn link_call_site(thread: &Thread, from: Revision, index: u16) -> Res
     let known = BOOTSTRAP_METHODS.iter().find(|&&(class, name, rest, _)| (class, name, Some(rest)) == wanted);
     let Some(&(.., link)) = known.filter(|_| !bootstrap.is_interface) else { return Ok(None) };
     // Only the JDK can define classes in `java.*`, but a loader of the program's may refuse this one, or log it.
-    if caller.loader().object(thread.mutator()).is_some_and(|loader| !Class::of_handle(loader).is_trusted()) {
+    if caller.loader().object(thread.mutator()).is_some_and(|loader| !Class::of_handle(loader).is_from_jdk()) {
         minijvm_linker::resolve_class(thread, from, bootstrap.class_index)?;
     }
     let linked = link(thread, &site)?;
@@ -123,7 +123,7 @@ pub(crate) fn find_intrinsic(method: Method) -> Option<Intrinsic> {
         "checkCustomized" if method.class().name() == "java/lang/invoke/Invokers" => {
             Some(Intrinsic::Leaf(|_, _| Some(0)))
         }
-        _ if method.class().name() == reflection::FACTORY && method.class().is_trusted() && *ENABLED => {
+        _ if method.class().name() == reflection::FACTORY && method.class().is_from_jdk() && *ENABLED => {
             reflection::substitute(method).map(Intrinsic::Substitute)
         }
         _ => None,
@@ -151,5 +151,5 @@ impl<'c> Dynamic<'c> {
 
 /// Loads the classes in a descriptor, as making its `MethodType` would. For the JDK's own code that cannot fail.
 fn resolve_descriptor(thread: &Thread, caller: Class, descriptor: &str) -> Result<()> {
-    if caller.is_trusted() { Ok(()) } else { Signature::resolve(thread, caller, descriptor).map(drop) }
+    if caller.is_from_jdk() { Ok(()) } else { Signature::resolve(thread, caller, descriptor).map(drop) }
 }

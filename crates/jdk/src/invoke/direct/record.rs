@@ -25,7 +25,7 @@ type Component<'c> = (u16, &'c str);
 pub(super) fn link<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Linked<'t>>> {
     let record = site.caller;
     let Some((names, fields)) = read(site) else { return Ok(None) };
-    if !record.is_trusted() {
+    if !record.is_from_jdk() {
         for field in &fields {
             record.load_descriptor(thread, field.descriptor)?;
         }

@@ -36,7 +36,7 @@ pub(super) fn link<'t>(thread: &'t Thread, site: &Dynamic) -> Result<Option<Link
 
     resolve_descriptor(thread, site.caller, site.descriptor)?;
     for (label, &index) in labels.iter().zip(&site.bootstrap.arguments) {
-        if matches!(label, Label::Class(_)) && !site.revision.is_trusted() {
+        if matches!(label, Label::Class(_)) && !site.revision.is_unchanged_jdk_code() {
             minijvm_linker::resolve_class(thread, site.revision, index)?;
         }
     }

@@ -26,8 +26,8 @@ impl Lambda<'_> {
             return Ok(None);
         }
         // Classes are resolved in the order of the static arguments. The JDK's own sites need no checking.
-        let is_trusted = self.site.revision.is_trusted();
-        let resolve = |descriptor| (!is_trusted).then(|| Signature::resolve(thread, caller, descriptor)).transpose();
+        let is_jdk_code = self.site.revision.is_unchanged_jdk_code();
+        let resolve = |descriptor| (!is_jdk_code).then(|| Signature::resolve(thread, caller, descriptor)).transpose();
         let (factory, erased) = (resolve(self.site.descriptor)?, resolve(self.erased)?);
         let named = minijvm_linker::resolve_class(thread, self.site.revision, self.target.class_index)?;
         let Some(method) = self.resolve_target(thread, named)? else { return Ok(None) };
@@ -133,7 +133,7 @@ fn is_adaptable(from: Class, to: Class, may_cast: bool) -> bool {
 /// Whether a class can implement it, and without running a static initializer, which could see who called it.
 fn is_plain_interface(interface: Class) -> bool {
     let is_quiet = |interface: &Class| {
-        interface.is_trusted()
+        interface.is_from_jdk()
             || interface.state() == State::Initialized
             || interface.declared_method("<clinit>", "()V").is_none()
             || interface.methods().all(|method| method.is_abstract() || method.is_static())

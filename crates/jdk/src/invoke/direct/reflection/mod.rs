@@ -157,7 +157,7 @@ pub(super) fn find_native(method: Method) -> Option<NativeFn> {
 
 /// Links an accessor's call of its handle, which may still be a real one.
 pub(super) fn link<'t>(thread: &'t Thread, caller: Class, call: MemberRef) -> Result<Option<Linked<'t>>> {
-    let Some(accessor) = caller.name().strip_prefix("jdk/internal/reflect/").filter(|_| caller.is_trusted()) else {
+    let Some(accessor) = caller.name().strip_prefix("jdk/internal/reflect/").filter(|_| caller.is_from_jdk()) else {
         return Ok(None);
     };
     let result = descriptor::return_type(call.descriptor);
