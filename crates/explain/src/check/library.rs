@@ -16,7 +16,7 @@ use crate::report::{NotChecked, Place};
 const LONGEST_CHAIN: usize = 256;
 
 /// Where class files come from.
-pub struct Sources<'a> {
+pub struct ClassFiles<'a> {
     pub class_path: &'a ClassPath,
     /// The JDK's image, if some of its modules are checked, and their names.
     pub modules: Option<(Image, &'a [String])>,
@@ -39,7 +39,7 @@ pub(super) struct Method<'a> {
     pub member: &'a Member,
 }
 
-impl Sources<'_> {
+impl ClassFiles<'_> {
     fn read_from_module(&self, name: &str) -> Result<Option<Cow<'static, [u8]>>, SourceError> {
         let Some((image, modules)) = &self.modules else { return Ok(None) };
         Ok(image.class(name)?.filter(|(module, _)| modules.iter().any(|it| it == module)).map(|(_, bytes)| bytes))
@@ -61,13 +61,13 @@ impl Sources<'_> {
 }
 
 impl Library {
-    pub fn read(sources: &Sources, subjects: &[String]) -> Result<Library, SourceError> {
+    pub fn read(class_files: &ClassFiles, subjects: &[String]) -> Result<Library, SourceError> {
         let mut library = Library::default();
         for name in subjects {
-            if sources.read_from_module(name)?.is_some() {
+            if class_files.read_from_module(name)?.is_some() {
                 library.in_the_jdk.insert(dotted(name));
             }
-            match sources.read(name)? {
+            match class_files.read(name)? {
                 Ok(file) => _ = library.files.insert(name.clone(), file),
                 Err(reason) => library.unreadable.push(NotChecked { class: dotted(name), reason }),
             }
@@ -75,14 +75,14 @@ impl Library {
         // The code that reaches a hidden class is in its package.
         let hidden = library.files().filter(|file| !library.is_accessible(file));
         let packages: HashSet<_> = hidden.map(|file| package_of(file.name())).collect();
-        let mut pending = if packages.is_empty() { Vec::new() } else { sources.class_path.class_names()? };
+        let mut pending = if packages.is_empty() { Vec::new() } else { class_files.class_path.class_names()? };
         pending.retain(|name| packages.contains(package_of(name)));
         pending.extend(library.files().flat_map(direct_supertypes).map(str::to_owned));
 
         let mut tried: HashSet<_> = subjects.iter().cloned().collect();
         while let Some(name) = pending.pop() {
             if tried.insert(name.clone())
-                && let Ok(file) = sources.read(&name)?
+                && let Ok(file) = class_files.read(&name)?
             {
                 pending.extend(direct_supertypes(&file).map(str::to_owned));
                 library.files.insert(name, file);

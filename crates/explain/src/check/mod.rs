@@ -25,7 +25,7 @@ use std::io;
 
 use minijvm_classpath::SourceError;
 
-pub use library::Sources;
+pub use library::ClassFiles;
 pub use probe::probe;
 pub use reproducers::Reproducer;
 pub use runner::Runner;
@@ -57,12 +57,12 @@ pub struct Checked {
 
 impl Check {
     /// Reads the classes `subjects`, by internal name, and finds those that have or inherit a `<clinit>`.
-    pub fn plan(sources: &Sources, subjects: &[String]) -> Result<Check, SourceError> {
-        let library = Library::read(sources, subjects)?;
+    pub fn plan(class_files: &ClassFiles, subjects: &[String]) -> Result<Check, SourceError> {
+        let library = Library::read(class_files, subjects)?;
         let files = subjects.iter().filter_map(|name| library.get(name)).filter(|it| library.runs_an_initializer(it));
         let (restricted, open): (Vec<_>, Vec<_>) = files.partition(|file| is_restricted(file));
         let [open, restricted] = [open, restricted].map(|files| files.iter().map(|it| dotted(it.name())).collect());
-        let modules = sources.modules.iter().flat_map(|(_, names)| names.to_vec()).collect();
+        let modules = class_files.modules.iter().flat_map(|(_, names)| names.to_vec()).collect();
         let subjects = subjects.iter().map(|name| dotted(name)).collect();
         Ok(Check { library, modules, subjects, open, restricted })
     }

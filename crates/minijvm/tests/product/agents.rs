@@ -161,3 +161,12 @@ fn redefinitions_race_with_everything_else() {
         fixture.check(&found).unwrap();
     }
 }
+
+#[test]
+fn a_redefined_class_is_explained_by_the_code_that_ran() {
+    let fixture = Fixture::named("diagnose/redefined-after-initialization");
+    let found = minijvm().args(["explain", "--why", "Sub"]).args(fixture.arguments()).run();
+    for part in ["Reader1 uses Sub.count", "Settings.name could be read before it is set", " 1 remark, "] {
+        assert!(found.stderr.contains(part), "{part}: {found}");
+    }
+}

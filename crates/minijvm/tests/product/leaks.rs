@@ -316,3 +316,29 @@ fn the_search_races_with_threads_that_make_link_and_drop_loaders() {
         }
     }
 }
+
+#[test]
+fn what_a_carrier_holds_is_not_laid_to_its_virtual_thread() {
+    let program = r#"
+        static volatile boolean isQueued;
+        static void start(Runnable task) {
+            try { Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task); }
+            catch (ReflectiveOperationException e) { throw new Error(e); }
+        }
+        static void queue() { start(Plugin.stopped("queued")::start); }
+        public static void main(String[] args) throws Exception {
+            System.setProperty("jdk.virtualThreadScheduler.parallelism", "1");
+            System.setProperty("jdk.trackAllThreads", "false");
+            start(() -> {
+                Thread.currentThread().setName("spinner");
+                queue();
+                isQueued = true;
+                while (isQueued) Thread.onSpinWait();
+            });
+            while (!isQueued) Thread.sleep(1);
+        }"#;
+    for jdk in jdks().iter().filter(|jdk| jdk.version >= 21) {
+        let chains = chains(&report(minijvm_on(jdk), program));
+        assert!(chains.len() == 1 && !chains[0].contains("spinner"), "{chains:?}");
+    }
+}

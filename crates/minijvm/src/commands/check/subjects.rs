@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use minijvm_classpath::{ClassPath, Image};
-use minijvm_explain::check::{Check, Sources};
+use minijvm_explain::check::{Check, ClassFiles};
 use minijvm_jdk::{Jdk, Options};
 
 use crate::commands::input::{Input, InputArgs, Inputs, Unpacked, find_class};
@@ -64,7 +64,7 @@ impl Subjects {
         names.dedup();
         let modules =
             if self.modules.is_empty() { None } else { Some((Image::open(self.jdk.image())?, &self.modules[..])) };
-        let check = Check::plan(&Sources { class_path, modules }, &names)?;
+        let check = Check::plan(&ClassFiles { class_path, modules }, &names)?;
         // Otherwise the wrong folder would pass as free of hazards.
         if let Some(first) = check.unreadable().first()
             && check.unreadable().len() >= names.len()
