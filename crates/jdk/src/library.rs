@@ -85,6 +85,11 @@ impl Library for BootClasses {
         self.image().is_some()
     }
 
+    /// HotSpot makes the frames of these two itself, so they have no annotation.
+    fn hides_method(&self, class: &str, method: &str) -> bool {
+        class == "jdk/internal/vm/Continuation" && matches!(method, "enterSpecial" | "doYield")
+    }
+
     fn spelling<'n>(&self, name: &'n str) -> &'n str {
         jdk().capabilities.spelling(name)
     }

@@ -16,6 +16,9 @@ pub trait Library: Sync {
 
     fn has_modules(&self) -> bool;
 
+    /// Whether stack traces leave out this method of the JDK, though no annotation says so.
+    fn hides_method(&self, class: &str, method: &str) -> bool;
+
     /// What this library calls an internal class or annotation that the VM knows as `name`.
     fn spelling<'n>(&self, name: &'n str) -> &'n str;
 }

@@ -127,6 +127,10 @@ impl Library for ImageOnly {
         true
     }
 
+    fn hides_method(&self, _: &str, _: &str) -> bool {
+        false
+    }
+
     fn spelling<'n>(&self, name: &'n str) -> &'n str {
         name
     }

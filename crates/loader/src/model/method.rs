@@ -261,11 +261,8 @@ impl Method {
     fn find_marks(self) -> u16 {
         let present = [HIDDEN, CALLER_SENSITIVE].into_iter().filter(|mark| self.has_vm_annotation(mark.1));
         let mut marks = present.fold(MARKS_KNOWN, |marks, mark| marks | mark.0);
-        // HotSpot makes the frames of these two itself, so they have no annotation.
-        if matches!(self.name(), "enterSpecial" | "doYield")
-            && self.class().has(Traits::PRIVILEGED)
-            && self.class().name() == "jdk/internal/vm/Continuation"
-        {
+        let class = self.class();
+        if class.has(Traits::PRIVILEGED) && class.loader().library().hides_method(class.name(), self.name()) {
             marks |= HIDDEN.0;
         }
         self.data().marks.store(marks, Relaxed);
