@@ -71,7 +71,9 @@ impl State {
             return known;
         }
         let loader = self.loader(thread, class.loader().object(thread.mutator()));
-        let (name, source, is_users) = (class.java_name(), class.source(), frames::is_users(class));
+        let (name, is_users) = (class.java_name(), frames::is_users(class));
+        // The VM gives a hidden class its host's name as a source, which is no place.
+        let source = if class.is_hidden() { None } else { class.source() };
         let id = self.journal.add_class(ClassRecord { name, loader, source, is_users, phases: vec!["loaded"] });
         self.classes.insert(class.id(), id);
         id

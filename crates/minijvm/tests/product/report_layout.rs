@@ -83,3 +83,15 @@ fn a_report_grows_linearly_with_a_chain() {
         assert!(whole < half * 22 / 10, "{format}: {half} and {whole} bytes");
     }
 }
+
+#[test]
+fn a_hidden_class_comes_from_no_jar_or_folder() {
+    let defines = r#"static { try {
+        byte[] bytes = App.class.getResourceAsStream("Copied.class").readAllBytes();
+        java.lang.invoke.MethodHandles.lookup().defineHiddenClass(bytes, true);
+    } catch (Exception e) { throw new Error(e); } }"#;
+    let project = Project::with(&[("shop.App", defines), ("shop.Copied", "static int one = 1;")]);
+    project.exits(0, "explain --format json -o report.json -cp out shop.App");
+    let hidden = &project.json("report.json")["initializations"][1];
+    assert!(hidden["class"].as_str().unwrap().starts_with("shop.Copied/") && hidden["source"].is_null(), "{hidden}");
+}
