@@ -13,7 +13,6 @@
 
 #![warn(missing_docs)]
 
-mod access_mode;
 mod ahead;
 mod boot;
 mod boxing;

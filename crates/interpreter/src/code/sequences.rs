@@ -1685,8 +1685,6 @@ macro_rules! sequences {
             LoadRoot(SLOTS), CallCached(2 arguments);
             LoadRoot(SLOTS), CallCached(3 arguments);
             LoadRoot(SLOTS), CallLeaf(2 arguments);
-            LoadRoot(SLOTS), CallLeafAppended(3 arguments);
-            LoadRoot(SLOTS), CallLeafAppended(4 arguments);
             LoadRoot(SLOTS), CallLeafSpecial(1 arguments);
             LoadRoot(SLOTS), CallLeafSpecial(2 arguments);
             LoadRoot(SLOTS), CallLeafSpecial(2 arguments), IfEqInt(ACC_B | CONSTANT);

@@ -236,7 +236,6 @@ macro_rules! operations {
             // Runs the intrinsic of the method xy, with no frame unless it declines
             CallLeaf(Result, No, No) Call => call_leaf(Receiver::Absent);
             CallLeafSpecial(Result, No, No) Call => call_leaf(Receiver::NonNull);
-            CallLeafAppended(Result, No, No) Call => call_leaf_with_appendix();
             // Do what a trivial callee would, with no frame; x is its field's offset
             InlineConstructor(Result, No, No) Call => inline_constructor();
             InlineSquareRoot(Result, No, No) Call => inline_square_root();

@@ -120,20 +120,14 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn pass_arguments_and_appendix(&mut self) -> Fp {
+    pub(super) fn call_with_appendix(&mut self, demand: Receiver) -> Outcome {
+        self.check_receiver(demand)?;
         let callee = self.pass_arguments();
         let appendix = self.rooted(self.ip.guard()).to_slot();
         callee.set(self.ip.cell().number().into(), appendix);
         if self.mode == Mode(0) {
             self.accumulator = appendix;
         }
-        callee
-    }
-
-    #[inline(always)]
-    pub(super) fn call_with_appendix(&mut self, demand: Receiver) -> Outcome {
-        self.check_receiver(demand)?;
-        let callee = self.pass_arguments_and_appendix();
         self.enter(callee, method_from(self.ip.xy()))
     }
 
@@ -189,7 +183,9 @@ impl Machine<'_> {
 
     /// Completes the call with the intrinsic's result or, if it declines, enters the method behind it.
     #[inline(always)]
-    fn try_leaf(&mut self, callee: Fp) -> Outcome {
+    pub(super) fn call_leaf(&mut self, demand: Receiver) -> Outcome {
+        self.check_receiver(demand)?;
+        let callee = self.pass_arguments();
         if let Some(result) = self.run_leaf(method_state::entry(method_from(self.ip.xy())), callee) {
             return self.result(result);
         }
@@ -197,20 +193,6 @@ impl Machine<'_> {
         self.accumulator = callee.get(0);
         let method = method_from(self.ip.xy());
         self.enter_at(callee, method, method_state::entry(method).plus_cells(1))
-    }
-
-    #[inline(always)]
-    pub(super) fn call_leaf(&mut self, demand: Receiver) -> Outcome {
-        self.check_receiver(demand)?;
-        let callee = self.pass_arguments();
-        self.try_leaf(callee)
-    }
-
-    #[inline(always)]
-    pub(super) fn call_leaf_with_appendix(&mut self) -> Outcome {
-        self.check_receiver(Receiver::NonNull)?;
-        let callee = self.pass_arguments_and_appendix();
-        self.try_leaf(callee)
     }
 
     #[inline(always)]

@@ -183,18 +183,14 @@ impl Call<'_> {
     fn linked(self, Target { method, appendix }: Target, has_receiver: bool) -> Result<Start> {
         let site = self.site;
         site.thread.initialize(method.class(), Trigger::Vm)?;
-        let is_leaf = matches!(shortcut::of(site.thread, method), Shortcut::Leaf);
-        let operation = match (has_receiver, appendix.is_some(), is_leaf) {
-            (false, false, _) => return Ok(self.direct(method)),
-            (false, true, _) => CallAppended,
-            (true, false, false) => CallSpecial,
-            (true, false, true) => CallLeafSpecial,
-            (true, true, false) => CallAppendedSpecial,
-            (true, true, true) => CallLeafAppended,
+        let operation = match (has_receiver, appendix) {
+            (false, None) => return Ok(self.direct(method)),
+            (false, Some(_)) => CallAppended,
+            (true, None) => CallSpecial,
+            (true, Some(_)) => CallAppendedSpecial,
         };
         let rewrite = site.rewrite_to(operation).xy(method.bits());
-        let rewrite = rewrite.number(site.arguments().count() as u16).guard(appendix.map_or(0, Root::bits));
-        Ok(if is_leaf { site.resolved_assuming(Premise::Behaviour(method), rewrite) } else { site.resolved(rewrite) })
+        Ok(site.resolved(rewrite.number(site.arguments().count() as u16).guard(appendix.map_or(0, Root::bits))))
     }
 }
 

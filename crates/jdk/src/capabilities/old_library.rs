@@ -47,7 +47,6 @@ const OBJECT: &str = "Ljava/lang/Object;";
 pub(super) const FIELDS_SINCE_HIDDEN_CLASSES: Fields = &[
     ("java/lang/Class", "classData", OBJECT),
     ("java/lang/Thread", "interrupted", "Z"),
-    ("java/lang/invoke/VarHandle", "exact", "Z"),
     ("java/lang/reflect/Field", "trustedFinal", "Z"),
     ("java/nio/Buffer", "segment", OBJECT),
 ];

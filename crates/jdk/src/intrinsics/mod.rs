@@ -6,6 +6,7 @@
 //! Other threads may be writing any array but a string's. So an intrinsic reads each value once, and then checks and
 //! uses its own copy. One that works long on each byte of its input takes that in `portions`.
 
+mod access_mode;
 mod arrays;
 mod base64_blocks;
 mod big_integers;

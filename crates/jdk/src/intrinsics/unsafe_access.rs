@@ -12,7 +12,7 @@ use minijvm_interpreter::{LeafFn, Slots};
 use minijvm_loader::{Class, Method};
 use minijvm_sys::bus_error;
 
-use crate::access_mode::Mode;
+use super::access_mode::Mode;
 
 const BASE: usize = 1;
 const OFFSET: usize = 2;

@@ -38,7 +38,7 @@ pub(crate) fn link_polymorphic(thread: &Thread, caller: Revision, index: u16, de
     if declared.name() == "linkToNative" {
         return direct::link_to_native(thread, caller, index);
     }
-    match direct::link_polymorphic(thread, caller, index, declared)? {
+    match direct::link_polymorphic(thread, caller, index)? {
         Some(linked) => Ok(linked),
         None => general::link_polymorphic(thread, caller, index, declared),
     }

@@ -11,7 +11,6 @@ mod lambda;
 mod record;
 mod reflection;
 mod type_switch;
-mod var_handle;
 
 use std::sync::LazyLock;
 
@@ -85,16 +84,10 @@ pub(super) fn link_call_site(thread: &Thread, from: Revision, index: u16) -> Res
     Ok(linked)
 }
 
-pub(super) fn link_polymorphic(
-    thread: &Thread,
-    from: Revision,
-    index: u16,
-    declared: Method,
-) -> Result<Option<Linked<'_>>> {
+pub(super) fn link_polymorphic(thread: &Thread, from: Revision, index: u16) -> Result<Option<Linked<'_>>> {
     // The classes written here are hidden, and make such calls only when they want the general way.
     let (caller, call) = (from.class(), from.pool().member(index));
     match call.filter(|_| *ENABLED && !caller.is_hidden()) {
-        Some(call) if declared.class().name() == var_handle::CLASS => var_handle::link(thread, caller, call),
         Some(call) => reflection::link(thread, caller, call),
         None => Ok(None),
     }
@@ -118,7 +111,6 @@ pub(crate) fn find_intrinsic(method: Method) -> Option<Intrinsic> {
     match method.name() {
         concat::JOIN => Some(Intrinsic::Leaf(concat::join_quickly)),
         reflection::IS_MOUNTED => Some(Intrinsic::Leaf(|_, _| Some(minijvm_continuations::is_mounted().into()))),
-        var_handle::ACCESS => var_handle::leaf(method).map(Intrinsic::Leaf),
         // It gives a hot method handle a class of its own for a compiler to specialize.
         "checkCustomized" if method.class().name() == "java/lang/invoke/Invokers" => {
             Some(Intrinsic::Leaf(|_, _| Some(0)))

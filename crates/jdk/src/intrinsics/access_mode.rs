@@ -1,9 +1,9 @@
-//! How strongly an access of `Unsafe` or of a `VarHandle` is ordered, which the end of its name tells.
+//! How strongly an access of `Unsafe` is ordered, which the end of its name tells.
 
 use std::sync::atomic::Ordering;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Mode {
+pub(super) enum Mode {
     /// Like `Opaque`, but the address may be unaligned.
     Plain,
     Opaque,
@@ -14,7 +14,7 @@ pub(crate) enum Mode {
 
 impl Mode {
     /// Splits a name such as `getAndAddRelease`. With no suffix, a load or store is plain and an update is volatile.
-    pub(crate) fn split(name: &str) -> (&str, Mode) {
+    pub(super) fn split(name: &str) -> (&str, Mode) {
         const SUFFIXES: [(&str, Mode); 6] = [
             ("Plain", Mode::Plain),
             ("Unaligned", Mode::Plain),
@@ -29,17 +29,17 @@ impl Mode {
 
     /// Also that of a compare-and-set that fails.
     #[inline(always)]
-    pub(crate) fn of_load(self) -> Ordering {
+    pub(super) fn of_load(self) -> Ordering {
         if self == Mode::Release { Ordering::Relaxed } else { self.of_update() }
     }
 
     #[inline(always)]
-    pub(crate) fn of_store(self) -> Ordering {
+    pub(super) fn of_store(self) -> Ordering {
         if self == Mode::Acquire { Ordering::Relaxed } else { self.of_update() }
     }
 
     #[inline(always)]
-    pub(crate) fn of_update(self) -> Ordering {
+    pub(super) fn of_update(self) -> Ordering {
         match self {
             Mode::Plain | Mode::Opaque => Ordering::Relaxed,
             Mode::Acquire => Ordering::Acquire,
