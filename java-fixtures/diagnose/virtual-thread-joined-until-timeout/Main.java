@@ -9,7 +9,7 @@ class Cache {
     static int size;
 
     static {
-        Thread filler = Thread.ofVirtual().name("filler").start(() -> size++);
-        try { filler.join(3000); } catch (InterruptedException e) { }
+        Thread warmer = Thread.ofVirtual().name("warmer").start(() -> size++);
+        try { warmer.join(3000); } catch (InterruptedException e) { }
     }
 }
