@@ -3,7 +3,6 @@
 use minijvm_testkit::Run;
 use serde_json::json;
 
-use crate::explain::fixture;
 use crate::project::{EARLY_READ, Project, column};
 
 const QUITS: &str = "static { System.exit(0); }";
@@ -62,20 +61,6 @@ fn what_a_run_could_not_show_is_not_gone() {
     ] {
         project.exits(0, &line.replacen(' ', " --baseline known.json --format json -o new.json ", 1));
         assert_eq!(column(&project.json("new.json")["gone"], "class"), gone, "{line}");
-    }
-}
-
-#[test]
-fn a_report_of_the_first_release_is_a_baseline() {
-    for (name, report) in [
-        ("superclass-uses-subclass", include_str!("first-release/superclass-uses-subclass.json")),
-        ("first-touch-decides-result", include_str!("first-release/first-touch-decides-result.json")),
-    ] {
-        let project = Project::with(&[("shop.Empty", "")]);
-        project.write("known.json", report);
-        std::os::unix::fs::symlink(fixture(name).classes(), project.path("classes")).unwrap();
-        project.exits(3, "check classes");
-        project.exits(0, "check --baseline known.json classes");
     }
 }
 

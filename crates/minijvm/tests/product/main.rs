@@ -17,6 +17,7 @@ mod explain;
 mod explain_variable;
 mod files;
 mod findings;
+mod first_release;
 mod handlers;
 mod heap_dumps;
 mod home;
