@@ -5,7 +5,7 @@ EXAMPLE := java-fixtures/diagnose/early-read-through-cycle
 # Expanded in recipes, after set-up has run.
 JDK = $(shell scripts/jdk-home)
 
-.PHONY: run build test lint stress races soak scaling random mutants fuzz bench compare forecasts sequences dist libraries arm lint-arm test-arm
+.PHONY: run build test lint stress races soak together scaling random mutants fuzz bench compare forecasts sequences dist libraries arm lint-arm test-arm
 
 run: build ## Explain the initialization order of an example
 	"$(JDK)/bin/javac" --release 17 -d target/example $(EXAMPLE)/Main.java
@@ -60,11 +60,16 @@ races: build ## Run seeded racing programs for twenty minutes
 SOAK_SECONDS := 150
 soak: build ## Allocate, lock, throw and drop loaders on platform and virtual threads in a small heap, for ten minutes
 	@scripts/setup jdks
-	"$(JDK)/bin/javac" --release 17 -d target/soak java-fixtures/gc/soak/Main.java
-	for version in 21 25; do for stress in 0 5000; do \
-		MINIJVM_GC_STRESS=$$stress $(MINIJVM) --java-home "$$(scripts/jdk-home $$version)" \
-			-Xmx32m -Dseconds=$(SOAK_SECONDS) -cp target/soak Main || exit; \
-	done; done
+	MINIJVM_TEST_SOAK_SECONDS=$(SOAK_SECONDS) MINIJVM_TEST_BINARY=$(MINIJVM) \
+		cargo test --locked --test fixtures soak:: -- --nocapture --test-threads=1
+
+TOGETHER_JDK := 25
+together: export MINIJVM_TEST_TOGETHER := 1
+together: libraries build ## Run the fixtures, random programs, races and soak with every mechanism of the VM at once
+	@scripts/setup jdks
+	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures together::jdk$(TOGETHER_JDK)
+	$(MAKE) random SEEDS=0..1000
+	$(MAKE) races soak
 
 scaling: build ## Time the collector at ten times the live heap, ten times the allocation, two threads, and many idle ones
 	@scripts/setup jdks

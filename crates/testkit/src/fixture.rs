@@ -1,9 +1,9 @@
 //! The programs in `java-fixtures/`. Its README gives the format of their folders.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::jar::write_jar;
 use crate::jdks::USUAL_RELEASE;
 use crate::{Outcome, SUPPORTED_JDKS, Sources, class_path, compile_all, files_under, workspace};
 
@@ -145,17 +145,8 @@ impl Fixture {
 
 /// A jar that holds only this manifest. The agent's class is on the class path.
 fn agent_jar(manifest: &Path) -> PathBuf {
-    let folder = workspace().join("target/java-classes/agents");
-    let jar =
-        folder.join(manifest.strip_prefix(root()).unwrap().with_extension("jar").to_str().unwrap().replace('/', "-"));
-    // Another test may be reading it.
-    let staged = fs::create_dir_all(&folder).and_then(|()| tempfile::NamedTempFile::new_in(&folder)).unwrap();
-    let mut writer = zip::ZipWriter::new(staged.as_file());
-    writer.start_file("META-INF/MANIFEST.MF", zip::write::SimpleFileOptions::default()).unwrap();
-    writer.write_all(&fs::read(manifest).unwrap()).unwrap();
-    writer.finish().unwrap();
-    staged.persist(&jar).unwrap();
-    jar
+    let name = manifest.strip_prefix(root()).unwrap().with_extension("jar").to_str().unwrap().replace('/', "-");
+    write_jar(&name, &fs::read(manifest).unwrap(), None)
 }
 
 fn root() -> PathBuf {

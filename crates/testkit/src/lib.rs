@@ -12,9 +12,11 @@
 
 mod compile;
 mod fixture;
+mod jar;
 mod jdks;
 mod maven;
 mod run;
+mod together;
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +25,7 @@ pub use fixture::Fixture;
 pub use jdks::{Jdk, SUPPORTED_JDKS, all_jdks, default_jdk, jdks, jdks_from, wanted_jdk_versions};
 pub use maven::MavenProject;
 pub use run::{Outcome, Run, c_compiler, command, minijvm, minijvm_on, minijvm_on_one_processor, minijvm_path};
+pub use together::{Mechanism, ON_VIRTUAL_THREAD, is_together, minijvm_together, minijvm_together_without};
 
 /// The root of the checkout.
 pub fn workspace() -> &'static Path {

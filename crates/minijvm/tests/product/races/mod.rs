@@ -12,7 +12,9 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use fastrand::Rng;
-use minijvm_testkit::{Jdk, Run, Sources, class_path, compile_all, files_under, jdks, jdks_from, minijvm_on};
+use minijvm_testkit::{
+    Jdk, Run, Sources, class_path, compile_all, files_under, is_together, jdks, jdks_from, minijvm_on, minijvm_together,
+};
 
 use types::TYPES;
 
@@ -98,6 +100,9 @@ impl Race {
 
     /// minijvm, for some seeds with a small heap or a stress switch. A switch that is already set keeps its value.
     fn minijvm(&self) -> Command {
+        if is_together() {
+            return minijvm_together(self.jdk());
+        }
         let mut vm = minijvm_on(self.jdk());
         vm.envs(env::vars().filter(|(name, _)| name.starts_with("MINIJVM_") && !name.starts_with("MINIJVM_TEST_")));
         let mut random = Rng::with_seed(!self.seed);

@@ -6,8 +6,11 @@ mod program;
 mod statement;
 
 use std::ops::Range;
+use std::process::Command;
 
-use minijvm_testkit::{Run, Sources, default_jdk, minijvm};
+use minijvm_testkit::{
+    Jdk, ON_VIRTUAL_THREAD, Run, Sources, default_jdk, is_together, jdks_from, minijvm, minijvm_together,
+};
 
 /// Programs that share one `javac` and one VM.
 const BATCH_SIZE: usize = 200;
@@ -19,6 +22,23 @@ fn seeds() -> Range<u64> {
     from.parse().unwrap()..to.parse().unwrap()
 }
 
+fn jdk() -> &'static Jdk {
+    if is_together() { jdks_from(21).last().expect("virtual threads need JDK 21 or later") } else { default_jdk() }
+}
+
+/// Commands that lack only the programs' names, each with the arguments that repeat it and list its steps.
+fn ways_to_run() -> Vec<(String, Command)> {
+    let way = |mut vm: Command, arguments: &[&str]| {
+        vm.arg("-Xmx16m").args(arguments);
+        let words: Vec<_> = vm.get_args().map(|word| word.to_str().unwrap()).collect();
+        (words.join(" ").replace("-Xmx", "-Dtrace=true -Xmx"), vm)
+    };
+    if is_together() {
+        return vec![way(minijvm_together(jdk()), &["--optimize=all", "-Dyield=true", ON_VIRTUAL_THREAD, "Main"])];
+    }
+    ["--optimize=none", "--optimize=hot", "--optimize=all"].map(|code| way(minijvm(), &[code, "Main"])).into()
+}
+
 #[test]
 fn give_the_same_checksums_as_java() {
     let mut differences = Vec::new();
@@ -26,11 +46,11 @@ fn give_the_same_checksums_as_java() {
         let files = batch.iter().map(|&seed| (format!("P{seed}.java"), program::generate(seed)));
         let classes = Sources::new(files.chain([("Main.java".into(), include_str!("Main.java").into())])).compile();
         let names = || batch.iter().map(|seed| format!("P{seed}"));
-        let expected = default_jdk().tool("java").current_dir(&classes).args(["-Xint", "Main"]).args(names()).succeed();
+        let expected = jdk().tool("java").current_dir(&classes).args(["-Xint", "Main"]).args(names()).succeed();
         assert_eq!(expected.lines().count(), batch.len());
-        let run = |code| (code, minijvm().current_dir(&classes).args(["-Xmx16m", code, "Main"]).args(names()).run());
-        let mut runs = ["--optimize=none", "--optimize=hot", "--optimize=all"].into_iter().map(run);
-        let Some((flag, actual)) = runs.find(|(_, actual)| actual.code != 0 || actual.stdout != expected) else {
+        let run = |(way, mut vm): (String, Command)| (way, vm.current_dir(&classes).args(names()).run());
+        let mut runs = ways_to_run().into_iter().map(run);
+        let Some((way, actual)) = runs.find(|(_, actual)| actual.code != 0 || actual.stdout != expected) else {
             println!("seeds {} to {} agree", batch[0], batch[batch.len() - 1]);
             std::fs::remove_dir_all(classes).unwrap();
             continue;
@@ -41,8 +61,7 @@ fn give_the_same_checksums_as_java() {
             batch.iter().zip(expected.lines()).zip(finished).filter(|((_, want), got)| want != got)
         {
             std::fs::write(classes.join(format!("P{seed}.java")), program::generate(*seed)).unwrap();
-            differences
-                .push(format!("minijvm {flag} -Dtrace=true -cp {} Main P{seed}: {got}, not {want}", classes.display()));
+            differences.push(format!("in {}, minijvm {way} P{seed}: {got}, not {want}", classes.display()));
         }
         differences.extend((actual.code != 0).then(|| format!("exit code {}: {}", actual.code, actual.stderr)));
     }
