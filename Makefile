@@ -5,7 +5,7 @@ EXAMPLE := java-fixtures/diagnose/early-read-through-cycle
 # Expanded in recipes, after set-up has run.
 JDK = $(shell scripts/jdk-home)
 
-.PHONY: run build test lint stress races soak together scaling random mutants fuzz bench compare forecasts sequences dist libraries arm lint-arm test-arm
+.PHONY: run build test test-release test-install lint stress races soak together scaling random mutants fuzz bench compare forecasts sequences dist libraries arm lint-arm test-arm
 
 run: build ## Explain the initialization order of an example
 	"$(JDK)/bin/javac" --release 17 -d target/example $(EXAMPLE)/Main.java
@@ -19,13 +19,18 @@ libraries:
 	@scripts/setup libraries
 
 # The debug build dispatches from a loop and checks its assertions; the release build chains tail calls.
-# Tests that only suit the release build are marked as ignored, and run one at a time, since races need the cores.
-test: libraries build ## Run all tests: the debug build on one JDK, the release build on each that is installed
+test: libraries ## Run the tests on the debug build, with one JDK
 	@scripts/setup browser
 	MINIJVM_TEST_JDKS="$(JDK)" cargo test --locked --workspace
+
+# Tests that only suit the release build are marked as ignored, and run one at a time, since races need the cores.
+test-release: libraries build ## Run the tests on the release build, with each JDK that is installed
+	@scripts/setup browser
 	cargo test --locked --workspace --lib -- every_class_of_each_jdk every_native_of_java_base
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures --test product
 	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test product -- --ignored --test-threads=1
+
+test-install: build ## Install with cargo and from the archive, and run both outside the checkout
 	scripts/test-install
 
 lint: ## Check formatting, clippy, the API docs and the types in the stepper's script
@@ -45,29 +50,29 @@ test-arm: ## Read the AArch64 build's machine code, and run the fixtures and the
 	scripts/arm test
 
 stress: libraries build ## Run every fixture under collector stress with heap checking, while method bodies are replaced, and with no code and all code optimized
-	MINIJVM_GC_STRESS=20000 MINIJVM_GC_VERIFY=1 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
-	MINIJVM_CODE_STRESS=200 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
-	MINIJVM_OPTIMIZE=none MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
-	MINIJVM_OPTIMIZE=all MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures jdk
+	MINIJVM_GC_STRESS=20000 MINIJVM_GC_VERIFY=1 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures jdk
+	MINIJVM_CODE_STRESS=200 MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures jdk
+	MINIJVM_OPTIMIZE=none MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures jdk
+	MINIJVM_OPTIMIZE=all MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures jdk
 
 RACE_SECONDS ?= 1200
 RACE_SEED ?= 0
 races: build ## Run seeded racing programs for twenty minutes
 	@scripts/setup jdks
 	MINIJVM_TEST_RACE_SECONDS=$(RACE_SECONDS) MINIJVM_TEST_RACE_SEED=$(RACE_SEED) MINIJVM_TEST_BINARY=$(MINIJVM) \
-		cargo test --locked --test product races::no_race -- --ignored --nocapture
+		cargo test --locked --workspace --test product races::no_race -- --ignored --nocapture
 
 SOAK_SECONDS := 150
 soak: build ## Allocate, lock, throw and drop loaders on platform and virtual threads in a small heap, for ten minutes
 	@scripts/setup jdks
 	MINIJVM_TEST_SOAK_SECONDS=$(SOAK_SECONDS) MINIJVM_TEST_BINARY=$(MINIJVM) \
-		cargo test --locked --test fixtures soak:: -- --nocapture --test-threads=1
+		cargo test --locked --workspace --test fixtures soak:: -- --nocapture --test-threads=1
 
 TOGETHER_JDK := 25
 together: export MINIJVM_TEST_TOGETHER := 1
 together: libraries build ## Run the fixtures, random programs, races and soak with every mechanism of the VM at once
 	@scripts/setup jdks
-	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures together::jdk$(TOGETHER_JDK)
+	MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures together::jdk$(TOGETHER_JDK)
 	$(MAKE) random SEEDS=0..1000
 	$(MAKE) races soak
 
@@ -82,14 +87,14 @@ scaling: build ## Time the collector at ten times the live heap, ten times the a
 
 SEEDS := 0..5000
 random: build ## Compare seeded random programs with java
-	MINIJVM_TEST_SEEDS=$(SEEDS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test product random_programs -- --nocapture
+	MINIJVM_TEST_SEEDS=$(SEEDS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test product random_programs -- --nocapture
 
 MUTANTS := 10000
 mutants: libraries build ## Compare verdicts on damaged classes with java's
-	MINIJVM_TEST_MUTANTS=$(MUTANTS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --test fixtures verifier:: -- --nocapture
+	MINIJVM_TEST_MUTANTS=$(MUTANTS) MINIJVM_TEST_BINARY=$(MINIJVM) cargo test --locked --workspace --test fixtures verifier:: -- --nocapture
 
 SECONDS := 600
-TARGETS := parser class bytecode jimage attach
+TARGETS := parser class bytecode jimage jar attach words
 fuzz: ## Run each fuzz target for ten minutes
 	@scripts/setup
 	scripts/fuzz $(SECONDS) $(TARGETS)
