@@ -52,7 +52,9 @@ fn convert(input: &[u8], from: &CStr, to: &CStr, replacement: &str) -> Option<Ve
         output.extend(&buffer[..buffer.len() - room]);
         if unread == rest.len() {
             output.extend(replacement.bytes());
-            unread -= 1;
+            // A letter of several bytes is replaced once.
+            let continuations = rest[1..].iter().take_while(|&&byte| from == UTF_8 && byte & 0xc0 == 0x80).count();
+            unread -= 1 + continuations;
         }
         rest = &rest[rest.len() - unread..];
     }
@@ -64,6 +66,11 @@ fn convert(input: &[u8], from: &CStr, to: &CStr, replacement: &str) -> Option<Ve
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_letter_that_the_target_lacks_is_replaced_once() {
+        assert_eq!(convert("é世界a".as_bytes(), UTF_8, c"ISO-8859-1", "?").unwrap(), b"\xe9??a");
+    }
 
     #[test]
     fn conversion_goes_on_after_a_wrong_byte_and_a_full_buffer() {
