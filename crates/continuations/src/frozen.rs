@@ -1,7 +1,7 @@
 //! The form that frames have in the heap. It never changes once it is made.
 //!
 //! ```text
-//! Object[]   the long[] | mirrors that keep the frames' classes loaded | the frames' references
+//! Object[]   the long[] | a token that keeps their code | mirrors that keep their classes | the frames' references
 //! long[]     the frames' slots | the last link | the id of the locks that they hold
 //! ```
 //!
@@ -15,9 +15,13 @@ use minijvm_interpreter::{CallStack, Result, Thread};
 use minijvm_loader::Class;
 use smallvec::SmallVec;
 
+use crate::token;
+
 const NO_LINK: u64 = 0;
 /// The words that follow the slots.
 const TRAILER: usize = 2;
+/// The elements before the mirrors.
+const LEADER: usize = 2;
 
 /// The frames of a suspended continuation.
 #[derive(Clone, Copy)]
@@ -32,15 +36,16 @@ impl<'t> Frozen<'t> {
                 unloadable.push(class);
             }
         };
-        let length = segment.survey(|index| references.push(index as u32), keep_loaded);
+        let (period, token) = token::current(thread)?;
+        let length = segment.survey(period, |index| references.push(index as u32), keep_loaded);
         let registry = thread.registry();
         let new_array = |class, length: usize| thread.new_array(class, length.try_into().unwrap_or(i32::MAX));
         let words = new_array(registry.primitive_array(Kind::Long), length + TRAILER)?;
         let objects = registry.well_known().object.array_class(thread)?;
-        let objects = new_array(objects, 1 + unloadable.len() + references.len())?;
+        let objects = new_array(objects, LEADER + unloadable.len() + references.len())?;
 
         let mirrors = unloadable.iter().map(|class| class.mirror(thread.mutator()));
-        for (index, object) in [words].into_iter().chain(mirrors).enumerate() {
+        for (index, object) in [words, token].into_iter().chain(mirrors).enumerate() {
             thread.set_element(objects, index, Some(object));
         }
         thread.mutator().hold_still(|still| {
@@ -48,7 +53,7 @@ impl<'t> Frozen<'t> {
             let (words, mut link) = (frozen.words(still), NO_LINK);
             let keep = |slots: &[u64]| {
                 words.write(0, slots);
-                for (element, &slot) in (1 + unloadable.len()..).zip(&references) {
+                for (element, &slot) in (LEADER + unloadable.len()..).zip(&references) {
                     // SAFETY: the slot holds a reference, and an `Object[]` can hold any.
                     unsafe { objects.set_element_unchecked(element, Ref::from_bits(slots[slot as usize])) };
                     words.set(slot as usize, link);

@@ -11,6 +11,7 @@ mod frozen;
 mod monitors;
 mod mount;
 mod owners;
+mod token;
 
 pub use frozen::{Frozen, Thawed};
 pub use monitors::{Progress, lock, wait};

@@ -13,7 +13,7 @@ use minijvm_heap::Owner;
 use minijvm_loader::{Method, Registry};
 use parking_lot::Mutex;
 
-use crate::code::{Code, ENTER_NEW, Ip, Patcher, Premise};
+use crate::code::{Code, ENTER_NEW, Ip, Patcher, Periods, Premise};
 use crate::method_state::{self, MethodState, Shortcut};
 
 /// Finding the code that no frame is in takes a walk of all frames. Each withdrawal pays for this many.
@@ -25,6 +25,7 @@ pub struct Bodies {
     with_withdrawn: Mutex<HashSet<Method>>,
     /// What withdrawals have paid since the last walk, less the frames of that one. It is only a prompt, and so relaxed.
     credit: AtomicIsize,
+    pub periods: Periods,
 }
 
 impl Bodies {
@@ -138,7 +139,7 @@ impl Bodies {
     /// Frees the withdrawn code that no frame is in.
     ///
     /// # Safety
-    /// The world is stopped, and `running` gives the code of every frame.
+    /// The world is stopped, and `running` gives the code of every frame on a stack.
     pub(crate) unsafe fn free_withdrawn<'a, I: Iterator<Item = &'a Code>>(&self, running: impl FnOnce() -> I) {
         let mut with_withdrawn = self.with_withdrawn.lock();
         if with_withdrawn.is_empty() {
@@ -152,9 +153,11 @@ impl Bodies {
             }
         }
         self.credit.store(-frames, Relaxed);
-        let is_running = |code: &Code| still_running.contains(&ptr::from_ref(code));
+        let periods = self.periods.advance();
+        let is_in_use =
+            |code: &Code| still_running.contains(&ptr::from_ref(code)) || code.suspensions.may_be_in(&periods);
         // SAFETY: the caller's promise.
-        with_withdrawn.retain(|method| unsafe { method_state::of(method).versions.free_withdrawn(is_running) });
+        with_withdrawn.retain(|method| unsafe { method_state::of(method).versions.free_withdrawn(is_in_use) });
     }
 
     /// Forgets the methods of owners that are about to be unloaded.

@@ -36,14 +36,15 @@ impl<'t> Segment<'t> {
     }
 
     /// Names the index of each reference in a copy, and the class of each frame. Gives the copy's length.
-    pub fn survey(self, mut reference: impl FnMut(usize), mut class: impl FnMut(Class)) -> usize {
+    /// The frames' code lasts as long as a token of [this period](crate::code::Periods) does.
+    pub fn survey(self, period: u64, mut reference: impl FnMut(usize), mut class: impl FnMut(Class)) -> usize {
         let (start, mut end) = (self.boundary.plus(1), 0);
         // SAFETY: the thread is the caller's own.
         for activation in unsafe { CallStack::new(self.thread.stack.position(), Some(self.boundary)) }.activations() {
             let offset = activation.fp.above(start);
             activation.reference_slots(|slot| reference(offset + slot));
             if let Some((code, _)) = activation.place {
-                code.note_suspension();
+                code.suspensions.note(period);
             }
             class(activation.method.class());
             end = end.max(offset + activation.size());
@@ -87,8 +88,8 @@ fn relink(boundary: Fp, length: usize) -> (Ip, Fp) {
 /// Makes a copy fit to be looked at where it is.
 ///
 /// # Safety
-/// `slots` has [`BOUNDARY_SLOTS`] to spare, and then a copy. Its classes stay loaded while the result is used, and its
-/// references are current if they are read.
+/// `slots` has [`BOUNDARY_SLOTS`] to spare, and then a copy. Its classes and its token stay alive while the result is used,
+/// and its references are current if they are read.
 pub unsafe fn frames_in(slots: &mut [u64]) -> CallStack<'_> {
     let length = slots.len() - BOUNDARY_SLOTS;
     // SAFETY: they are linked now, and nothing runs them.
@@ -98,7 +99,7 @@ pub unsafe fn frames_in(slots: &mut [u64]) -> CallStack<'_> {
 /// Runs a copy until its first frame ends or it is suspended again. The innermost frame's slow path runs anew.
 ///
 /// # Safety
-/// `fill` writes a copy of this length with current references, and reaches no safepoint.
+/// `fill` writes a copy of this length with current references, and reaches no safepoint. Its token is alive.
 pub unsafe fn resume(thread: &Thread, length: usize, fill: impl FnOnce(&mut [u64])) -> Result<()> {
     thread.check_stack()?;
     let ((ip, fp), boundary) = (thread.stack.position(), thread.next_boundary());

@@ -24,8 +24,15 @@ public class Main {
             System.out.println(Old.work(true));
             System.out.println(Old.work(true));
         }), Thread.State.WAITING);
-        Agent.redefine(Old.class, "New");
-        System.gc();
+        // The old code must outlast later code, in which other threads were suspended.
+        for (int turn = 0; turn < 20; turn++) {
+            Agent.redefine(Old.class, "New");
+            Thread.startVirtualThread(() -> {
+                Old.work(false);
+                Thread.yield();
+            }).join();
+            System.gc();
+        }
         System.out.println(java.util.Arrays.toString(thread.getStackTrace()).contains("Old.work"));
         LockSupport.unpark(thread);
         thread.join();

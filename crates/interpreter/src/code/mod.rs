@@ -10,6 +10,7 @@ mod instruction;
 mod operation;
 mod origin;
 mod patch;
+mod periods;
 mod reference_maps;
 mod sequences;
 mod source;
@@ -37,6 +38,8 @@ pub(crate) use operation::mode;
 pub use operation::{Form, Mode, Opcode, Operation, Role};
 pub use origin::Origin;
 pub(crate) use patch::{CodeView, Patcher, Rewrite};
+pub use periods::Periods;
+use periods::Suspensions;
 use reference_maps::ReferenceMaps;
 pub(crate) use sequences::sequences;
 pub use source::Source;
@@ -102,8 +105,7 @@ pub struct Code {
     pub notes: OnceLock<Box<dyn Any + Send + Sync>>,
     is_withdrawn: AtomicBool,
     is_abandoned: AtomicBool,
-    /// Whether a suspended frame may be in it. Those lie in the heap, where no search for frames looks.
-    was_suspended: AtomicBool,
+    pub(crate) suspensions: Suspensions,
 }
 
 impl Code {
@@ -121,7 +123,7 @@ impl Code {
             notes: OnceLock::new(),
             is_withdrawn: AtomicBool::new(false),
             is_abandoned: AtomicBool::new(false),
-            was_suspended: AtomicBool::new(false),
+            suspensions: Suspensions::none(),
         };
         if cfg!(debug_assertions) {
             code.check();
@@ -148,13 +150,6 @@ impl Code {
     /// Whether it is optimized code that may no longer run, so that each frame must leave it as soon as it would.
     pub fn is_abandoned(&self) -> bool {
         self.is_abandoned.load(Relaxed)
-    }
-
-    /// Keeps it until its class is unloaded. Most calls write nothing, so that processors go on sharing the line.
-    pub(crate) fn note_suspension(&self) {
-        if !self.was_suspended.load(Relaxed) {
-            self.was_suspended.store(true, Relaxed);
-        }
     }
 
     /// Makes the frames that are in a call leave when it returns. The others are in a slow path, which checks.

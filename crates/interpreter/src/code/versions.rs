@@ -57,21 +57,21 @@ impl Versions {
         unsafe { self.all() }.filter(|code| is_chosen(code)).for_each(|code| code.is_withdrawn.store(true, Relaxed));
     }
 
-    /// Frees the withdrawn versions that are neither running, suspended nor shared. Tells whether to try again later.
+    /// Frees the withdrawn versions that are neither in use nor shared. Tells whether to try again later.
     ///
     /// # Safety
-    /// The world is stopped, and `is_running` is true of all code that a frame stands in.
-    pub(crate) unsafe fn free_withdrawn(&self, is_running: impl Fn(&Code) -> bool) -> bool {
+    /// The world is stopped, and `is_in_use` is true of all code that a frame stands in, suspended or not.
+    pub(crate) unsafe fn free_withdrawn(&self, is_in_use: impl Fn(&Code) -> bool) -> bool {
         let (mut link, mut any_left) = (&self.0, false);
         // SAFETY: no other thread is using the list.
         while let Some(version) = unsafe { link.load(Relaxed).as_ref() } {
-            let may_go = version.code.is_withdrawn() && !version.code.was_suspended.load(Relaxed);
-            if may_go && Arc::strong_count(&version.code) == 1 && !is_running(&version.code) {
+            let is_withdrawn = version.code.is_withdrawn();
+            if is_withdrawn && Arc::strong_count(&version.code) == 1 && !is_in_use(&version.code) {
                 let unlinked = link.swap(version.older.load(Relaxed), Relaxed);
                 // SAFETY: `push` boxed it, and nothing leads to it any more.
                 drop(unsafe { Box::from_raw(unlinked) });
             } else {
-                any_left |= may_go;
+                any_left |= is_withdrawn;
                 link = &version.older;
             }
         }

@@ -36,6 +36,36 @@ fn frames_finish_in_withdrawn_code_which_goes_when_they_have() {
 }
 
 #[test]
+fn code_of_a_suspended_frame_goes_with_the_token_of_its_period() {
+    let thread = attach();
+    let m = method(define(&thread, "Suspended", "static void m() {}"), "m");
+    let bodies = &thread.runtime().bodies;
+    let suspend_in_new_code = || {
+        let (scope, period) = (thread.scope(), bodies.periods.current());
+        let token = scope.new_object(m.class()).unwrap();
+        bodies.periods.add_token(period, token);
+        scope.call(m, &[]).unwrap();
+        // SAFETY: it is used at once.
+        unsafe { method_state::of(&m).versions.current() }.unwrap().suspensions.note(period);
+        bodies.withdraw(m);
+        minijvm_heap::Global::new(token)
+    };
+    // One collection finds a token dead, and the next frees its code.
+    let versions_left = || {
+        (0..2).for_each(|_| thread.mutator().collect());
+        versions(m)
+    };
+    let early = suspend_in_new_code();
+    assert_eq!(versions_left(), 1);
+    let late = suspend_in_new_code();
+    assert_eq!(versions_left(), 2);
+    drop(late);
+    assert_eq!(versions_left(), 1);
+    drop(early);
+    assert_eq!(versions_left(), 0);
+}
+
+#[test]
 fn a_call_that_assumed_its_callee_is_undone_even_in_a_running_frame() {
     let thread = attach();
     let members = "static native void hook(); int n; private int get() { return n; }
