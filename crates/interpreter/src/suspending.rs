@@ -36,7 +36,7 @@ impl<'t> Segment<'t> {
     }
 
     /// Names the index of each reference in a copy, and the class of each frame. Gives the copy's length.
-    /// The frames' code lasts as long as a token of [this period](crate::code::Periods) does.
+    /// The frames' code lasts as long as a token of this period does: see `code/periods.rs`.
     pub fn survey(self, period: u64, mut reference: impl FnMut(usize), mut class: impl FnMut(Class)) -> usize {
         let (start, mut end) = (self.boundary.plus(1), 0);
         // SAFETY: the thread is the caller's own.
